@@ -1,0 +1,313 @@
+// Drives a body: the logic that a machine held as a value shares with a type-erased one.
+#ifndef MOVENEXT_DETAIL_ENGINE_HPP
+#define MOVENEXT_DETAIL_ENGINE_HPP
+
+#include <movenext/detail/fields.hpp>
+#include <movenext/detail/node.hpp>
+
+namespace movenext {
+namespace detail {
+
+// Everything that CO_BEGIN ... CO_END says about a coroutine.
+template <class Yielded, class TheFields, class TheBody, class TheFeatures>
+struct Program : Needs<TheBody> {
+    using T = Yielded;
+    using Fields = TheFields;
+    using Body = TheBody;
+    using Features = TheFeatures;
+};
+
+template <class Fields, bool Empty = is_empty<Fields>::value>
+struct FieldStorage {
+    MOVENEXT_DETAIL_INLINE Fields& GetFields() { return fields.value; }
+    template <class From>
+    MOVENEXT_DETAIL_INLINE void BuildFields(From&& from) {
+        ::new (At{&fields.value}) Fields(static_cast<From&&>(from));
+    }
+    MOVENEXT_DETAIL_INLINE void DestroyFields() { fields.value.~Fields(); }
+
+    Manual<Fields> fields;
+};
+
+template <class Fields>
+struct FieldStorage<Fields, true> : private Fields {
+    MOVENEXT_DETAIL_INLINE Fields& GetFields() { return *this; }
+    MOVENEXT_DETAIL_INLINE void BuildFields(const Fields& /*from*/) {}
+    MOVENEXT_DETAIL_INLINE void DestroyFields() {}
+};
+
+template <class T, bool UsesHeap>
+struct HeapLinks {
+    MOVENEXT_DETAIL_INLINE HeapScope** Scopes() { return nullptr; }
+};
+
+template <class T>
+struct HeapLinks<T, true> {
+    MOVENEXT_DETAIL_INLINE HeapScope** Scopes() { return &scopes; }
+
+    HeapScope* scopes = nullptr;
+    Node<T>* chain = nullptr;  // the innermost end of what CO_YIELD_FROM delegates to
+};
+
+// `Base` is Head<T> or Node<T>. The parts are bases so that the empty ones take no room.
+// The fields are alive while the state is neither finished nor moved from.
+template <class Base, class P>
+class Engine : public Base,
+               private P::Body,
+               public HeapLinks<typename P::T, P::kHeap>,
+               public FieldStorage<typename P::Fields> {
+    using T = typename P::T;
+    using Body = typename P::Body;
+    using HasRegions = Bool<P::kRegions>;
+    using HasHeap = Bool<P::kHeap>;
+
+public:
+    // Finished, until fields are given to it.
+    MOVENEXT_DETAIL_INLINE explicit Engine(const Body& body) : Body(body) { this->state = kFinished; }
+
+    Engine(const Engine&) = delete;
+    Engine& operator=(const Engine&) = delete;
+
+    MOVENEXT_DETAIL_INLINE ~Engine() {
+        if (this->state >= 0) {
+            DisposeInDestructor(HasRegions());
+        } else if (MOVENEXT_DETAIL_UNLIKELY(this->state == kRunning)) {
+            Fatal(Cause::DestroyedWhileRunning);
+        }
+    }
+
+    MOVENEXT_DETAIL_INLINE const Body& GetBody() const { return *this; }
+
+    void SetBody(const Body& body) {
+        if (!is_empty<Body>::value) ::new (At{static_cast<Body*>(this)}) Body(body);  // a closure has no operator=
+    }
+
+    template <class Fields>
+    MOVENEXT_DETAIL_INLINE void Start(Fields&& first_values) {
+        this->BuildFields(static_cast<Fields&&>(first_values));
+        this->state = kUnstarted;
+    }
+
+    template <class OtherBase>
+    MOVENEXT_DETAIL_INLINE static void RequireMovable(const Engine<OtherBase, P>& from) {
+        const bool anywhere =
+            !P::kHeap && PointsNowhere<FieldTypes<typename P::Fields>>::value && PointsNowhere<T>::value;
+        if (MOVENEXT_DETAIL_UNLIKELY(from.state == kRunning)) Refuse(Cause::Running);
+        if (MOVENEXT_DETAIL_UNLIKELY(from.state > 0 && !anywhere)) Refuse(Cause::MovedAfterStart);
+    }
+
+    template <class OtherBase>
+    MOVENEXT_DETAIL_INLINE void MoveFrom(Engine<OtherBase, P>& from) {
+        RequireMovable(from);
+        if (from.state != kUnstarted) this->current.MoveFrom(from.current);
+        if (from.state >= 0) {
+            this->BuildFields(detail::move(from.GetFields()));
+            from.DestroyFields();
+        }
+        this->state = Exchange(from.state, int16_t{kMovedFrom});
+    }
+
+    template <class OtherBase>
+    void CopyFrom(const Engine<OtherBase, P>& from) {
+        if (from.state != kUnstarted) Refuse(from.state == kMovedFrom ? Cause::Empty : Cause::CopiedAfterStart);
+        const typename P::Fields& first_values = const_cast<Engine<OtherBase, P>&>(from).GetFields();
+        Start(first_values);
+    }
+
+    MOVENEXT_DETAIL_INLINE bool MoveNext() {
+        if (MOVENEXT_DETAIL_UNLIKELY(this->state < 0)) return RequireFinished(this->state), false;
+        return MoveNext(HasRegions());
+    }
+
+    // For any way in but a plain MoveNext(). `resume` is that: it keeps a second copy of the body out of here.
+    template <class Resume>
+    Outcome Enter(Entry& entry, Node<T>** outer_chain, Resume resume) {
+        if (this->state < 0) return RequireFinished(this->state), Outcome::Ended;
+        if (entry.Unwinds() && (!P::kRegions || this->state == kUnstarted)) return Finish();
+        return Enter(entry, outer_chain, resume, HasRegions());
+    }
+
+    void Dispose() {
+        if (this->state < 0) {
+            if (this->state == kRunning) Refuse(Cause::Running);
+        } else {
+            Dispose(HasRegions());
+        }
+    }
+
+    // Runs the body until the buffer is full, without suspending at each yield.
+    MOVENEXT_DETAIL_INLINE size_t Fill(Bare<T>* __restrict buffer, size_t room) {
+        if (room == 0) return 0;
+        if (this->state < 0) return RequireFinished(this->state), 0;
+        Bare<T>* const filled = Fill(buffer, buffer + room, HasRegions());
+        return static_cast<size_t>(filled - buffer);
+    }
+
+private:
+    MOVENEXT_DETAIL_INLINE Outcome Call(Frame<T>& frame) {
+        this->state = kRunning;
+        return GetBody()(frame, this->GetFields()).outcome;
+    }
+
+    // Still running while the fields go, in case a destructor reaches back to the machine.
+    MOVENEXT_DETAIL_INLINE Outcome Finish() {
+        this->state = kRunning;
+        this->DestroyFields();
+        this->current.FieldsAreGone();
+        this->state = kFinished;
+        return Outcome::Ended;
+    }
+
+    // A body without regions has one way in, and an exception passes straight through.
+
+    MOVENEXT_DETAIL_INLINE bool RunPlain(Frame<T>& frame) {
+        struct Finisher {
+            Engine* engine;
+            MOVENEXT_DETAIL_INLINE ~Finisher() {
+                if (MOVENEXT_DETAIL_UNLIKELY(engine != nullptr)) engine->Finish();
+            }
+        } finisher = {this};
+        const Outcome outcome = Call(frame);
+        if (MOVENEXT_DETAIL_UNLIKELY(outcome != Outcome::Yielded)) {
+            if (outcome == Outcome::StrayJump) Refuse(Cause::StrayJump);
+            return false;
+        }
+        finisher.engine = nullptr;
+        return true;
+    }
+
+    MOVENEXT_DETAIL_INLINE bool MoveNext(false_type /*regions*/) {
+        Frame<T> frame(*this, this->state, nullptr);
+        return RunPlain(frame);
+    }
+
+    template <class Resume>
+    Outcome Enter(Entry& /*entry*/, Node<T>** /*outer_chain*/, Resume resume, false_type /*regions*/) {
+        return resume(this) ? Outcome::Yielded : Outcome::Ended;
+    }
+
+    MOVENEXT_DETAIL_INLINE Bare<T>* Fill(Bare<T>* next, Bare<T>* end, false_type /*regions*/) {
+        Frame<T> frame(*this, this->state, nullptr);
+        frame.bulk = true;
+        frame.next = next;
+        frame.end = end;
+        RunPlain(frame);
+        return frame.next;
+    }
+
+    MOVENEXT_DETAIL_INLINE void Dispose(false_type /*regions*/) { Finish(); }
+    MOVENEXT_DETAIL_INLINE void DisposeInDestructor(false_type /*regions*/) { Finish(); }
+
+    // A body with regions is called again for each finally block that it must pass on its way out.
+
+    struct Buffer {
+        Bare<T>* next;
+        Bare<T>* end;
+    };
+
+    MOVENEXT_DETAIL_INLINE Outcome RunBody(Entry& entry, Buffer* buffer, Node<T>*& child) {
+        int target = this->state;
+        do {
+            Frame<T> frame(*this, target, &entry);
+            frame.scopes = this->Scopes();
+            if (buffer != nullptr) {
+                frame.bulk = true;
+                frame.next = buffer->next;
+                frame.end = buffer->end;
+            }
+            MOVENEXT_DETAIL_TRY {
+                const Outcome outcome = Call(frame);
+                if (buffer != nullptr) buffer->next = frame.next;
+                child = frame.child;
+                if (outcome == Outcome::StrayJump) Refuse(Cause::StrayJump);
+                if (outcome != Outcome::Ended) return outcome;
+                target = frame.target;
+            } MOVENEXT_DETAIL_CATCH_ALL {
+                if (!entry.failure.Pending()) entry.failure.Catch();
+                target = 0;
+            }
+        } while (target != 0);
+        return Finish();
+    }
+
+    MOVENEXT_DETAIL_INLINE Outcome Run(Entry& entry, Node<T>** /*outer_chain*/, Buffer* buffer, false_type /*heap*/) {
+        Node<T>* child = nullptr;
+        return RunBody(entry, buffer, child);
+    }
+
+    MOVENEXT_DETAIL_INLINE Outcome Run(Entry& entry, Node<T>** outer_chain, Buffer* buffer, true_type /*heap*/) {
+        for (;;) {
+            if (this->chain != nullptr) {
+                if (outer_chain != nullptr) {
+                    Push(*outer_chain, Exchange<Node<T>*>(this->chain, nullptr));
+                    return Outcome::Delegated;
+                }
+                if (StepChain(entry, buffer)) return Outcome::Yielded;
+            }
+            const Outcome outcome = RunBody(entry, buffer, this->chain);
+            if (outcome != Outcome::Delegated) return outcome;
+        }
+    }
+
+    MOVENEXT_DETAIL_INLINE bool StepChain(Entry& entry, Buffer* buffer) {
+        const int16_t waiting_at = Exchange(this->state, int16_t{kRunning});
+        bool yielded = false;
+        while (!yielded && RunChain(this->chain, entry)) {
+            MOVENEXT_DETAIL_TRY {
+                yielded = Relay(this->chain->current, buffer);
+            } MOVENEXT_DETAIL_CATCH_ALL {
+                entry.failure.Catch();
+            }
+        }
+        this->state = waiting_at;
+        return yielded;
+    }
+
+    MOVENEXT_DETAIL_INLINE bool Relay(Current<T>& element, Buffer* buffer) {
+        if (buffer == nullptr) return this->current.MoveFrom(element), true;
+        Output<T> output = {this, true, buffer->next++, buffer->end};
+        return output.Put(static_cast<T&&>(element.Get()));
+    }
+
+    Outcome RunOnce(Entry& entry, Node<T>** outer_chain) { return Run(entry, outer_chain, nullptr, HasHeap()); }
+
+    MOVENEXT_DETAIL_INLINE bool MoveNext(true_type /*regions*/) {
+        Entry entry;
+        if (RunOnce(entry, nullptr) == Outcome::Yielded) return true;
+        entry.failure.RethrowIfPending();
+        return false;
+    }
+
+    template <class Resume>
+    Outcome Enter(Entry& entry, Node<T>** outer_chain, Resume /*resume*/, true_type /*regions*/) {
+        return RunOnce(entry, outer_chain);
+    }
+
+    MOVENEXT_DETAIL_INLINE Bare<T>* Fill(Bare<T>* next, Bare<T>* end, true_type /*regions*/) {
+        Entry entry;
+        Buffer buffer = {next, end};
+        Run(entry, nullptr, &buffer, HasHeap());
+        entry.failure.RethrowIfPending();
+        return buffer.next;
+    }
+
+    void Dispose(true_type /*regions*/) {
+        Entry entry;
+        entry.disposing = true;
+        this->state == kUnstarted ? Finish() : RunOnce(entry, nullptr);
+        entry.failure.RethrowIfPending();
+    }
+
+    void DisposeInDestructor(true_type /*regions*/) noexcept {
+        MOVENEXT_DETAIL_TRY {
+            Dispose(true_type());
+        } MOVENEXT_DETAIL_CATCH_ALL {
+            Fatal(Cause::ThrowInDestructor);
+        }
+    }
+};
+
+}  // namespace detail
+}  // namespace movenext
+
+#endif

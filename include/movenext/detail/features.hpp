@@ -1,0 +1,59 @@
+// What a producer opts in to with CO_BEGIN_WITH. A feature is a class with two function templates,
+// FindForMachine and FindForScope, which give its functions for a service, or null.
+#ifndef MOVENEXT_DETAIL_FEATURES_HPP
+#define MOVENEXT_DETAIL_FEATURES_HPP
+
+#include <movenext/detail/node.hpp>
+
+namespace movenext {
+namespace detail {
+
+using Finder = const void* (*)(Service service);
+
+inline const void* FirstFound(const void* const* found, size_t count) {
+    for (size_t i = 0; i < count; ++i) {
+        if (found[i] != nullptr) return found[i];
+    }
+    return nullptr;
+}
+
+template <class... Each>
+struct Features {
+    template <class MachineNode>
+    static constexpr Finder ForMachine() {
+        return &FindForMachine<MachineNode>;
+    }
+    template <class ScopeNode>
+    static constexpr Finder ForScope() {
+        return &FindForScope<ScopeNode>;
+    }
+
+private:
+    template <class MachineNode>
+    static const void* FindForMachine(Service service) {
+        const void* const found[] = {Each::template FindForMachine<MachineNode>(service)...};
+        return FirstFound(found, sizeof...(Each));
+    }
+    template <class ScopeNode>
+    static const void* FindForScope(Service service) {
+        const void* const found[] = {Each::template FindForScope<ScopeNode>(service)...};
+        return FirstFound(found, sizeof...(Each));
+    }
+};
+
+template <>
+struct Features<> {
+    template <class MachineNode>
+    static constexpr Finder ForMachine() {
+        return nullptr;
+    }
+    template <class ScopeNode>
+    static constexpr Finder ForScope() {
+        return nullptr;
+    }
+};
+
+}  // namespace detail
+}  // namespace movenext
+
+#endif

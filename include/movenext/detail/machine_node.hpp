@@ -1,0 +1,49 @@
+// A generated machine behind the type-erased interface.
+#ifndef MOVENEXT_DETAIL_MACHINE_NODE_HPP
+#define MOVENEXT_DETAIL_MACHINE_NODE_HPP
+
+#include <movenext/machine.hpp>
+
+namespace movenext {
+namespace detail {
+
+// `Home` ends a node's life: it knows whether there is memory to give back.
+template <class TheProgram, class Home>
+class MachineNode final : public Engine<Node<typename TheProgram::T>, TheProgram> {
+public:
+    using P = TheProgram;
+    using T = typename P::T;
+
+    MOVENEXT_DETAIL_INLINE explicit MachineNode(const typename P::Body& body) : Engine<Node<T>, P>(body) {
+        this->table = &kTable;
+    }
+    MOVENEXT_DETAIL_INLINE explicit MachineNode(Machine<P>&& machine) : MachineNode(Access::Inside(machine).GetBody()) {
+        this->MoveFrom(Access::Inside(machine));
+    }
+    explicit MachineNode(const Machine<P>& machine) : MachineNode(Access::Inside(machine).GetBody()) {
+        this->CopyFrom(Access::Inside(machine));
+    }
+    // NOLINTNEXTLINE(*-noexcept-move-*): it refuses a started machine
+    MachineNode(MachineNode&& other) : MachineNode(other.GetBody()) { this->MoveFrom(other); }
+    MachineNode(const MachineNode& other) : MachineNode(other.GetBody()) { this->CopyFrom(other); }
+
+private:
+    MOVENEXT_DETAIL_NOINLINE static bool OnMoveNext(Node<T>* node) {
+        return static_cast<MachineNode*>(node)->MoveNext();
+    }
+    static Outcome OnEnter(Node<T>* node, Entry& entry, Node<T>** outer_chain) {
+        return static_cast<MachineNode*>(node)->Enter(entry, outer_chain, OnMoveNext);
+    }
+    static void OnDestroy(Node<T>* node) { Home::Destroy(static_cast<MachineNode*>(node)); }
+
+    static const Table<T> kTable;
+};
+
+template <class P, class Home>
+const Table<typename P::T> MachineNode<P, Home>::kTable = {OnMoveNext, OnEnter, OnDestroy, P::Fields::movenext_origin,
+                                                           P::Features::template ForMachine<MachineNode>()};
+
+}  // namespace detail
+}  // namespace movenext
+
+#endif

@@ -1,0 +1,67 @@
+// Enumerable<T>: a sequence that can be walked many times.
+#ifndef MOVENEXT_ENUMERABLE_HPP
+#define MOVENEXT_ENUMERABLE_HPP
+
+#include <movenext/detail/shared_cursor.hpp>
+
+namespace movenext {
+
+// Holds a machine that never starts; each pass runs a copy of it.
+template <class T>
+class MOVENEXT_DETAIL_NODISCARD Enumerable {
+public:
+    using value_type = detail::Bare<T>;
+    using iterator = detail::PassIterator<T>;
+
+    Enumerable() = default;
+
+    // From an unstarted machine, or from a hand-written enumerator that can be copied.
+    template <class Source, detail::Enumerates<Source, T> = 0,
+              class = decltype(detail::declval<detail::Bare<Source>&>().MoveNext())>
+    Enumerable(Source&& source)
+        : inside_(detail::New<detail::NodeFor<T, Source, detail::OnHeap>>(static_cast<Source&&>(source))),
+          copy_(Copy<detail::Bare<Source>>) {
+        if (!inside_.IsEmpty() && inside_.Get()->state != detail::kUnstarted) detail::Refuse(Cause::CopiedAfterStart);
+    }
+
+    Enumerable(const Enumerable& other) : inside_(other.CopyOfMachine()), copy_(other.copy_) {}
+    Enumerable(Enumerable&&) noexcept = default;
+    Enumerable& operator=(Enumerable other) noexcept {
+        inside_ = detail::move(other.inside_);
+        copy_ = other.copy_;
+        return *this;
+    }
+
+    Enumerator<T> GetEnumerator() const& { return Enumerator<T>(CopyOfMachine()); }
+    // A temporary has no later pass, so it gives up the machine itself.
+    Enumerator<T> GetEnumerator() && { return Enumerator<T>(detail::move(inside_)); }
+
+    iterator begin() const { return iterator(detail::SharedCursor<T>(GetEnumerator())); }
+    iterator end() const { return iterator(); }
+
+    // False when default-built, moved from, or out of memory.
+    explicit operator bool() const noexcept { return !inside_.IsEmpty(); }
+
+private:
+    template <class Source>
+    static detail::Node<T>* Copy(const detail::Node<T>* original) {
+        static_assert(detail::is_copy_constructible<Source>::value,
+                      "each pass over an Enumerable copies the listed names, and one of them is move-only: "
+                      "return an Enumerator<T>, or build it with CO_LOCAL");
+        using AnyNode = detail::NodeFor<T, Source, detail::OnHeap>;
+        return detail::New<AnyNode>(*static_cast<const AnyNode*>(original));
+    }
+
+    detail::OwnedNode<T> CopyOfMachine() const {
+        if (!inside_.IsEmpty()) return detail::OwnedNode<T>(copy_(inside_.Get()));
+        return inside_.WhyEmpty() == Cause::Empty ? detail::OwnedNode<T>() : detail::OwnedNode<T>(nullptr);
+    }
+
+    friend struct detail::Access;
+    detail::OwnedNode<T> inside_;
+    detail::Node<T>* (*copy_)(const detail::Node<T>* original) = nullptr;
+};
+
+}  // namespace movenext
+
+#endif

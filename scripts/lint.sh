@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# check formatting and run the linters, on the given files or on all; --fix reformats first
+# shellcheck source=scripts/lib/common.sh
+source "$(dirname "$0")/lib/common.sh"
+
+need_to_build doctest-dev git clang-19 clang-format-19 clang-tidy-19 shellcheck flake8 mypy \
+    libclang-19-dev libcli11-dev libbenchmark-dev libboost-context-dev libsdl2-dev
+cd "$root" || exit
+
+format=(--dry-run --Werror)
+if [[ ${1:-} == --fix ]]; then
+    format=(-i)
+    shift
+fi
+chosen=("$@")
+
+# on PATTERN COMMAND...: runs the command on the chosen files whose paths match, if there are any.
+on() {
+    git ls-files --cached --others --exclude-standard -- "${chosen[@]}" | { grep -E "$1" || true; } |
+        xargs --no-run-if-empty -d '\n' "${@:2}"
+}
+
+on '\.(cpp|hpp)$' clang-format-19 "${format[@]}"
+on '\.sh$|^dev$|^\.ci/run$' shellcheck -x
+on '\.py$' flake8
+on '^(scripts|src|bench|cmake)/.*\.py$' -n 1 mypy --strict --cache-dir "$builds/mypy"
+
+configure lint -DCMAKE_CXX_COMPILER=clang++-19 -DMOVENEXT_BUILD_TOOLS=ON -DMOVENEXT_BUILD_BENCHMARKS=ON 2>/dev/null ||
+    configure lint -DMOVENEXT_BUILD_TOOLS=OFF -DMOVENEXT_BUILD_BENCHMARKS=OFF
+on '\.cpp$' -n 1 -P "$jobs" clang-tidy-19 -p "$builds/lint" --quiet 2> >(grep -v 'warnings\? generated' >&2)

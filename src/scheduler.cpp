@@ -1,0 +1,1 @@
+#include <movenext/movenext.hpp>

@@ -1,0 +1,27 @@
+find_path(MOVENEXT_DOCTEST_INCLUDE_DIR doctest/doctest.h)
+if(NOT MOVENEXT_DOCTEST_INCLUDE_DIR)
+    message(FATAL_ERROR "The tests need doctest (Debian: doctest-dev). Install it, or pass -DBUILD_TESTING=OFF.")
+endif()
+find_package(Threads REQUIRED)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support OBJECT ${support_sources})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(test_support SYSTEM PUBLIC ${MOVENEXT_DOCTEST_INCLUDE_DIR})
+target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+target_link_libraries(test_support PUBLIC movenext::movenext Threads::Threads)
+movenext_strict(test_support)
+
+# A doctest program and its ctest test, from the given sources.
+function(movenext_add_suite name)
+    add_executable(${name}_tests ${ARGN})
+    target_link_libraries(${name}_tests PRIVATE test_support)
+    movenext_strict(${name}_tests)
+    add_test(NAME ${name} COMMAND ${name}_tests)
+endfunction()
+
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(folder IN LISTS folders)
+    get_filename_component(folder ${folder} DIRECTORY)
+    add_subdirectory(${folder})
+endforeach()
