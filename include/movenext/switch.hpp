@@ -100,6 +100,7 @@ MOVENEXT_DETAIL_INLINE Value SwitchValue(Value value) {
                 if (true) { \
                     MOVENEXT_DETAIL_LOUD \
                     if (movenext_scope.Next()) goto BOOST_PP_CAT(movenext_seek_, counter); \
+                    break; \
                 } else
 
 // clang-format on
