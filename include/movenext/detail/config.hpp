@@ -2,8 +2,16 @@
 #ifndef MOVENEXT_DETAIL_CONFIG_HPP
 #define MOVENEXT_DETAIL_CONFIG_HPP
 
+#ifndef MOVENEXT_NO_STD
+#ifdef __AVR__
+#define MOVENEXT_NO_STD 1
+#else
+#define MOVENEXT_NO_STD 0
+#endif
+#endif
+
 #ifndef MOVENEXT_FREESTANDING
-#if defined(__AVR__) || (defined(__STDC_HOSTED__) && !__STDC_HOSTED__)
+#if MOVENEXT_NO_STD || defined(__AVR__) || (defined(__STDC_HOSTED__) && !__STDC_HOSTED__)
 #define MOVENEXT_FREESTANDING 1
 #else
 #define MOVENEXT_FREESTANDING 0
@@ -24,6 +32,17 @@
 #define MOVENEXT_DETAIL_STANDARD _MSVC_LANG
 #else
 #define MOVENEXT_DETAIL_STANDARD __cplusplus
+#endif
+
+#if defined(__GNUC__) && !defined(__clang__)
+#define MOVENEXT_DETAIL_GCC_BEFORE(major) (__GNUC__ < (major))
+#else
+#define MOVENEXT_DETAIL_GCC_BEFORE(major) 0
+#endif
+
+// g++ 5 applies a macro's pragmas only after its expansion, but spares the tokens of a system header.
+#if MOVENEXT_DETAIL_GCC_BEFORE(6)
+#pragma GCC system_header
 #endif
 
 // A cast, because std::move is a call at -O0.
@@ -49,18 +68,6 @@
 #define MOVENEXT_DETAIL_INLINE_BODY
 #endif
 
-// Covers the macros' own declarations and labels only, never a statement of the user's.
-#ifdef __clang__
-#define MOVENEXT_DETAIL_QUIET                                                         \
-    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wshadow-all\"") \
-        _Pragma("GCC diagnostic ignored \"-Wswitch\"") _Pragma("GCC diagnostic ignored \"-Wimplicit-fallthrough\"")
-#else
-#define MOVENEXT_DETAIL_QUIET                                                     \
-    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wshadow\"") \
-        _Pragma("GCC diagnostic ignored \"-Wswitch\"")
-#endif
-#define MOVENEXT_DETAIL_LOUD _Pragma("GCC diagnostic pop")
-
 #else
 
 #define MOVENEXT_DETAIL_INLINE inline
@@ -69,15 +76,67 @@
 #define MOVENEXT_DETAIL_INLINE_BODY
 #ifdef _MSC_VER
 #define MOVENEXT_DETAIL_NOINLINE __declspec(noinline)
-#define MOVENEXT_DETAIL_QUIET __pragma(warning(push)) __pragma(warning(disable : 4063 4100 4456 4457 4458))
-#define MOVENEXT_DETAIL_LOUD __pragma(warning(pop))
 #else
 #define MOVENEXT_DETAIL_NOINLINE
-#define MOVENEXT_DETAIL_QUIET
-#define MOVENEXT_DETAIL_LOUD
 #endif
 #define MOVENEXT_DETAIL_COLD MOVENEXT_DETAIL_NOINLINE
 
+#endif
+
+// The warnings that the macros' own declarations and labels would draw.
+#if defined(__clang__)
+#define MOVENEXT_DETAIL_PUSH_WARNINGS                                                 \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wshadow-all\"") \
+        _Pragma("GCC diagnostic ignored \"-Wswitch\"") _Pragma("GCC diagnostic ignored \"-Wimplicit-fallthrough\"")
+#define MOVENEXT_DETAIL_POP_WARNINGS _Pragma("GCC diagnostic pop")
+#elif defined(__GNUC__)
+#define MOVENEXT_DETAIL_PUSH_WARNINGS                                             \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wshadow\"") \
+        _Pragma("GCC diagnostic ignored \"-Wswitch\"")
+#define MOVENEXT_DETAIL_POP_WARNINGS _Pragma("GCC diagnostic pop")
+#elif defined(_MSC_VER)
+#define MOVENEXT_DETAIL_PUSH_WARNINGS __pragma(warning(push)) __pragma(warning(disable : 4063 4100 4456 4457 4458))
+#define MOVENEXT_DETAIL_POP_WARNINGS __pragma(warning(pop))
+#else
+#define MOVENEXT_DETAIL_PUSH_WARNINGS
+#define MOVENEXT_DETAIL_POP_WARNINGS
+#endif
+
+// QUIET ... LOUD covers the macros' own code only, never a statement of the user's.
+// g++ before 9 cannot tell two places in one expansion apart, so there the whole body is covered instead.
+#if MOVENEXT_DETAIL_GCC_BEFORE(9)
+#define MOVENEXT_DETAIL_QUIET
+#define MOVENEXT_DETAIL_LOUD
+#define MOVENEXT_DETAIL_QUIET_BODY MOVENEXT_DETAIL_PUSH_WARNINGS
+#define MOVENEXT_DETAIL_LOUD_BODY MOVENEXT_DETAIL_POP_WARNINGS
+#else
+#define MOVENEXT_DETAIL_QUIET MOVENEXT_DETAIL_PUSH_WARNINGS
+#define MOVENEXT_DETAIL_LOUD MOVENEXT_DETAIL_POP_WARNINGS
+#define MOVENEXT_DETAIL_QUIET_BODY
+#define MOVENEXT_DETAIL_LOUD_BODY
+#endif
+
+// With -fpermissive, which Arduino passes, g++ before 9 lets a yield's label skip the declaration of a local,
+// and the local is garbage after the yield. g++ 5 takes any flag in this attribute, and keeps it to the end of
+// the file. 6 to 8 can neither undo the flag nor detect it, so the build system has to say.
+#ifndef MOVENEXT_NO_PERMISSIVE_CHECK
+#if MOVENEXT_DETAIL_GCC_BEFORE(6)
+void movenext_detail_not_permissive() __attribute__((optimize("no-permissive")));
+#elif MOVENEXT_DETAIL_GCC_BEFORE(9) && (defined(ARDUINO) || defined(MOVENEXT_DETAIL_PERMISSIVE))
+#error With -fpermissive this g++ lets a local cross a CO_YIELD and lose its value. \
+End the flags with: -fno-permissive -DMOVENEXT_NO_PERMISSIVE_CHECK
+#endif
+#endif
+
+// AVR has no trap instruction, and its abort() would run the destructors of global machines.
+#if defined(__AVR__)
+#define MOVENEXT_DETAIL_TRAP() \
+    for (;;) __asm__ volatile("cli" ::: "memory")
+#elif defined(__GNUC__) || defined(__clang__)
+#define MOVENEXT_DETAIL_TRAP() __builtin_trap()
+#else
+#define MOVENEXT_DETAIL_TRAP() \
+    for (volatile bool movenext_halted = true;;) movenext_halted = true
 #endif
 
 // On a class: a value of it that is made and dropped, like `Chase();` with no yield, draws a warning.

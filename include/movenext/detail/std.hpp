@@ -4,6 +4,10 @@
 
 #include <movenext/detail/config.hpp>
 
+#if MOVENEXT_NO_STD
+#include <movenext/detail/no_std.hpp>
+#else
+
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -23,6 +27,7 @@
 #include <cstdlib>
 #endif
 
+// A name added here needs its twin in no_std.hpp.
 namespace movenext {
 namespace detail {
 
@@ -36,6 +41,7 @@ using std::false_type;
 using std::initializer_list;
 using std::input_iterator_tag;
 using std::int16_t;
+using std::int32_t;
 using std::int64_t;
 using std::integral_constant;
 using std::is_arithmetic;
@@ -46,6 +52,8 @@ using std::is_copy_constructible;
 using std::is_default_constructible;
 using std::is_empty;
 using std::is_enum;
+using std::is_floating_point;
+using std::is_integral;
 using std::is_lvalue_reference;
 using std::is_move_assignable;
 using std::is_reference;
@@ -54,16 +62,21 @@ using std::is_scalar;
 using std::is_trivially_destructible;
 using std::max_align_t;
 using std::move;
+using std::nullptr_t;
 using std::ptrdiff_t;
 using std::remove_cv;
 using std::remove_reference;
 using std::size_t;
 using std::true_type;
+using std::uint16_t;
 using std::uint32_t;
+using std::uint64_t;
 using std::uint8_t;
 using std::uintptr_t;
 
 }  // namespace detail
 }  // namespace movenext
+
+#endif
 
 #endif
