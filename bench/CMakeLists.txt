@@ -1,0 +1,17 @@
+find_package(benchmark REQUIRED)
+find_library(MOVENEXT_BOOST_CONTEXT NAMES libboost_context.a boost_context)
+if(NOT MOVENEXT_BOOST_CONTEXT)
+    message(FATAL_ERROR "The benchmarks need Boost.Context (Debian: libboost-context-dev).")
+endif()
+set(MOVENEXT_BENCH_STANDARD 20 CACHE STRING "The C++ standard for the benchmarks; 23 adds std::generator")
+
+function(movenext_add_benchmark name)
+    add_executable(${name} ${ARGN})
+    movenext_strict(${name})
+    set_target_properties(${name} PROPERTIES CXX_STANDARD ${MOVENEXT_BENCH_STANDARD})
+    target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(${name} PRIVATE movenext::movenext benchmark::benchmark ${MOVENEXT_BOOST_CONTEXT})
+endfunction()
+
+file(GLOB work CONFIGURE_DEPENDS work/*.cpp)
+movenext_add_benchmark(movenext_bench harness/main.cpp ${work})

@@ -1,0 +1,39 @@
+// The producer is in another file, so every rival pays for a call that it cannot see through.
+#include "work/producers.hpp"
+#include "work/readers.hpp"
+
+namespace bench {
+namespace {
+
+uint32_t ByBatches(Input input) {
+    uint32_t sum = 0;
+    for (auto batches = Batches(input); batches.MoveNext();) {
+        sum += SumOf(batches.Current().data(), batches.Current().size());
+    }
+    return sum;
+}
+
+template <class From>
+std::vector<Case> Cases(const std::vector<Case>& others) {
+    std::vector<Case> cases = {
+        {"enumerator", ByMoveNext<From::Plain>},
+        {"enumerator-range-for", ByRangeFor<From::Plain>},
+        {"enumerator-fill-stepping", ByFill<From::Plain>},
+        {"enumerator-fill", ByFill<From::Bulk>},
+        {"hand-machine", ByMoveNext<From::ByHand>},
+        {"asio", ByMoveNext<From::ByAsio>},
+        {"fiber", ByMoveNext<From::OnFiber>},
+        {"native", ByMoveNext<From::Coroutine>},
+#ifdef __cpp_lib_generator
+        {"std-generator", ByRangeFor<From::StandardCoroutine>},
+#endif
+    };
+    cases.insert(cases.end(), others.begin(), others.end());
+    return cases;
+}
+
+const Declare one({"erased-one-yield", 500000, 1, Cases<Producers<Yields::One>>({{"native-batches", ByBatches}})});
+const Declare three({"erased-three-yields", 250000, 1, Cases<Producers<Yields::Three>>({})});
+
+}  // namespace
+}  // namespace bench
