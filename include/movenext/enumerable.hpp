@@ -6,6 +6,31 @@
 
 namespace movenext {
 
+template <class T>
+class Enumerable;
+
+namespace detail {
+
+// An enumerator over `sequence` that can be copied until it starts.
+template <class T>
+struct LatePass {
+    explicit LatePass(Enumerable<T> whole) : sequence(detail::move(whole)) {}
+    LatePass(const LatePass& other) : sequence(other.sequence) {}
+    LatePass(LatePass&&) noexcept = default;
+
+    bool MoveNext() {
+        if (!pass) pass = detail::move(sequence).GetEnumerator();
+        return pass.MoveNext();
+    }
+    T& Current() { return pass.Current(); }
+    void Dispose() { pass.Dispose(); }
+
+    Enumerable<T> sequence;
+    Enumerator<T> pass;
+};
+
+}  // namespace detail
+
 // Holds a machine that never starts; each pass runs a copy of it.
 template <class T>
 class MOVENEXT_DETAIL_NODISCARD Enumerable {
@@ -23,6 +48,11 @@ public:
           copy_(Copy<detail::Bare<Source>>) {
         if (!inside_.IsEmpty() && inside_.Get()->state != detail::kUnstarted) detail::Refuse(Cause::CopiedAfterStart);
     }
+
+    // From a sequence whose elements convert, such as one of references.
+    template <class Other, detail::Require<!detail::is_same<Other, T>::value> = 0,
+              detail::Require<detail::is_convertible<Other, T>::value> = 0>
+    Enumerable(Enumerable<Other> other) : Enumerable(detail::LatePass<Other>(detail::move(other))) {}
 
     Enumerable(const Enumerable& other) : inside_(other.CopyOfMachine()), copy_(other.copy_) {}
     Enumerable(Enumerable&&) noexcept = default;

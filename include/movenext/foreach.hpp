@@ -5,6 +5,11 @@
 #include <movenext/detail/held.hpp>
 #include <movenext/detail/walk.hpp>
 
+// Older g++ misplaces the pragmas between nested `for` statements, and reports their names under -Wshadow.
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 12
+#pragma GCC system_header
+#endif
+
 namespace movenext {
 namespace detail {
 
@@ -56,9 +61,14 @@ struct BlockSeek : TheScope, Seek {
 };
 
 // Only its spelling tells a string literal from an array of char that ends in a zero.
+constexpr bool EndsInQuote(const char* first, const char* last) {
+    return *last == ' '                    ? EndsInQuote(first, last - 1)
+           : *first == '(' && *last == ')' ? EndsInQuote(first + 1, last - 1)
+                                           : *last == '"';
+}
 template <size_t N>
 constexpr bool IsStringLiteral(const char (&spelling)[N]) {
-    return spelling[N - 2] == '"';
+    return EndsInQuote(spelling, spelling + N - 2);
 }
 
 }  // namespace detail

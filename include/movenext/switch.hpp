@@ -7,20 +7,33 @@
 
 #include <movenext/detail/region.hpp>
 
+// Older g++ reports each CO_CASE under -Wswitch, and no pragma may stand between a `case` and its colon.
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 12
+#pragma GCC system_header
+#endif
+
 namespace movenext {
 namespace detail {
 
 // The compiler prints this name for a plain `case` in a CO_SWITCH, and for a yield in a plain switch inside one.
 enum class Use_CO_SWITCH_with_CO_CASE_for_a_switch_that_yields : int64_t;
 
-template <class Outer, class Value>
+// As in a plain switch, a case is a constant of the promoted type, so 256 never matches a zero byte.
+template <class Value, Require<is_enum<Value>::value> = 0>
+Value CaseType(Rank<2>);
+template <class Value>
+auto CaseType(Rank<1>) -> decltype(declval<Value>() % 2);
+template <class Value>
+void CaseType(Rank<0>);
+
+template <class Outer, class Source>
 class SwitchScope : public InnerScope<Outer> {
-    static_assert(is_enum<Value>::value || is_same<decltype(Value() % Value()), decltype(+Value())>::value,
-                  "CO_SWITCH takes an integer or an enum");
     using AnyLabel = Use_CO_SWITCH_with_CO_CASE_for_a_switch_that_yields;
 
 public:
-    template <class Source>
+    using Value = decltype(CaseType<Source>(Rank<2>()));
+    static_assert(is_scalar<Value>::value, "CO_SWITCH takes an integer or an enum: compare others with if and else");
+
     MOVENEXT_DETAIL_INLINE SwitchScope(const Control& control, MaybeEvaluated<Source> value)
         : sought_(control.Resuming()                            ? kDefault + control.target
                   : IsOurs(static_cast<int64_t>(*value.source)) ? kDefault
@@ -54,8 +67,7 @@ private:
 };
 
 template <class Outer, class Source>
-MOVENEXT_DETAIL_INLINE SwitchScope<Outer, Bare<Source>> OpenSwitch(const Control& control,
-                                                                   MaybeEvaluated<Source> value) {
+MOVENEXT_DETAIL_INLINE SwitchScope<Outer, Source> OpenSwitch(const Control& control, MaybeEvaluated<Source> value) {
     return {control, value};
 }
 
@@ -71,7 +83,7 @@ MOVENEXT_DETAIL_INLINE Value SwitchValue(Value value) {
 // clang-format off
 
 #define MOVENEXT_SWITCH(...) MOVENEXT_DETAIL_SWITCH(__COUNTER__, __VA_ARGS__)
-#define MOVENEXT_CASE(...) case MOVENEXT_DETAIL_SCOPE::Case(__VA_ARGS__)
+#define MOVENEXT_CASE(...) case MOVENEXT_DETAIL_SCOPE::Case(typename MOVENEXT_DETAIL_SCOPE::Value{__VA_ARGS__})
 #define MOVENEXT_DEFAULT case MOVENEXT_DETAIL_SCOPE::Default()
 
 #ifndef MOVENEXT_NO_SHORT_MACROS
@@ -81,6 +93,13 @@ MOVENEXT_DETAIL_INLINE Value SwitchValue(Value value) {
 #endif
 
 // The rest is private.
+
+// g++ takes the `else` before the user's first case for a way into it.
+#if defined(__GNUC__) && __GNUC__ >= 7
+#define MOVENEXT_DETAIL_NO_FALLTHROUGH_WARNING _Pragma("GCC diagnostic ignored \"-Wimplicit-fallthrough\"")
+#else
+#define MOVENEXT_DETAIL_NO_FALLTHROUGH_WARNING
+#endif
 
 // The first two switches only declare names.
 #define MOVENEXT_DETAIL_SWITCH(counter, ...) \
@@ -97,10 +116,10 @@ MOVENEXT_DETAIL_INLINE Value SwitchValue(Value value) {
         BOOST_PP_CAT(movenext_seek_, counter): \
             switch (movenext_scope.Sought()) \
             default: \
+                MOVENEXT_DETAIL_NO_FALLTHROUGH_WARNING \
                 if (true) { \
-                    MOVENEXT_DETAIL_LOUD \
                     if (movenext_scope.Next()) goto BOOST_PP_CAT(movenext_seek_, counter); \
-                    break; \
+                    MOVENEXT_DETAIL_LOUD \
                 } else
 
 // clang-format on

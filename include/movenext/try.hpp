@@ -58,7 +58,7 @@
                 movenext_try.BlockLeft<MOVENEXT_DETAIL_SCOPE>(movenext_jump); \
             } \
         } MOVENEXT_DETAIL_CATCH_ALL { \
-            movenext_try.BlockThrew(); \
+            movenext_try.BlockThrew<MOVENEXT_DETAIL_SCOPE>(); \
         }
 
 #define MOVENEXT_DETAIL_NEXT_PART \

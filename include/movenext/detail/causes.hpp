@@ -18,7 +18,8 @@
     X(JumpOutOfFinally, "break or continue cannot leave a CO_FINALLY block") \
     X(GotoOutOfTry, "goto left a CO_TRY, which would skip its CO_FINALLY: use break, continue or CO_BREAK") \
     X(SlotInUse, "a CO_SLOT is still in use by an enclosing CO_USING_IN or CO_FOREACH_IN: list a second slot") \
-    X(ThrowInDestructor, "a finally block threw while a destructor disposed its machine: call Dispose() first to catch it")
+    X(ThrowInDestructor, "a finally block threw while a destructor disposed its machine: call Dispose() first to catch it") \
+    X(BadRange, "Range(start, count) needs a count of zero or more, and a last number that fits an int")
 // clang-format on
 
 #endif

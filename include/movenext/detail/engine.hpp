@@ -220,8 +220,10 @@ private:
                 if (buffer != nullptr) buffer->next = frame.next;
                 child = frame.child;
                 if (outcome == Outcome::StrayJump) Refuse(Cause::StrayJump);
-                if (outcome != Outcome::Ended) return outcome;
-                target = frame.target;
+                // A goto out of a region passes the place that rethrows what its clean-up threw.
+                const bool missed = outcome == Outcome::Yielded && entry.failure.Pending();
+                if (outcome != Outcome::Ended && !missed) return outcome;
+                target = missed ? this->state : frame.target;
             } MOVENEXT_DETAIL_CATCH_ALL {
                 if (!entry.failure.Pending()) entry.failure.Catch();
                 target = 0;

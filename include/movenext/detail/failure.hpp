@@ -35,7 +35,28 @@ private:
     std::exception_ptr exception_;
 };
 
+// A body cannot be called again in the middle of a handler, so CO_BREAK throws this
+// to reach the finally block of a CO_TRY that stands inside a CO_CATCH.
+struct Leaving {
+    [[noreturn]] static void Throw() { throw Leaving(); }
+
+    MOVENEXT_DETAIL_COLD static bool IsBeingHandled() noexcept {
+        try {
+            throw;
+        } catch (const Leaving&) {
+            return true;
+        } catch (...) {
+            return false;
+        }
+    }
+};
+
 #else
+
+struct Leaving {
+    MOVENEXT_DETAIL_INLINE static void Throw() {}
+    MOVENEXT_DETAIL_INLINE static bool IsBeingHandled() { return false; }
+};
 
 class Failure {
 public:

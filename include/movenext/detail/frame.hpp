@@ -25,6 +25,7 @@ struct Entry {
     bool Unwinds() const { return disposing || failure.Pending(); }
 
     bool disposing = false;
+    bool left_a_catch = false;  // by CO_BREAK, so that try's handlers have had their turn
     Failure failure;
 };
 
@@ -48,7 +49,7 @@ struct Node;
 
 // The part of a frame that is the same for every yield type.
 struct Control {
-    enum : int { kKeepAll = 32767 };
+    enum : int { kKeepAll = 32767, kLeaveByThrow = -1 };
 
     MOVENEXT_DETAIL_INLINE bool Resuming() const { return target != kUnstarted; }
 
@@ -62,6 +63,7 @@ struct Control {
 
     // Ends the body, or asks to be called again at the finally block of `enclosing_try`.
     MOVENEXT_DETAIL_INLINE Step Leave(int enclosing_try) {
+        if (enclosing_try == kLeaveByThrow) Leaving::Throw();
         target = keep = enclosing_try;
         return Step(Outcome::Ended);
     }

@@ -21,7 +21,9 @@ public:
     TryRegion& operator=(const TryRegion&) = delete;
 
     MOVENEXT_DETAIL_INLINE ~TryRegion() noexcept(false) {
-        if (MOVENEXT_DETAIL_UNLIKELY(!ended_ && number_ > control_.keep)) Refuse(Cause::GotoOutOfTry);
+        if (ended_) return;
+        if (MOVENEXT_DETAIL_UNLIKELY(number_ > control_.keep)) Refuse(Cause::GotoOutOfTry);
+        if (caught_) control_.entry->left_a_catch = true;
     }
 
     // False when the body was called again only to pass this region's finally block.
@@ -29,6 +31,7 @@ public:
         if (control_.target != number_) return true;
         control_.target = 0;
         jump_ = Jump::Leave;
+        caught_ = Exchange(control_.entry->left_a_catch, false);
         control_.entry->failure.RethrowIfPending();
         return false;
     }
@@ -47,10 +50,17 @@ public:
     }
 
     // An exception cancels the jump that was under way. One thrown by a clean-up on its way here replaces it.
+    template <class Outer>
     MOVENEXT_DETAIL_INLINE void BlockThrew() {
         jump_ = Jump::None;
-        Failure& from_clean_up = control_.entry->failure;
-        from_clean_up.Pending() ? failure_.TakeFrom(from_clean_up) : failure_.Catch();
+        control_.target = 0;
+        if (control_.entry->failure.Pending()) {
+            failure_.TakeFrom(control_.entry->failure);
+        } else if (Outer::kWithin == Block::Catch && Leaving::IsBeingHandled()) {
+            jump_ = Jump::Leave;
+        } else {
+            failure_.Catch();
+        }
     }
 
     // Dispose() goes on even if a CO_CATCH has handled what an inner finally block threw.
@@ -71,9 +81,9 @@ private:
 };
 
 template <class Outer, int Number>
-using TryScope = Scope<Number, Outer::kWithin>;
+using TryScope = Scope<Outer::kWithin == Block::Catch ? int{Control::kLeaveByThrow} : Number, Outer::kWithin>;
 template <class Outer, int Number>
-using CatchScope = Scope<Number, Outer::kWithin == Block::Finally ? Block::Finally : Block::Catch>;
+using CatchScope = Scope<TryScope<Outer, Number>::kTry, Outer::kWithin == Block::Finally ? Block::Finally : Block::Catch>;
 template <class Outer>
 using FinallyScope = Scope<Outer::kTry, Block::Finally, true>;
 template <class Outer>
