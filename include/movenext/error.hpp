@@ -44,26 +44,36 @@ inline FatalHandler& InstalledFatalHandler() {
     return handler;
 }
 
-[[noreturn]] MOVENEXT_DETAIL_COLD inline void Fatal(Cause cause, const char* message = nullptr) {
-    const FatalHandler handler = InstalledFatalHandler();
 #if MOVENEXT_FREESTANDING
-    if (handler != nullptr) handler(cause, message);
-    __builtin_trap();
+
+[[noreturn]] MOVENEXT_DETAIL_COLD inline void Halt(Cause cause) {
+    const FatalHandler handler = InstalledFatalHandler();
+    if (handler != nullptr) handler(cause, nullptr);
+    MOVENEXT_DETAIL_TRAP();
+}
+
+// Inlined, so that no caller spends code or text on a message.
+[[noreturn]] MOVENEXT_DETAIL_INLINE void Fatal(Cause cause, const char* /*message*/ = nullptr) { Halt(cause); }
+
 #else
+
+[[noreturn]] MOVENEXT_DETAIL_COLD inline void Fatal(Cause cause, const char* message = nullptr) {
     if (message == nullptr) message = Describe(cause);
+    const FatalHandler handler = InstalledFatalHandler();
     if (handler != nullptr) handler(cause, message);
     (void)std::fprintf(stderr, "MoveNext: %s\n", message);
     std::abort();
-#endif
 }
 
-[[noreturn]] MOVENEXT_DETAIL_COLD inline void Refuse(Cause cause, const char* message = nullptr) {
-#if MOVENEXT_DETAIL_EXCEPTIONS
-    throw Error(cause, message != nullptr ? message : Describe(cause));
-#else
-    Fatal(cause, message);
 #endif
+
+#if MOVENEXT_DETAIL_EXCEPTIONS
+[[noreturn]] MOVENEXT_DETAIL_COLD inline void Refuse(Cause cause, const char* message = nullptr) {
+    throw Error(cause, message != nullptr ? message : Describe(cause));
 }
+#else
+[[noreturn]] MOVENEXT_DETAIL_INLINE void Refuse(Cause cause, const char* message = nullptr) { Fatal(cause, message); }
+#endif
 
 }  // namespace detail
 

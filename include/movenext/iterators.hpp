@@ -2,6 +2,7 @@
 #ifndef MOVENEXT_ITERATORS_HPP
 #define MOVENEXT_ITERATORS_HPP
 
+#include <movenext/buffer_allocator.hpp>
 #include <movenext/enumerable.hpp>
 #include <movenext/enumerator.hpp>
 #include <movenext/foreach.hpp>

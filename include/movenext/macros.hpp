@@ -14,6 +14,10 @@
 #include <movenext/detail/list.hpp>
 #include <movenext/machine.hpp>
 
+#if MOVENEXT_DETAIL_GCC_BEFORE(6)
+#pragma GCC system_header  // see detail/config.hpp
+#endif
+
 // clang-format off
 
 // (yield type, names that live across yields...)
@@ -43,7 +47,8 @@
                 } \
             return ::movenext::detail::Step(::movenext::detail::Outcome::StrayJump); \
         }; \
-    };
+    }; \
+    MOVENEXT_DETAIL_LOUD_BODY
 
 #ifndef MOVENEXT_NO_SHORT_MACROS
 #define CO_BEGIN MOVENEXT_BEGIN
@@ -69,6 +74,7 @@
 // The inner one is the body, and captures the marks that its regions name.
 // States count from movenext_base, so they are the same in every file that includes the function.
 #define MOVENEXT_DETAIL_OPEN(features, type, entries) \
+    MOVENEXT_DETAIL_QUIET_BODY \
     MOVENEXT_DETAIL_QUIET \
     MOVENEXT_DETAIL_EACH(MOVENEXT_DETAIL_CHECK, entries) \
     MOVENEXT_DETAIL_FIELDS(entries) \

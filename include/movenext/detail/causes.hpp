@@ -7,6 +7,7 @@
     X(None, "no error") \
     X(OutOfMemory, "out of memory: the allocator had no room for a coroutine") \
     X(AllocatorInUse, "SetAllocator was called while memory from the present allocator is still in use") \
+    X(BadFree, "a BufferAllocator was given back a block that it has not handed out: freed twice, or with the wrong size") \
     X(Empty, "the enumerator is empty: it was moved from, or never given a machine") \
     X(Running, "the machine is running: its own body cannot step, dispose, move or clone it") \
     X(DestroyedWhileRunning, "a machine was destroyed while its body was running") \

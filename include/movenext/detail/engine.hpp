@@ -61,6 +61,10 @@ class Engine : public Base,
     using HasRegions = Bool<P::kRegions>;
     using HasHeap = Bool<P::kHeap>;
 
+    // Firmware pays for a global's destructor even though it never runs, so a value with nothing to undo has none.
+    static constexpr bool kLeavesNothing = MOVENEXT_FREESTANDING && is_same<Base, Head<T>>::value && !P::kRegions &&
+                                           is_trivially_destructible<typename P::Fields>::value;
+
 public:
     // Finished, until fields are given to it.
     MOVENEXT_DETAIL_INLINE explicit Engine(const Body& body) : Body(body) { this->state = kFinished; }
@@ -69,6 +73,7 @@ public:
     Engine& operator=(const Engine&) = delete;
 
     MOVENEXT_DETAIL_INLINE ~Engine() {
+        if (kLeavesNothing) return;
         if (this->state >= 0) {
             DisposeInDestructor(HasRegions());
         } else if (MOVENEXT_DETAIL_UNLIKELY(this->state == kRunning)) {
