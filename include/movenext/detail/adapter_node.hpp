@@ -37,10 +37,50 @@ void ResetIfAble(Source& /*source*/, Rank<0> /*rank*/) {
     Refuse(Cause::ResetUnsupported);
 }
 
+template <class Source>
+auto StateIfAble(Source& source, Rank<1> /*rank*/) -> Require<is_same<decltype(source.State()), int>::value> {
+    const int state = source.State();
+    return state > 0 && state < Control::kKeepAll ? state : 1;
+}
+template <class Source>
+int StateIfAble(Source& /*source*/, Rank<0> /*rank*/) {
+    return 1;
+}
+
+// False if the exception is still the caller's to deal with.
+template <class Source, class AnyFailure>
+auto ThrowIntoIfAble(Source& source, AnyFailure& failure, Rank<1> /*rank*/)
+    -> decltype(source.ThrowOnResume(failure.Exception()), bool()) {
+    source.ThrowOnResume(failure.Exception());
+    failure.Clear();
+    return true;
+}
+template <class Source>
+bool ThrowIntoIfAble(Source& /*source*/, Failure& /*failure*/, Rank<0> /*rank*/) {
+    return false;
+}
+
+// The classes that movenext-lower writes are known by movenext_origin(). Like a machine's fields, they are
+// destroyed as soon as they end.
+template <class Source, class = decltype(Source::movenext_origin())>
+true_type TestLowered(Rank<1>);
+template <class Source>
+false_type TestLowered(Rank<0>);
+template <class Source>
+using IsLowered = decltype(TestLowered<Source>(Rank<1>()));
+
 template <class T>
 struct ResetFunctions {
     static constexpr Service kService = Service::Reset;
     void (*reset)(Node<T>* node);
+};
+
+class FieldTexts;
+
+template <class T>
+struct InspectFunctions {
+    static constexpr Service kService = Service::Inspect;
+    void (*list)(Node<T>* node, FieldTexts& fields);  // only while the fields are alive
 };
 
 // Reads Current() once for each step, and calls Dispose() once, when it is disposed or destroyed.
@@ -52,24 +92,37 @@ class AdapterNode final : public Node<T> {
                   "Current() gives a temporary, so an enumerator of references to it would dangle");
 
 public:
-    explicit AdapterNode(Source source) : source_(detail::move(source)) { this->table = &kTable; }
-    AdapterNode(const AdapterNode& other) : AdapterNode(other.source_) {}
+    explicit AdapterNode(Source source) {
+        ::new (At{PlaceOf(source_)}) Source(detail::move(source));
+        this->table = &kTable;
+    }
+    AdapterNode(const AdapterNode& other)
+        : AdapterNode(static_cast<const Source&>(const_cast<AdapterNode&>(other).Unstarted(Cause::CopiedAfterStart))) {}
     // NOLINTNEXTLINE(*-noexcept-move-*): it refuses a started enumerator
-    AdapterNode(AdapterNode&& other) : AdapterNode(detail::move(other.Unstarted())) { other.disposed_ = true; }
+    AdapterNode(AdapterNode&& other) : AdapterNode(detail::move(other.Unstarted(Cause::MovedAfterStart))) {
+        other.disposed_ = true;
+        other.state = kMovedFrom;
+        if (IsLowered<Source>::value) other.source_.value.~Source();
+    }
 
     ~AdapterNode() {
         if (this->state == kRunning) Fatal(Cause::DestroyedWhileRunning);
         MOVENEXT_DETAIL_TRY {
             Dispose();
+            if (!IsLowered<Source>::value) source_.value.~Source();
         } MOVENEXT_DETAIL_CATCH_ALL {
             Fatal(Cause::ThrowInDestructor);
         }
     }
 
+    Source& Unstarted(Cause otherwise) {
+        if (this->state != kUnstarted) Refuse(otherwise);
+        return source_.value;
+    }
+
 private:
-    Source& Unstarted() {
-        if (this->state != kUnstarted) Refuse(Cause::MovedAfterStart);
-        return source_;
+    auto Target() -> decltype(detail::Pointee(declval<Source&>(), Rank<1>())) {
+        return detail::Pointee(source_.value, Rank<1>());
     }
 
     template <class Held>
@@ -78,11 +131,20 @@ private:
     }
     static bool IsNull(Source& /*held*/, Rank<0> /*rank*/) { return false; }
 
+    // Still running meanwhile, in case the source reaches back to its enumerator.
     void Dispose() {
-        this->state = kFinished;
-        this->current.FieldsAreGone();
-        if (Exchange(disposed_, true) || IsNull(source_, Rank<1>())) return;
-        DisposeIfAble(detail::Pointee(source_, Rank<1>()), Rank<1>());
+        struct Ending {
+            AdapterNode* node;
+            bool destroys;
+            ~Ending() {
+                if (destroys) node->source_.value.~Source();
+                node->current.FieldsAreGone();
+                node->state = kFinished;
+            }
+        } ending = {this, IsLowered<Source>::value && !disposed_};
+        this->state = IsLowered<Source>::value ? kRunning : kFinished;
+        if (Exchange(disposed_, true) || IsNull(source_.value, Rank<1>())) return;
+        DisposeIfAble(Target(), Rank<1>());
     }
 
     // An element that the source owns is moved out only if it cannot be copied.
@@ -94,51 +156,74 @@ private:
 
     static bool OnMoveNext(Node<T>* node) {
         if (node->state < 0) return RequireFinished(node->state), false;
-        struct Running {
-            Node<T>* node;
-            int16_t state_after;
-            ~Running() { node->state = state_after; }
-        } running = {node, kFinished};
-        node->state = kRunning;
         auto* self = static_cast<AdapterNode*>(node);
-        auto& source = detail::Pointee(self->source_, Rank<1>());
+        struct Running {
+            AdapterNode* node;
+            int16_t state_after;
+            ~Running() {
+                node->state = state_after;
+                if (IsLowered<Source>::value && state_after == kFinished) node->Dispose();
+            }
+        } running = {self, kFinished};
+        node->state = kRunning;
+        auto& source = self->Target();
         if (!source.MoveNext()) return node->current.FieldsAreGone(), false;
         self->Read(source.Current());
-        running.state_after = 1;
+        running.state_after = static_cast<int16_t>(StateIfAble(source, Rank<1>()));
         return true;
     }
 
     // Whoever enters this way is done with the node when it ends, so that disposes it too.
     static Outcome OnEnter(Node<T>* node, Entry& entry, Node<T>** /*chain*/) {
         if (node->state == kRunning) Refuse(Cause::Running);
+        auto* self = static_cast<AdapterNode*>(node);
         MOVENEXT_DETAIL_TRY {
+            if (entry.failure.Pending() && node->state > 0) ThrowIntoIfAble(self->Target(), entry.failure, Rank<1>());
             if (!entry.Unwinds() && OnMoveNext(node)) return Outcome::Yielded;
         } MOVENEXT_DETAIL_CATCH_ALL {
             entry.failure.Catch();
         }
-        static_cast<AdapterNode*>(node)->Dispose();
+        self->Dispose();
         return Outcome::Ended;
     }
 
     static void OnReset(Node<T>* node) {
         if (node->state == kRunning) Refuse(Cause::Running);
         auto* self = static_cast<AdapterNode*>(node);
-        ResetIfAble(detail::Pointee(self->source_, Rank<1>()), Rank<1>());
+        ResetIfAble(self->Target(), Rank<1>());
         self->state = kUnstarted;
         self->disposed_ = false;
     }
 
-    static void OnDestroy(Node<T>* node) { Home::Destroy(static_cast<AdapterNode*>(node)); }
-    static Origin OnOrigin() { return {"IEnumerator", nullptr}; }
-    static const void* OnFind(Service service) {
+    static void OnDestroy(Node<T>* node) {
+        auto* self = static_cast<AdapterNode*>(node);  // the gdb printers read a node's type from this name
+        Home::Destroy(self);
+    }
+
+    static Origin OnOrigin() { return OriginOf(IsLowered<Source>()); }
+    static Origin OriginOf(false_type /*lowered*/) { return {"IEnumerator", nullptr}; }
+    template <class Lowered = Source>
+    static Origin OriginOf(true_type /*lowered*/) {
+        return Lowered::movenext_origin();
+    }
+
+    static const void* OnFind(Service service) { return Find(service, Rank<1>()); }
+    static const void* Find(Service service, Rank<0> /*rank*/) {
         static const ResetFunctions<T> functions = {OnReset};
-        return service == Service::Reset ? &functions : nullptr;
+        return service == Service::Reset && !IsLowered<Source>::value ? &functions : nullptr;
+    }
+    template <class Lowered = Source, class = decltype(&Lowered::movenext_inspect)>
+    static const void* Find(Service service, Rank<1> /*rank*/) {
+        static const InspectFunctions<T> functions = {[](Node<T>* node, FieldTexts& fields) {
+            static_cast<Lowered&>(static_cast<AdapterNode*>(node)->source_.value).movenext_inspect(fields);
+        }};
+        return service == Service::Inspect ? &functions : nullptr;
     }
 
     static const Table<T> kTable;
 
     bool disposed_ = false;
-    Source source_;
+    Manual<Source> source_;
 };
 
 template <class T, class Source, class Home>

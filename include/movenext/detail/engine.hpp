@@ -49,6 +49,17 @@ struct HeapLinks<T, true> {
     Node<T>* chain = nullptr;  // the innermost end of what CO_YIELD_FROM delegates to
 };
 
+// Sees each run of a body. inspect.hpp gives it work to do, for the producers that opt in.
+template <class TheFeatures, class = void>
+struct Watcher {
+    template <class AnyEngine>
+    MOVENEXT_DETAIL_INLINE static void Entering(AnyEngine& /*engine*/) {}
+    template <class AnyEngine>
+    MOVENEXT_DETAIL_INLINE static void Left(AnyEngine& /*engine*/, Outcome /*outcome*/) {}
+    template <class AnyEngine>
+    MOVENEXT_DETAIL_INLINE static void Finishing(AnyEngine& /*engine*/) {}
+};
+
 // `Base` is Head<T> or Node<T>. The parts are bases so that the empty ones take no room.
 // The fields are alive while the state is neither finished nor moved from.
 template <class Base, class P>
@@ -150,13 +161,17 @@ public:
 
 private:
     MOVENEXT_DETAIL_INLINE Outcome Call(Frame<T>& frame) {
+        Watcher<typename P::Features>::Entering(*this);
         this->state = kRunning;
-        return GetBody()(frame, this->GetFields()).outcome;
+        const Outcome outcome = GetBody()(frame, this->GetFields()).outcome;
+        Watcher<typename P::Features>::Left(*this, outcome);
+        return outcome;
     }
 
     // Still running while the fields go, in case a destructor reaches back to the machine.
     MOVENEXT_DETAIL_INLINE Outcome Finish() {
         this->state = kRunning;
+        Watcher<typename P::Features>::Finishing(*this);
         this->DestroyFields();
         this->current.FieldsAreGone();
         this->state = kFinished;

@@ -34,7 +34,10 @@ private:
     static Outcome OnEnter(Node<T>* node, Entry& entry, Node<T>** outer_chain) {
         return static_cast<MachineNode*>(node)->Enter(entry, outer_chain, OnMoveNext);
     }
-    static void OnDestroy(Node<T>* node) { Home::Destroy(static_cast<MachineNode*>(node)); }
+    static void OnDestroy(Node<T>* node) {
+        auto* self = static_cast<MachineNode*>(node);  // the gdb printers read a node's type from this name
+        Home::Destroy(self);
+    }
 
     static const Table<T> kTable;
 };
