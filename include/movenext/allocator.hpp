@@ -104,7 +104,7 @@ struct RoomFor<T, true> {
 
 // Null when there is no memory, and the arguments are then untouched.
 template <class T, class... Arguments>
-T* New(Arguments&&... arguments) {
+MOVENEXT_DETAIL_INLINE T* New(Arguments&&... arguments) {
     struct Unused {
         void* room;
         ~Unused() {

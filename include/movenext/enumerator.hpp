@@ -17,7 +17,7 @@ public:
     // When there is no memory the result is empty, and says so when it is used.
     template <class Source, detail::Require<!detail::is_same<detail::Bare<Source>, Enumerator>::value> = 0,
               detail::Enumerates<Source, T> = 0>
-    Enumerator(Source&& source)
+    MOVENEXT_DETAIL_INLINE Enumerator(Source&& source)
         : inside_(detail::New<detail::NodeFor<T, Source, detail::OnHeap>>(static_cast<Source&&>(source))) {}
 
     MOVENEXT_DETAIL_INLINE explicit Enumerator(detail::OwnedNode<T> node) noexcept

@@ -139,6 +139,21 @@ End the flags with: -fno-permissive -DMOVENEXT_NO_PERMISSIVE_CHECK
     for (volatile bool movenext_halted = true;;) movenext_halted = true
 #endif
 
+#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
+#define MOVENEXT_DETAIL_FOR_SPEED 1
+#else
+#define MOVENEXT_DETAIL_FOR_SPEED 0
+#endif
+
+// A mild hint. At a body's end it lets g++ put the test of the reader's loop at the foot, which saves a jump.
+#if defined(__GNUC__) && !defined(__clang__)
+#define MOVENEXT_DETAIL_SELDOM_REACHED \
+    movenext_seldom:                   \
+    __attribute__((cold, unused));
+#else
+#define MOVENEXT_DETAIL_SELDOM_REACHED
+#endif
+
 // On a class: a value of it that is made and dropped, like `Chase();` with no yield, draws a warning.
 #if defined(__clang__)
 #define MOVENEXT_DETAIL_NODISCARD __attribute__((warn_unused_result))

@@ -85,8 +85,10 @@ public:
 
     MOVENEXT_DETAIL_INLINE ~Engine() {
         if (kLeavesNothing) return;
-        if (this->state >= 0) {
+        if (this->state > 0) {
             DisposeInDestructor(HasRegions());
+        } else if (this->state == kUnstarted) {
+            Finish();  // by itself, so that the machine that an Enumerator is made from needs no copy of the body
         } else if (MOVENEXT_DETAIL_UNLIKELY(this->state == kRunning)) {
             Fatal(Cause::DestroyedWhileRunning);
         }
@@ -131,7 +133,11 @@ public:
     }
 
     MOVENEXT_DETAIL_INLINE bool MoveNext() {
-        if (MOVENEXT_DETAIL_UNLIKELY(this->state < 0)) return RequireFinished(this->state), false;
+        // The first step shares the rare states' test, which leaves every later step a straight path.
+        if (MOVENEXT_DETAIL_UNLIKELY(this->state <= kUnstarted)) {
+            if (this->state == kFinished) return false;
+            if (this->state != kUnstarted) RequireFinished(this->state);
+        }
         return MoveNext(HasRegions());
     }
 
@@ -180,20 +186,24 @@ private:
 
     // A body without regions has one way in, and an exception passes straight through.
 
-    MOVENEXT_DETAIL_INLINE bool RunPlain(Frame<T>& frame) {
+    MOVENEXT_DETAIL_INLINE Outcome CallAndFinish(Frame<T>& frame) {
         struct Finisher {
             Engine* engine;
+            bool ended;
             MOVENEXT_DETAIL_INLINE ~Finisher() {
-                if (MOVENEXT_DETAIL_UNLIKELY(engine != nullptr)) engine->Finish();
+                if (MOVENEXT_DETAIL_UNLIKELY(ended)) engine->Finish();
             }
-        } finisher = {this};
+        } finisher = {this, true};
         const Outcome outcome = Call(frame);
-        if (MOVENEXT_DETAIL_UNLIKELY(outcome != Outcome::Yielded)) {
-            if (outcome == Outcome::StrayJump) Refuse(Cause::StrayJump);
-            return false;
-        }
-        finisher.engine = nullptr;
-        return true;
+        finisher.ended = outcome != Outcome::Yielded;
+        return outcome;
+    }
+
+    // The refusal comes after the clean-up, so that a body that calls nothing needs no stack frame.
+    MOVENEXT_DETAIL_INLINE bool RunPlain(Frame<T>& frame) {
+        const Outcome outcome = CallAndFinish(frame);
+        if (MOVENEXT_DETAIL_UNLIKELY(outcome == Outcome::StrayJump)) Refuse(Cause::StrayJump);
+        return outcome == Outcome::Yielded;
     }
 
     MOVENEXT_DETAIL_INLINE bool MoveNext(false_type /*regions*/) {
@@ -206,8 +216,19 @@ private:
         return resume(this) ? Outcome::Yielded : Outcome::Ended;
     }
 
+    // Compilers leave alone a loop that has several ways in. A copy of the body for a known state has one,
+    // so its fields stay in registers and it can be vectorised. Copies for states that do not exist fold away.
     MOVENEXT_DETAIL_INLINE Bare<T>* Fill(Bare<T>* next, Bare<T>* end, false_type /*regions*/) {
-        Frame<T> frame(*this, this->state, nullptr);
+#if MOVENEXT_DETAIL_FOR_SPEED
+        if (this->state == 1) return FillAt(1, next, end);
+        if (this->state == 2) return FillAt(2, next, end);
+        if (this->state == 3) return FillAt(3, next, end);
+#endif
+        return FillAt(this->state, next, end);
+    }
+
+    MOVENEXT_DETAIL_INLINE Bare<T>* FillAt(int target, Bare<T>* next, Bare<T>* end) {
+        Frame<T> frame(*this, target, nullptr);
         frame.bulk = true;
         frame.next = next;
         frame.end = end;
@@ -295,7 +316,7 @@ private:
 
     MOVENEXT_DETAIL_INLINE bool MoveNext(true_type /*regions*/) {
         Entry entry;
-        if (RunOnce(entry, nullptr) == Outcome::Yielded) return true;
+        if ((is_same<Base, Head<T>>::value ? Run(entry, nullptr, nullptr, HasHeap()) : RunOnce(entry, nullptr)) == Outcome::Yielded) return true;
         entry.failure.RethrowIfPending();
         return false;
     }

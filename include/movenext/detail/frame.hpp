@@ -64,6 +64,7 @@ struct Control {
     // Ends the body, or asks to be called again at the finally block of `enclosing_try`.
     MOVENEXT_DETAIL_INLINE Step Leave(int enclosing_try) {
         if (enclosing_try == kLeaveByThrow) Leaving::Throw();
+        MOVENEXT_DETAIL_SELDOM_REACHED
         target = keep = enclosing_try;
         return Step(Outcome::Ended);
     }

@@ -67,7 +67,7 @@ void Push(Node<T>*& stack, Node<T>* top) {
 // Runs a CO_YIELD_FROM chain from its innermost end, on constant stack, until one of its nodes yields.
 // False when all have ended.
 template <class T>
-bool RunChain(Node<T>*& top, Entry& entry) noexcept {
+MOVENEXT_DETAIL_INLINE bool RunChain(Node<T>*& top, Entry& entry) noexcept {
     while (top != nullptr) {
         Node<T>* node = top;
         const Outcome outcome = node->EnterCatching(entry, &top);
