@@ -39,12 +39,24 @@ private:
         Home::Destroy(self);
     }
 
+    static Node<T>*& Innermost(Node<T>* node) { return static_cast<MachineNode*>(node)->chain; }
+    static const void* FindWithChain(Service service) {
+        static const ChainFunctions<T> functions = {Innermost};
+        const Finder opted_in = ChooseFinder(false_type());
+        if (service == Service::Chain) return &functions;
+        return opted_in != nullptr ? opted_in(service) : nullptr;
+    }
+    static constexpr Finder ChooseFinder(true_type /*heap*/) { return FindWithChain; }
+    static constexpr Finder ChooseFinder(false_type /*heap*/) {
+        return P::Features::template ForMachine<MachineNode>();
+    }
+
     static const Table<T> kTable;
 };
 
 template <class P, class Home>
 const Table<typename P::T> MachineNode<P, Home>::kTable = {OnMoveNext, OnEnter, OnDestroy, P::Fields::movenext_origin,
-                                                           P::Features::template ForMachine<MachineNode>()};
+                                                           ChooseFinder(Bool<P::kHeap>())};
 
 }  // namespace detail
 }  // namespace movenext

@@ -8,7 +8,7 @@ namespace movenext {
 namespace detail {
 
 // What only some enumerators can do. Each has a struct of functions, named where the feature is defined.
-enum class Service : uint8_t { Reset, Fill, Inspect, Clone, Save };
+enum class Service : uint8_t { Reset, Fill, Inspect, Clone, Save, Chain, Wrapper };
 
 struct Origin {
     const char* name;
@@ -54,6 +54,26 @@ struct Node : Link<T>, Head<T> {
 
     void Destroy() noexcept { this->table->destroy(this); }
 };
+
+// Of a machine that may be in a CO_YIELD_FROM.
+template <class T>
+struct ChainFunctions {
+    static constexpr Service kService = Service::Chain;
+    Node<T>*& (*innermost)(Node<T>* node);
+};
+
+// Of a node that stands for another.
+template <class T>
+struct WrapperFunctions {
+    static constexpr Service kService = Service::Wrapper;
+    Origin (*origin)(const Node<T>* node);
+};
+
+template <class T>
+Origin OriginOf(const Node<T>& node) {
+    const auto* wrapper = node.template Find<WrapperFunctions<T>>();
+    return wrapper != nullptr ? wrapper->origin(&node) : node.table->origin();
+}
 
 // Puts the stack that ends in `top` onto `stack`.
 template <class T>
