@@ -29,6 +29,13 @@ struct LatePass {
     Enumerator<T> pass;
 };
 
+template <class P>
+MOVENEXT_DETAIL_INLINE void RequireUnstarted(const Machine<P>& machine) {
+    if (machine.State() != kUnstarted) Refuse(machine.State() == kMovedFrom ? Cause::Empty : Cause::CopiedAfterStart);
+}
+template <class Handwritten>
+MOVENEXT_DETAIL_INLINE void RequireUnstarted(const Handwritten& /*unknown*/) {}
+
 }  // namespace detail
 
 // Holds a machine that never starts; each pass runs a copy of it.
@@ -44,10 +51,9 @@ public:
     template <class Source, detail::Enumerates<Source, T> = 0,
               class = decltype(detail::declval<detail::Bare<Source>&>().MoveNext())>
     Enumerable(Source&& source)
-        : inside_(detail::New<detail::NodeFor<T, Source, detail::OnHeap>>(static_cast<Source&&>(source))),
-          copy_(Copy<detail::Bare<Source>>) {
-        if (!inside_.IsEmpty() && inside_.Get()->state != detail::kUnstarted) detail::Refuse(Cause::CopiedAfterStart);
-    }
+        : inside_((detail::RequireUnstarted(source),
+                   detail::New<detail::NodeFor<T, Source, detail::OnHeap>>(static_cast<Source&&>(source)))),
+          copy_(Copy<detail::Bare<Source>>) {}
 
     // From a sequence whose elements convert, such as one of references.
     template <class Other, detail::Require<!detail::is_same<Other, T>::value> = 0,
