@@ -1,13 +1,29 @@
-# movenext::movenext: the headers, and the compiled scheduler.
-find_path(MOVENEXT_BOOST_INCLUDE_DIR boost/preprocessor/cat.hpp)
-if(NOT MOVENEXT_BOOST_INCLUDE_DIR)
-    message(FATAL_ERROR "MoveNext needs Boost.Preprocessor (Debian: libboost-dev). "
-                        "Install it, or set MOVENEXT_BOOST_INCLUDE_DIR to the folder that holds boost/.")
+# movenext::iterators is the headers. movenext::movenext adds the compiled scheduler.
+add_library(movenext_iterators INTERFACE)
+add_library(movenext::iterators ALIAS movenext_iterators)
+set_target_properties(movenext_iterators PROPERTIES EXPORT_NAME iterators)
+target_compile_features(movenext_iterators INTERFACE cxx_std_11)
+target_include_directories(movenext_iterators INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+
+include(${CMAKE_CURRENT_LIST_DIR}/package/BoostPreprocessor.cmake)
+movenext_use_boost_preprocessor(movenext_iterators movenext_problem)
+if(movenext_problem)
+    message(FATAL_ERROR "${movenext_problem}")
 endif()
+
+include(${CMAKE_CURRENT_LIST_DIR}/package/Permissive.cmake)
+movenext_report_permissive(movenext_iterators)
 
 file(GLOB movenext_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.cpp)
 add_library(movenext STATIC ${movenext_sources})
 add_library(movenext::movenext ALIAS movenext)
-target_compile_features(movenext PUBLIC cxx_std_11)
-target_include_directories(movenext PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_include_directories(movenext SYSTEM PUBLIC $<BUILD_INTERFACE:${MOVENEXT_BOOST_INCLUDE_DIR}>)
+target_link_libraries(movenext PUBLIC movenext_iterators)
+if(NOT MSVC)
+    # So that a link with --gc-sections keeps only the functions in use.
+    target_compile_options(movenext PRIVATE -ffunction-sections -fdata-sections)
+endif()
+
+option(MOVENEXT_INSTALL "Add MoveNext's install rules" ${movenext_is_top_level})
+if(MOVENEXT_INSTALL)
+    include(${CMAKE_CURRENT_LIST_DIR}/Install.cmake)
+endif()

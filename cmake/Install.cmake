@@ -1,0 +1,32 @@
+# The install rules and the archive. Installed files find each other by relative paths, so the tree can be moved.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(movenext_package_source ${CMAKE_CURRENT_LIST_DIR}/package)
+set(movenext_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/movenext)
+
+install(TARGETS movenext movenext_iterators EXPORT movenextTargets
+        ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/movenext DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/movenext)
+
+install(EXPORT movenextTargets NAMESPACE movenext:: DESTINATION ${movenext_package_dir})
+write_basic_package_version_file(${PROJECT_BINARY_DIR}/package/movenextConfigVersion.cmake
+                                 COMPATIBILITY SameMinorVersion)
+install(FILES ${movenext_package_source}/Config.cmake RENAME movenextConfig.cmake DESTINATION ${movenext_package_dir})
+install(FILES ${movenext_package_source}/BoostPreprocessor.cmake ${movenext_package_source}/Permissive.cmake
+              ${PROJECT_BINARY_DIR}/package/movenextConfigVersion.cmake
+        DESTINATION ${movenext_package_dir})
+
+file(RELATIVE_PATH movenext_pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(${movenext_package_source}/movenext.pc.in ${PROJECT_BINARY_DIR}/package/movenext.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/package/movenext.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(movenext_is_top_level)
+    set(CPACK_GENERATOR TGZ)
+    set(CPACK_SOURCE_GENERATOR TGZ)
+    set(CPACK_SOURCE_IGNORE_FILES "/\\.git/" "^${PROJECT_SOURCE_DIR}/build/")
+    set(CPACK_VERBATIM_VARIABLES ON)
+    include(CPack)
+endif()

@@ -1,0 +1,73 @@
+#!/usr/bin/env bash
+# build firmware and run it in an emulator, on each board or on those named
+# shellcheck source=scripts/lib/boards.sh
+source "$(dirname "$0")/lib/boards.sh"
+
+tests=$root/tests/firmware
+
+# Patterns for what firmware must not link: the heap, exceptions, RTTI, threads, streams and floating point.
+unwanted='alloc(_r)?$| _?free(_r)?$|sbrk|operator (new|delete)|__cxa_|_Unwind|personality|typeinfo|__dynamic_cast'
+unwanted+='|pthread|__gthr|_tls_|__aeabi_read_tp|std::.*(stream|ios_base)|printf'
+unwanted+='|__aeabi_([df](add|r?sub|mul|div|cmp|2)|u?[il]2[df])|__[a-z]+[sd]f([23]|[sd]i)?$'
+
+# check ELF: it links nothing unwanted, and runs to a status of 0.
+check() {
+    local symbols
+    symbols=$("$tools-nm" -C "$1")
+    grep -Eq ' (main|OnReset)$' <<<"$symbols" || die "$1 has no symbols to check"
+    if grep -E "$unwanted" <<<"$symbols" >&2; then die "$1 links the symbols above"; fi
+    emulate "$1" || die "$1 failed on the $board"
+}
+
+# test_program NAME [LIBRARY]
+test_program() {
+    firmware "$1" "$tests/$1.cpp" "${@:2}"
+    check "$out/$1.elf"
+    passed "$board: $1"
+}
+
+# The sketch as the Arduino IDE builds it: against the real core, with its flags, from the single header.
+test_sketch() {
+    need arduino-core-avr
+    local arduino=/usr/share/arduino/hardware/arduino/avr
+    local core=$arduino/cores/arduino
+    local ide=(-mmcu=atmega328p -Os -w -flto -ffunction-sections -fdata-sections -DF_CPU=16000000L -DARDUINO=10807
+        -I "$core" -I "$arduino/variants/standard" -I "$cortex_m" -I "$out")
+    local ide_cxx=(-std=gnu++11 -fpermissive -fno-exceptions -fno-threadsafe-statics)
+    "$root/dev" single-header "$out/movenext.hpp" >/dev/null
+    avr-g++ "${ide[@]}" "${ide_cxx[@]}" -include Arduino.h -x c++ -c "$root/examples/firmware/blink/blink.ino" -o "$out/blink.o"
+    avr-g++ "${ide[@]}" "${ide_cxx[@]}" -c "$core/main.cpp" -o "$out/main.o"
+    avr-gcc "${ide[@]}" "$out"/{blink,main}.o "$core"/{wiring,wiring_digital,hooks}.c "$board_source" \
+        "$tests/blink_monitor.c" -Wl,--gc-sections -o "$out/blink.elf"
+    check "$out/blink.elf"
+    passed "$board: the sketch blinks both LEDs on time"
+}
+
+test_permissive() {
+    local hazard=(-std=gnu++11 -fpermissive -w -fsyntax-only -I "$root/include" -isystem "$portable" "$tests/crossing_local.cpp")
+    avr-g++ -mmcu=atmega328p "${hazard[@]}"
+    refuses "error: jump to case label" avr-g++ -mmcu=atmega328p "${hazard[@]}" -DCROSS
+    # Arduino's own avr-g++ is 7.3, and this is the same front end.
+    need_gcc7
+    refuses "With -fpermissive" "$gcc7" "${hazard[@]}" -DARDUINO
+    local advice=(-DARDUINO -fno-permissive -DMOVENEXT_NO_PERMISSIVE_CHECK)
+    "$gcc7" "${hazard[@]}" "${advice[@]}"
+    refuses "error: jump to case label" "$gcc7" "${hazard[@]}" "${advice[@]}" -DCROSS
+    passed "$board: a local cannot cross a yield under -fpermissive"
+}
+
+on_atmega328p() {
+    use_board atmega328p
+    test_program iterators
+    test_sketch
+    test_permissive
+}
+
+on_cortex() {
+    use_board "$1"
+    test_program iterators
+}
+on_cortex_m0() { on_cortex cortex-m0; }
+on_cortex_m3() { on_cortex cortex-m3; }
+
+run_chosen on "atmega328p cortex-m0 cortex-m3" "$@"

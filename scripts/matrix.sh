@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# run the tests on every compiler, standard and mode, or on the rows named
+# shellcheck source=scripts/lib/toolchains.sh
+source "$(dirname "$0")/lib/toolchains.sh"
+
+need_to_build doctest-dev gdb python3
+link_portable_headers
+
+# build_row NAME COMPILER CMAKE_OPTION...
+build_row() {
+    configure "matrix/$1" -DCMAKE_CXX_COMPILER="$2" -DMOVENEXT_WARNINGS_AS_ERRORS=ON \
+        -DMOVENEXT_DOCTEST_INCLUDE_DIR="$portable" "${@:3}"
+    quietly build "matrix/$1"
+}
+
+suite() {
+    build_row "$@"
+    quietly run_tests "matrix/$1"
+    passed "$1"
+}
+
+row_gcc7() { need_gcc7 && suite gcc7 "$gcc7"; }
+row_gcc12() { need g++-12 && suite gcc12 g++-12 -DCMAKE_CXX_FLAGS=-O2; }
+row_clang8() { need_clang8 && suite clang8 "$clang8"; }
+row_clang19() { need clang-19 && suite clang19 clang++-19 -DCMAKE_CXX_FLAGS=-O2; }
+row_m32() { need g++-multilib && suite m32 g++ -DCMAKE_CXX_FLAGS=-m32; }
+row_no_exceptions() { suite no-exceptions g++ -DCMAKE_CXX_FLAGS="-fno-exceptions -fno-rtti"; }
+
+# Its standard library is newer than the system's.
+on_gcc16() { need_gcc16 && suite "$1" "$gcc16" -DMOVENEXT_STANDARD="$2" -DCMAKE_BUILD_RPATH="$toolchains/gcc16/lib"; }
+row_gcc16() { on_gcc16 gcc16 11; }
+row_cxx14() { on_gcc16 cxx14 14; }
+row_cxx17() { on_gcc16 cxx17 17; }
+row_cxx20() { on_gcc16 cxx20 20; }
+row_cxx23() { on_gcc16 cxx23 23; }
+row_clang19_cxx23() { need clang-19 && suite clang19-cxx23 clang++-19 -DMOVENEXT_STANDARD=23; }
+
+row_mingw() {
+    need_mingw
+    build_row mingw "$mingw" -DCMAKE_SYSTEM_NAME=Windows
+    passed "mingw (compiled and linked, not run)"
+}
+
+run_chosen row "gcc7 gcc12 gcc16 clang8 clang19 cxx14 cxx17 cxx20 cxx23 clang19-cxx23 m32 no-exceptions mingw msvc-mode" "$@"

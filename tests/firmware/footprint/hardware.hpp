@@ -1,0 +1,17 @@
+// A timer and a pin that the compiler cannot see through, and a main loop as Arduino has.
+#ifndef MOVENEXT_TESTS_FIRMWARE_FOOTPRINT_HARDWARE_HPP
+#define MOVENEXT_TESTS_FIRMWARE_FOOTPRINT_HARDWARE_HPP
+
+#include "../../../examples/firmware/cortex_m/board.h"
+
+static volatile uint32_t milliseconds;
+static volatile bool led;
+
+// Never inlined, so that what lasts from call to call must be in RAM, and is counted.
+__attribute__((noinline)) static void Loop();
+
+int Run() {  // NOLINT(misc-definitions-in-headers): each of these programs is one file
+    for (;;) Loop();
+}
+
+#endif

@@ -1,0 +1,28 @@
+# A user's project. ./dev test-install copies it out of the checkout, beside the README's example.
+cmake_minimum_required(VERSION 3.16)
+project(consumer CXX)
+include(CTest)  # our own tests must not come along with the user's
+
+if(ROUTE STREQUAL "package")
+    find_package(movenext 0.1 REQUIRED ${COMPONENTS})
+    find_package(movenext REQUIRED)  # as a second dependency of the user's would
+elseif(ROUTE STREQUAL "subdirectory")
+    add_subdirectory(${FROM} movenext)
+elseif(ROUTE STREQUAL "fetch")
+    include(FetchContent)
+    FetchContent_Declare(movenext GIT_REPOSITORY ${FROM} GIT_TAG main)
+    FetchContent_MakeAvailable(movenext)
+endif()
+
+add_executable(example example.cpp)
+target_link_libraries(example PRIVATE movenext::movenext)
+
+add_executable(header_only EXCLUDE_FROM_ALL header_only.cpp)
+target_link_libraries(header_only PRIVATE movenext::iterators)
+target_compile_options(header_only PRIVATE ${HEADER_ONLY_OPTIONS})
+
+if(COMPONENTS)
+    file(WRITE ${CMAKE_BINARY_DIR}/saving.cpp "#include <movenext/save.hpp>\n")
+    target_sources(example PRIVATE ${CMAKE_BINARY_DIR}/saving.cpp)
+    target_link_libraries(example PRIVATE movenext::save)
+endif()

@@ -1,0 +1,13 @@
+#include <movenext/iterators.hpp>
+
+static movenext::Enumerable<int> CountDown(int n) {
+    CO_BEGIN(int, n)
+    while (n > 0) CO_YIELD(n--);
+    CO_END
+}
+
+int main() {
+    int digits = 0;
+    for (int n : CountDown(3)) digits = digits * 10 + n;
+    return digits == 321 ? 0 : 1;
+}
