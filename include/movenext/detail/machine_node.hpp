@@ -42,7 +42,7 @@ private:
     static Node<T>*& Innermost(Node<T>* node) { return static_cast<MachineNode*>(node)->chain; }
     static const void* FindWithChain(Service service) {
         static const ChainFunctions<T> functions = {Innermost};
-        const Finder opted_in = ChooseFinder(false_type());
+        Finder opted_in = ChooseFinder(false_type());  // not const, or g++ warns that it is never null
         if (service == Service::Chain) return &functions;
         return opted_in != nullptr ? opted_in(service) : nullptr;
     }
