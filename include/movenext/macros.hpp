@@ -28,10 +28,10 @@
     MOVENEXT_DETAIL_BEGIN((::movenext::detail::Features<MOVENEXT_DETAIL_TYPE(features)>), __VA_ARGS__)
 
 // Entries of the list: a reference, an object built when the body starts, and room for a region's object.
-#define MOVENEXT_REF(name) (REF, name, ~, ~)
+#define MOVENEXT_REF(name) (FOR_REF, name, ~, ~)
 #define MOVENEXT_LOCAL(type, ...) \
-    (LOCAL, MOVENEXT_DETAIL_FIRST(__VA_ARGS__), type, MOVENEXT_DETAIL_ARGUMENTS(__VA_ARGS__))
-#define MOVENEXT_SLOT(type, name) (SLOT, name, type, ~)
+    (FOR_LOCAL, MOVENEXT_DETAIL_FIRST(__VA_ARGS__), type, MOVENEXT_DETAIL_ARGUMENTS(__VA_ARGS__))
+#define MOVENEXT_SLOT(type, name) (FOR_SLOT, name, type, ~)
 
 #define MOVENEXT_YIELD(...) MOVENEXT_DETAIL_YIELD((__COUNTER__ - movenext_base), __VA_ARGS__)
 
@@ -68,7 +68,7 @@
     MOVENEXT_DETAIL_OPEN(features, MOVENEXT_DETAIL_FIRST(__VA_ARGS__), \
         MOVENEXT_DETAIL_SCAN(BOOST_PP_IIF(MOVENEXT_DETAIL_FITS(__VA_ARGS__), \
             MOVENEXT_DETAIL_ENTRIES, MOVENEXT_DETAIL_NO_ENTRIES)(__VA_ARGS__)))
-#define MOVENEXT_DETAIL_NO_ENTRIES(...) ((NONE, ~, ~, ~))
+#define MOVENEXT_DETAIL_NO_ENTRIES(...) ((FOR_NONE, ~, ~, ~))
 
 // The outer lambda captures nothing, so a name left out of the list does not compile.
 // The inner one is the body, and captures the marks that its regions name.

@@ -1,5 +1,6 @@
 // Walks CO_BEGIN's list. Each entry is a tuple (KIND, name, type, arguments), and each pass over the list
 // has one macro for each kind: VALUE for a bare name, REF, LOCAL, SLOT, THIS, and NONE for the yield type.
+// Each has FOR_ before it, since <windows.h> and others define such plain words as macros.
 #ifndef MOVENEXT_DETAIL_LIST_HPP
 #define MOVENEXT_DETAIL_LIST_HPP
 
@@ -55,11 +56,11 @@
 // The list as a sequence of entries. The yield type holds a place, since a sequence cannot be empty.
 #define MOVENEXT_DETAIL_ENTRIES(...) \
     BOOST_PP_SEQ_TRANSFORM(MOVENEXT_DETAIL_ENTRY, ~, \
-        ((NONE, ~, ~, ~)) BOOST_PP_SEQ_TAIL(BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__)))
+        ((FOR_NONE, ~, ~, ~)) BOOST_PP_SEQ_TAIL(BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__)))
 #define MOVENEXT_DETAIL_ENTRY(s, unused, listed) \
     BOOST_PP_IIF(BOOST_PP_IS_BEGIN_PARENS(listed), MOVENEXT_DETAIL_SCAN, MOVENEXT_DETAIL_BARE_ENTRY)(listed)
 #define MOVENEXT_DETAIL_BARE_ENTRY(name) \
-    BOOST_PP_IIF(MOVENEXT_DETAIL_HIT(MOVENEXT_DETAIL_PROBE_##name), (THIS, ~, ~, ~), (VALUE, name, ~, ~))
+    BOOST_PP_IIF(MOVENEXT_DETAIL_HIT(MOVENEXT_DETAIL_PROBE_##name), (FOR_THIS, ~, ~, ~), (FOR_VALUE, name, ~, ~))
 #define MOVENEXT_DETAIL_PROBE_this ~, 1
 
 #define MOVENEXT_DETAIL_EACH(pass, entries) BOOST_PP_SEQ_FOR_EACH(MOVENEXT_DETAIL_APPLY, pass, entries)
@@ -71,7 +72,7 @@
 
 // CHECK: rejects what cannot be listed, and names each field's type before a member hides the variable.
 // Only a local can be captured: g++ merely warns about a static one, but leaves the closure empty.
-#define MOVENEXT_DETAIL_CHECK_VALUE(name, type, arguments) \
+#define MOVENEXT_DETAIL_CHECK_FOR_VALUE(name, type, arguments) \
     static_assert(::movenext::detail::IsIdentifier(#name), "CO_BEGIN lists plain names, and '" #name "' is " \
         "not one: put a type with commas in parentheses, and a parameter pack in a tuple"); \
     using movenext_type_##name = decltype(name); \
@@ -84,19 +85,19 @@
         (void)movenext_only_locals_are_listed; \
     } \
     using movenext_field_##name = typename ::movenext::detail::Listed<movenext_type_##name>::Field;
-#define MOVENEXT_DETAIL_CHECK_REF(name, type, arguments) \
+#define MOVENEXT_DETAIL_CHECK_FOR_REF(name, type, arguments) \
     static_assert(::movenext::detail::is_reference<decltype(name)>::value, "CO_REF(" #name ") needs a " \
         "reference, since a local is gone when the function returns: list '" #name "' bare"); \
     using movenext_type_##name = ::movenext::detail::Unreferenced<decltype(name)>; \
     using movenext_field_##name = ::movenext::detail::RefField<movenext_type_##name>;
-#define MOVENEXT_DETAIL_CHECK_LOCAL(name, type, arguments) \
+#define MOVENEXT_DETAIL_CHECK_FOR_LOCAL(name, type, arguments) \
     using movenext_type_##name = MOVENEXT_DETAIL_TYPE(type); \
     using movenext_field_##name = ::movenext::detail::LocalField<movenext_type_##name>;
-#define MOVENEXT_DETAIL_CHECK_SLOT(name, type, arguments) \
+#define MOVENEXT_DETAIL_CHECK_FOR_SLOT(name, type, arguments) \
     using movenext_type_##name = ::movenext::detail::Slot<MOVENEXT_DETAIL_TYPE(type)>; \
     using movenext_field_##name = movenext_type_##name;
-#define MOVENEXT_DETAIL_CHECK_THIS MOVENEXT_DETAIL_NOTHING
-#define MOVENEXT_DETAIL_CHECK_NONE MOVENEXT_DETAIL_NOTHING
+#define MOVENEXT_DETAIL_CHECK_FOR_THIS MOVENEXT_DETAIL_NOTHING
+#define MOVENEXT_DETAIL_CHECK_FOR_NONE MOVENEXT_DETAIL_NOTHING
 
 // FIELD passes do the same for every kind that has a field.
 #define MOVENEXT_DETAIL_EACH_FIELD(macro, entries) BOOST_PP_SEQ_FOR_EACH(MOVENEXT_DETAIL_IF_FIELD, macro, entries)
@@ -104,8 +105,8 @@
     MOVENEXT_DETAIL_CALL(MOVENEXT_DETAIL_IF_FIELD_KIND, (macro, MOVENEXT_DETAIL_UNPACK entry))
 #define MOVENEXT_DETAIL_IF_FIELD_KIND(macro, kind, name, type, arguments) \
     BOOST_PP_IIF(MOVENEXT_DETAIL_HIT(MOVENEXT_DETAIL_NO_FIELD_##kind), MOVENEXT_DETAIL_NOTHING, macro)(name, ~, ~)
-#define MOVENEXT_DETAIL_NO_FIELD_THIS ~, 1
-#define MOVENEXT_DETAIL_NO_FIELD_NONE ~, 1
+#define MOVENEXT_DETAIL_NO_FIELD_FOR_THIS ~, 1
+#define MOVENEXT_DETAIL_NO_FIELD_FOR_NONE ~, 1
 
 #define MOVENEXT_DETAIL_DECLARE(name, type, arguments) movenext_field_##name name;
 #define MOVENEXT_DETAIL_FIELD_TYPE(name, type, arguments) , movenext_field_##name
@@ -127,20 +128,21 @@
     };
 
 // TAKE: each field's first value.
-#define MOVENEXT_DETAIL_TAKE_VALUE(name, type, arguments) ::movenext::detail::Listed<movenext_type_##name>::Take(name),
-#define MOVENEXT_DETAIL_TAKE_REF(name, type, arguments) movenext_field_##name{::movenext::detail::AddressOf(name)},
-#define MOVENEXT_DETAIL_TAKE_LOCAL(name, type, arguments) movenext_field_##name(),
-#define MOVENEXT_DETAIL_TAKE_SLOT MOVENEXT_DETAIL_TAKE_LOCAL
-#define MOVENEXT_DETAIL_TAKE_THIS MOVENEXT_DETAIL_NOTHING
-#define MOVENEXT_DETAIL_TAKE_NONE MOVENEXT_DETAIL_NOTHING
+#define MOVENEXT_DETAIL_TAKE_FOR_VALUE(name, type, arguments) \
+    ::movenext::detail::Listed<movenext_type_##name>::Take(name),
+#define MOVENEXT_DETAIL_TAKE_FOR_REF(name, type, arguments) movenext_field_##name{::movenext::detail::AddressOf(name)},
+#define MOVENEXT_DETAIL_TAKE_FOR_LOCAL(name, type, arguments) movenext_field_##name(),
+#define MOVENEXT_DETAIL_TAKE_FOR_SLOT MOVENEXT_DETAIL_TAKE_FOR_LOCAL
+#define MOVENEXT_DETAIL_TAKE_FOR_THIS MOVENEXT_DETAIL_NOTHING
+#define MOVENEXT_DETAIL_TAKE_FOR_NONE MOVENEXT_DETAIL_NOTHING
 
 // CAPTURE: only `this` is ever captured. C++20 wants it spelled out beside `=`.
-#define MOVENEXT_DETAIL_CAPTURE_THIS(name, type, arguments) this
-#define MOVENEXT_DETAIL_CAPTURE_VALUE MOVENEXT_DETAIL_NOTHING
-#define MOVENEXT_DETAIL_CAPTURE_REF MOVENEXT_DETAIL_NOTHING
-#define MOVENEXT_DETAIL_CAPTURE_LOCAL MOVENEXT_DETAIL_NOTHING
-#define MOVENEXT_DETAIL_CAPTURE_SLOT MOVENEXT_DETAIL_NOTHING
-#define MOVENEXT_DETAIL_CAPTURE_NONE MOVENEXT_DETAIL_NOTHING
+#define MOVENEXT_DETAIL_CAPTURE_FOR_THIS(name, type, arguments) this
+#define MOVENEXT_DETAIL_CAPTURE_FOR_VALUE MOVENEXT_DETAIL_NOTHING
+#define MOVENEXT_DETAIL_CAPTURE_FOR_REF MOVENEXT_DETAIL_NOTHING
+#define MOVENEXT_DETAIL_CAPTURE_FOR_LOCAL MOVENEXT_DETAIL_NOTHING
+#define MOVENEXT_DETAIL_CAPTURE_FOR_SLOT MOVENEXT_DETAIL_NOTHING
+#define MOVENEXT_DETAIL_CAPTURE_FOR_NONE MOVENEXT_DETAIL_NOTHING
 #define MOVENEXT_DETAIL_CAPTURE(entries) MOVENEXT_DETAIL_EACH(MOVENEXT_DETAIL_CAPTURE, entries)
 #if MOVENEXT_DETAIL_STANDARD > 201703L
 #define MOVENEXT_DETAIL_CAPTURE_AGAIN(entries) \
@@ -155,17 +157,17 @@
 // ALIAS: gives the body each field under its own name. A CO_LOCAL is built here, where only earlier names exist.
 #define MOVENEXT_DETAIL_NAME(name, field) \
     MOVENEXT_DETAIL_QUIET movenext_type_##name& name MOVENEXT_DETAIL_UNUSED = field; MOVENEXT_DETAIL_LOUD
-#define MOVENEXT_DETAIL_ALIAS_VALUE(name, type, arguments) MOVENEXT_DETAIL_NAME(name, movenext_fields.name)
-#define MOVENEXT_DETAIL_ALIAS_REF MOVENEXT_DETAIL_ALIAS_VALUE
-#define MOVENEXT_DETAIL_ALIAS_SLOT MOVENEXT_DETAIL_ALIAS_VALUE
-#define MOVENEXT_DETAIL_ALIAS_LOCAL(name, type, arguments) \
+#define MOVENEXT_DETAIL_ALIAS_FOR_VALUE(name, type, arguments) MOVENEXT_DETAIL_NAME(name, movenext_fields.name)
+#define MOVENEXT_DETAIL_ALIAS_FOR_REF MOVENEXT_DETAIL_ALIAS_FOR_VALUE
+#define MOVENEXT_DETAIL_ALIAS_FOR_SLOT MOVENEXT_DETAIL_ALIAS_FOR_VALUE
+#define MOVENEXT_DETAIL_ALIAS_FOR_LOCAL(name, type, arguments) \
     if (!movenext_frame.Resuming()) { \
         ::new (movenext_fields.name.Place()) movenext_type_##name arguments; \
         movenext_fields.name.Filled(); \
     } \
     MOVENEXT_DETAIL_NAME(name, movenext_fields.name.Get())
-#define MOVENEXT_DETAIL_ALIAS_THIS(name, type, arguments) (void)this;
-#define MOVENEXT_DETAIL_ALIAS_NONE MOVENEXT_DETAIL_NOTHING
+#define MOVENEXT_DETAIL_ALIAS_FOR_THIS(name, type, arguments) (void)this;
+#define MOVENEXT_DETAIL_ALIAS_FOR_NONE MOVENEXT_DETAIL_NOTHING
 
 // clang-format on
 
