@@ -5,7 +5,7 @@ include(CMakePackageConfigHelpers)
 set(movenext_package_source ${CMAKE_CURRENT_LIST_DIR}/package)
 set(movenext_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/movenext)
 
-install(TARGETS movenext movenext_iterators EXPORT movenextTargets
+install(TARGETS movenext movenext_iterators movenext_save movenext_trace EXPORT movenextTargets
         ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/movenext DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
@@ -15,7 +15,7 @@ install(EXPORT movenextTargets NAMESPACE movenext:: DESTINATION ${movenext_packa
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/package/movenextConfigVersion.cmake
                                  COMPATIBILITY SameMinorVersion)
 install(FILES ${movenext_package_source}/Config.cmake RENAME movenextConfig.cmake DESTINATION ${movenext_package_dir})
-install(FILES ${movenext_package_source}/BoostPreprocessor.cmake ${movenext_package_source}/Permissive.cmake
+install(FILES ${movenext_package_source}/Dependencies.cmake ${movenext_package_source}/Permissive.cmake
               ${PROJECT_BINARY_DIR}/package/movenextConfigVersion.cmake
         DESTINATION ${movenext_package_dir})
 

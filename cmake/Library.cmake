@@ -5,7 +5,7 @@ set_target_properties(movenext_iterators PROPERTIES EXPORT_NAME iterators)
 target_compile_features(movenext_iterators INTERFACE cxx_std_11)
 target_include_directories(movenext_iterators INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 
-include(${CMAKE_CURRENT_LIST_DIR}/package/BoostPreprocessor.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/package/Dependencies.cmake)
 movenext_use_boost_preprocessor(movenext_iterators movenext_problem)
 if(movenext_problem)
     message(FATAL_ERROR "${movenext_problem}")
@@ -23,7 +23,19 @@ if(NOT MSVC)
     target_compile_options(movenext PRIVATE -ffunction-sections -fdata-sections)
 endif()
 
+# For save.hpp and trace.hpp. Only a program that includes one of them needs nlohmann/json to be there.
+foreach(component save trace)
+    add_library(movenext_${component} INTERFACE)
+    add_library(movenext::${component} ALIAS movenext_${component})
+    set_target_properties(movenext_${component} PROPERTIES EXPORT_NAME ${component})
+    target_link_libraries(movenext_${component} INTERFACE movenext)
+    movenext_use_json(movenext_${component} movenext_problem)
+endforeach()
+
 option(MOVENEXT_INSTALL "Add MoveNext's install rules" ${movenext_is_top_level})
 if(MOVENEXT_INSTALL)
     include(${CMAKE_CURRENT_LIST_DIR}/Install.cmake)
+elseif(NOT movenext_is_top_level)
+    # Built only if something links it: AVR has the iterators, but could not compile this.
+    set_target_properties(movenext PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

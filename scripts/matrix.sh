@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # run the tests on every compiler, standard and mode, or on the rows named
-# shellcheck source=scripts/lib/toolchains.sh
-source "$(dirname "$0")/lib/toolchains.sh"
+# shellcheck source=scripts/lib/header_checks.sh
+source "$(dirname "$0")/lib/header_checks.sh"
 
 need_to_build doctest-dev gdb python3
 link_portable_headers
@@ -25,6 +25,7 @@ row_clang8() { need_clang8 && suite clang8 "$clang8"; }
 row_clang19() { need clang-19 && suite clang19 clang++-19 -DCMAKE_CXX_FLAGS=-O2; }
 row_m32() { need g++-multilib && suite m32 g++ -DCMAKE_CXX_FLAGS=-m32; }
 row_no_exceptions() { suite no-exceptions g++ -DCMAKE_CXX_FLAGS="-fno-exceptions -fno-rtti"; }
+row_portable() { suite portable g++ -DCMAKE_CXX_FLAGS="-w -include $root/tests/embedding/unknown_compiler.hpp"; }
 
 # Its standard library is newer than the system's.
 on_gcc16() { need_gcc16 && suite "$1" "$gcc16" -DMOVENEXT_STANDARD="$2" -DCMAKE_BUILD_RPATH="$toolchains/gcc16/lib"; }
@@ -41,4 +42,6 @@ row_mingw() {
     passed "mingw (compiled and linked, not run)"
 }
 
-run_chosen row "gcc7 gcc12 gcc16 clang8 clang19 cxx14 cxx17 cxx20 cxx23 clang19-cxx23 m32 no-exceptions mingw msvc-mode" "$@"
+rows="headers windows-h msvc-mode freestanding gcc7 gcc12 gcc16 clang8 clang19"
+rows+=" cxx14 cxx17 cxx20 cxx23 clang19-cxx23 m32 no-exceptions portable mingw"
+run_chosen row "$rows" "$@"

@@ -8,6 +8,7 @@ outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
 copy="$outside/a copy"
 user=$outside/user
+without_json=-DMOVENEXT_JSON_INCLUDE_DIR=$user
 unset CXXFLAGS
 
 # The working tree as a repository of its own, so that no route can reach the checkout.
@@ -39,38 +40,41 @@ user_project() {
     ctest --test-dir "$outside/$1" -N | grep -x 'Total Tests: 0' >/dev/null || die "a user inherits our tests"
 }
 
+# install_to PREFIX BUILD CMAKE_OPTION...
+install_to() {
+    quietly cmake -S "$copy" -B "$outside/$2" -G Ninja -DBUILD_TESTING=OFF -DMOVENEXT_BUILD_EXAMPLES=OFF \
+        -DCMAKE_INSTALL_LIBDIR=lib "${@:3}"
+    quietly build_user "$2"
+    quietly cmake --install "$outside/$2" --prefix "$1"
+}
+
 # Installs once, then moves the tree and deletes the build, so that no stored path can serve.
 prefix=$outside/moved
 install_once() {
     [[ ! -d $prefix ]] || return 0
-    local build=$outside/library
-    quietly cmake -S "$copy" -B "$build" -G Ninja -DBUILD_TESTING=OFF -DMOVENEXT_BUILD_EXAMPLES=OFF \
-        -DCMAKE_INSTALL_LIBDIR=lib
-    quietly cmake --build "$build" -j "$jobs"
-    quietly cmake --install "$build" --prefix "$outside/installed"
-    quietly cpack --config "$build/CPackConfig.cmake" -B "$outside/archive"
+    install_to "$outside/installed" library
+    quietly cpack --config "$outside/library/CPackConfig.cmake" -B "$outside/archive"
     mv "$outside/installed" "$prefix"
-    rm -rf "$build"
+    rm -r "$outside/library"
     if grep -rIl -- "$outside" "$prefix"; then die "an installed file names the folder where it was built"; fi
 }
 
 route_package() {
     install_once
     local found=(-DROUTE=package -DCMAKE_PREFIX_PATH="$prefix")
-    user_project package "${found[@]}" -DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=ON
+    user_project package "${found[@]}" "$without_json"
     quietly build_user package --target header_only
     "$outside/package/header_only"
-    refuses "needs nlohmann/json" configure_user package -DCOMPONENTS=save
+    refuses "need nlohmann/json" configure_user package -DCOMPONENTS=save
     refuses "no component 'load'" configure_user package -DCOMPONENTS=load
-    if [[ -f $prefix/include/movenext/save.hpp ]]; then
-        user_project package -DCOMPONENTS=save -DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=OFF
-    fi
+    quietly configure_user package -DCOMPONENTS="save;trace" -UMOVENEXT_JSON_INCLUDE_DIR
+    if [[ -f $prefix/include/movenext/save.hpp ]]; then quietly build_user package --target uses_save uses_trace; fi
     refuses "needs Boost.Preprocessor" configure_user package -DCOMPONENTS= -DMOVENEXT_BOOST_INCLUDE_DIR="$user"
     passed "cmake --install, then find_package"
 }
 
 route_subdirectory() {
-    user_project subdirectory -DROUTE=subdirectory -DFROM="$copy" -DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=ON
+    user_project subdirectory -DROUTE=subdirectory -DFROM="$copy" "$without_json"
     quietly cmake --install "$outside/subdirectory" --prefix "$outside/users-own"
     [[ ! -e $outside/users-own ]] || die "a user's install includes our files"
     passed add_subdirectory
@@ -115,15 +119,20 @@ route_single_header() {
     passed "the single header"
 }
 
-# Told to search only the target's root, as a toolchain file usually says. The host's headers would fail the build.
+# The host's other headers would fail these builds.
 route_cross() {
-    need_mingw
-    install_once
-    local windows=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_CXX_COMPILER="$mingw"
-        -DCMAKE_FIND_ROOT_PATH=/usr/x86_64-w64-mingw32 -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY)
-    quietly configure_user cross "${windows[@]}" -DROUTE=package -DCMAKE_PREFIX_PATH="$prefix"
-    quietly build_user cross --target header_only
-    passed "a cross build finds Boost.Preprocessor alone"
+    need_arm
+    need_avr
+    local arm=(-DCMAKE_TOOLCHAIN_FILE="$copy/examples/firmware/cortex_m/toolchain.cmake")
+    install_to "$outside/arm-prefix" arm-library "${arm[@]}"
+    quietly configure_user arm "${arm[@]}" -DROUTE=package -DCMAKE_PREFIX_PATH="$outside/arm-prefix" \
+        -DCMAKE_EXE_LINKER_FLAGS=--specs=nosys.specs
+    quietly build_user arm --target header_only
+
+    quietly configure_user avr -DCMAKE_SYSTEM_NAME=Generic -DCMAKE_CXX_COMPILER=avr-g++ \
+        -DCMAKE_CXX_FLAGS="-mmcu=atmega328p -Os -fno-threadsafe-statics" -DROUTE=subdirectory -DFROM="$copy"
+    quietly build_user avr --target movenext/all header_only
+    passed "cross builds find Boost.Preprocessor alone"
 }
 
 route_permissive() {

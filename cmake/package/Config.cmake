@@ -1,5 +1,5 @@
-# find_package(movenext) gives movenext::movenext and movenext::iterators.
-# With COMPONENTS save it also gives movenext::save, which needs nlohmann/json.
+# find_package(movenext) gives movenext::iterators, movenext::movenext, movenext::save and movenext::trace.
+# The last two need nlohmann/json: name them as COMPONENTS to require it.
 cmake_policy(VERSION 3.16)
 
 if(NOT TARGET movenext::movenext)
@@ -8,25 +8,22 @@ if(NOT TARGET movenext::movenext)
     movenext_report_permissive(movenext::iterators)
 endif()
 
-include(${CMAKE_CURRENT_LIST_DIR}/BoostPreprocessor.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake)
 movenext_use_boost_preprocessor(movenext::iterators movenext_NOT_FOUND_MESSAGE)
+movenext_use_json(movenext::save movenext_save_problem)
+movenext_use_json(movenext::trace movenext_trace_problem)
 
 foreach(movenext_component IN LISTS movenext_FIND_COMPONENTS)
-    set(movenext_${movenext_component}_FOUND FALSE)
-    set(movenext_problem "MoveNext has no component '${movenext_component}'. Its one component is 'save'.")
-    if(movenext_component STREQUAL "save")
-        find_package(nlohmann_json 3 QUIET)
-        set(movenext_save_FOUND ${nlohmann_json_FOUND})
-        set(movenext_problem "MoveNext's component 'save' needs nlohmann/json (Debian: nlohmann-json3-dev).")
+    set(movenext_problem "MoveNext has no component '${movenext_component}', only 'save' and 'trace'.")
+    if(movenext_component MATCHES "^(save|trace)$")
+        set(movenext_problem "${movenext_${movenext_component}_problem}")
     endif()
-    if(movenext_FIND_REQUIRED_${movenext_component} AND NOT movenext_${movenext_component}_FOUND)
+    string(COMPARE EQUAL "${movenext_problem}" "" movenext_${movenext_component}_FOUND)
+    if(movenext_problem AND movenext_FIND_REQUIRED_${movenext_component})
         set(movenext_NOT_FOUND_MESSAGE "${movenext_problem}")
     endif()
 endforeach()
 
 if(movenext_NOT_FOUND_MESSAGE)
     set(movenext_FOUND FALSE)
-elseif(movenext_save_FOUND AND NOT TARGET movenext::save)
-    add_library(movenext::save INTERFACE IMPORTED)
-    target_link_libraries(movenext::save INTERFACE movenext::movenext nlohmann_json::nlohmann_json)
 endif()

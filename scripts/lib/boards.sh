@@ -15,15 +15,17 @@ use_board() {
     flags=(-Os -ffunction-sections -fdata-sections -I "$cortex_m")
     cxx_flags=(-std=c++11 -fno-exceptions -fno-rtti -fno-threadsafe-statics -I "$root/include" -isystem "$portable")
     if [[ $board == atmega328p ]]; then
-        need gcc-avr avr-libc simavr
+        need_avr
+        need simavr
         tools=avr
         flags+=(-mmcu=atmega328p)
         board_source=$root/tests/firmware/avr_board.c
         libraries=()
     else
-        need gcc-arm-none-eabi libstdc++-arm-none-eabi-newlib libnewlib-arm-none-eabi qemu-system-arm
+        need_arm
+        need qemu-system-arm
         tools=arm-none-eabi
-        flags+=(-mthumb -mcpu="$board" -ffreestanding -DCLOCK_HZ=16000000)
+        flags+=(-mthumb -mcpu="$board" -DCLOCK_HZ=16000000)
         cxx_flags+=(-fno-use-cxa-atexit)
         board_source=$cortex_m/board.c
         libraries=(-nostdlib -T "$cortex_m/memory.ld" -lc_nano -lgcc)

@@ -13,6 +13,8 @@ need_gcc7() { need_conda gcc7 gxx_impl_linux-64=7.3.0; }
 need_gcc16() { need_conda gcc16 gxx_impl_linux-64=16.2.0; }
 need_clang8() { need_conda clang8 clangxx=8.0.0; }
 need_mingw() { need g++-mingw-w64-x86-64-posix; }
+need_arm() { need gcc-arm-none-eabi libstdc++-arm-none-eabi-newlib libnewlib-arm-none-eabi; }
+need_avr() { need gcc-avr avr-libc; }
 
 warnings=(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror)
 

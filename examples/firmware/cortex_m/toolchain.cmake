@@ -10,7 +10,7 @@ set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
 set(CPU cortex-m0 CACHE STRING "The core")
 list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES CPU)
 
-# Here and not on a target, since the scheduler must be built as the program is.
-set(CMAKE_C_FLAGS_INIT "-mthumb -mcpu=${CPU} -ffreestanding -ffunction-sections -fdata-sections")
+# Here and not on a target, since the scheduler and the program must agree about exceptions.
+set(CMAKE_C_FLAGS_INIT "-mthumb -mcpu=${CPU} -ffunction-sections -fdata-sections")
 set(CMAKE_CXX_FLAGS_INIT "${CMAKE_C_FLAGS_INIT} -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-use-cxa-atexit")
 set(CMAKE_EXE_LINKER_FLAGS_INIT "-nostdlib -Wl,--gc-sections")

@@ -10,8 +10,10 @@
 #endif
 #endif
 
+// Few Cortex-M projects pass -ffreestanding, though they have neither thread-local storage nor a console.
 #ifndef MOVENEXT_FREESTANDING
-#if MOVENEXT_NO_STD || defined(__AVR__) || (defined(__STDC_HOSTED__) && !__STDC_HOSTED__)
+#if MOVENEXT_NO_STD || defined(__AVR__) || (defined(__STDC_HOSTED__) && !__STDC_HOSTED__) || \
+    (defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M')
 #define MOVENEXT_FREESTANDING 1
 #else
 #define MOVENEXT_FREESTANDING 0
@@ -59,6 +61,7 @@
 #define MOVENEXT_DETAIL_COLD __attribute__((noinline, cold))
 #define MOVENEXT_DETAIL_UNUSED __attribute__((unused))
 #define MOVENEXT_DETAIL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define MOVENEXT_DETAIL_UNREACHABLE() __builtin_unreachable()
 
 // Inlining a body into its one driver folds away the ways in that it does not use.
 // g++ 9.1 and 9.2 cannot parse the attribute before a trailing return type.
@@ -73,6 +76,7 @@
 #define MOVENEXT_DETAIL_INLINE inline
 #define MOVENEXT_DETAIL_UNUSED
 #define MOVENEXT_DETAIL_UNLIKELY(condition) (condition)
+#define MOVENEXT_DETAIL_UNREACHABLE() (void)0
 #define MOVENEXT_DETAIL_INLINE_BODY
 #ifdef _MSC_VER
 #define MOVENEXT_DETAIL_NOINLINE __declspec(noinline)
@@ -136,7 +140,7 @@ End the flags with: -fno-permissive -DMOVENEXT_NO_PERMISSIVE_CHECK
 #define MOVENEXT_DETAIL_TRAP() __builtin_trap()
 #else
 #define MOVENEXT_DETAIL_TRAP() \
-    for (volatile bool movenext_halted = true;;) movenext_halted = true
+    for (volatile bool movenext_spin = true;;) movenext_spin = !movenext_spin
 #endif
 
 #if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
@@ -169,6 +173,14 @@ End the flags with: -fno-permissive -DMOVENEXT_NO_PERMISSIVE_CHECK
 #if __has_feature(address_sanitizer)
 #define MOVENEXT_DETAIL_ASAN 1
 #endif
+#endif
+
+// In its MSVC mode, clang parses a local class's functions after the locals around them are gone, unless they are
+// constexpr. On MSVC itself they cannot be: its __LINE__ is no constant under /ZI.
+#ifdef __clang__
+#define MOVENEXT_DETAIL_PARSED_NOW constexpr
+#else
+#define MOVENEXT_DETAIL_PARSED_NOW
 #endif
 
 // Firmware has no room for source paths.

@@ -162,7 +162,7 @@ template <class T>
 struct is_move_assignable : decltype(no_std::MoveAssigns<T>(0)) {};
 
 template <class T>
-#ifdef __clang__
+#if defined(__clang__) || defined(_MSC_VER)
 struct is_trivially_destructible : no_std::Holds<__is_trivially_destructible(T)> {
 };
 #else

@@ -1,4 +1,4 @@
-// What the others are measured against: it reads the timer and writes the pin.
+// What the others are measured against.
 #include "hardware.hpp"
 
-void Loop() { led = static_cast<uint8_t>(milliseconds) != 0; }
+void Loop() { led = true; }

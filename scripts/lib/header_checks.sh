@@ -1,0 +1,58 @@
+# shellcheck shell=bash
+# The rows of the matrix that only compile: they try the headers in surroundings that the tests do not have.
+# shellcheck source=scripts/lib/toolchains.sh
+source "$(dirname "${BASH_SOURCE[0]}")/toolchains.sh"
+
+mapfile -t public_headers < <(cd "$root/include" && printf '%s\n' movenext/*.hpp)
+every_macro=$root/tests/embedding/every_macro.hpp
+every_wait=$root/tests/embedding/every_wait.hpp
+only_compile=(-fsyntax-only -I "$root/include" -isystem "$portable" -x c++)
+
+including() { printf '#include <%s>\n' "$@"; }
+
+row_headers() {
+    printf '%s\n' "${public_headers[@]}" |
+        xargs -P "$jobs" -I HEADER g++ -std=c++11 "${warnings[@]}" "${only_compile[@]}" -include HEADER /dev/null
+    passed "each of ${#public_headers[@]} public headers compiles alone"
+}
+
+# <windows.h> comes first, last, and after each header in turn, since its macros break only what follows it.
+row_windows_h() {
+    need_mingw
+    local first
+    for first in cstddef thread "${public_headers[@]}" "${public_headers[*]}"; do
+        {
+            # shellcheck disable=SC2086  # the last is a list
+            including $first
+            # MinGW's C++ library turns min and max off. MSVC's leaves them on, and its own headers survive them.
+            including bits/stdc++.h windows.h
+            printf '#define %s(a, b) a\n' min max
+            including thread "${public_headers[@]}" "$every_macro" "$every_wait"
+        } | "$mingw" -std=c++11 "${warnings[@]}" "${only_compile[@]}" - || die "<windows.h> cannot follow $first"
+    done
+    passed "<windows.h> and <thread> go before or after any header"
+}
+
+row_msvc_mode() {
+    need clang-19
+    need_mingw
+    local as_msvc=(clang++-19 -std=gnu++14 -Wall -Wextra -Werror -fms-extensions -fms-compatibility
+        -fms-compatibility-version=19.29 -fdelayed-template-parsing)
+    # Microsoft's standard library is not here. MinGW's stands in, and under Microsoft's ABI there is none.
+    including "${public_headers[@]}" "$every_macro" "$every_wait" "$root"/src/*.cpp |
+        "${as_msvc[@]}" --target=x86_64-w64-mingw32 -fgnuc-version=4.2.1 "${only_compile[@]}" -
+    as_msvc+=(--target=x86_64-pc-windows-msvc -ffreestanding -fno-exceptions -DMOVENEXT_NO_STD=1 "${only_compile[@]}")
+    "${as_msvc[@]}" "$every_macro"
+    # The branches for MSVC itself, with a __LINE__ that is no constant, as under its /ZI.
+    { echo 'extern long line;' && including "$every_macro"; } |
+        "${as_msvc[@]}" -U__clang__ -fno-delayed-template-parsing -D_MSVC_TRADITIONAL=0 -D__LINE__=line -w -
+    passed "clang's MSVC mode (compiled, not run)"
+}
+
+# From g++ 13 on, -ffreestanding hides much of the standard library.
+row_freestanding() {
+    need_gcc16
+    including movenext/movenext.hpp "$every_macro" "$every_wait" "$root"/src/*.cpp |
+        "$gcc16" -std=c++11 -ffreestanding -fno-exceptions -fno-rtti "${warnings[@]}" "${only_compile[@]}" -
+    passed "g++ 16 with -ffreestanding (compiled, not run)"
+}

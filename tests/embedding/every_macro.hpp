@@ -1,0 +1,70 @@
+// A body that uses every macro. It needs no standard library, so any target can compile it.
+#ifndef MOVENEXT_TESTS_EMBEDDING_EVERY_MACRO_HPP
+#define MOVENEXT_TESTS_EMBEDDING_EVERY_MACRO_HPP
+
+#include <movenext/iterators.hpp>
+
+namespace every_macro {
+
+template <class First, class Second>
+struct Pair {
+    Pair(First a, Second b) : first(a), second(b) {}
+    First first;
+    Second second;
+};
+
+inline movenext::Enumerable<int> One(int value) {
+    CO_BEGIN_WITH(movenext::Bulk, int, value)
+    CO_YIELD(value);
+    CO_END
+}
+
+// A template, since old compilers place their warnings differently in one.
+template <class T>
+struct Counter {
+    // Yields 1 to 9, and sets `done`.
+    movenext::Enumerator<T> Count(bool& done) const {
+        using Two = Pair<T, T>;
+        T row[2] = {3, 4};
+        CO_BEGIN(T, this, CO_REF(done), row, CO_LOCAL((Pair<T, T>), start, first, 2), CO_LOCAL(T, zero),
+                 CO_SLOT(Two, room), CO_SLOT(movenext::Foreach<T(&)[2]>, walk))
+        CO_TRY {
+            CO_YIELD(start.first + zero);
+            CO_YIELD(start.second);
+            CO_FOREACH_IN(walk, n, row) { CO_YIELD(n); }
+            CO_FOREACH(n, One(5)) { CO_YIELD(n); }
+            CO_USING(Two, outer, 6, 7) {
+                CO_USING_IN(room, inner, outer.first, outer.second) {
+                    CO_YIELD(inner.first);
+                    CO_YIELD(inner.second);
+                }
+                CO_END_USING
+            }
+            CO_END_USING
+            CO_SWITCH(first) {
+            CO_CASE(1):
+                CO_YIELD(8);
+                break;
+            CO_DEFAULT:
+                CO_BREAK;
+            }
+            CO_YIELD_FROM(One(9));
+#if MOVENEXT_DETAIL_EXCEPTIONS
+        } CO_CATCH(...) {
+            CO_BREAK;
+#endif
+        } CO_FINALLY {
+            done = true;
+        }
+        CO_END_TRY
+        CO_END
+    }
+
+    T first = 1;
+};
+
+template struct Counter<int>;
+
+}  // namespace every_macro
+
+#endif
