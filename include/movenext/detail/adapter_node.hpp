@@ -47,40 +47,10 @@ int StateIfAble(Source& /*source*/, Rank<0> /*rank*/) {
     return 1;
 }
 
-// False if the exception is still the caller's to deal with.
-template <class Source, class AnyFailure>
-auto ThrowIntoIfAble(Source& source, AnyFailure& failure, Rank<1> /*rank*/)
-    -> decltype(source.ThrowOnResume(failure.Exception()), bool()) {
-    source.ThrowOnResume(failure.Exception());
-    failure.Clear();
-    return true;
-}
-template <class Source>
-bool ThrowIntoIfAble(Source& /*source*/, Failure& /*failure*/, Rank<0> /*rank*/) {
-    return false;
-}
-
-// The classes that movenext-lower writes are known by movenext_origin(). Like a machine's fields, they are
-// destroyed as soon as they end.
-template <class Source, class = decltype(Source::movenext_origin())>
-true_type TestLowered(Rank<1>);
-template <class Source>
-false_type TestLowered(Rank<0>);
-template <class Source>
-using IsLowered = decltype(TestLowered<Source>(Rank<1>()));
-
 template <class T>
 struct ResetFunctions {
     static constexpr Service kService = Service::Reset;
     void (*reset)(Node<T>* node);
-};
-
-class FieldTexts;
-
-template <class T>
-struct InspectFunctions {
-    static constexpr Service kService = Service::Inspect;
-    void (*list)(Node<T>* node, FieldTexts& fields);  // only while the fields are alive
 };
 
 // Reads Current() once for each step, and calls Dispose() once, when it is disposed or destroyed.
@@ -102,14 +72,13 @@ public:
     AdapterNode(AdapterNode&& other) : AdapterNode(detail::move(other.Unstarted(Cause::MovedAfterStart))) {
         other.disposed_ = true;
         other.state = kMovedFrom;
-        if (IsLowered<Source>::value) other.source_.value.~Source();
     }
 
     ~AdapterNode() {
         if (this->state == kRunning) Fatal(Cause::DestroyedWhileRunning);
         MOVENEXT_DETAIL_TRY {
             Dispose();
-            if (!IsLowered<Source>::value) source_.value.~Source();
+            source_.value.~Source();
         } MOVENEXT_DETAIL_CATCH_ALL {
             Fatal(Cause::ThrowInDestructor);
         }
@@ -131,18 +100,15 @@ private:
     }
     static bool IsNull(Source& /*held*/, Rank<0> /*rank*/) { return false; }
 
-    // Still running meanwhile, in case the source reaches back to its enumerator.
     void Dispose() {
         struct Ending {
             AdapterNode* node;
-            bool destroys;
             ~Ending() {
-                if (destroys) node->source_.value.~Source();
                 node->current.FieldsAreGone();
                 node->state = kFinished;
             }
-        } ending = {this, IsLowered<Source>::value && !disposed_};
-        this->state = IsLowered<Source>::value ? kRunning : kFinished;
+        } ending = {this};
+        this->state = kFinished;
         if (Exchange(disposed_, true) || IsNull(source_.value, Rank<1>())) return;
         DisposeIfAble(Target(), Rank<1>());
     }
@@ -160,10 +126,7 @@ private:
         struct Running {
             AdapterNode* node;
             int16_t state_after;
-            ~Running() {
-                node->state = state_after;
-                if (IsLowered<Source>::value && state_after == kFinished) node->Dispose();
-            }
+            ~Running() { node->state = state_after; }
         } running = {self, kFinished};
         node->state = kRunning;
         auto& source = self->Target();
@@ -178,7 +141,6 @@ private:
         if (node->state == kRunning) Refuse(Cause::Running);
         auto* self = static_cast<AdapterNode*>(node);
         MOVENEXT_DETAIL_TRY {
-            if (entry.failure.Pending() && node->state > 0) ThrowIntoIfAble(self->Target(), entry.failure, Rank<1>());
             if (!entry.Unwinds() && OnMoveNext(node)) return Outcome::Yielded;
         } MOVENEXT_DETAIL_CATCH_ALL {
             entry.failure.Catch();
@@ -200,24 +162,11 @@ private:
         Home::Destroy(self);
     }
 
-    static Origin OnOrigin() { return OriginOf(IsLowered<Source>()); }
-    static Origin OriginOf(false_type /*lowered*/) { return {"IEnumerator", nullptr}; }
-    template <class Lowered = Source>
-    static Origin OriginOf(true_type /*lowered*/) {
-        return Lowered::movenext_origin();
-    }
+    static Origin OnOrigin() { return {"IEnumerator", nullptr}; }
 
-    static const void* OnFind(Service service) { return Find(service, Rank<1>()); }
-    static const void* Find(Service service, Rank<0> /*rank*/) {
+    static const void* OnFind(Service service) {
         static const ResetFunctions<T> functions = {OnReset};
-        return service == Service::Reset && !IsLowered<Source>::value ? &functions : nullptr;
-    }
-    template <class Lowered = Source, class = decltype(&Lowered::movenext_inspect)>
-    static const void* Find(Service service, Rank<1> /*rank*/) {
-        static const InspectFunctions<T> functions = {[](Node<T>* node, FieldTexts& fields) {
-            static_cast<Lowered&>(static_cast<AdapterNode*>(node)->source_.value).movenext_inspect(fields);
-        }};
-        return service == Service::Inspect ? &functions : nullptr;
+        return service == Service::Reset ? &functions : nullptr;
     }
 
     static const Table<T> kTable;
