@@ -1,5 +1,6 @@
 // Times every case in short samples that take turns, so that a round's samples meet the same noise and can be paired.
-// A benchmark is named WORK/CASE/ROUND. Besides Google Benchmark's flags, --check compares results and times nothing.
+// A benchmark is named WORK/CASE/ROUND. Besides Google Benchmark's flags there are two that time nothing:
+// --check compares results, and --sizes prints the gauges as JSON.
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
@@ -14,8 +15,8 @@
 namespace bench {
 namespace {
 
-constexpr uint32_t kRounds = 31;
-constexpr uint32_t kQuarterRounds = 5;  // on a quarter of the input, to show that time follows the work
+constexpr uint32_t kRounds = 11;
+constexpr uint32_t kQuarterRounds = 2;  // on a quarter of the input, to show that time follows the work
 constexpr uint32_t kSeed = 20011;
 
 [[noreturn]] void Fail(const std::string& message) {
@@ -75,7 +76,7 @@ void Check(const Work& work) {
         std::set<uint32_t> checksums;
         uint32_t last = 0;
         for (const Case& which : work.cases) {
-            for (uint32_t count = 0; count <= std::min(work.count / 64, 600U); ++count) {
+            for (uint32_t count = 0; count <= std::clamp(work.count / 64, 2U, 600U); ++count) {
                 checksums.insert(referee.Play(which, count));
             }
             last = referee.Play(which, work.count);
@@ -98,7 +99,7 @@ void Sample(benchmark::State& state, const Work& work, const Case& which, uint32
     });
     state.counters["count"] = count;
     state.counters["seed"] = kSeed;
-    state.counters["items"] = static_cast<double>(count) * work.items_per_count;
+    state.counters["items"] = count * work.items_per_count;
     state.SetLabel(std::to_string(checksum));
 }
 
@@ -114,13 +115,28 @@ void Register(const Work& work) {
     }
 }
 
+// The names are our own, and need no escaping.
+void PrintSizes() {
+    char separator = '{';
+    for (const Gauge& gauge : AllGauges()) {
+        std::cout << std::exchange(separator, ',') << '"' << gauge.name << "\": " << gauge.bytes();
+    }
+    std::cout << "}\n";
+}
+
 }  // namespace
 }  // namespace bench
 
 int main(int argc, char** argv) {
     benchmark::Initialize(&argc, argv);
     if (argc == 2 && std::string_view(argv[1]) == "--check") {
-        for (const bench::Work& work : bench::AllWork()) bench::Check(work);
+        for (const bench::Work& work : bench::AllWork()) {
+            if (!work.has_smaller_twin) bench::Check(work);
+        }
+        return EXIT_SUCCESS;
+    }
+    if (argc == 2 && std::string_view(argv[1]) == "--sizes") {
+        bench::PrintSizes();
         return EXIT_SUCCESS;
     }
     if (benchmark::ReportUnrecognizedArguments(argc, argv)) return EXIT_FAILURE;

@@ -43,9 +43,10 @@ std::function<Run(uint32_t)> With(Arguments... arguments) {
 // Given the same inputs in the same order, all of its cases must return the same checksums.
 struct Work {
     std::string name;
-    uint32_t count;            // of one timed run
-    uint32_t items_per_count;  // times are reported per item
+    uint32_t count;          // of one timed run
+    double items_per_count;  // times are reported per item
     std::vector<Case> cases;
+    bool has_smaller_twin = false;  // the same code, which --check runs in its place
 };
 
 inline std::vector<Work>& AllWork() {
@@ -53,8 +54,20 @@ inline std::vector<Work>& AllWork() {
     return all;
 }
 
+// A measure of memory.
+struct Gauge {
+    std::string name;
+    double (*bytes)();
+};
+
+inline std::vector<Gauge>& AllGauges() {
+    static std::vector<Gauge> all;
+    return all;
+}
+
 struct Declare {
     explicit Declare(Work work) { AllWork().push_back(std::move(work)); }
+    Declare(std::string name, double (*bytes)()) { AllGauges().push_back({std::move(name), bytes}); }
 };
 
 // For checksums that depend on order.

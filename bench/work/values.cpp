@@ -70,5 +70,28 @@ const std::vector<Case> three_cases = {
 };
 const Declare three({"value-three-yields", 500000, 1, three_cases});
 
+// The frames of the three-yield sequence.
+
+using ThreeYields = decltype(three_yields::Machine({}));
+
+struct MeasuredFrames {
+    static void* operator new(std::size_t bytes) { return ::operator new(latest = bytes); }
+    static void operator delete(void* frame) { ::operator delete(frame); }
+    static inline std::size_t latest = 0;
+};
+
+double NativeFrameBytes() {
+    // Through a pointer, or clang would put the frame on the stack.
+    auto* volatile produce = three_yields::Coroutine<Generator<uint32_t, MeasuredFrames>>;
+    produce({});
+    return static_cast<double>(MeasuredFrames::latest);
+}
+
+const Declare value_frame("frame/machine", [] { return double{sizeof(ThreeYields)}; });
+const Declare erased_frame("frame/enumerator", [] {
+    return double{sizeof(movenext::detail::NodeFor<uint32_t, ThreeYields, movenext::detail::OnHeap>)};
+});
+const Declare native_frame("frame/native", NativeFrameBytes);
+
 }  // namespace
 }  // namespace bench
