@@ -75,6 +75,7 @@
 #define MOVENEXT_DETAIL_CHECK_FOR_VALUE(name, type, arguments) \
     static_assert(::movenext::detail::IsIdentifier(#name), "CO_BEGIN lists plain names, and '" #name "' is " \
         "not one: put a type with commas in parentheses, and a parameter pack in a tuple"); \
+    (void)sizeof(::movenext::detail::PlainName< ::movenext::detail::IsIdentifier(#name)>); \
     using movenext_type_##name = decltype(name); \
     static_assert(!::movenext::detail::is_reference<movenext_type_##name>::value, "'" #name "' is a reference: " \
         "list CO_REF(" #name ") if its target outlives the coroutine, or copy it to a local and list that"); \
