@@ -95,7 +95,7 @@
             MOVENEXT_DETAIL_QUIET \
             MOVENEXT_DETAIL_SEEK \
                 switch (movenext_seek.Sought()) { \
-                default: continue; \
+                default: movenext_frame.NoLabel(); continue; \
                 case MOVENEXT_DETAIL_SCOPE::Label(0):; \
                 MOVENEXT_DETAIL_LOUD
 

@@ -134,7 +134,7 @@ public:
 
     MOVENEXT_DETAIL_INLINE bool MoveNext() {
         // The first step shares the rare states' test, which leaves every later step a straight path.
-        if (MOVENEXT_DETAIL_UNLIKELY(this->state <= kUnstarted)) {
+        if (MOVENEXT_DETAIL_UNLIKELY(this->state <= (MOVENEXT_DETAIL_FOR_SPEED ? kUnstarted : kFinished))) {
             if (this->state == kFinished) return false;
             if (this->state != kUnstarted) RequireFinished(this->state);
         }

@@ -53,6 +53,11 @@ struct Control {
 
     MOVENEXT_DETAIL_INLINE bool Resuming() const { return target != kUnstarted; }
 
+    // Without regions, only a damaged save names a state that has no label. Firmware has no saves, and drops the test.
+    MOVENEXT_DETAIL_INLINE void NoLabel() const {
+        if (MOVENEXT_FREESTANDING && entry == nullptr) MOVENEXT_DETAIL_UNREACHABLE();
+    }
+
     // At the label of the yield that was sought. False when the body must leave instead of going on.
     MOVENEXT_DETAIL_INLINE bool Arrive() {
         target = 0;

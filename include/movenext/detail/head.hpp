@@ -84,7 +84,9 @@ struct Head {
 
 // For a machine with a negative state: MoveNext() is false after the end, and otherwise a misuse.
 MOVENEXT_DETAIL_INLINE void RequireFinished(int state) {
-    if (MOVENEXT_DETAIL_UNLIKELY(state != kFinished)) Refuse(state == kRunning ? Cause::Running : Cause::Empty);
+    constexpr int kToCause = static_cast<int>(Cause::Running) - kRunning;  // a sum is less code than a choice
+    static_assert(kMovedFrom + kToCause == static_cast<int>(Cause::Empty), "Running must follow Empty");
+    if (MOVENEXT_DETAIL_UNLIKELY(state != kFinished)) Refuse(static_cast<Cause>(state + kToCause));
 }
 
 }  // namespace detail

@@ -116,11 +116,13 @@
 
 // The struct that holds the listed names.
 #define MOVENEXT_DETAIL_FIELDS(entries) \
-    static const char* const movenext_name = __func__; \
+    static MOVENEXT_DETAIL_PARSED_NOW const char* const movenext_name = __func__; \
     struct MoveNextFields { \
         MOVENEXT_DETAIL_EACH_FIELD(MOVENEXT_DETAIL_DECLARE, entries) \
-        static ::movenext::detail::Origin movenext_origin() { return {movenext_name, MOVENEXT_DETAIL_FILE}; } \
-        static constexpr long movenext_line() { return __LINE__; } \
+        static MOVENEXT_DETAIL_PARSED_NOW ::movenext::detail::Origin movenext_origin() { \
+            return {movenext_name, MOVENEXT_DETAIL_FILE}; \
+        } \
+        static long movenext_line() { return __LINE__; } \
         ::movenext::detail::TypeList<void MOVENEXT_DETAIL_EACH_FIELD(MOVENEXT_DETAIL_FIELD_TYPE, entries)>* \
         movenext_list(::movenext::detail::FieldEntry* movenext_entry MOVENEXT_DETAIL_UNUSED) { \
             MOVENEXT_DETAIL_EACH_FIELD(MOVENEXT_DETAIL_HAND_OUT, entries) \
