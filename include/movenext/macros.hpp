@@ -72,6 +72,7 @@
 
 // The outer lambda captures nothing, so a name left out of the list does not compile.
 // The inner one is the body, and captures the marks that its regions name.
+// The first values have a name because g++ before 10 leaks a half-built temporary when a constructor throws.
 // States count from movenext_base, so they are the same in every file that includes the function.
 #define MOVENEXT_DETAIL_OPEN(features, type, entries) \
     MOVENEXT_DETAIL_QUIET_BODY \
@@ -81,8 +82,9 @@
     using MoveNextYielded = MOVENEXT_DETAIL_TYPE(type); \
     using MoveNextFeatures = MOVENEXT_DETAIL_TYPE(features); \
     enum : int { movenext_base = __COUNTER__ }; \
+    MoveNextFields movenext_first_values{MOVENEXT_DETAIL_EACH(MOVENEXT_DETAIL_TAKE, entries)}; \
     return ::movenext::detail::BeginWith<MoveNextYielded, MoveNextFeatures>( \
-               MoveNextFields{MOVENEXT_DETAIL_EACH(MOVENEXT_DETAIL_TAKE, entries)}) << \
+               static_cast<MoveNextFields&&>(movenext_first_values)) << \
     [MOVENEXT_DETAIL_CAPTURE(entries)](::movenext::detail::RegionMark movenext_regions MOVENEXT_DETAIL_UNUSED, \
                                        ::movenext::detail::HeapMark movenext_heap MOVENEXT_DETAIL_UNUSED) { \
         return [MOVENEXT_DETAIL_CAPTURE_AGAIN(entries)]( \

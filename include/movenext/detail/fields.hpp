@@ -95,7 +95,8 @@ private:
 #endif
     template <size_t... Indices>
     static Field TakeEach(Declared& name, IndexList<Indices...> /*indices*/) {
-        return Field{{detail::move(From::At(name, Indices))...}};
+        Field field{{detail::move(From::At(name, Indices))...}};  // named, for g++ before 10 to undo if one throws
+        return field;
     }
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic pop
