@@ -1,7 +1,21 @@
-// The macros, the enumerators and the scheduler.
+// The macros, the enumerators and the scheduler. What needs more of the standard library, or another
+// library, has a header of its own: future.hpp, live_list.hpp, snapshot.hpp, trace.hpp and save.hpp.
 #ifndef MOVENEXT_MOVENEXT_HPP
 #define MOVENEXT_MOVENEXT_HPP
 
 #include <movenext/iterators.hpp>
+
+#if !MOVENEXT_NO_STD
+#include <movenext/behaviour.hpp>
+#include <movenext/composition.hpp>
+#include <movenext/event.hpp>
+#include <movenext/periodic.hpp>
+#include <movenext/scheduler.hpp>
+#include <movenext/task.hpp>
+#endif
+
+#if !MOVENEXT_FREESTANDING
+#include <movenext/async_operation.hpp>
+#endif
 
 #endif

@@ -1,0 +1,68 @@
+// Owning coroutines, so that they end before the object that they use.
+#ifndef MOVENEXT_OWNER_HPP
+#define MOVENEXT_OWNER_HPP
+
+#include <movenext/scheduler.hpp>
+
+namespace movenext {
+
+// What Behaviour and CoroutineScope share. StartCoroutine and StopCoroutine come from detail::Starter.
+class Owner : public detail::Starter<Owner> {
+public:
+    Owner(const Owner&) = delete;
+    Owner& operator=(const Owner&) = delete;
+
+    // Stops this owner's coroutines only.
+    void StopAllCoroutines();
+
+    // Deactivating stops its coroutines and its hooks, and refuses new starts.
+    void SetActive(bool active);
+    bool IsActive() const { return inside_.active && !inside_.closed; }
+
+    // Multiplies the scheduler's scale, for this owner's WaitForSeconds, Time() and DeltaTime().
+    void SetTimeScale(double scale);
+    double TimeScale() const { return inside_.clock.scale; }
+    double Time() const;
+    double DeltaTime() const { return GetScheduler().DeltaTime() * TimeScale(); }
+
+    // Refused while a Behaviour's constructor runs, and after the scheduler is gone.
+    Scheduler& GetScheduler() const;
+
+protected:
+    Owner() = default;
+    ~Owner() = default;
+
+private:
+    friend struct detail::Access;
+    struct Inside : detail::Group {
+        void Attach(Scheduler& to);
+        // Ends its coroutines, before any part of the owner is destroyed.
+        void Close() noexcept;
+
+        Scheduler* scheduler = nullptr;
+        Behaviour* behaviour = nullptr;  // if the owner is one
+    };
+    Inside inside_;
+};
+
+// For a class that cannot derive from Behaviour:
+//
+//     class Door { ...; CoroutineScope scope_{scheduler, this}; };
+//
+// It must be the last member, so that the others outlive the coroutines, and is refused elsewhere.
+// A destructor's body, and a derived class, go before any member: there, call SetActive(false) first.
+class CoroutineScope final : public Owner {
+public:
+    template <class Class>
+    CoroutineScope(Scheduler& scheduler, const Class* owner) {
+        const auto after =
+            reinterpret_cast<detail::uintptr_t>(owner + 1) - reinterpret_cast<detail::uintptr_t>(this + 1);
+        if (after >= alignof(Class)) detail::Refuse(Cause::ScopeNotLast);
+        detail::Access::Inside<Owner>(*this).Attach(scheduler);
+    }
+    ~CoroutineScope() { detail::Access::Inside<Owner>(*this).Close(); }
+};
+
+}  // namespace movenext
+
+#endif

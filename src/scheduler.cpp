@@ -1,1 +1,0 @@
-#include <movenext/movenext.hpp>

@@ -1,0 +1,102 @@
+#include "scheduler/model/script.hpp"
+
+#include <algorithm>
+
+namespace model {
+
+void Script::Play(Subject& subject, long operations) {
+    subject_ = &subject;
+    const int lengths[] = {0, 4, 10, 20, 20, 50};
+    const int scales[] = {2, 2, 2, 2, 0, 1, 4};
+    while (operations_done < operations) {
+        Act(90);
+        Act(90);
+        Note('t', 0);
+        const int length = lengths[Below(6)];
+        subject.Tick(length, scales[Below(7)]);
+    }
+    closing_ = true;
+    subject.Close();
+    for (int coroutine = 0; coroutine < coroutines_; ++coroutine) Note('?', subject.Status(coroutine));
+}
+
+void Script::Note(char what, int value) {
+    trace.push_back(what);
+    trace.push_back(value);
+}
+
+void Script::Act(int percent) {
+    ++depth_;
+    while (depth_ <= 5 && Below(100) < percent) {
+        Operate();
+        percent /= 2;
+    }
+    --depth_;
+}
+
+void Script::Operate() {
+    ++operations_done;
+    const int owner = owners_[static_cast<std::size_t>(Below(static_cast<int>(owners_.size())))];
+    const int roll = coroutines_ == 0 ? 0 : Below(100);
+    Note('o', roll);
+    if (roll < 45) return subject_->Start(coroutines_++, owner);
+    if (roll < 55) return subject_->Stop(RecentCoroutine());
+    if (roll < 75) return subject_->SetPaused(RecentCoroutine(), roll < 62);
+    if (roll < 80) return Note('?', subject_->Status(RecentCoroutine()));
+    if (roll < 87) return subject_->Raise();
+    if (roll < 89) return subject_->StopAll(owner);
+    if (owner != 0) {
+        if (roll < 92) return subject_->Destroy(owner);
+        if (roll < 96) return subject_->SetActive(owner, roll > 92);
+        if (roll < 99) return subject_->SetEnabled(owner, roll > 96);
+    }
+    if (closing_ || owners_.size() > 3) return;
+    owners_.push_back(++owners_made_);
+    subject_->Create(owners_made_);
+}
+
+int Script::Begin() {
+    ++open_routines;
+    return ++routines_;
+}
+
+Choice Script::Next(int routine) {
+    Note('n', routine);
+    Act(20);
+    if (Below(4) == 0) return {Wait::Finish, MaybeFault(3)};
+    const auto wait = static_cast<Wait>(Below(static_cast<int>(with_races_ ? Wait::Finish : Wait::Race)));
+    return {wait, wait == Wait::Join || wait == Wait::JoinAny ? RecentCoroutine() : Below(6) * 10};
+}
+
+bool Script::Survives(int routine, Fault fault) {
+    Note('c', routine);
+    Note('c', fault);
+    return Below(2) == 0;
+}
+
+Fault Script::Finally(int routine) {
+    Note('f', routine);
+    --open_routines;
+    Act(20);
+    return MaybeFault(20);
+}
+
+Answer Script::Poll(int routine) {
+    Note('p', routine);
+    Act(15);
+    const bool done = Below(3) == 0;
+    return {done, MaybeFault(25)};
+}
+
+Fault Script::OnHook(int owner, Hook hook) {
+    Note('h', owner * 4 + static_cast<int>(hook));
+    Act(8);
+    return MaybeFault(40);
+}
+
+void Script::OnDeleted(int owner) {
+    Note('d', owner);
+    owners_.erase(std::find(owners_.begin(), owners_.end(), owner));
+}
+
+}  // namespace model

@@ -1,0 +1,95 @@
+// A random program for a scheduler. Each choice is drawn at the moment that it is needed, so two schedulers
+// give the same trace only if they run everything in the same order.
+#ifndef MOVENEXT_TESTS_SCHEDULER_MODEL_SCRIPT_HPP
+#define MOVENEXT_TESTS_SCHEDULER_MODEL_SCRIPT_HPP
+
+#include <cstdint>
+#include <memory>
+#include <movenext/coroutine.hpp>
+#include <random>
+#include <vector>
+
+namespace model {
+
+// 0 for none, positive for an exception of the script's, and negative for a movenext::Cause.
+using Fault = int;
+inline Fault FaultOf(movenext::Cause cause) { return -static_cast<int>(cause); }
+
+enum class Wait : std::uint8_t { Null, Game, Real, Polled, Fixed, End, Child, Join, JoinAny, Event, Race, Finish };
+enum class Hook : std::uint8_t { Start, Fixed, Update, Late };
+
+struct Choice {
+    Wait wait;
+    int value;  // milliseconds, a coroutine, or for Finish a fault
+};
+
+struct Answer {
+    bool done;
+    Fault fault;
+};
+
+// Coroutines and owners are numbered in order of creation. Owner 0 is the scheduler itself.
+class Subject {
+public:
+    virtual ~Subject() = default;
+    virtual void Start(int coroutine, int owner) = 0;
+    virtual void Stop(int coroutine) = 0;
+    virtual void SetPaused(int coroutine, bool paused) = 0;
+    virtual int Status(int coroutine) = 0;
+    virtual void StopAll(int owner) = 0;
+    virtual void Create(int owner) = 0;
+    virtual void SetActive(int owner, bool active) = 0;
+    virtual void SetEnabled(int owner, bool enabled) = 0;
+    virtual void Destroy(int owner) = 0;
+    virtual void Raise() = 0;
+    virtual void Tick(int milliseconds, int halves_of_scale) = 0;
+    virtual void Close() = 0;
+};
+
+class Script {
+public:
+    Script(unsigned seed, bool with_races) : random_(seed), with_races_(with_races) {}
+
+    void Play(Subject& subject, long operations);
+
+    // What the subject calls. Next, Finally, Poll and OnHook may do anything to it in turn.
+    int Begin();
+    Choice Next(int routine);
+    bool Survives(int routine, Fault fault);
+    Fault Finally(int routine);
+    Answer Poll(int routine);
+    Fault OnHook(int owner, Hook hook);
+    void OnError(Fault fault) { Note('e', fault); }
+    void OnDeleted(int owner);
+
+    int Below(int limit) { return static_cast<int>(random_() % static_cast<unsigned>(limit)); }
+
+    std::vector<int> trace;
+    long operations_done = 0;
+    int open_routines = 0;  // begun, and their finally blocks not yet run
+
+private:
+    void Note(char what, int value);
+    void Act(int percent);
+    void Operate();
+    int RecentCoroutine() { return coroutines_ - 1 - Below(coroutines_ < 12 ? coroutines_ : 12); }
+    Fault MaybeFault(int one_in) { return Below(one_in) == 0 ? ++faults_ : 0; }
+
+    std::mt19937 random_;
+    bool with_races_;
+    Subject* subject_ = nullptr;
+    std::vector<int> owners_ = {0};  // not yet deleted
+    int owners_made_ = 0;
+    int coroutines_ = 0;
+    int routines_ = 0;
+    int faults_ = 0;
+    int depth_ = 0;
+    bool closing_ = false;
+};
+
+std::unique_ptr<Subject> NewRealScheduler(Script& script, std::size_t start_depth_limit);
+std::unique_ptr<Subject> NewNaiveScheduler(Script& script);
+
+}  // namespace model
+
+#endif
