@@ -35,6 +35,7 @@ inline bool TraceOnce(int seed, const Enumerable<int>& sequence, bool dispose, i
         }
     }
     std::printf("%d %s %d:%s\n", seed, dispose ? "dispose" : "destroy", steps, Events().c_str());
+    std::fflush(stdout);  // so that after a crash the last line shows the seed
     Events().clear();
     return taken == steps;
 }

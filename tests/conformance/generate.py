@@ -46,18 +46,20 @@ def main() -> None:
     parser.add_argument("language", choices=["cpp", "cs"])
     parser.add_argument("--first", type=int, default=0, help="the first seed (default 0)")
     parser.add_argument("--count", type=int, default=20, help="how many programs (default 20)")
+    parser.add_argument("--seeds", type=int, nargs="+", help="these seeds, in place of --first and --count")
     parser.add_argument("--without", nargs="+", default=[], choices=CONSTRUCTS,
                         help="constructs to leave out; without heap, every region has a CO_SLOT")
     parser.add_argument("--feature", help="write CO_BEGIN_WITH(FEATURE, ...) in place of CO_BEGIN(...)")
     parser.add_argument("--no-main", action="store_true", help="leave the C++ driver out")
     parser.add_argument("--output", type=argparse.FileType("w"), default="-", help="default: standard output")
     options = parser.parse_args()
-    if options.first < 0 or options.count < 1:
+    seeds = sorted(set(options.seeds or range(options.first, options.first + options.count)))
+    if not seeds or seeds[0] < 0:
         parser.error("seeds start at 0, and --count is at least 1")
 
     begin = f"CO_BEGIN_WITH({options.feature}, " if options.feature else "CO_BEGIN("
     constructs = frozenset(CONSTRUCTS) - set(options.without)
-    programs = [program(seed, constructs, begin) for seed in range(options.first, options.first + options.count)]
+    programs = [program(seed, constructs, begin) for seed in seeds]
     is_cpp = options.language == "cpp"
     options.output.write(cpp_file(programs, begin, not options.no_main) if is_cpp else cs_file(programs))
 

@@ -1,0 +1,46 @@
+"""Ways to break the library on purpose. The comparison with Roslyn must notice each of them."""
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Fault:
+    name: str
+    header: str
+    right: str
+    wrong: str
+
+    def broken_text(self, include: Path) -> str:
+        text = (include / "movenext" / self.header).read_text()
+        if text.count(self.right) != 1:
+            raise SystemExit(f"{self.header} no longer holds this text once, so update faults.py: {self.right}")
+        return text.replace(self.right, self.wrong)
+
+    def copy_headers(self, include: Path, to: Path) -> Path:
+        shutil.copytree(include, to)
+        (to / "movenext" / self.header).write_text(self.broken_text(include))
+        return to
+
+
+FAULTS = (
+    Fault("CO_FINALLY does not run on Dispose", "try.hpp", "MOVENEXT_DETAIL_NEXT_PART \\\n            {",
+          "MOVENEXT_DETAIL_NEXT_PART if (!movenext_frame.entry->disposing) {"),
+    Fault("CO_BREAK does nothing", "macros.hpp",
+          "        return movenext_frame.Leave(MOVENEXT_DETAIL_SCOPE::kTry);", ""),
+    Fault("a region swallows break", "detail/region.hpp", "Jump::Break) break;", "Jump::Break) {}"),
+    Fault("a region turns continue into break", "detail/region.hpp",
+          "Jump::Continue) continue;", "Jump::Continue) break;"),
+    Fault("a finally block swallows the exception", "detail/region.hpp",
+          "ended_ = true;\n        failure_.RethrowIfPending();", "ended_ = true;"),
+    Fault("the next CO_CATCH catches a rethrow", "try.hpp", "movenext_try.EnterCatch();", ""),
+    Fault("CO_USING throws late what its destructor threw", "using.hpp",
+          "movenext_frame.entry->failure.RethrowIfPending();", ""),
+    Fault("CO_FOREACH disposes its source twice", "detail/held.hpp",
+          "if (slot.Full()) DisposeIfAble(", "for (int i = 0; i < 2 && slot.Full(); ++i) DisposeIfAble("),
+    Fault("CO_FOREACH goes on after break", "foreach.hpp", "if (!Exchange(going_, false)) return false;", ""),
+    Fault("CO_FOREACH reads a literal's terminator", "foreach.hpp", "*last == '\"'", "false"),
+    Fault("CO_SWITCH never takes its default", "switch.hpp", "Default() { return Label(0); }",
+          "Default() { return Label(Control::kKeepAll); }"),
+    Fault("CO_YIELD_FROM drops its child", "yield_from.hpp", "frame.child = Access::Inside(child).Release();", ""),
+)
