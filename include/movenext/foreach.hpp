@@ -57,6 +57,12 @@ MOVENEXT_DETAIL_INLINE Loop<ListedHome<Foreach<Declared>>> OpenLoop(Control& con
     return {control, number, HomeIn(control, slot), source, literal};
 }
 
+template <class TheFeatures, class Source, class Other>
+Loop<ListedHome<Foreach<Source>>> OpenLoop(Control& /*control*/, int /*number*/, Slot<Other>& /*slot*/,
+                                           MaybeEvaluated<Source> /*source*/, bool /*literal*/) {
+    static_assert(Never<Other>::value, "CO_FOREACH_IN needs a CO_SLOT(Foreach<Source>, name)");
+}
+
 template <class TheScope>
 struct BlockSeek : TheScope, Seek {
     MOVENEXT_DETAIL_INLINE explicit BlockSeek(const Control& control) : Seek(control) {}

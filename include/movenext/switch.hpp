@@ -101,13 +101,21 @@ MOVENEXT_DETAIL_INLINE Value SwitchValue(Value value) {
 #define MOVENEXT_DETAIL_NO_FALLTHROUGH_WARNING
 #endif
 
+// Under a bare `if`. g++ puts this warning on the user's `if`, out of a pragma's reach.
+#ifdef __clang__
+#define MOVENEXT_DETAIL_NO_DANGLING_ELSE_WARNING _Pragma("GCC diagnostic ignored \"-Wdangling-else\"")
+#else
+#define MOVENEXT_DETAIL_NO_DANGLING_ELSE_WARNING
+#endif
+
 // The first two switches only declare names.
 #define MOVENEXT_DETAIL_SWITCH(counter, ...) \
     if (true) { \
         movenext_regions.Use(); \
         goto BOOST_PP_CAT(movenext_enter_, counter); \
+        MOVENEXT_DETAIL_QUIET \
+        MOVENEXT_DETAIL_NO_DANGLING_ELSE_WARNING \
     } else \
-    MOVENEXT_DETAIL_QUIET \
     case MOVENEXT_DETAIL_SCOPE::Label(counter - movenext_base): \
     BOOST_PP_CAT(movenext_enter_, counter): \
         switch (auto movenext_switch = ::movenext::detail::OpenSwitch<MOVENEXT_DETAIL_SCOPE>(movenext_frame, \

@@ -1,0 +1,18 @@
+# Each file holds mistakes beside their cures. The build compiles the cures, and check.py the mistakes.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(compile_fail_controls OBJECT ${sources})
+target_link_libraries(compile_fail_controls PRIVATE movenext::movenext)
+movenext_strict(compile_fail_controls)
+
+find_package(Python3 3.9 COMPONENTS Interpreter)
+if(NOT Python3_FOUND OR MSVC)
+    return()
+endif()
+
+separate_arguments(flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS}")
+list(APPEND flags -std=c++${MOVENEXT_STANDARD} -I${PROJECT_SOURCE_DIR}/include -idirafter ${MOVENEXT_BOOST_INCLUDE_DIR})
+foreach(source IN LISTS sources)
+    get_filename_component(name ${source} NAME_WE)
+    add_test(NAME compile_fail_${name}
+             COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check.py ${source} ${CMAKE_CXX_COMPILER} ${flags})
+endforeach()
