@@ -20,5 +20,5 @@ if(NOT CMAKE_CROSSCOMPILING)
     add_test(NAME conformance COMMAND Python3::Interpreter -B ${here}/compare.py replay $<TARGET_FILE:recorded_programs>)
     add_test(NAME conformance_broken COMMAND Python3::Interpreter -B ${here}/compare.py broken --faults 1 --programs 2)
     set_tests_properties(conformance_broken PROPERTIES
-        ENVIRONMENT "CXX='${CMAKE_CXX_COMPILER}';CXXFLAGS=-isystem '${MOVENEXT_BOOST_INCLUDE_DIR}'")
+        ENVIRONMENT "CXX='${CMAKE_CXX_COMPILER}';CXXFLAGS=-idirafter '${MOVENEXT_BOOST_INCLUDE_DIR}'")
 endif()
