@@ -20,7 +20,7 @@ if(movenext_is_top_level AND BUILD_TESTING)
     enable_testing()
 endif()
 
-if(MOVENEXT_BUILD_EXAMPLES AND EXISTS ${PROJECT_SOURCE_DIR}/examples/CMakeLists.txt)
+if(MOVENEXT_BUILD_EXAMPLES)
     add_subdirectory(examples)
 endif()
 if(MOVENEXT_BUILD_TOOLS)

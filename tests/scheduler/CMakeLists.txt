@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 movenext_add_suite(scheduler ${sources} world.cpp)
+target_link_libraries(scheduler_tests PRIVATE movenext::trace)
 movenext_add_suite(threads threads/threads_test.cpp)
 
 file(GLOB sources CONFIGURE_DEPENDS model/*.cpp)

@@ -1,0 +1,20 @@
+find_package(Threads REQUIRED)
+
+function(movenext_add_example name)
+    add_executable(${name} ${name}.cpp)
+    target_link_libraries(${name} PRIVATE movenext::movenext ${ARGN})
+    movenext_strict(${name})
+endfunction()
+
+foreach(name counter fibonacci people tick frame_order custom_waits proximity guard)
+    movenext_add_example(${name})
+endforeach()
+
+movenext_add_example(every_wait Threads::Threads)
+target_compile_definitions(every_wait PRIVATE FILE_TO_LOAD="${PROJECT_SOURCE_DIR}/LICENSE")
+
+option(MOVENEXT_BUILD_WINDOW "Build the guard in a window, which needs SDL2" OFF)
+if(MOVENEXT_BUILD_WINDOW)
+    find_package(SDL2 REQUIRED)
+    movenext_add_example(guard_window SDL2::SDL2)
+endif()
