@@ -1,6 +1,20 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 movenext_add_suite(iterators ${sources})
 
+set(examples "")
+foreach(page macros enumerators porting-csharp limits)
+    set(page ${PROJECT_SOURCE_DIR}/docs/${page}.md)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+    file(READ ${page} text)
+    while(text MATCHES "```cpp\n([^`]*(`[^`]+)*)```(.*)")
+        string(APPEND examples "${CMAKE_MATCH_1}")
+        set(text "${CMAKE_MATCH_3}")
+    endwhile()
+endforeach()
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/docs_examples.new "${examples}")
+configure_file(${CMAKE_CURRENT_BINARY_DIR}/docs_examples.new docs_examples.inc COPYONLY)  # only if it changed
+target_include_directories(iterators_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
 # clang before 10 takes the flag, but cannot read a C++20 standard library.
 if(cxx_std_20 IN_LIST CMAKE_CXX_COMPILE_FEATURES AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 10)
     movenext_add_suite(ranges programs/ranges_test.cpp)

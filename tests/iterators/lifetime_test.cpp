@@ -121,6 +121,18 @@ TEST_CASE("destruction after any number of steps leaves nothing") {
     }
 }
 
+TEST_CASE("fields are destroyed last one first, after the finally blocks") {
+    const auto body = [] {
+        CO_BEGIN(int, CO_LOCAL(Resource, a, "a"), CO_LOCAL(Resource, b, "b"))
+        CO_TRY { CO_YIELD(1); }
+        CO_FINALLY { Say("finally"); }
+        CO_END_TRY
+        CO_END
+    };
+    body().MoveNext();
+    CHECK(Said() == "open-a open-b finally close-b close-a");
+}
+
 TEST_CASE("copies, moves and assignments of a machine leave nothing") {
     const auto body = [](Tracked argument) {
         CO_BEGIN(int, argument, CO_LOCAL(Tracked, local))

@@ -54,6 +54,23 @@ TEST_CASE("a machine is as large as a hand-written one") {
     CHECK(Owner::Size(&owner) == sizeof(OneReference));
 }
 
+TEST_CASE("CO_TRY and CO_SWITCH together cost a machine one padded byte") {
+    const auto body = [](int last) {
+        int i = 0;
+        CO_BEGIN(int, last, i)
+        CO_TRY {
+            CO_SWITCH(last) {
+            CO_DEFAULT:
+                CO_YIELD(i);
+            }
+        }
+        CO_FINALLY { ++i; }
+        CO_END_TRY
+        CO_END
+    };
+    CHECK(sizeof(body(1)) <= sizeof(count_to(1)) + alignof(int));
+}
+
 TEST_CASE("a machine takes no memory") {
     const std::size_t before = HeapAllocations();
     int sum = 0;

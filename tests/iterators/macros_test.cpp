@@ -49,6 +49,17 @@ TEST_CASE("a function template") {
     CHECK(Drain(Repeat<char, 3>('x')) == "x x x");
 }
 
+TEST_CASE("a body with no yield is an empty sequence, and as lazy as any") {
+    const auto body = [] {
+        CO_BEGIN(int)
+        Say("body");
+        CO_END
+    };
+    auto machine = body();
+    CHECK(Said().empty());
+    CHECK(Drain(machine) == "body");
+}
+
 TEST_CASE("a lambda with no names, two yields on a line, and yields under a bare if and else") {
     const auto body = [] {
         CO_BEGIN(int)

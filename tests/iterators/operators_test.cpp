@@ -1,4 +1,5 @@
 #include <limits>
+#include <map>
 #include <movenext/operators.hpp>
 
 #include "helpers.hpp"
@@ -94,6 +95,15 @@ TEST_CASE("an enumerator or a move-only argument gives an Enumerator") {
 
     Enumerator<std::unique_ptr<int>> owned = Take(std::move(boxes), 1);
     CHECK(*ToVector(owned).at(0) == 11);
+}
+
+TEST_CASE("a source may be an interface, or a temporary whose elements cannot be assigned") {
+    struct Pair : IEnumerable<int> {
+        Enumerator<int> GetEnumerator() const override { return Handwritten(); }
+    } pair;
+    const IEnumerable<int>& any = pair;
+    CHECK(Drain(Skip(any, 1)) == "2 disposed");
+    CHECK(Take(std::map<int, int>{{1, 2}}, 1).begin()->second == 2);
 }
 
 #if MOVENEXT_DETAIL_EXCEPTIONS

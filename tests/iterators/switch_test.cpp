@@ -60,6 +60,26 @@ TEST_CASE("a case is not cut down to the type of the value") {
     CHECK(Drain(body({0})) == "2");
 }
 
+TEST_CASE("goto reaches another case, and leaves the switch") {
+    const auto body = [](int n) {
+        CO_BEGIN(int, n)
+        CO_SWITCH(n) {
+        CO_CASE(1):
+        first:
+            CO_YIELD(1);
+            goto outside;
+        CO_CASE(2):
+            CO_YIELD(2);
+            goto first;
+        }
+        CO_YIELD(-1);
+    outside:
+        CO_YIELD(0);
+        CO_END
+    };
+    CHECK(Drain(body(2)) == "2 1 0");
+}
+
 TEST_CASE("switches nest, stand under a bare if, and keep their case when the value changes") {
     const auto body = [](int n) {
         CO_BEGIN(int, n)

@@ -21,4 +21,25 @@ TEST_CASE("C++20 views run no step ahead") {
     Enumerator<int> pass = UpTo(3).GetEnumerator();
     CHECK(std::ranges::max(pass) == 3);
 }
+
+namespace {
+
+struct Scaler {
+    auto Scaled(auto items) const {
+        CO_BEGIN(int, this, items)
+        CO_FOREACH(item, items | std::views::reverse) CO_YIELD(item * factor);
+        CO_END
+    }
+    int factor;
+};
+
+}  // namespace
+
+TEST_CASE("a member function returns its machine as auto, and that is a range too") {
+    const Scaler scaler = {10};
+    auto machine = scaler.Scaled(std::vector<int>{1, 2, 3});
+    static_assert(std::ranges::input_range<decltype(machine)>);
+    CHECK(Drain(machine | std::views::take(2)) == "30 20");
+    CHECK(Drain(machine) == "10");
+}
 #endif
