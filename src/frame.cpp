@@ -12,16 +12,14 @@ void Core::RequireNext(Phase next) const {
 // What is due is set aside now, so that nothing yielded in this frame resumes in it.
 void Core::BeginFrame(Nanoseconds real_delta) {
     RequireNext(Phase::BetweenFrames);
-    if (real_delta < 0 || real_delta >= kEndOfTime - clocks.real) Refuse(Cause::BadTick);
-    double remainder = clocks.game_remainder;
+    const Nanoseconds real = Advanced(clocks.real, real_delta);
     Nanoseconds game_delta = real_delta < clocks.maximum_delta ? real_delta : clocks.maximum_delta;
-    if (clocks.to_game != nullptr) game_delta = clocks.to_game(clocks, game_delta, remainder);
-    if (game_delta >= kEndOfTime - clocks.game) Refuse(Cause::BadTick);
-
+    if (clocks.to_game != nullptr) game_delta = clocks.to_game(clocks, game_delta);
+    clocks.game = Advanced(clocks.game, game_delta);
+    clocks.game_delta = game_delta;
+    clocks.real = real;
+    clocks.real_delta = real_delta;
     ++clocks.frames;
-    clocks.game_remainder = remainder;
-    clocks.real += clocks.real_delta = real_delta;
-    clocks.game += clocks.game_delta = game_delta;
     next_phase = Phase::FixedUpdate;
     if (!MOVENEXT_FREESTANDING && observer != nullptr) observer->FrameBegins();
 
@@ -40,9 +38,7 @@ void Core::RunPhase(Phase next) {
     } else if (next == Phase::AfterUpdate) {
         RunNextFrameQueue();
         RunAll(due_timers);
-        RunPolled(due_polled, Place::Polled);
-        RunPolled(due_async, Place::Async);
-        RunJoiners();
+        if (waits != nullptr) waits->run_polled(*this);
     } else if (next == Phase::EndOfFrame) {
         RunSlot(Place::EndOfFrame);
         phase = next_phase = Phase::BetweenFrames;
@@ -60,15 +56,15 @@ void Core::RunFrame() {
 
 // Steps past the cap are dropped: catching up later would only make the next frame slow too.
 void Core::RunFixedSteps() {
-    for (size_t steps = 0; clocks.fixed_step <= clocks.game + kTolerance - clocks.fixed; ++steps) {
-        if (steps == kMaximumFixedSteps) {
-            clocks.fixed = clocks.game;
-            return;
-        }
-        clocks.fixed += clocks.fixed_step;
+    for (size_t steps = 0;; ++steps) {
+        const Nanoseconds next = clocks.fixed + clocks.fixed_step;
+        if (next - kTolerance > clocks.game) return;
+        if (steps == kMaximumFixedSteps) break;
+        clocks.fixed = next;
         RunHooks(Hook::FixedUpdate);
         RunSlot(Place::FixedUpdate);
     }
+    clocks.fixed = clocks.game;
 }
 
 void Core::RunHooks(Hook hook) {
@@ -83,7 +79,7 @@ void Core::RunSlot(Place place) {
     List<Record> due;
     Queue(place).MoveAllBefore(due);
     RunAll(due);
-    RunJoiners();
+    if (waits != nullptr) waits->run_joiners(*this);
 }
 
 // Those that go on waiting keep their places, ahead of any that yielded in this frame.
@@ -93,13 +89,19 @@ void Core::RunPolled(List<Record>& due, Place place) {
     still_waiting.MoveAllBefore(*Queue(place).next);
 }
 
-void Core::RunJoiners() {
+void WaitDriver::RunPolled(Core& core) {
+    core.RunPolled(core.due_polled, Place::Polled);
+    core.RunPolled(core.due_async, Place::Async);
+    RunJoiners(core);
+}
+
+void WaitDriver::RunJoiners(Core& core) {
     List<Record> due;
-    Queue(Place::Woken).MoveAllBefore(due);
-    ++slot;
-    draining = &due;
-    RunAll(due);
-    draining = nullptr;
+    core.Queue(Place::Woken).MoveAllBefore(due);
+    ++core.slot;
+    core.draining = &due;
+    core.RunAll(due);
+    core.draining = nullptr;
 }
 
 }  // namespace detail

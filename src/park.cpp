@@ -25,7 +25,7 @@ void Core::Enqueue(Record& record) {
     }
     const Nanoseconds left =
         record.place == Place::GameTimer ? record.GetGroup().clock.ToGame(record.deadline) : record.deadline;
-    if (left >= kEndOfTime) return;
+    if (left > kEndOfTime) return;
     record.deadline = Now(record.place) + left;
     TimersOf(record.place).Insert(record);
 }

@@ -76,7 +76,7 @@ void Race::Start(Branch& branch) {
     OwnedNode<Yield> routine(is_routine ? request.As<Node<Yield>*>() : NewWaitingBranch(detail::move(branch.awaited)));
     request.Disown();
     Core& core = leader->GetCore();
-    branch.coroutine = core.Admit(leader->GetGroup(), routine, true);
+    branch.coroutine = core.AdmitWithAnnex(leader->GetGroup(), routine);
     Record* record = RecordOf(branch.coroutine);
     if (record == nullptr) return Judge(branch);
     Adopt(branch, *record);

@@ -59,8 +59,11 @@ Coroutine RefusedHandle(Cause cause) {
 
 const char* NameOf(const Record& record) {
     const Annex* annex = record.FindAnnex();
-    if (annex != nullptr && annex->name != nullptr) return annex->name;
-    const Node<Yield>* outermost = record.top;
+    return annex != nullptr && annex->name != nullptr ? annex->name : NameOfOutermost(*record.top);
+}
+
+const char* NameOfOutermost(const Node<Yield>& routine) {
+    const Node<Yield>* outermost = &routine;
     while (outermost->parent != nullptr) outermost = outermost->parent;
     return OriginOf(*outermost).name;
 }

@@ -65,10 +65,16 @@ void Core::Report(const char* name, const Trouble& trouble) noexcept {
     error_handler = handler;
 }
 
+void Core::ReportRoutine(Core& core, const Node<Yield>* routine, const char* name, const Trouble& trouble) {
+    if (name == nullptr) name = routine != nullptr ? NameOfOutermost(*routine) : "StartCoroutine";
+    core.Report(name, trouble);
+}
+
 }  // namespace detail
 
 void Scheduler::Install(detail::ErrorHandler* handler) {
     if (handler == nullptr) detail::Refuse(Cause::OutOfMemory);
+    inside_.report_routine = detail::Core::ReportRoutine;
     if (detail::ErrorHandler* old = detail::Exchange(inside_.error_handler, handler)) old->Destroy();
 }
 

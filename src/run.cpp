@@ -6,7 +6,7 @@ namespace detail {
 namespace {
 
 // Ends the wait, if the yield was one. Its failure is to surface at that yield.
-void Conclude(Request& request, Trouble& trouble) {
+void EndWait(Request& request, Trouble& trouble) {
     if (request.GetKind() == Kind::Failed) trouble.cause = request.As<Cause>();
     if (Wait* wait = request.GetWait()) {
         MOVENEXT_DETAIL_TRY {
@@ -92,9 +92,13 @@ MOVENEXT_DETAIL_HOT bool Core::Obey(Record& record, Turn& turn) {
         break;
     }
     case Kind::Failed:
+        turn.trouble.cause = request.As<Cause>();
+        request.Disown();
+        return Throw(record, turn);
     case Kind::BorrowedWait:
     case Kind::OwnedWait:
-        return BeginWait(record, turn);
+        if (MOVENEXT_FREESTANDING) waits = request.As<Wait*>()->Driver();
+        return waits->begin(*this, record, turn);
     case Kind::Child:
         return Nest(record, turn);
     default:
@@ -109,11 +113,8 @@ MOVENEXT_DETAIL_HOT void Core::Continue(Record& record, Turn& turn, bool yielded
 }
 
 MOVENEXT_DETAIL_HOT void Core::Resume(Record& record, Turn& turn) {
-    if (MOVENEXT_DETAIL_UNLIKELY(record.GetRequest().GetKind() >= Kind::Failed)) {
-        Conclude(record.GetRequest(), turn.trouble);
-        if (turn.trouble.Any() && !Throw(record, turn)) return;
-        if (record.Ending()) return CleanUp(record);
-    }
+    const bool waited = record.GetRequest().GetKind() >= Kind::Failed;
+    if (MOVENEXT_DETAIL_UNLIKELY(waited) && !waits->conclude(*this, record, turn)) return;
     Continue(record, turn, StepTop(record, turn));
 }
 
@@ -135,24 +136,32 @@ bool Core::Nest(Record& record, Turn& turn) {
 }
 
 // A wait that is over before it begins acts as nullptr, so that a loop around it cannot spin.
-bool Core::BeginWait(Record& record, Turn& turn) {
+bool WaitDriver::Begin(Core& core, Record& record, Core::Turn& turn) {
     Place place = Place::Over;
-    if (Wait* wait = record.GetRequest().GetWait()) {
-        MOVENEXT_DETAIL_TRY {
-            place = wait->Begin(record);
-        } MOVENEXT_DETAIL_CATCH_ALL {
-            turn.trouble.failure.Catch();
-        }
-        if (turn.trouble.failure.Pending()) return Fail(record, turn.trouble), false;
+    MOVENEXT_DETAIL_TRY {
+        place = record.GetRequest().GetWait()->Begin(record);
+    } MOVENEXT_DETAIL_CATCH_ALL {
+        turn.trouble.failure.Catch();
     }
+    if (turn.trouble.failure.Pending()) return core.Fail(record, turn.trouble), false;
     if (place == Place::Over && !record.Ending()) {
-        Conclude(record.GetRequest(), turn.trouble);
-        if (turn.trouble.Any()) return Throw(record, turn);
+        EndWait(record.GetRequest(), turn.trouble);
+        if (turn.trouble.Any()) return core.Throw(record, turn);
         place = Place::NextFrame;
     }
-    record.Ending() ? CleanUp(record) : Park(record, place);
+    record.Ending() ? core.CleanUp(record) : core.Park(record, place);
     return false;
 }
+
+bool WaitDriver::Conclude(Core& core, Record& record, Core::Turn& turn) {
+    EndWait(record.GetRequest(), turn.trouble);
+    if (turn.trouble.Any() && !core.Throw(record, turn)) return false;
+    if (record.Ending()) return core.CleanUp(record), false;
+    return true;
+}
+
+const WaitDriver kWaitDriver = {WaitDriver::Begin, WaitDriver::Conclude, WaitDriver::RunPolled, WaitDriver::RunJoiners,
+                                WaitDriver::TellWaiters};
 
 bool Core::Return(Record& record, Turn& turn) {
     if (record.top->parent == nullptr) {
@@ -180,6 +189,7 @@ bool Core::Throw(Record& record, Turn& turn) {
             turn.trouble.failure.Catch();
         }
         if (!turn.caught) return true;
+        waits = &kWaitDriver;
         record.GetRequest() = Request::Owning(NewWait<DelayedFailure>(turn.trouble.failure));
         Park(record, Place::Polled);
         return false;

@@ -31,8 +31,12 @@ void SetTimeScale(Clocks& clocks, double scale) {
     clocks.to_game = nullptr;
     clocks.to_real = nullptr;
     if (scale == 1) return;
-    clocks.to_game = [](const Clocks& self, Nanoseconds real_length, double& remainder) {
-        return Carried(static_cast<double>(real_length) * self.scale, remainder);
+    clocks.to_game = [](Clocks& self, Nanoseconds real_length) {
+        double remainder = self.game_remainder;
+        const Nanoseconds length = Carried(static_cast<double>(real_length) * self.scale, remainder);
+        Advanced(self.game, length);  // first, so that a refused tick changes nothing
+        self.game_remainder = remainder;
+        return length;
     };
     clocks.to_real = [](const Clocks& self, Nanoseconds game_length) { return Divided(game_length, self.scale); };
 }

@@ -4,7 +4,7 @@
 namespace movenext {
 namespace detail {
 
-Coroutine Core::Admit(Group& group, OwnedNode<Yield>& routine, bool with_annex) {
+Coroutine Core::Admit(Group& group, OwnedNode<Yield>& routine) {
     if (closing) return RefusedHandle(Cause::NoScheduler);
     if (!group.active || group.closed) return RefusedHandle(Cause::OwnerInactive);
     if (routine.IsEmpty()) return RefusedHandle(routine.WhyEmpty());
@@ -15,27 +15,37 @@ Coroutine Core::Admit(Group& group, OwnedNode<Yield>& routine, bool with_annex) 
     Record* record = NewRecord(store);
     if (record == nullptr) return RefusedHandle(Cause::OutOfMemory);
     record->context = &group;
-    if (with_annex && record->MakeAnnex() == nullptr) {
-        record->store = store;
-        Release(*record);
-        return RefusedHandle(Cause::OutOfMemory);
-    }
     record->top = routine.Release();
     group.Add(*record);
     return HandleTo(*record);
 }
 
+Coroutine Core::AdmitWithAnnex(Group& group, OwnedNode<Yield>& routine) {
+    auto* const annex = New<Annex>(group);
+    if (annex == nullptr) return RefusedHandle(Cause::OutOfMemory);
+    Coroutine handle = Admit(group, routine);
+    if (Record* record = RecordOf(handle)) {
+        record->context = annex;
+        record->has_annex = true;
+    } else {
+        Delete(annex);
+    }
+    return handle;
+}
+
 Coroutine Core::Start(Group& group, OwnedNode<Yield> routine, const char* name) {
-    Coroutine handle = Admit(group, routine, name != nullptr);
+    if (MOVENEXT_FREESTANDING) name = nullptr;
+    Coroutine handle = name != nullptr ? AdmitWithAnnex(group, routine) : Admit(group, routine);
     if (Record* record = RecordOf(handle)) {
         if (name != nullptr) record->FindAnnex()->name = name;
         Launch(*record);
-    } else if (!closing) {
+    } else if (!closing && report_routine != nullptr) {
+#if !MOVENEXT_FREESTANDING
         const Pin keeps_the_name(group);
-        if (name == nullptr) name = routine.IsEmpty() ? "StartCoroutine" : OriginOf(*routine.Get()).name;
+#endif
         Trouble trouble;
         trouble.cause = handle.Why();
-        Report(name, trouble);
+        report_routine(*this, routine.IsEmpty() ? nullptr : routine.Get(), name, trouble);
     }
     return handle;
 }

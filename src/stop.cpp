@@ -62,8 +62,11 @@ void Core::Fail(Record& record, const Trouble& trouble) {
         record.cause = trouble.Why();
         if (trouble.failure.Pending() && record.MakeAnnex() != nullptr) record.FindAnnex()->failure = trouble.failure;
     }
-    const bool taken_over = first_outcome && record.has_annex && record.FindAnnex()->branch != nullptr;
-    if (!taken_over) Report(NameOf(record), trouble);
+    const Annex* const annex = record.FindAnnex();
+    const bool taken_over = first_outcome && annex != nullptr && annex->branch != nullptr;
+    if (!taken_over && report_routine != nullptr) {
+        report_routine(*this, record.top, !MOVENEXT_FREESTANDING && annex != nullptr ? annex->name : nullptr, trouble);
+    }
     CleanUp(record);
 }
 
@@ -82,16 +85,18 @@ void Core::CleanUp(Record& record) {
     while (record.Alive()) {
         Trouble trouble;
         PopRoutine(record, trouble.failure);
-        if (trouble.Any()) Report(name, trouble);
+        if (trouble.failure.Pending()) Report(name, trouble);
     }
     record.store = store;
     Leave(record);
-    if (Annex* annex = record.FindAnnex()) {
-        while (!annex->joiners.Empty()) Wake(annex->joiners.Front());
-        if (annex->branch != nullptr) annex->when_ended(*Exchange<Branch*>(annex->branch, nullptr));
-    }
+    if (record.has_annex && waits != nullptr) waits->tell_waiters(*this, *record.FindAnnex());
     group.NoteEnded();
     group.Unpin();
+}
+
+void WaitDriver::TellWaiters(Core& core, Annex& annex) {
+    while (!annex.joiners.Empty()) core.Wake(annex.joiners.Front());
+    if (annex.branch != nullptr) annex.when_ended(*Exchange<Branch*>(annex.branch, nullptr));
 }
 
 // It no longer counts as running, though the calls that ran it have not returned yet.
@@ -101,7 +106,7 @@ void Core::Leave(const Record& record) {
     }
 }
 
-Core::Core() {
+Core::Core(Settings /*settings*/) {
     ownerless.core = this;
     groups.PushBack(ownerless);
 }

@@ -14,7 +14,7 @@ namespace movenext {
 // Made from nullptr, from any wait, from a Coroutine, or from a Routine or other enumerator. Move-only.
 class Yield {
 public:
-    Yield() = default;
+    MOVENEXT_DETAIL_INLINE Yield() = default;
     MOVENEXT_DETAIL_INLINE Yield(decltype(nullptr) /*next_frame*/) {}
 
     template <class Awaited, detail::Require<!detail::is_same<detail::Bare<Awaited>, Yield>::value> = 0,

@@ -22,6 +22,9 @@ constexpr CurrentKind CurrentKindOf() {
 
 template <class T, CurrentKind = CurrentKindOf<T>()>
 struct Current {
+    MOVENEXT_DETAIL_INLINE Current() = default;
+    MOVENEXT_DETAIL_INLINE ~Current() = default;
+
     MOVENEXT_DETAIL_INLINE T& Get() { return value; }
     MOVENEXT_DETAIL_INLINE bool Readable() const { return true; }
     template <class Value>
@@ -77,6 +80,10 @@ struct Current<T, CurrentKind::Pointed> {
 
 template <class T>
 struct Head {
+    // Inlined at -Os too, so that the compiler knows that a new machine is unstarted.
+    MOVENEXT_DETAIL_INLINE Head() = default;
+    MOVENEXT_DETAIL_INLINE ~Head() = default;
+
     int16_t state = kUnstarted;
     bool step_owed = false;  // by an iterator's ++; here, in padding, so that copies of the iterator agree
     Current<T> current;

@@ -57,9 +57,16 @@ struct Clocks {
     double real_remainder = 0;
     double game_remainder = 0;
     // Null at scale 1, so that firmware links no floating point.
-    Nanoseconds (*to_game)(const Clocks& clocks, Nanoseconds real_length, double& remainder) = nullptr;
+    Nanoseconds (*to_game)(Clocks& clocks, Nanoseconds real_length) = nullptr;  // may refuse the tick
     Nanoseconds (*to_real)(const Clocks& clocks, Nanoseconds game_length) = nullptr;
 };
+
+// The time after a tick.
+inline Nanoseconds Advanced(Nanoseconds time, Nanoseconds length) {
+    const uint64_t later = static_cast<uint64_t>(time) + static_cast<uint64_t>(length);
+    if (length < 0 || later > kEndOfTime) Refuse(Cause::BadTick);
+    return static_cast<Nanoseconds>(later);
+}
 
 enum class Hook : uint8_t { Start, FixedUpdate, Update, LateUpdate };
 
@@ -76,6 +83,11 @@ struct Trouble {
     Cause cause = Cause::None;
     Failure failure;
 };
+
+// These change the layout of the core. The linker prints this name when a program and its library disagree.
+template <bool Exceptions, bool Freestanding>
+struct Build_the_library_with_these_settings {};
+using Settings = Build_the_library_with_these_settings<MOVENEXT_DETAIL_EXCEPTIONS != 0, MOVENEXT_FREESTANDING != 0>;
 
 class Core {
 public:
@@ -99,12 +111,13 @@ public:
         Core& core_;
     };
 
-    Core();
+    explicit Core(Settings settings = {});
     ~Core();
 
     // Starting (start.cpp). Admit gives the routine a record, or a refused handle; Launch runs its first step.
     Coroutine Start(Group& group, OwnedNode<Yield> routine, const char* name = nullptr);
-    Coroutine Admit(Group& group, OwnedNode<Yield>& routine, bool with_annex);
+    Coroutine Admit(Group& group, OwnedNode<Yield>& routine);
+    Coroutine AdmitWithAnnex(Group& group, OwnedNode<Yield>& routine);
 
     // Stepping (run.cpp).
     void Launch(Record& record);
@@ -129,6 +142,7 @@ public:
 
     // Errors (report.cpp).
     void Report(const char* name, const Trouble& trouble) noexcept;
+    static void ReportRoutine(Core& core, const Node<Yield>* routine, const char* name, const Trouble& trouble);
 
     // Frames (frame.cpp).
     void RequireNext(Phase next) const;
@@ -159,7 +173,10 @@ public:
     RecordStore* store = nullptr;
     ErrorHandler* error_handler = nullptr;
     Observer* observer = nullptr;
-    // Null until there is a Behaviour, so that firmware without one links none of it.
+    // So that firmware links only what it uses, these are null there until the first error handler or wait,
+    decltype(&ReportRoutine) report_routine = MOVENEXT_FREESTANDING ? nullptr : ReportRoutine;
+    const WaitDriver* waits = MOVENEXT_FREESTANDING ? nullptr : &kWaitDriver;
+    // and these are null until the first Behaviour.
     void (*run_hooks)(Core& core, Hook hook) = nullptr;
     bool (*has_hook)(Core& core, Hook hook) = nullptr;
 
@@ -176,6 +193,7 @@ public:
     Timers real_timers;
 
 private:
+    friend struct WaitDriver;
     struct Turn;
     MOVENEXT_DETAIL_HOT bool StepTop(Record& record, Turn& turn);
     MOVENEXT_DETAIL_HOT void Resume(Record& record, Turn& turn);
@@ -183,7 +201,6 @@ private:
     bool Return(Record& record, Turn& turn);
     MOVENEXT_DETAIL_HOT bool Obey(Record& record, Turn& turn);
     bool Nest(Record& record, Turn& turn);
-    bool BeginWait(Record& record, Turn& turn);
     bool Throw(Record& record, Turn& turn);
 
     void Fail(Record& record, const Trouble& trouble);
@@ -193,9 +210,22 @@ private:
     void RunAll(List<Record>& queue);
     void RunSlot(Place place);
     void RunPolled(List<Record>& due, Place place);
-    void RunJoiners();
     void RunHooks(Hook hook);
     void RunFixedSteps();
+};
+
+struct WaitDriver {
+    static bool Begin(Core& core, Record& record, Core::Turn& turn);
+    static bool Conclude(Core& core, Record& record, Core::Turn& turn);
+    static void RunPolled(Core& core);
+    static void RunJoiners(Core& core);
+    static void TellWaiters(Core& core, Annex& annex);  // of a coroutine that has ended
+
+    decltype(&Begin) begin;
+    decltype(&Conclude) conclude;
+    decltype(&RunPolled) run_polled;
+    decltype(&RunJoiners) run_joiners;
+    decltype(&TellWaiters) tell_waiters;
 };
 
 MOVENEXT_DETAIL_HOT Core::Call::~Call() {
@@ -223,6 +253,7 @@ private:
 void PopRoutine(Record& record, Failure& failure) noexcept;
 
 const char* NameOf(const Record& record);
+const char* NameOfOutermost(const Node<Yield>& routine);
 
 // Takes a timer out of its queue, keeping the time that it has left in its owner's time.
 void Disarm(Record& record);

@@ -47,17 +47,17 @@ struct Record : ListLink {
     Record* next_in_group = nullptr;
     Node<Yield>* top = nullptr;  // the innermost routine; null once it has ended
     Context* context = nullptr;
-    union {
-        Nanoseconds deadline = 0;  // of a timer; while that is in no queue, the time that it has left
-        uint32_t slot;             // Place::Elsewhere: the joiner slot in which it began to wait
-        RecordStore* store;        // once it has ended, since it may outlive its scheduler
-    };
     uint32_t references = 1;
     uint8_t flags = 0;
     Place place = Place::NextFrame;
     Cause cause = Cause::None;
     uint8_t outcome : 3;  // a CoroutineStatus
     bool has_annex : 1;
+    union {
+        Nanoseconds deadline = 0;  // of a timer; while that is in no queue, the time that it has left
+        uint32_t slot;             // Place::Elsewhere: the joiner slot in which it began to wait
+        RecordStore* store;        // once it has ended, since it may outlive its scheduler
+    };
 };
 
 // What few coroutines need.

@@ -28,8 +28,11 @@ public:
     MOVENEXT_DETAIL_INLINE explicit Request(Kind kind = Kind::NextFrame) : kind_(kind) {}
     template <class Payload>
     MOVENEXT_DETAIL_INLINE Request(Kind kind, Payload payload) : kind_(kind) {
-        static_assert(sizeof(Payload) <= sizeof payload_, "");                // NOLINT(bugprone-sizeof-expression)
-        std::memcpy(payload_, static_cast<void*>(&payload), sizeof payload);  // NOLINT(bugprone-sizeof-expression)
+        static_assert(sizeof(Payload) <= sizeof payload_, "");  // NOLINT(bugprone-sizeof-expression)
+        alignas(int64_t) Words words = {};
+        std::memcpy(&words, static_cast<void*>(&payload), sizeof payload);  // NOLINT(bugprone-sizeof-expression)
+        payload_.low = words.low;
+        payload_.high = words.high;
     }
 
     MOVENEXT_DETAIL_INLINE Request(Request&& other) noexcept { TakeFrom(other); }
@@ -60,8 +63,9 @@ public:
 
     template <class Payload>
     MOVENEXT_DETAIL_INLINE Payload As() const {
+        alignas(int64_t) const Words words = {payload_.low, payload_.high};
         Payload payload;
-        std::memcpy(static_cast<void*>(&payload), payload_, sizeof payload);  // NOLINT(bugprone-sizeof-expression)
+        std::memcpy(static_cast<void*>(&payload), &words, sizeof payload);  // NOLINT(bugprone-sizeof-expression)
         return payload;
     }
 
@@ -75,12 +79,18 @@ public:
     }
 
 private:
+    // Reinterpreted only in a local: g++ for Cortex-M0 calls memcpy on any other address.
+    struct Words {
+        uint32_t low;
+        uint32_t high;
+    };
+
     MOVENEXT_DETAIL_INLINE bool Owns() const { return kind_ >= Kind::OwnedWait; }
     static void Release(Kind kind, void* payload) noexcept;
 
     MOVENEXT_DETAIL_INLINE void TakeFrom(Request& other) {
         const Kind kind = other.kind_;
-        if (kind >= Kind::GameTimer) std::memmove(payload_, other.payload_, sizeof payload_);
+        if (kind >= Kind::GameTimer) payload_ = {other.payload_.low, other.payload_.high};
         if (kind >= Kind::OwnedWait) other.kind_ = Kind::NextFrame;
         kind_ = kind;
     }
@@ -88,7 +98,7 @@ private:
     Kind kind_;
     uint8_t line_high_ = 0;
     std::uint16_t line_low_ = 0;
-    uint32_t payload_[2] = {0, 0};
+    Words payload_ = {0, 0};
 };
 
 // Whatever has an AsRequest(value, AsYield) overload in this namespace can be yielded.

@@ -16,6 +16,10 @@ namespace detail {
 
 struct Record;
 
+// The core's code for waits. Only Wait names it, so firmware that builds no wait links none of it.
+struct WaitDriver;
+extern const WaitDriver kWaitDriver;
+
 // Where a suspended coroutine is kept. Those up to Woken are queues of the core.
 enum class Place : uint8_t {
     NextFrame,
@@ -43,6 +47,7 @@ public:
     // The waiter was stopped. False puts off its clean-up until the wait calls Core::Wake.
     virtual bool Cancel() { return true; }
     virtual WaitType Type() const { return WaitType::Opaque; }
+    virtual const WaitDriver* Driver() const { return &kWaitDriver; }
 
     void Retain() { ++references_; }
     void Release() {
