@@ -66,6 +66,10 @@ on_atmega328p() {
 on_cortex() {
     use_board "$1"
     test_program iterators
+    build_cortex_m_example
+    check "$out/example/crossing.elf" | sed -E 's/needs [1-9][0-9]* bytes/needs N bytes/' | diff -u "$tests/crossing.txt" -
+    passed "$board: the example keeps time across the counter's wrap"
+    test_program scheduler "$scheduler"
 }
 on_cortex_m0() { on_cortex cortex-m0; }
 on_cortex_m3() { on_cortex cortex-m3; }

@@ -51,6 +51,8 @@ on_cortex() {
     start_table "$1"
     report machine "$2" "$3"
     report inplace - -
+    build_cortex_m_example
+    report scheduler "$4" - "$scheduler"
 }
 on_cortex_m0() { on_cortex cortex-m0 - - 4096; }
 on_cortex_m3() { on_cortex cortex-m3 131 31 -; }

@@ -68,7 +68,8 @@ route_package() {
     refuses "need nlohmann/json" configure_user package -DCOMPONENTS=save
     refuses "no component 'load'" configure_user package -DCOMPONENTS=load
     quietly configure_user package -DCOMPONENTS="save;trace" -UMOVENEXT_JSON_INCLUDE_DIR
-    if [[ -f $prefix/include/movenext/save.hpp ]]; then quietly build_user package --target uses_save uses_trace; fi
+    quietly build_user package --target uses_trace
+    if [[ -f $prefix/include/movenext/save.hpp ]]; then quietly build_user package --target uses_save; fi
     refuses "needs Boost.Preprocessor" configure_user package -DCOMPONENTS= -DMOVENEXT_BOOST_INCLUDE_DIR="$user"
     passed "cmake --install, then find_package"
 }
@@ -114,8 +115,11 @@ route_single_header() {
     local compile=(g++ -std=c++11 "${warnings[@]}" -I "$outside/single")
     "${compile[@]}" -c "$user/example.cpp" -MD -MF "$outside/single/read.txt" -o "$outside/single/example.o"
     if grep boost/ "$outside/single/read.txt"; then die "the single header reads the system's Boost"; fi
-    "${compile[@]}" "$outside/single/implementation.cpp" "$outside/single/example.o" -o "$outside/single/example"
+    "${compile[@]}" -c "$outside/single/implementation.cpp" -o "$outside/single/implementation.o"
+    "${compile[@]}" "$outside"/single/{implementation,example}.o -o "$outside/single/example"
     prints_what_the_readme_says "$outside/single/example"
+    "${compile[@]}" "$user/ticking.cpp" "$outside/single/implementation.o" -o "$outside/single/ticking"
+    "$outside/single/ticking"
     passed "the single header"
 }
 
@@ -135,6 +139,16 @@ route_cross() {
     passed "cross builds find Boost.Preprocessor alone"
 }
 
+route_settings() {
+    install_once
+    local link=(g++ -std=c++11 -I "$prefix/include" "$user/ticking.cpp" -L "$prefix/lib" -lmovenext -o "$outside/ticking")
+    "${link[@]}"
+    "$outside/ticking"
+    refuses Build_the_library_with_these_settings "${link[@]}" -fno-exceptions
+    refuses Build_the_library_with_these_settings "${link[@]}" -DMOVENEXT_FREESTANDING=1
+    passed "a library built with other settings does not link"
+}
+
 route_permissive() {
     need_gcc7
     install_once
@@ -149,4 +163,4 @@ route_permissive() {
     passed "-fpermissive stops a CMake build with g++ 7"
 }
 
-run_chosen route "package subdirectory fetch pkg-config archive single-header cross permissive" "$@"
+run_chosen route "package subdirectory fetch pkg-config archive single-header cross settings permissive" "$@"

@@ -61,6 +61,6 @@ emulate() {
         local -A machines=([cortex-m0]=microbit [cortex-m3]=mps2-an385)
         # -icount makes the clock follow the instructions, so a busy host changes nothing.
         timeout 60 qemu-system-arm -M "${machines[$board]}" -icount shift=4,sleep=off -display none -serial none \
-            -monitor none -nic none -semihosting -kernel "$1" 2> >(grep -v 'nic .* has no peer') </dev/null
+            -monitor none -nic none -semihosting -kernel "$1" 2>&1 </dev/null | sed '/nic .* has no peer/d'
     fi
 }

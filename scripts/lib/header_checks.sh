@@ -16,11 +16,11 @@ row_headers() {
     passed "each of ${#public_headers[@]} public headers compiles alone"
 }
 
-# <windows.h> comes first, last, and after each header in turn, since its macros break only what follows it.
+# <windows.h> comes first and last, and on each side of yield.hpp, the one header that removes a macro of its.
 row_windows_h() {
     need_mingw
     local first
-    for first in cstddef thread "${public_headers[@]}" "${public_headers[*]}"; do
+    for first in cstddef thread movenext/iterators.hpp movenext/yield.hpp "${public_headers[*]}"; do
         {
             # shellcheck disable=SC2086  # the last is a list
             including $first
@@ -30,7 +30,7 @@ row_windows_h() {
             including thread "${public_headers[@]}" "$every_macro" "$every_wait"
         } | "$mingw" -std=c++11 "${warnings[@]}" "${only_compile[@]}" - || die "<windows.h> cannot follow $first"
     done
-    passed "<windows.h> and <thread> go before or after any header"
+    passed "<windows.h> and <thread> go before, among or after the headers"
 }
 
 row_msvc_mode() {

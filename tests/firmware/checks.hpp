@@ -32,6 +32,11 @@ public:
         Print(" was said\n");
         return false;
     }
+    bool EndedWith(const char* expected) {
+        const size_t count = strlen(expected);
+        const unsigned length = movenext::detail::Exchange(length_, 0U);
+        return length >= count && memcmp(letters_ + length - count, expected, count) == 0;
+    }
 
 private:
     char letters_[64] = {};

@@ -8,7 +8,7 @@ static movenext::InplaceEnumerator<bool, 8> Blink() {
     CO_BEGIN(bool, since)
     for (;;) {
         led = !led;
-        while (static_cast<uint16_t>(milliseconds - since) < 500) CO_YIELD(true);
+        while (static_cast<uint16_t>(uptime_ms - since) < 500) CO_YIELD(true);
         since = static_cast<uint16_t>(since + 500);
     }
     CO_END
