@@ -62,6 +62,7 @@ ITERATORS = [
     *versus("Enumerator, range-for", "erased-one-yield", "enumerator-range-for", "native"),
     *versus("Enumerator, Fill", "erased-one-yield", "enumerator-fill", "native-batches"),
     *versus("Enumerator, Fill without Bulk", "erased-one-yield", "enumerator-fill-stepping", "native"),
+    *versus("ToVector", "to-vector", "enumerator", "native"),
     *versus("Enumerator, yield in CO_TRY", "erased-one-yield", "enumerator-try", "native"),
     *versus("Enumerator, three yields", "erased-three-yields", "enumerator", "native", *STEPPERS, "fiber"),
     *versus("Enumerator, three yields, Fill", "erased-three-yields", "enumerator-fill", "native"),

@@ -43,9 +43,9 @@ inline auto GuardedMachine(Input input) {
     CO_BEGIN(uint32_t, input, i)
     CO_TRY {
         for (i = 0; i < input.count; ++i) CO_YIELD(Element(i, input.seed));
-    }
-    CO_FINALLY { ++finally_blocks_run; }
-    CO_END_TRY
+    } CO_FINALLY {
+        ++finally_blocks_run;
+    } CO_END_TRY
     CO_END
 }
 

@@ -118,7 +118,7 @@ MOVENEXT_DETAIL_INLINE T* New(Arguments&&... arguments) {
 }
 
 template <class T>
-void Delete(T* object) noexcept {
+MOVENEXT_DETAIL_INLINE void Delete(T* object) noexcept {
     object->~T();
     RoomFor<T>::GiveBack(object);
 }
