@@ -6,7 +6,7 @@ source "$(dirname "$0")/lib/boards.sh"
 tests=$root/tests/firmware
 
 # Patterns for what firmware must not link: the heap, exceptions, RTTI, threads, streams and floating point.
-unwanted='alloc(_r)?$| _?free(_r)?$|sbrk|operator (new|delete)|__cxa_|_Unwind|personality|typeinfo|__dynamic_cast'
+unwanted='alloc(_r)?$| _?free(_r)?$|sbrk|operator (new|delete)|__cxa_|_[Uu]nwind|personality|typeinfo|__dynamic_cast'
 unwanted+='|pthread|__gthr|_tls_|__aeabi_read_tp|std::.*(stream|ios_base)|printf'
 unwanted+='|__aeabi_([df](add|r?sub|mul|div|cmp|2)|u?[il]2[df])|__[a-z]+[sd]f([23]|[sd]i)?$'
 
@@ -17,6 +17,14 @@ check() {
     grep -Eq ' (main|OnReset)$' <<<"$symbols" || die "$1 has no symbols to check"
     if grep -E "$unwanted" <<<"$symbols" >&2; then die "$1 links the symbols above"; fi
     emulate "$1" || die "$1 failed on the $board"
+}
+
+test_the_check() {
+    local symbols
+    "$tools-g++" "${flags[@]}" -c "$tests/unwanted.cpp" -o "$out/unwanted.o"
+    symbols=$("$tools-nm" -Cu "$out/unwanted.o" | grep -v 'vtable for')
+    if grep -Ev "$unwanted" <<<"$symbols" >&2; then die "the check of symbols would miss those above"; fi
+    passed "$board: the check of symbols sees all $(wc -l <<<"$symbols") planted ones"
 }
 
 # test_program NAME [LIBRARY]
@@ -47,6 +55,7 @@ test_permissive() {
     local hazard=(-std=gnu++11 -fpermissive -w -fsyntax-only -I "$root/include" -isystem "$portable" "$tests/crossing_local.cpp")
     avr-g++ -mmcu=atmega328p "${hazard[@]}"
     refuses "error: jump to case label" avr-g++ -mmcu=atmega328p "${hazard[@]}" -DCROSS
+    refuses "error: jump to case label" g++ "${hazard[@]}" -DCROSS
     # Arduino's own avr-g++ is 7.3, and this is the same front end.
     need_gcc7
     refuses "With -fpermissive" "$gcc7" "${hazard[@]}" -DARDUINO
@@ -65,6 +74,7 @@ on_atmega328p() {
 
 on_cortex() {
     use_board "$1"
+    test_the_check
     test_program iterators
     build_cortex_m_example
     check "$out/example/crossing.elf" | sed -E 's/needs [1-9][0-9]* bytes/needs N bytes/' | diff -u "$tests/crossing.txt" -

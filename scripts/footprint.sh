@@ -4,6 +4,7 @@
 source "$(dirname "$0")/lib/boards.sh"
 
 programs=$root/tests/firmware/footprint
+declare -A led_changes=([machine]=4 [inplace]=4 [scheduler]=5) # in two seconds
 
 # measure PROGRAM [LIBRARY]: sets $flash and $ram, in bytes.
 measure() {
@@ -27,6 +28,8 @@ start_table() {
 
 # report PROGRAM MOST_FLASH MOST_RAM [LIBRARY]: a limit of - is none.
 report() {
+    firmware footprint-run "$programs/$1.cpp" -DCHANGES="${led_changes[$1]}" "${@:4}"
+    emulate "$out/footprint-run.elf" || die "$1 does not blink as it should on the $board"
     measure "$1" "${@:4}"
     flash=$((flash - empty_flash))
     ram=$((ram - empty_ram))

@@ -44,4 +44,12 @@ row_mingw() {
 
 rows="headers windows-h msvc-mode freestanding gcc7 gcc12 gcc16 clang8 clang19"
 rows+=" cxx14 cxx17 cxx20 cxx23 clang19-cxx23 m32 no-exceptions portable mingw"
-run_chosen row "$rows" "$@"
+if [[ $# -eq 1 ]]; then
+    run_chosen row "$rows" "$1"
+    exit
+fi
+
+# A process for each row, so that a long run goes on after a failure.
+failed=()
+for row in ${*:-$rows}; do bash "$0" "$row" || failed+=("$row"); done
+[[ ${#failed[@]} -eq 0 ]] || die "these rows failed: ${failed[*]}"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# write the whole library, with Boost.Preprocessor, as one header
+# write the library, with Boost.Preprocessor, as one header
 # shellcheck source=scripts/lib/common.sh
 source "$(dirname "$0")/lib/common.sh"
 

@@ -120,6 +120,10 @@ route_single_header() {
     prints_what_the_readme_says "$outside/single/example"
     "${compile[@]}" "$user/ticking.cpp" "$outside/single/implementation.o" -o "$outside/single/ticking"
     "$outside/single/ticking"
+    refuses "needs nlohmann/json" "$copy/dev" single-header "$header" --with trace.hpp
+    "$copy/dev" single-header "$header" --with inspect.hpp --with future.hpp >/dev/null
+    "${compile[@]}" -fsyntax-only -x c++ - <<<"#include <movenext/movenext.hpp>
+        using movenext::TraceRecorder;"
     passed "the single header"
 }
 

@@ -28,6 +28,7 @@ struct Counter {
         T row[2] = {3, 4};
         CO_BEGIN(T, this, CO_REF(done), row, CO_LOCAL((Pair<T, T>), start, first, 2), CO_LOCAL(T, zero),
                  CO_SLOT(Two, room), CO_SLOT(movenext::Foreach<T(&)[2]>, walk))
+        // clang-format off
         CO_TRY {
             CO_YIELD(start.first + zero);
             CO_YIELD(start.second);
@@ -57,11 +58,13 @@ struct Counter {
             done = true;
         }
         CO_END_TRY
-        CO_END
-    }
+// clang-format on
+CO_END
+}  // namespace every_macro
 
-    T first = 1;
-};
+T first = 1;
+}
+;
 
 template struct Counter<int>;
 

@@ -41,13 +41,11 @@ InplaceEnumerator<char, 8> Guarded(bool early) {
             if (early) CO_BREAK;
         } CO_FINALLY {
             say('1');
-        }
-        CO_END_TRY
+        } CO_END_TRY
         CO_YIELD('c');
     } CO_FINALLY {
         say('2');
-    }
-    CO_END_TRY
+    } CO_END_TRY
     CO_END
 }
 
@@ -67,14 +65,13 @@ struct Lamp {
     ~Lamp() { say('-'); }
 };
 
-InplaceEnumerator<char, 40> Regions() {
+InplaceEnumerator<char, 16 + 6 * sizeof(void*)> Regions() {
     char signs[3] = {'.', '_', '?'};
     CO_BEGIN(char, signs, CO_SLOT(Lamp, lamp), CO_SLOT(Foreach<char(&)[3]>, walk))
     CO_FOREACH_IN(walk, sign, signs) {
         CO_SWITCH(sign) {
         CO_CASE('_'):
-            CO_USING_IN(lamp, lit, '+') { CO_YIELD('l'); }
-            CO_END_USING
+            CO_USING_IN(lamp, lit, '+') { CO_YIELD('l'); } CO_END_USING
             break;
         CO_DEFAULT:
             CO_YIELD(sign);
@@ -110,7 +107,8 @@ void EnumeratorsLiveInTheBuffer() {
 
 // Last, since it ends the program.
 int MisuseReachesTheHandler() {
-    SetFatalHandler([](Cause cause, const char* message) { Exit(cause == Cause::Empty && message == nullptr ? 0 : 1); });
+    SetFatalHandler(
+        [](Cause cause, const char* message) { Exit(cause == Cause::Empty && message == nullptr ? 0 : 1); });
     InplaceEnumerator<char, 8> empty;
     empty.MoveNext();
     return 1;

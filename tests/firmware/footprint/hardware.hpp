@@ -12,8 +12,18 @@ static volatile bool led;
 __attribute__((noinline)) static void Loop();
 
 int Run() {
+#ifdef CHANGES  // a second build, which shows that the program works
+    int changes = 0;
+    for (uptime_ms = 0; uptime_ms < 2000; uptime_ms = uptime_ms + 1) {
+        const bool before = led;
+        Loop();
+        changes += led != before ? 1 : 0;
+    }
+    return changes == CHANGES ? 0 : 1;
+#else
     uptime_ms = 0;
     for (;;) Loop();
+#endif
 }
 // NOLINTEND(misc-definitions-in-headers)
 
