@@ -51,5 +51,6 @@ fi
 
 # A process for each row, so that a long run goes on after a failure.
 failed=()
-for row in ${*:-$rows}; do bash "$0" "$row" || failed+=("$row"); done
+read -ra chosen <<<"${*:-$rows}"
+for row in "${chosen[@]}"; do bash "$0" "$row" || failed+=("$row"); done
 [[ ${#failed[@]} -eq 0 ]] || die "these rows failed: ${failed[*]}"
