@@ -86,10 +86,8 @@ detail::Sequence<T, A, B, Selector> Zip(First&& first, Second&& second, Selector
     MOVENEXT_USING_IN(walk_a, left, a.Open(), false) {
         MOVENEXT_USING_IN(walk_b, right, b.Open(), false) {
             while (left.MoveNext() && right.MoveNext()) MOVENEXT_YIELD(selector(left.Current(), right.Current()));
-        }
-        MOVENEXT_END_USING
-    }
-    MOVENEXT_END_USING
+        } MOVENEXT_END_USING
+    } MOVENEXT_END_USING
     MOVENEXT_END
 }
 

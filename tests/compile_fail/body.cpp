@@ -146,9 +146,9 @@ Enumerable<int> LocalAcrossRegion(int n) {
         int twice = 2 * n;
 #endif
         n = twice;
-    }
-    CO_FINALLY { ++n; }
-    CO_END_TRY
+    } CO_FINALLY {
+        ++n;
+    } CO_END_TRY
     CO_END
 }
 
@@ -177,9 +177,7 @@ Enumerable<int> PlainTry() {
     } catch (...) {
     }
 #else
-    CO_TRY { CO_YIELD(1); }
-    CO_CATCH(...) {}
-    CO_END_TRY
+    CO_TRY { CO_YIELD(1); } CO_CATCH(...) {} CO_END_TRY
 #endif
     CO_END
 }
@@ -204,7 +202,8 @@ Enumerable<const std::string&> Temporary(std::string text) {
 #ifdef MISTAKE
     CO_YIELD(text + "!");
 #else
-    CO_YIELD(text += "!");
+    text += "!";
+    CO_YIELD(text);
 #endif
     CO_END
 }
@@ -238,13 +237,13 @@ Enumerable<std::string> NumberAsText() {
 // Says: CO_FINALLY or CO_CATCH block cannot yield.*yield after CO_END_TRY
 Enumerable<int> YieldInFinally() {
     CO_BEGIN(int)
-    CO_TRY { CO_YIELD(1); }
-    CO_FINALLY {
+    CO_TRY {
+        CO_YIELD(1);
+    } CO_FINALLY {
 #ifdef MISTAKE
         CO_YIELD(2);
 #endif
-    }
-    CO_END_TRY
+    } CO_END_TRY
     CO_END
 }
 
@@ -252,15 +251,14 @@ Enumerable<int> YieldInFinally() {
 // Says: CO_FINALLY or CO_CATCH block cannot yield
 Enumerable<char> DelegateInFinally() {
     CO_BEGIN(char)
-    CO_TRY {}
-    CO_FINALLY {
+    CO_TRY {
+    } CO_FINALLY {
         CO_FOREACH(c, "ab") {
 #ifdef MISTAKE
             CO_YIELD_FROM("cd");
 #endif
         }
-    }
-    CO_END_TRY
+    } CO_END_TRY
     CO_END
 }
 
@@ -270,14 +268,14 @@ Enumerable<char> DelegateInFinally() {
 #if MOVENEXT_DETAIL_EXCEPTIONS
 Enumerable<int> YieldInCatch(bool failed) {
     CO_BEGIN(int, failed)
-    CO_TRY { CO_YIELD(1); }
-    CO_CATCH(...) {
+    CO_TRY {
+        CO_YIELD(1);
+    } CO_CATCH(...) {
 #ifdef MISTAKE
         CO_YIELD(2);
 #endif
         failed = true;
-    }
-    CO_END_TRY
+    } CO_END_TRY
     if (failed) CO_YIELD(2);
     CO_END
 }
@@ -287,13 +285,13 @@ Enumerable<int> YieldInCatch(bool failed) {
 // Says: CO_BREAK cannot leave a CO_FINALLY
 Enumerable<int> BreakInFinally() {
     CO_BEGIN(int)
-    CO_TRY { CO_BREAK; }
-    CO_FINALLY {
+    CO_TRY {
+        CO_BREAK;
+    } CO_FINALLY {
 #ifdef MISTAKE
         CO_BREAK;
 #endif
-    }
-    CO_END_TRY
+    } CO_END_TRY
     CO_END
 }
 
@@ -301,8 +299,10 @@ Enumerable<int> BreakInFinally() {
 // Says: CO_FINALLY is the last part
 Enumerable<int> TwoFinallyBlocks() {
     CO_BEGIN(int)
-    CO_TRY { CO_YIELD(1); }
-    CO_FINALLY {}
+    CO_TRY {
+        CO_YIELD(1);
+    } CO_FINALLY {
+    }
 #ifdef MISTAKE
     CO_FINALLY {}
 #endif
@@ -315,12 +315,14 @@ Enumerable<int> TwoFinallyBlocks() {
 // Flags: -fno-exceptions
 Enumerable<int> CatchWithoutExceptions() {
     CO_BEGIN(int)
-    CO_TRY { CO_YIELD(1); }
+    CO_TRY {
+        CO_YIELD(1);
+    }
 #ifdef MISTAKE
-    CO_CATCH(...) {}
+    CO_CATCH(...) {
+    }
 #endif
-    CO_FINALLY {}
-    CO_END_TRY
+    CO_FINALLY {} CO_END_TRY
     CO_END
 }
 
@@ -335,9 +337,8 @@ Enumerable<int> GotoIntoRegion() {
         goto inside;
     inside:
         CO_YIELD(1);
-    }
-    CO_FINALLY {}
-    CO_END_TRY
+    } CO_FINALLY {
+    } CO_END_TRY
     CO_END
 }
 
@@ -356,5 +357,5 @@ Enumerable<int> Shadows(int n) {
     CO_END
 }
 #elif defined(MISTAKE)
-#error older g++ has -Wshadow off in a body
+#error skipped
 #endif

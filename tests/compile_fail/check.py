@@ -8,6 +8,8 @@ MISTAKE defined. Without MISTAKE the file is its own control, which the build co
     // Says: a regular expression for the first error line; several lines are alternatives
     // Shows: one for anywhere in the output (optional)
     // Flags: more compiler flags (optional); the control is then compiled with them too
+
+A case that this compiler cannot notice says "#error skipped".
 """
 import argparse
 import os
@@ -47,7 +49,7 @@ def main() -> None:
     parser.add_argument("compiler", nargs=argparse.REMAINDER, help="the compiler and its flags")
     options = parser.parse_args()
     top, *cases = re.split(r"^(?=// Mistake: )", options.file.read_text(), flags=re.MULTILINE)
-    failures = 0
+    failures = skipped = 0
     with TemporaryDirectory() as folder:
         header = Path(folder) / "top.hpp"  # precompiled, since reading the headers is most of a case's time
         header.write_text(top)
@@ -62,10 +64,12 @@ def main() -> None:
                 result = compile_text(command, "#define MISTAKE\n" + text)
                 problem = complaint(case, result)
             print(f"{field(case, 'Mistake')[0]}: {first_error(result.stderr)}")
-            if problem:
+            if first_error(result.stderr).endswith("skipped"):
+                skipped += 1
+            elif problem:
                 failures += 1
                 print(f"FAILED: {problem}\n{result.stderr[:2000]}")
-    print(f"{len(cases) - failures} of {len(cases)} mistakes were refused with the right message")
+    print(f"{len(cases) - failures - skipped} of {len(cases) - skipped} mistakes were refused with the right message")
     sys.exit(1 if failures or not cases else 0)
 
 

@@ -80,7 +80,7 @@ InplaceEnumerator<int, 112> Large() {
 // Mistake: a region without a slot in an InplaceEnumerator
 // Says: has no allocator: use CO_FOREACH_IN
 InplaceEnumerator<char, 128> NoAllocator() {
-    CO_BEGIN(char, CO_SLOT(Foreach<const char (&)[3]>, slot))
+    CO_BEGIN(char, CO_SLOT(Foreach<const char(&)[3]>, slot))
 #ifdef MISTAKE
     CO_FOREACH(c, "ab") CO_YIELD(c);
 #else

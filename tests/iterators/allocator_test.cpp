@@ -42,8 +42,7 @@ Enumerator<int> Allocating() {
     CO_USING(Resource, resource, "r") {
         CO_FOREACH(n, UpTo(1)) CO_YIELD(n);
         CO_YIELD_FROM(UpTo(1));
-    }
-    CO_END_USING
+    } CO_END_USING
     CO_END
 }
 

@@ -28,16 +28,14 @@ Enumerable<int> Nested(int how) {
             CO_YIELD(2);
             if (how == 1) CO_BREAK;
             ThrowIf(how == 2, "InvalidOperationException");
-        }
-        CO_FINALLY {
+        } CO_FINALLY {
             Say("inner");
             ThrowIf(how == 3, "ArgumentException");
-        }
-        CO_END_TRY
+        } CO_END_TRY
         CO_YIELD(3);
-    }
-    CO_FINALLY { Say("outer"); }
-    CO_END_TRY
+    } CO_FINALLY {
+        Say("outer");
+    } CO_END_TRY
     CO_END
 }
 
@@ -49,9 +47,9 @@ Enumerable<int> LoopExits() {
             if (i == 1) continue;
             CO_YIELD(i);
             if (i == 2) break;
-        }
-        CO_FINALLY { Say("f" + std::to_string(i)); }
-        CO_END_TRY
+        } CO_FINALLY {
+            Say("f" + std::to_string(i));
+        } CO_END_TRY
         Say("after" + std::to_string(i));
     }
     CO_YIELD(99);
@@ -61,11 +59,11 @@ Enumerable<int> LoopExits() {
 Enumerable<int> Using() {
     CO_BEGIN(int)
     CO_USING(Resource, a, "a") {
-        CO_USING(Resource, b, "b") { CO_YIELD(1); }
-        CO_END_USING
+        CO_USING(Resource, b, "b") {
+            CO_YIELD(1);
+        } CO_END_USING
         CO_YIELD(2);
-    }
-    CO_END_USING
+    } CO_END_USING
     CO_YIELD(3);
     CO_END
 }

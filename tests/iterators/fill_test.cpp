@@ -27,9 +27,9 @@ Enumerator<int> BulkWithRegions(bool throws) {
             CO_YIELD(n);
             ThrowIf(throws, "fault");
         }
-    }
-    CO_FINALLY { Say("finally"); }
-    CO_END_TRY
+    } CO_FINALLY {
+        Say("finally");
+    } CO_END_TRY
     CO_END
 }
 

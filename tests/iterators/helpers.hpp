@@ -101,9 +101,9 @@ inline movenext::Enumerable<int> Noisy(int last) {
             Say("step");
             CO_YIELD(i);
         }
-    }
-    CO_FINALLY { Say("end"); }
-    CO_END_TRY
+    } CO_FINALLY {
+        Say("end");
+    } CO_END_TRY
     CO_END
 }
 

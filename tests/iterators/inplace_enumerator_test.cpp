@@ -19,8 +19,7 @@ Small Guarded(std::unique_ptr<int> box) {
     CO_USING_IN(slot, resource, "r") {
         CO_YIELD(*box);
         CO_YIELD(*box + 1);
-    }
-    CO_END_USING
+    } CO_END_USING
     CO_END
 }
 

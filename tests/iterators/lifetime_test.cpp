@@ -61,15 +61,13 @@ Enumerable<Tracked> WithRegions(Tracked argument, End end) {
                     CO_FOREACH(each, Plain(in_slot, End::Break)) CO_YIELD(each);
                     CO_YIELD_FROM(Plain(argument, end));
                     if (end == End::Break) CO_BREAK;
-                }
-                CO_END_USING
+                } CO_END_USING
             }
-        }
-        CO_FINALLY { ThrowIf(on_heap.Use() == local.Use() && end == End::ThrowInFinally, "finally"); }
-        CO_END_TRY
+        } CO_FINALLY {
+            ThrowIf(on_heap.Use() == local.Use() && end == End::ThrowInFinally, "finally");
+        } CO_END_TRY
         CO_YIELD(on_heap);
-    }
-    CO_END_USING
+    } CO_END_USING
     CO_END
 }
 
@@ -124,9 +122,11 @@ TEST_CASE("destruction after any number of steps leaves nothing") {
 TEST_CASE("fields are destroyed last one first, after the finally blocks") {
     const auto body = [] {
         CO_BEGIN(int, CO_LOCAL(Resource, a, "a"), CO_LOCAL(Resource, b, "b"))
-        CO_TRY { CO_YIELD(1); }
-        CO_FINALLY { Say("finally"); }
-        CO_END_TRY
+        CO_TRY {
+            CO_YIELD(1);
+        } CO_FINALLY {
+            Say("finally");
+        } CO_END_TRY
         CO_END
     };
     body().MoveNext();

@@ -63,9 +63,9 @@ TEST_CASE("CO_TRY and CO_SWITCH together cost a machine one padded byte") {
             CO_DEFAULT:
                 CO_YIELD(i);
             }
-        }
-        CO_FINALLY { ++i; }
-        CO_END_TRY
+        } CO_FINALLY {
+            ++i;
+        } CO_END_TRY
         CO_END
     };
     CHECK(sizeof(body(1)) <= sizeof(count_to(1)) + alignof(int));

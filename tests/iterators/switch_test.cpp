@@ -83,8 +83,7 @@ TEST_CASE("goto reaches another case, and leaves the switch") {
 TEST_CASE("switches nest, stand under a bare if, and keep their case when the value changes") {
     const auto body = [](int n) {
         CO_BEGIN(int, n)
-        if (n > 0)
-            CO_SWITCH(n) {
+        if (n > 0) CO_SWITCH(n) {
             CO_CASE(1):
                 CO_YIELD(n++);
                 CO_SWITCH(n) {
@@ -112,5 +111,20 @@ TEST_CASE("switches nest, stand under a bare if, and keep their case when the va
     CHECK(Drain(body(3)).empty());
     CHECK(Drain(body(0)) == "0");
 }
+
+#ifdef __clang__
+TEST_CASE("a switch under a bare if with no else draws no warning") {
+    const auto body = [](int n) {
+        CO_BEGIN(int, n)
+        if (n > 0) CO_SWITCH(n) {
+            CO_DEFAULT:
+                CO_YIELD(n);
+            }
+        CO_END
+    };
+    CHECK(Drain(body(1)) == "1");
+    CHECK(Drain(body(0)).empty());
+}
+#endif
 
 }  // namespace

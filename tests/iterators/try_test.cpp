@@ -9,22 +9,25 @@ namespace {
 TEST_CASE("a finally block may hold loops, regions and plain try statements") {
     const auto body = []() -> Enumerable<int> {
         CO_BEGIN(int)
-        CO_TRY { CO_YIELD(1); }
-        CO_FINALLY {
+        CO_TRY {
+            CO_YIELD(1);
+        } CO_FINALLY {
             CO_FOREACH(n, UpTo(3)) {
                 CO_TRY {
                     if (n == 1) continue;
                     break;
-                }
-                CO_FINALLY { Say(n * 10); }
-                CO_END_TRY
+                } CO_FINALLY {
+                    Say(n * 10);
+                } CO_END_TRY
             }
             for (int i = 0; i < 2; ++i) {
-                MOVENEXT_DETAIL_TRY { Say("plain"); }
-                MOVENEXT_DETAIL_CATCH_ALL { Say("never"); }
+                MOVENEXT_DETAIL_TRY {
+                    Say("plain");
+                } MOVENEXT_DETAIL_CATCH_ALL {
+                    Say("never");
+                }
             }
-        }
-        CO_END_TRY
+        } CO_END_TRY
         CO_YIELD(2);
         CO_END
     };
@@ -41,19 +44,19 @@ TEST_CASE("nested regions are left innermost first, in a machine held as a value
                     CO_TRY {
                         CO_YIELD(0);
                         CO_BREAK;
-                    }
-                    CO_FINALLY { Say("d"); }
-                    CO_END_TRY
-                }
-                CO_FINALLY { Say("c"); }
-                CO_END_TRY
-            }
-            CO_FINALLY { Say("b"); }
-            CO_END_TRY
+                    } CO_FINALLY {
+                        Say("d");
+                    } CO_END_TRY
+                } CO_FINALLY {
+                    Say("c");
+                } CO_END_TRY
+            } CO_FINALLY {
+                Say("b");
+            } CO_END_TRY
             Say("never");
-        }
-        CO_FINALLY { Say("a"); }
-        CO_END_TRY
+        } CO_FINALLY {
+            Say("a");
+        } CO_END_TRY
         CO_END
     };
     CHECK(Drain(body()) == "0 d c b a");
@@ -65,19 +68,19 @@ enum class Exit { Goto, BreakFromFinally, BreakWithNoLoop };
 
 Enumerator<int> Escapes(Exit exit) {
     CO_BEGIN(int, exit)
-    do {
+    for (;;) {
         CO_TRY {
             CO_YIELD(1);
             if (exit == Exit::Goto) goto outside;
-        }
-        CO_FINALLY {
+        } CO_FINALLY {
             if (exit == Exit::BreakFromFinally) break;
-        }
-        CO_END_TRY
-    } while (false);
-    CO_TRY { break; }
-    CO_FINALLY {}
-    CO_END_TRY
+        } CO_END_TRY
+        break;
+    }
+    CO_TRY {
+        break;
+    } CO_FINALLY {
+    } CO_END_TRY
 outside:
     CO_END
 }
@@ -101,14 +104,14 @@ Enumerator<int> Catches(void (*fail)(), bool rethrows) {
         CO_YIELD(1);
         fail();
         CO_YIELD(2);
-    }
-    CO_CATCH(const Specific& error) {
+    } CO_CATCH(const Specific & error) {
         Say(error.what());
         if (rethrows) throw;
-    }
-    CO_CATCH(const std::runtime_error&) { Say("general"); }
-    CO_FINALLY { Say("finally"); }
-    CO_END_TRY
+    } CO_CATCH(const std::runtime_error&) {
+        Say("general");
+    } CO_FINALLY {
+        Say("finally");
+    } CO_END_TRY
     CO_YIELD(3);
     CO_END
 }
@@ -137,12 +140,10 @@ TEST_CASE("a CO_CATCH with no finally block may continue or break the loop aroun
             CO_TRY {
                 CO_YIELD(i);
                 ThrowIf(i > 0, "fault");
-            }
-            CO_CATCH(...) {
+            } CO_CATCH(...) {
                 if (i == 1) continue;
                 break;
-            }
-            CO_END_TRY
+            } CO_END_TRY
             Say("after");
         }
         CO_END
@@ -154,11 +155,12 @@ TEST_CASE("Dispose goes on after a CO_CATCH has handled what a clean-up threw") 
     const auto body = []() -> Enumerator<int> {
         CO_BEGIN(int)
         CO_TRY {
-            CO_USING(Resource, resource, "r", true) { CO_YIELD(1); }
-            CO_END_USING
-        }
-        CO_CATCH(const std::exception& error) { Say(std::string("caught-") + error.what()); }
-        CO_END_TRY
+            CO_USING(Resource, resource, "r", true) {
+                CO_YIELD(1);
+            } CO_END_USING
+        } CO_CATCH(const std::exception & error) {
+            Say(std::string("caught-") + error.what());
+        } CO_END_TRY
         CO_YIELD(2);
         CO_END
     };
@@ -171,19 +173,20 @@ Enumerator<int> BreaksInHandler(bool in_try, bool close_throws) {
     CO_TRY {
         CO_YIELD(1);
         throw Specific();
-    }
-    CO_CATCH(const std::exception& error) {
+    } CO_CATCH(const std::exception & error) {
         CO_USING(Resource, resource, "r", close_throws) {
             if (!in_try) CO_BREAK;
-            CO_TRY { CO_BREAK; }
-            CO_CATCH(...) { Say("never"); }
-            CO_FINALLY { Say(error.what()); }
-            CO_END_TRY
-        }
-        CO_END_USING
-    }
-    CO_FINALLY { Say("outer"); }
-    CO_END_TRY
+            CO_TRY {
+                CO_BREAK;
+            } CO_CATCH(...) {
+                Say("never");
+            } CO_FINALLY {
+                Say(error.what());
+            } CO_END_TRY
+        } CO_END_USING
+    } CO_FINALLY {
+        Say("outer");
+    } CO_END_TRY
     CO_YIELD(2);
     CO_END
 }
@@ -201,9 +204,11 @@ TEST_CASE("what a clean-up throws on the way out of a CO_CATCH is not caught by 
 TEST_CASE("an exception from a finally block is fatal when a destructor disposes") {
     const auto body = []() -> Enumerable<int> {
         CO_BEGIN(int)
-        CO_TRY { CO_YIELD(1); }
-        CO_FINALLY { throw Specific(); }
-        CO_END_TRY
+        CO_TRY {
+            CO_YIELD(1);
+        } CO_FINALLY {
+            throw Specific();
+        } CO_END_TRY
         CO_END
     };
     CHECK(FatalCauseOf([&] { body().GetEnumerator().MoveNext(); }) == Cause::ThrowInDestructor);

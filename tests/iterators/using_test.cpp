@@ -20,8 +20,7 @@ TEST_CASE("the object is built at its statement, keeps its address, and goes wit
                 CHECK(before == &resource);
                 if (i == 1) continue;
                 if (i == 2) break;
-            }
-            CO_END_USING
+            } CO_END_USING
             Say("after");
         }
         CO_END
@@ -38,8 +37,9 @@ struct Latch {
 TEST_CASE("a lock is held across a yield, and with a slot nothing is allocated") {
     const auto body = [](Latch& latch) {
         CO_BEGIN(bool, CO_REF(latch), CO_SLOT(std::lock_guard<Latch>, slot))
-        CO_USING_IN(slot, guard, latch) { CO_YIELD(latch.held); }
-        CO_END_USING
+        CO_USING_IN(slot, guard, latch) {
+            CO_YIELD(latch.held);
+        } CO_END_USING
         CO_YIELD(latch.held);
         CO_END
     };
@@ -58,14 +58,13 @@ template <class T>
 Enumerator<int> Shapes() {
     CO_BEGIN(int)
     CO_USING(T, zero) {
-        CO_USING((const std::pair<T, T>), both, zero + 1, 2) { CO_YIELD(both.first + both.second); }
-        CO_END_USING
+        CO_USING((const std::pair<T, T>), both, zero + 1, 2) {
+            CO_YIELD(both.first + both.second);
+        } CO_END_USING
         CO_USING(Handwritten, pass) {
             while (pass.MoveNext()) CO_YIELD(pass.Current());
-        }
-        CO_END_USING
-    }
-    CO_END_USING
+        } CO_END_USING
+    } CO_END_USING
     CO_END
 }
 
@@ -77,10 +76,10 @@ TEST_CASE("a slot that an enclosing region holds is refused") {
     const auto body = [] {
         CO_BEGIN(int, CO_SLOT(int, slot))
         CO_USING_IN(slot, outer) {
-            CO_USING_IN(slot, inner) { CO_YIELD(1); }
-            CO_END_USING
-        }
-        CO_END_USING
+            CO_USING_IN(slot, inner) {
+                CO_YIELD(1);
+            } CO_END_USING
+        } CO_END_USING
         CO_END
     };
     CHECK(RefusalOf([&] { body().MoveNext(); }) == Cause::SlotInUse);
@@ -91,8 +90,7 @@ Enumerator<int> LeavesByGoto(bool close_throws) {
     CO_USING(Resource, resource, "r", close_throws) {
         CO_YIELD(1);
         goto outside;
-    }
-    CO_END_USING
+    } CO_END_USING
     Say("never");
 outside:
     CO_YIELD(2);

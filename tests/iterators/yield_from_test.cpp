@@ -26,9 +26,9 @@ Enumerator<int> Around(Enumerator<int> inner) {
     CO_TRY {
         CO_YIELD_FROM(std::move(inner));
         CO_YIELD(0);
-    }
-    CO_FINALLY { Say("around"); }
-    CO_END_TRY
+    } CO_FINALLY {
+        Say("around");
+    } CO_END_TRY
     CO_END
 }
 
@@ -101,9 +101,11 @@ TEST_CASE("an empty child, and a child that steps its parent, are refused") {
 TEST_CASE("a child's exception is thrown at the CO_YIELD_FROM, where it may be caught") {
     const auto catches = [](Enumerator<int> inner) -> Enumerator<int> {
         CO_BEGIN(int, inner)
-        CO_TRY { CO_YIELD_FROM(std::move(inner)); }
-        CO_CATCH(const std::runtime_error& error) { Say(error.what()); }
-        CO_END_TRY
+        CO_TRY {
+            CO_YIELD_FROM(std::move(inner));
+        } CO_CATCH(const std::runtime_error & error) {
+            Say(error.what());
+        } CO_END_TRY
         CO_YIELD(2);
         CO_END
     };

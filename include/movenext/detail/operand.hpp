@@ -50,8 +50,8 @@ false_type IsEnumerator(Rank<0> /*rank*/);
 
 // A named container is borrowed and a temporary is kept. An Enumerable is always kept, named or not,
 // so a query may be built in steps and returned.
-template <class Source, class Stored = If<is_reference<Source>::value && !IsEnumerable<Bare<Source>>::value, Source,
-                                          Bare<Source>>>
+template <class Source,
+          class Stored = If<is_reference<Source>::value && !IsEnumerable<Bare<Source>>::value, Source, Bare<Source>>>
 class Operand : public ElementsOf<Stored> {
     static constexpr bool kSinglePass = decltype(IsEnumerator<Stored>(Rank<1>()))::value;
     static_assert(!kSinglePass || !is_reference<Stored>::value,

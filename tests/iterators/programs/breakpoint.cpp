@@ -15,11 +15,9 @@ movenext::Enumerable<int> Sums(int count) {
             CO_YIELD(letter);
             sum += letter;  // in a region
         }
-    }
-    CO_FINALLY {
+    } CO_FINALLY {
         sum = 0;  // in the finally block
-    }
-    CO_END_TRY
+    } CO_END_TRY
     CO_END
 }
 

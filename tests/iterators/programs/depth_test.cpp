@@ -28,9 +28,11 @@ Enumerator<int> Chain(int depth, void (*at_bottom)());
 // One level in a thousand has a finally block: an exception is thrown anew at each.
 Enumerator<int> Guard(int depth, void (*at_bottom)()) {
     CO_BEGIN(int, depth, at_bottom)
-    CO_TRY { CO_YIELD_FROM(Chain(depth - 1, at_bottom)); }
-    CO_FINALLY { ++finally_blocks; }
-    CO_END_TRY
+    CO_TRY {
+        CO_YIELD_FROM(Chain(depth - 1, at_bottom));
+    } CO_FINALLY {
+        ++finally_blocks;
+    } CO_END_TRY
     CO_END
 }
 
