@@ -47,7 +47,8 @@
         MOVENEXT_DETAIL_REGION_LABEL(number) \
         MOVENEXT_DETAIL_QUIET \
         enum : int { movenext_number = number }; \
-        ::movenext::detail::TryRegion movenext_try(movenext_frame, movenext_number); \
+        ::movenext::detail::Failure movenext_failure; \
+        ::movenext::detail::TryRegion movenext_try(movenext_frame, movenext_failure, movenext_number); \
         MOVENEXT_DETAIL_LOUD \
         MOVENEXT_DETAIL_TRY { \
             if (movenext_try.EnterTry()) { \

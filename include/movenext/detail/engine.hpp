@@ -186,22 +186,21 @@ private:
 
     // A body without regions has one way in, and an exception passes straight through.
 
-    MOVENEXT_DETAIL_INLINE Outcome CallAndFinish(Frame<T>& frame) {
+    // A stray jump is refused after the clean-up, so that a body that calls nothing has nothing to unwind.
+    MOVENEXT_DETAIL_INLINE bool RunPlain(Frame<T>& frame) {
         struct Finisher {
             Engine* engine;
             bool ended;
             MOVENEXT_DETAIL_INLINE ~Finisher() {
                 if (MOVENEXT_DETAIL_UNLIKELY(ended)) engine->Finish();
             }
-        } finisher = {this, true};
-        const Outcome outcome = Call(frame);
-        finisher.ended = outcome != Outcome::Yielded;
-        return outcome;
-    }
-
-    // The refusal comes after the clean-up, so that a body that calls nothing needs no stack frame.
-    MOVENEXT_DETAIL_INLINE bool RunPlain(Frame<T>& frame) {
-        const Outcome outcome = CallAndFinish(frame);
+        };
+        Outcome outcome;
+        {
+            Finisher finisher = {this, true};
+            outcome = Call(frame);
+            finisher.ended = outcome != Outcome::Yielded;
+        }
         if (MOVENEXT_DETAIL_UNLIKELY(outcome == Outcome::StrayJump)) Refuse(Cause::StrayJump);
         return outcome == Outcome::Yielded;
     }
@@ -263,7 +262,7 @@ private:
                 if (outcome == Outcome::StrayJump) Refuse(Cause::StrayJump);
                 // A goto out of a region passes the place that rethrows what its clean-up threw.
                 const bool missed = outcome == Outcome::Yielded && entry.failure.Pending();
-                if (outcome != Outcome::Ended && !missed) return outcome;
+                if (outcome != Outcome::Ended && !MOVENEXT_DETAIL_UNLIKELY(missed)) return outcome;
                 target = missed ? this->state : frame.target;
             } MOVENEXT_DETAIL_CATCH_ALL {
                 if (!entry.failure.Pending()) entry.failure.Catch();
@@ -314,9 +313,14 @@ private:
 
     Outcome RunOnce(Entry& entry, Node<T>** outer_chain) { return Run(entry, outer_chain, nullptr, HasHeap()); }
 
+    // A plain step gets a copy of the body, in which the other ways in fold away.
     MOVENEXT_DETAIL_INLINE bool MoveNext(true_type /*regions*/) {
         Entry entry;
-        if ((is_same<Base, Head<T>>::value ? Run(entry, nullptr, nullptr, HasHeap()) : RunOnce(entry, nullptr)) == Outcome::Yielded) return true;
+#if MOVENEXT_DETAIL_FOR_SPEED
+        if (Run(entry, nullptr, nullptr, HasHeap()) == Outcome::Yielded) return true;
+#else
+        if (RunOnce(entry, nullptr) == Outcome::Yielded) return true;
+#endif
         entry.failure.RethrowIfPending();
         return false;
     }

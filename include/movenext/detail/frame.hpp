@@ -63,7 +63,7 @@ struct Control {
         target = 0;
         if (entry == nullptr) return true;
         entry->failure.RethrowIfPending();
-        return !entry->disposing;
+        return !MOVENEXT_DETAIL_UNLIKELY(entry->disposing);
     }
 
     // Ends the body, or asks to be called again at the finally block of `enclosing_try`.
@@ -91,7 +91,7 @@ public:
         return static_cast<Use_CO_SWITCH_for_a_switch_that_yields>(state_);
     }
     MOVENEXT_DETAIL_INLINE void Next(const Control& control) {
-        going_ = control.entry != nullptr && control.target != 0 && --state_ > 0;
+        going_ = control.entry != nullptr && --state_ > 0 && control.target != 0;
     }
 
 private:

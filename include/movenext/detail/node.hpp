@@ -43,8 +43,12 @@ struct Node : Link<T>, Head<T> {
     }
 
     // Like enter, but an exception always comes back in the entry.
-    Outcome EnterCatching(Entry& entry, Node** chain) noexcept {
+    MOVENEXT_DETAIL_INLINE Outcome EnterCatching(Entry& entry, Node** chain) noexcept {
         MOVENEXT_DETAIL_TRY {
+            // One that offers no service has no chain to hand over, so a plain step saves a call.
+            if (MOVENEXT_DETAIL_FOR_SPEED && this->table->find == nullptr && !entry.Unwinds()) {
+                return this->table->move_next(this) ? Outcome::Yielded : Outcome::Ended;
+            }
             return this->table->enter(this, entry, chain);
         } MOVENEXT_DETAIL_CATCH_ALL {
             entry.failure.Catch();

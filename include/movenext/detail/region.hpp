@@ -14,8 +14,11 @@ enum class Jump : uint8_t { None, Break, Continue, Leave };
 // Lives on the stack and is made again at each resumption, since nothing in it outlasts a yield.
 class TryRegion {
 public:
-    MOVENEXT_DETAIL_INLINE TryRegion(Control& control, int number)
-        : control_(control), number_(number), disposing_(control.Resuming() && control.entry->disposing) {}
+    MOVENEXT_DETAIL_INLINE TryRegion(Control& control, Failure& failure, int number)
+        : control_(control),
+          failure_(failure),
+          number_(number),
+          disposing_(control.Resuming() && control.entry->disposing) {}
 
     TryRegion(const TryRegion&) = delete;
     TryRegion& operator=(const TryRegion&) = delete;
@@ -72,7 +75,7 @@ public:
 
 private:
     Control& control_;
-    Failure failure_;
+    Failure& failure_;  // apart, since calls take its address, which would keep the whole frame out of registers
     int number_;
     Jump jump_ = Jump::None;
     bool disposing_;
