@@ -112,14 +112,49 @@ auto Zip(First&& first, Second&& second)
     return movenext::Zip(static_cast<First&&>(first), static_cast<Second&&>(second), Pairer());
 }
 
+namespace detail {
+
+template <class Derived, class T>
+Derived& AsFiller(FillsBuffers<Derived, T>& source) {
+    return static_cast<Derived&>(source);
+}
+template <class Source>
+auto FillerOf(EnumeratorWalk<Source>& walk) -> decltype(detail::AsFiller(walk.kept.Get())) {
+    return walk.kept.Get();
+}
+
+// In bulk, for elements whose making and overwriting nobody can see. vector<bool> has no data().
+template <class Elements, class Walk, class T,
+          Require<Elements::Choice::kMoves && FillsInBulk<T>::value && std::is_trivially_copyable<T>::value &&
+                  std::is_trivially_default_constructible<T>::value> = 0>
+auto Gather(Walk& walk, std::vector<T>& all, Rank<1> /*rank*/)
+    -> decltype(detail::FillerOf(walk).Fill(all.data(), all.size()), void()) {
+    size_t count = 0;
+    do {
+        all.resize(count == 0 ? 8 : 2 * count);
+        count += detail::FillerOf(walk).Fill(all.data() + count, all.size() - count);
+    } while (count == all.size());
+    all.resize(count);
+}
+
+template <class Elements, class Walk, class T>
+void Gather(Walk& walk, std::vector<T>& all, Rank<0> /*rank*/) {
+    while (walk.MoveNext()) all.push_back(Elements::Pass(walk.Current()));
+}
+
+}  // namespace detail
+
 // The one eager operator. It also takes a named enumerator, and leaves it disposed.
 template <class Source, class Elements = detail::ElementsOf<Source>>
 std::vector<detail::Bare<typename Elements::Element>> ToVector(Source&& source) {
     using Vector = std::vector<detail::Bare<typename Elements::Element>>;
-    // A body that never yields, for the sake of CO_FOREACH, which disposes the source on every route.
+    // A body that never yields, for the sake of CO_USING, which disposes the source on every route.
     const auto append = [](Source&& from, Vector& to) {
         MOVENEXT_BEGIN(bool, MOVENEXT_REF(from), MOVENEXT_REF(to), MOVENEXT_SLOT(Foreach<Source>, walk))
-        MOVENEXT_FOREACH_IN(walk, element, static_cast<Source&&>(from)) to.push_back(Elements::Pass(element));
+        MOVENEXT_USING_IN(walk, pass, static_cast<Source&&>(from), false) {
+            detail::Gather<Elements>(pass, to, detail::Rank<1>());
+        }
+        MOVENEXT_END_USING
         MOVENEXT_END
     };
     Vector all;

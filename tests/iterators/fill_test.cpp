@@ -1,3 +1,4 @@
+#include <movenext/operators.hpp>
 #include <array>
 
 #include "helpers.hpp"
@@ -108,3 +109,15 @@ TEST_CASE("an exception during Fill ends the machine, and the earlier elements a
 #endif
 
 }  // namespace
+
+TEST_CASE("ToVector reads in bulk, and loses nothing where its buffer grows") {
+    std::vector<int> expected;
+    for (int count = 0; count <= 70; expected.push_back(count++)) {
+        CHECK(ToVector(Range(0, count)) == expected);
+        CHECK(ToVector(Skip(Range(-1, count + 1), 1)) == expected);
+    }
+    Enumerator<int> started = Range(0, 4).GetEnumerator();
+    REQUIRE(started.MoveNext());
+    CHECK(ToVector(started) == std::vector<int>{1, 2, 3});
+    CHECK(!started.MoveNext());
+}
