@@ -42,7 +42,7 @@ private:
 };
 
 // Waits for a coroutine's end, and continues whatever the outcome.
-class MOVENEXT_DETAIL_NODISCARD WaitForEnd {
+class MOVENEXT_DETAIL_WAIT WaitForEnd {
 public:
     MOVENEXT_DETAIL_MUST_YIELD explicit WaitForEnd(Coroutine coroutine) : inside_(detail::move(coroutine)) {}
 

@@ -70,14 +70,14 @@ Object& Instance(Given& pointer) {
 
 }  // namespace detail
 
-class MOVENEXT_DETAIL_NODISCARD WaitUntil : public detail::Condition<true> {
+class MOVENEXT_DETAIL_WAIT WaitUntil : public detail::Condition<true> {
 public:
     template <class Predicate, class = decltype(detail::declval<Predicate&>()())>
     MOVENEXT_DETAIL_MUST_YIELD explicit WaitUntil(Predicate predicate)
         : Condition(detail::move(predicate), detail::Rank<0>()) {}
 };
 
-class MOVENEXT_DETAIL_NODISCARD WaitWhile : public detail::Condition<false> {
+class MOVENEXT_DETAIL_WAIT WaitWhile : public detail::Condition<false> {
 public:
     template <class Predicate, class = decltype(detail::declval<Predicate&>()())>
     MOVENEXT_DETAIL_MUST_YIELD explicit WaitWhile(Predicate predicate)
@@ -102,7 +102,7 @@ protected:
 };
 
 // Resumes with the polled waits, `frames` frames later; below 1 counts as 1. Paused frames do not count.
-class MOVENEXT_DETAIL_NODISCARD WaitForFrames {
+class MOVENEXT_DETAIL_WAIT WaitForFrames {
 public:
     MOVENEXT_DETAIL_MUST_YIELD constexpr explicit WaitForFrames(detail::int64_t frames) : inside_(frames) {}
 

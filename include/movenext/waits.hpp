@@ -26,13 +26,13 @@ MOVENEXT_DETAIL_INLINE Request AsRequest(const Timer<Clock>& timer, AsYield /*ta
 
 // Game time, as a number of seconds or a std::chrono duration.
 // Negative counts as zero, which means next frame; infinity means never; NaN fails the coroutine.
-class MOVENEXT_DETAIL_NODISCARD WaitForSeconds : public detail::Timer<detail::Kind::GameTimer> {
+class MOVENEXT_DETAIL_WAIT WaitForSeconds : public detail::Timer<detail::Kind::GameTimer> {
 public:
     MOVENEXT_DETAIL_MUST_YIELD constexpr explicit WaitForSeconds(detail::Length seconds) : Timer(seconds.nanoseconds) {}
 };
 
 // The same in whole milliseconds, for a target without floating point.
-class MOVENEXT_DETAIL_NODISCARD WaitForMilliseconds : public detail::Timer<detail::Kind::GameTimer> {
+class MOVENEXT_DETAIL_WAIT WaitForMilliseconds : public detail::Timer<detail::Kind::GameTimer> {
 public:
     template <class Count>
     MOVENEXT_DETAIL_MUST_YIELD constexpr explicit WaitForMilliseconds(Count milliseconds)
@@ -40,17 +40,17 @@ public:
 };
 
 // Real time, which no time scale or maximum delta touches.
-class MOVENEXT_DETAIL_NODISCARD WaitForSecondsRealtime : public detail::Timer<detail::Kind::RealTimer> {
+class MOVENEXT_DETAIL_WAIT WaitForSecondsRealtime : public detail::Timer<detail::Kind::RealTimer> {
 public:
     MOVENEXT_DETAIL_MUST_YIELD constexpr explicit WaitForSecondsRealtime(detail::Length seconds)
         : Timer(seconds.nanoseconds) {}
 };
 
-struct MOVENEXT_DETAIL_NODISCARD WaitForFixedUpdate{
+struct MOVENEXT_DETAIL_WAIT WaitForFixedUpdate{
     MOVENEXT_DETAIL_MUST_YIELD constexpr WaitForFixedUpdate(){}  // NOLINT(*-equals-default): trivial ones never warn
 };
 
-struct MOVENEXT_DETAIL_NODISCARD WaitForEndOfFrame{
+struct MOVENEXT_DETAIL_WAIT WaitForEndOfFrame{
     MOVENEXT_DETAIL_MUST_YIELD constexpr WaitForEndOfFrame(){}  // NOLINT(*-equals-default)
 };
 

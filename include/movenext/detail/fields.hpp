@@ -47,6 +47,7 @@ struct IndicesBelow<0> {
 template <class Array>
 struct Innermost {
     using Type = Array;
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is an element of an array, never a temporary
     MOVENEXT_DETAIL_INLINE static Type& At(Array& element, size_t /*index*/) { return element; }
 };
 template <class Row, size_t N>

@@ -11,6 +11,13 @@
 #define MOVENEXT_DETAIL_MUST_YIELD
 #endif
 
+// clang does so only if the class asks.
+#ifdef __clang__
+#define MOVENEXT_DETAIL_WAIT __attribute__((warn_unused_result, warn_unused))
+#else
+#define MOVENEXT_DETAIL_WAIT MOVENEXT_DETAIL_NODISCARD
+#endif
+
 namespace movenext {
 namespace detail {
 
