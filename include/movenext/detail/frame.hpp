@@ -21,7 +21,7 @@ using Step = Use_CO_YIELD_or_CO_BREAK_instead_of_return;
 
 // The way into a suspended machine: to resume it, to dispose it, or with an exception to throw at its yield.
 // An exception that leaves the machine comes back in `failure`.
-struct alignas(int) Entry {  // or g++ for Cortex-M0 clears it with memset
+struct alignas(void*) Entry {  // or g++ for Cortex-M0 clears it with memset
     bool Unwinds() const { return disposing || failure.Pending(); }
 
     bool disposing = false;
