@@ -1,0 +1,9 @@
+# shellcheck shell=bash
+# Builds movenext-lower, for the commands that use it.
+# shellcheck source=scripts/lib/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+need_to_build libclang-19-dev clang-format-19 libcli11-dev
+configure tools -DMOVENEXT_BUILD_TOOLS=ON -DBUILD_TESTING=OFF -DMOVENEXT_BUILD_EXAMPLES=OFF
+build tools movenext-lower
+export MOVENEXT_LOWER=$builds/tools/movenext-lower

@@ -1,0 +1,186 @@
+#include "check.hpp"
+
+#include <algorithm>
+
+#include "statements.hpp"
+#include "types.hpp"
+
+namespace lower {
+namespace {
+
+// Of the class, or of the template that it comes from.
+bool HasMember(CXType type, const std::function<bool(CXCursor)>& is_wanted) {
+    const CXCursor declaration = clang_getTypeDeclaration(type);
+    bool has = false;
+    for (const CXCursor definition : {declaration, clang_getSpecializedCursorTemplate(declaration)}) {
+        if (type.kind != CXType_Record || clang_Cursor_isNull(definition) != 0) continue;
+        ForEachChild(definition, [&](CXCursor member) { has = has || is_wanted(member); });
+    }
+    return has;
+}
+
+bool IsWrittenDestructor(CXCursor member) {
+    return member.kind == CXCursor_Destructor && clang_CXXMethod_isDefaulted(member) == 0;
+}
+
+bool IsWrittenCopyOrMove(CXCursor member) {
+    return clang_CXXConstructor_isMoveConstructor(member) != 0 ||
+           (clang_CXXConstructor_isCopyConstructor(member) != 0 && clang_CXXMethod_isDefaulted(member) == 0);
+}
+
+void CheckJumps(const Coroutine& coroutine, std::vector<Finding>& findings) {
+    Walk(*coroutine.body, [&](const Node& node) {
+        const std::string misuse = IsJump(node) ? Jump(coroutine, node).misuse : "";
+        if (!misuse.empty()) findings.push_back({node.range.begin, "stray-jump", misuse});
+        return !node.IsFunction();
+    });
+}
+
+// In `auto& [a, b]`, and not in `auto [a, b]`, the names are parts of someone else's object.
+bool IsBoundByReference(const Code& code, size_t offset) {
+    size_t at = code.IndexAt(offset);
+    while (at > 1 && code.tokens[at].text != "[") --at;
+    return IsOneOf(code.tokens[at - 1].text, {"&", "&&"});
+}
+
+// Listing moves a variable, which is harmless only if the call owns it.
+void CheckOwnership(const Program& program, const Coroutine& coroutine, std::vector<Finding>& findings) {
+    const Code& code = program.GetCode();
+    for (const Listed& listed : coroutine.listed) {
+        const std::optional<size_t> declared = program.OffsetOf(listed.variable);
+        if (listed.use.keyword != Keyword::None || !declared) continue;
+        const CXType type = clang_getCanonicalType(clang_getCursorType(listed.variable));
+        if (clang_isConstQualifiedType(type) != 0) continue;
+        std::string what;
+        if (listed.variable.kind == CXCursor_UnexposedDecl && IsBoundByReference(code, *declared)) {
+            what = "a structured binding";
+        } else if (coroutine.function->kind == CXCursor_LambdaExpr) {
+            const Node* node = program.NodeOf(listed.variable);
+            const bool is_own = coroutine.function->range.Has(*declared) &&
+                                (listed.variable.kind == CXCursor_ParmDecl ||
+                                 coroutine.function->children.back()->range.Has(*declared) || node == nullptr);
+            const bool is_named_in_brackets = listed.variable.kind == CXCursor_VarDecl &&
+                                              *declared < coroutine.function->children.back()->range.begin;
+            if (!is_own || is_named_in_brackets) what = "a capture of the lambda";
+        }
+        if (what.empty()) continue;
+        findings.push_back({listed.offset, "not-owned",
+                            Cat("'", listed.name, "' is ", what, ", so ",
+                                IsScalar(type) ? "" : "listing it empties the original, and ",
+                                "the body works on a copy: copy it to a local and list that")});
+    }
+}
+
+bool IsNamedBelow(const Node& scope, const Node& variable) {
+    bool named = false;
+    Walk(scope, [&](const Node& node) {
+        named =
+            named || (node.kind == CXCursor_DeclRefExpr && clang_equalCursors(node.Referenced(), variable.cursor) != 0);
+        return !named;
+    });
+    return named;
+}
+
+// A guard is a standard lock, or an object that is there for its destructor.
+void CheckGuard(const Coroutine& coroutine, const Node& variable, std::vector<Finding>& findings) {
+    const CXType type = variable.Type();
+    const bool is_listed = std::any_of(coroutine.listed.begin(), coroutine.listed.end(), [&](const Listed& listed) {
+        return clang_equalCursors(listed.variable, variable.cursor) != 0;
+    });
+    const std::string name = ClassName(type);
+    const Node* initialiser = InitialiserOf(variable);
+    const bool is_lock = IsOneOf(name, {"std::lock_guard", "std::unique_lock", "std::scoped_lock", "std::shared_lock"});
+    const bool is_users = !StartsWith(name, "std::") && !StartsWith(name, "movenext::");
+    const bool cleans_up = is_users && HasMember(type, IsWrittenDestructor);
+    std::string mistake;
+    if (!is_listed && (is_lock || (cleans_up && !IsNamedBelow(*variable.parent->parent, variable)))) {
+        mistake = "is released when the function returns, before the body runs";
+    } else if (is_listed && is_lock && initialiser != nullptr && !Unwrapped(*initialiser).children.empty()) {
+        mistake = "is taken at the call, and held even if the body never runs";
+    } else if (is_listed && cleans_up && !HasMember(type, IsWrittenCopyOrMove)) {
+        mistake = "is copied into the machine, so its destructor runs at the call and again later";
+    }
+    if (mistake.empty()) return;
+    findings.push_back({variable.range.begin, "early-guard",
+                        Cat("'", variable.Name(), "' ", mistake, ": build it with CO_LOCAL or CO_USING",
+                            is_listed ? "" : ", or end its scope above CO_BEGIN")});
+}
+
+void CheckGuards(const Coroutine& coroutine, std::vector<Finding>& findings) {
+    for (const Node* inside = coroutine.start; inside->parent != coroutine.function; inside = inside->parent) {
+        for (const Node* statement : inside->parent->children) {
+            if (statement == inside) break;
+            if (statement->kind != CXCursor_DeclStmt) continue;
+            for (const Node* variable : statement->children) {
+                if (IsAutomatic(variable->cursor)) CheckGuard(coroutine, *variable, findings);
+            }
+        }
+    }
+}
+
+bool IsStatementOf(const Node& node, const Node& parent) {
+    switch (parent.kind) {
+    case CXCursor_CompoundStmt:
+        return parent.parent->kind != CXCursor_StmtExpr;
+    case CXCursor_IfStmt:
+    case CXCursor_WhileStmt:
+    case CXCursor_CaseStmt:
+        return &node != parent.children.front() && node.range.begin > parent.children[0]->range.end;
+    case CXCursor_ForStmt:
+    case CXCursor_CXXForRangeStmt:
+    case CXCursor_DefaultStmt:
+    case CXCursor_LabelStmt:
+        return &node == parent.children.back();
+    case CXCursor_DoStmt:
+        return &node == parent.children.front();
+    default:
+        return false;
+    }
+}
+
+// The library marks as nodiscard whatever does nothing until it is yielded, started or walked.
+void CheckDiscards(const Program& program, std::vector<Finding>& findings) {
+    Walk(program.Root(), [&](const Node& node) {
+        if (!node.IsExpression() || !IsStatementOf(node, *node.parent)) return true;
+        const Node& made = Unwrapped(node);
+        if (made.kind != CXCursor_CallExpr && made.kind != CXCursor_CXXFunctionalCastExpr) return true;
+        if (IsReference(clang_getCanonicalType(clang_getCursorResultType(made.Referenced())))) return true;
+        const std::string type = ClassName(made.Type());
+        const auto is_nodiscard = [](CXCursor member) { return member.kind == CXCursor_WarnUnusedResultAttr; };
+        if (!StartsWith(type, "movenext::") || !HasMember(made.Type(), is_nodiscard)) return true;
+        const Code& code = program.GetCode();
+        const std::string text = code.TextOf({code.IndexAt(node.range.begin), code.IndexAt(node.range.end)});
+        findings.push_back({node.range.begin, "discarded",
+                            Cat("'", Abridge(text, 48), "' does nothing unless it is yielded, started or walked")});
+        return true;
+    });
+}
+
+}  // namespace
+
+bool IsAutomatic(CXCursor variable) {
+    return variable.kind == CXCursor_ParmDecl ||
+           (variable.kind == CXCursor_VarDecl && clang_Cursor_hasVarDeclGlobalStorage(variable) == 0);
+}
+
+const Node* InitialiserOf(const Node& variable) {
+    if (clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(variable.cursor)) != 0) return nullptr;
+    return variable.children.empty() ? nullptr : variable.children.back();
+}
+
+std::vector<Finding> Check(const Program& program) {
+    std::vector<Finding> findings;
+    for (const Coroutine& coroutine : program.Coroutines()) {
+        CheckLiveness(program, coroutine, findings);
+        CheckBorrows(program, coroutine, findings);
+        CheckOwnership(program, coroutine, findings);
+        CheckGuards(coroutine, findings);
+        CheckJumps(coroutine, findings);
+    }
+    CheckDiscards(program, findings);
+    std::stable_sort(findings.begin(), findings.end(),
+                     [](const Finding& a, const Finding& b) { return a.offset < b.offset; });
+    return findings;
+}
+
+}  // namespace lower

@@ -1,0 +1,31 @@
+// The mistakes that compile.
+#ifndef MOVENEXT_LOWER_CHECK_HPP
+#define MOVENEXT_LOWER_CHECK_HPP
+
+#include "program.hpp"
+
+namespace lower {
+
+struct Finding {
+    size_t offset;
+    std::string rule;
+    std::string message;
+    bool is_note = false;  // advice on code that is right
+};
+
+// In the order of the file.
+std::vector<Finding> Check(const Program& program);
+
+// Its parts: which values live across a yield, and what points at something that is gone.
+void CheckLiveness(const Program& program, const Coroutine& coroutine, std::vector<Finding>& findings);
+void CheckBorrows(const Program& program, const Coroutine& coroutine, std::vector<Finding>& findings);
+
+// A variable or parameter that lives on the stack.
+bool IsAutomatic(CXCursor variable);
+
+// Null if the variable has none.
+const Node* InitialiserOf(const Node& variable);
+
+}  // namespace lower
+
+#endif

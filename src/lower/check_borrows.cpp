@@ -1,0 +1,259 @@
+// What outlives the thing that it points into: a listed name, or a yielded value.
+#include <algorithm>
+
+#include "check.hpp"
+#include "types.hpp"
+
+namespace lower {
+namespace {
+
+bool IsDependent(CXType type) {
+    return type.kind == CXType_Dependent || type.kind == CXType_Unexposed || type.kind == CXType_Auto;
+}
+
+// Its value may point into an object that it does not own.
+bool MayPoint(CXType type) {
+    const std::string name = ClassName(type);
+    return type.kind == CXType_Pointer || IsClosure(type) || IsDependent(type) ||
+           name.find("iterator") != std::string::npos || name.find("Iterator") != std::string::npos ||
+           IsOneOf(name, {"std::basic_string_view", "std::span", "std::reference_wrapper", "std::function",
+                          "std::initializer_list"});
+}
+
+bool IsStandard(CXCursor function) { return clang_Location_isInSystemHeader(clang_getCursorLocation(function)) != 0; }
+
+// Follows an expression back to a variable on the stack, or to a temporary.
+class Tracer {
+public:
+    Tracer(const Program& program, std::function<bool(CXCursor)> dies) : program_(program), dies_(std::move(dies)) {}
+
+    // The doomed object into which a value points, or null.
+    const Node* PointedInto(const Node& wrapped) {
+        const Node& value = Unwrapped(wrapped);
+        if (IsArray(value.Type())) return Housing(value);
+        switch (value.kind) {
+        case CXCursor_LambdaExpr:
+            return CapturedByReference(value);
+        case CXCursor_UnaryOperator:
+            return clang_getCursorUnaryOperatorKind(value.cursor) == CXUnaryOperator_AddrOf
+                       ? Housing(*value.children[0])
+                       : nullptr;
+        case CXCursor_DeclRefExpr:
+            return MayPoint(value.Type()) ? ThroughVariable(value, &Tracer::PointedInto) : nullptr;
+        case CXCursor_CallExpr:
+            return MayPoint(value.Type()) ? LentBy(value) : nullptr;
+        case CXCursor_InitListExpr:
+            return FirstPointedInto(value.children, 0);
+        case CXCursor_ConditionalOperator:
+            return MayPoint(value.Type()) ? FirstPointedInto(value.children, 1) : nullptr;
+        case CXCursor_BinaryOperator:
+            return value.Type().kind == CXType_Pointer ? FirstPointedInto(value.children, 0) : nullptr;
+        case CXCursor_CStyleCastExpr:
+        case CXCursor_CXXStaticCastExpr:
+        case CXCursor_CXXReinterpretCastExpr:
+        case CXCursor_CXXConstCastExpr:
+        case CXCursor_CXXFunctionalCastExpr:
+            return MayPoint(value.Type()) ? PointedInto(*value.children.back()) : nullptr;
+        default:
+            return nullptr;
+        }
+    }
+
+    // The doomed object that an lvalue is, or is part of, or null.
+    const Node* Housing(const Node& wrapped) {
+        const Node& object = Unwrapped(wrapped);
+        switch (object.kind) {
+        case CXCursor_DeclRefExpr:
+            if (IsReference(DeclaredType(object))) return ThroughVariable(object, &Tracer::Housing);
+            return dies_(object.Referenced()) && !IsArrayParameter(object) ? &object : nullptr;
+        case CXCursor_MemberRefExpr:
+            return object.children.empty() || !object.children[0]->IsExpression() ? nullptr
+                                                                                  : Behind(*object.children[0]);
+        case CXCursor_ArraySubscriptExpr:
+            return PointedInto(*object.children[0]);
+        case CXCursor_UnaryOperator:
+            return clang_getCursorUnaryOperatorKind(object.cursor) == CXUnaryOperator_Deref
+                       ? PointedInto(*object.children[0])
+                       : nullptr;
+        case CXCursor_CXXFunctionalCastExpr:
+            return &object;
+        case CXCursor_CallExpr:
+            if (IsDependent(object.Type())) return nullptr;
+            return IsReference(clang_getCanonicalType(clang_getCursorResultType(object.Referenced()))) ? LentBy(object)
+                                                                                                       : &object;
+        default:
+            return nullptr;
+        }
+    }
+
+    // A lambda anywhere in the expression, such as the condition of a wait.
+    const Node* CapturedByReference(const Node& lambda) {
+        const Code& code = program_.GetCode();
+        std::set<std::string> by_reference;
+        std::set<std::string> by_value;
+        for (size_t at = code.IndexAt(lambda.range.begin) + 1; code.tokens[at].range.end < lambda.range.end; ++at) {
+            const bool after_ampersand = code.tokens[at - 1].text == "&";
+            (after_ampersand ? by_reference : by_value)
+                .insert(code.tokens[at].is_identifier ? code.tokens[at].text : "");
+            if (code.tokens[at].text == "]") break;
+        }
+        const Node* found = nullptr;
+        Walk(*lambda.children.back(), [&](const Node& node) {
+            if (found != nullptr || node.kind != CXCursor_DeclRefExpr) return found == nullptr;
+            if (lambda.range.Has(program_.OffsetOf(node.Referenced()).value_or(0))) return true;
+            const bool refers = by_reference.count(node.Name()) != 0 ||
+                                (by_reference.count("") != 0 && by_value.count(node.Name()) == 0);
+            const CXType type = DeclaredType(node);
+            const bool is_constant =
+                IsScalar(type) && clang_isConstQualifiedType(type) != 0 && ConstantOf(node.Referenced()).has_value();
+            if (!is_constant) found = refers ? Housing(node) : IsArray(type) ? nullptr : PointedInto(node);
+            return true;
+        });
+        return found;
+    }
+
+private:
+    static CXType DeclaredType(const Node& name) {
+        return clang_getCanonicalType(clang_getCursorType(name.Referenced()));
+    }
+
+    static bool IsArrayParameter(const Node& name) {
+        return name.Referenced().kind == CXCursor_ParmDecl && IsArray(DeclaredType(name));
+    }
+
+    // What a member or an element of `object` lives in.
+    const Node* Behind(const Node& object) {
+        const CXType type = Unwrapped(object).Type();
+        return MayPoint(type) && !IsDependent(type) ? PointedInto(object) : Housing(object);
+    }
+
+    const Node* FirstPointedInto(const std::vector<const Node*>& values, size_t first) {
+        for (size_t i = first; i < values.size(); ++i) {
+            if (const Node* found = values[i]->IsExpression() ? PointedInto(*values[i]) : nullptr) return found;
+        }
+        return nullptr;
+    }
+
+    const Node* ThroughVariable(const Node& name, const Node* (Tracer::*follow)(const Node&)) {
+        const Node* variable = program_.NodeOf(name.Referenced());
+        if (variable == nullptr || variable->kind != CXCursor_VarDecl || !dies_(variable->cursor)) return nullptr;
+        const Node* initialiser = InitialiserOf(*variable);
+        return initialiser != nullptr && followed_.insert(variable).second ? (this->*follow)(*initialiser) : nullptr;
+    }
+
+    // The result of a call that gives a pointer, a view or a reference. Only well-known ones are judged.
+    const Node* LentBy(const Node& call) {
+        if (call.children.empty()) return nullptr;
+        const CXCursor callee = call.Referenced();
+        const Node& first = *call.children[0];
+        const bool is_member = first.kind == CXCursor_MemberRefExpr && !first.children.empty();
+        const Code& code = program_.GetCode();
+        const std::string name = is_member ? code.tokens[code.IndexAt(first.range.end) - 1].text : NameOf(callee);
+        const bool is_accessor = IsOneOf(name, {"begin", "end", "cbegin", "cend", "rbegin", "rend", "data", "c_str"});
+        if (!is_accessor && !IsStandard(callee) && callee.kind != CXCursor_Constructor) return nullptr;
+        if (is_member || callee.kind == CXCursor_CXXMethod) {
+            const Node& object = is_member ? *first.children[0] : first;
+            const std::string owner = ClassName(Unwrapped(object).Type());
+            const bool is_handle = owner == "std::shared_ptr" || name == "release" || name == "operator()" ||
+                                   (owner == "std::unique_ptr" && Unwrapped(object).kind == CXCursor_DeclRefExpr);
+            // An element that is itself a pointer does not point into its container.
+            const bool gives_an_element =
+                MayPoint(call.Type()) && IsReference(clang_getCanonicalType(clang_getCursorResultType(callee)));
+            return is_handle || gives_an_element || !object.IsExpression() ? nullptr : Behind(object);
+        }
+        const bool takes_an_object =
+            is_accessor || IsOneOf(name, {"ref", "cref", "addressof", "reference_wrapper", "span"});
+        if (takes_an_object && !MayPoint(Unwrapped(*call.children.back()).Type()))
+            return Housing(*call.children.back());
+        const bool passes_on = callee.kind == CXCursor_Constructor || call.Type().kind != CXType_Pointer ||
+                               takes_an_object || StartsWith(name, "find") ||
+                               IsOneOf(name, {"next", "prev", "move", "strchr", "strstr"});
+        return passes_on ? FirstPointedInto(call.children, 0) : nullptr;
+    }
+
+    const Program& program_;
+    std::function<bool(CXCursor)> dies_;
+    std::set<const Node*> followed_;
+};
+
+std::string Describe(const Node& doomed) {
+    return doomed.kind == CXCursor_DeclRefExpr ? "'" + doomed.Name() + "'" : "a temporary";
+}
+
+// Every variable of the function is gone when it returns. A listed one lives on, but at another address.
+void CheckListed(const Program& program, const Coroutine& coroutine, std::vector<Finding>& findings) {
+    const auto dies = [&](CXCursor variable) {
+        return IsAutomatic(variable) && coroutine.function->range.Has(program.OffsetOf(variable).value_or(0));
+    };
+    const auto check = [&](const Listed& listed, const Node& value, const Node& place) {
+        Tracer tracer(program, dies);
+        const bool is_reference = listed.use.keyword == Keyword::Ref;
+        const Node* doomed = is_reference ? tracer.Housing(value) : tracer.PointedInto(value);
+        if (doomed == nullptr) return;
+        findings.push_back(
+            {place.range.begin, "dangling-name",
+             Cat("'", listed.name, "' points into ", Describe(*doomed),
+                 ", which is moved or gone before the body runs: ",
+                 is_reference ? "list the object itself" : "build it with CO_LOCAL, or assign it in the body")});
+    };
+    for (const Listed& listed : coroutine.listed) {
+        const Node* variable = program.NodeOf(listed.variable);
+        if (variable == nullptr) continue;
+        const Node* initialiser = variable->kind == CXCursor_VarDecl ? InitialiserOf(*variable) : nullptr;
+        const bool holds_pointers = MayPoint(variable->Type()) || listed.use.keyword == Keyword::Ref;
+        const bool is_aggregate =
+            initialiser != nullptr && initialiser->kind == CXCursor_InitListExpr && !IsReference(variable->Type());
+        if (initialiser != nullptr && (holds_pointers || is_aggregate)) check(listed, *initialiser, *variable);
+        if (!MayPoint(variable->Type())) continue;
+        Walk(*coroutine.function, [&](const Node& node) {
+            const bool assigns = (node.kind == CXCursor_CallExpr && node.Name() == "operator=") ||
+                                 (node.kind == CXCursor_BinaryOperator &&
+                                  clang_getCursorBinaryOperatorKind(node.cursor) == CXBinaryOperator_Assign);
+            if (assigns && node.children[0]->kind == CXCursor_DeclRefExpr &&
+                clang_equalCursors(node.children[0]->Referenced(), listed.variable) != 0) {
+                check(listed, *node.children.back(), node);
+            }
+            return node.range.begin < coroutine.range.begin;
+        });
+    }
+}
+
+// The body's own locals and temporaries are gone when it suspends.
+void CheckYields(const Program& program, const Coroutine& coroutine, std::vector<Finding>& findings) {
+    const auto dies = [&](CXCursor variable) {
+        const size_t offset = program.OffsetOf(variable).value_or(0);
+        return IsAutomatic(variable) && coroutine.body->range.Has(offset) &&
+               program.GetCode().TokenAt(offset).keyword == Keyword::None;
+    };
+    for (const Node* yield : coroutine.yields) {
+        for (const Node* operand : program.OperandOf(*yield)) {
+            Tracer tracer(program, dies);
+            const Node* doomed = nullptr;
+            if (yield->use->keyword == Keyword::Yield && IsReference(coroutine.yielded)) {
+                doomed = tracer.Housing(*operand);
+            } else if (yield->use->keyword == Keyword::Yield && MayPoint(coroutine.yielded) &&
+                       !IsDependent(coroutine.yielded)) {
+                doomed = tracer.PointedInto(*operand);
+            } else if (ClassName(coroutine.yielded) == "movenext::Yield") {
+                Walk(*operand, [&](const Node& node) {
+                    if (doomed == nullptr && node.kind == CXCursor_LambdaExpr)
+                        doomed = tracer.CapturedByReference(node);
+                    return node.kind != CXCursor_LambdaExpr;
+                });
+            }
+            if (doomed == nullptr) continue;
+            findings.push_back({operand->range.begin, "dangling-yield",
+                                Cat("the yielded value points into ", Describe(*doomed),
+                                    ", which is gone at the yield: keep it in a listed variable, or yield a copy")});
+        }
+    }
+}
+
+}  // namespace
+
+void CheckBorrows(const Program& program, const Coroutine& coroutine, std::vector<Finding>& findings) {
+    CheckListed(program, coroutine, findings);
+    CheckYields(program, coroutine, findings);
+}
+
+}  // namespace lower

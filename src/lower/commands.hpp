@@ -1,0 +1,18 @@
+// The compiler flags for a file: from the command line, and from a compile_commands.json.
+#ifndef MOVENEXT_LOWER_COMMANDS_HPP
+#define MOVENEXT_LOWER_COMMANDS_HPP
+
+#include "unit.hpp"
+
+namespace lower {
+
+bool IsDatabase(const std::string& path);
+bool IsSameFile(const std::string& first, const std::string& second);
+
+// For each of `files`, or for each file of the database if there are none. `database` may be empty.
+std::vector<Command> CommandsFor(const std::vector<std::string>& files, const std::string& database,
+                                 const std::vector<std::string>& flags);
+
+}  // namespace lower
+
+#endif

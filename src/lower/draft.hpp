@@ -1,0 +1,56 @@
+// One class while it is being written: what the writers of its fields and of its statements share.
+#ifndef MOVENEXT_LOWER_DRAFT_HPP
+#define MOVENEXT_LOWER_DRAFT_HPP
+
+#include "program.hpp"
+
+namespace lower {
+
+// The identifiers that some code uses, in its own text or in that of its macros.
+std::set<std::string> NamesIn(const Code& code, const Node& node);
+
+struct Draft {
+    // A field that the list does not have.
+    struct Hidden {
+        std::string type;
+        std::string name;
+        std::string purpose;
+    };
+
+    Draft(const Program& its_program, const Coroutine& its_coroutine, Rewriter& its_rewriter, std::string library);
+
+    // A name that nothing in the coroutine has.
+    std::string Fresh(const std::string& wanted);
+
+    const Program& program;
+    const Code& code;
+    const Coroutine& coroutine;
+    Rewriter& rewriter;
+    std::set<std::string> taken;
+
+    // As they are spelled here.
+    std::string lowered, state, current, self, disposing, thrown, inner;
+    std::string features;
+    std::string this_outside = "this";  // in a lambda of another coroutine, it is that one's `self`
+
+    std::vector<Hidden> hidden;
+    std::vector<int> states_in_regions;
+    bool delegates = false;
+    bool self_is_captured = false;
+};
+
+// Reaches `this` and its members through the field `self`.
+void RewriteThis(Draft& draft, std::map<const Coroutine*, Draft>& all);
+
+// Rewrites the macros of the body in place, and returns the cases of MoveNext()'s switch.
+std::string RewriteStatements(Draft& draft);
+
+// Replaces everything from CO_BEGIN to CO_END.
+void WriteClass(Draft& draft);
+
+// True if the block itself declares the name.
+bool Declares(const Node& block, const std::string& name);
+
+}  // namespace lower
+
+#endif

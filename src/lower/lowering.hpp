@@ -1,0 +1,20 @@
+// Rewrites each coroutine of a file as a class.
+#ifndef MOVENEXT_LOWER_LOWERING_HPP
+#define MOVENEXT_LOWER_LOWERING_HPP
+
+#include "listing.hpp"
+#include "program.hpp"
+
+namespace lower {
+
+struct Lowering {
+    Listing listing;
+    std::vector<std::string> refusals;  // a diagnostic for each coroutine that was left as it is
+};
+
+// Stops, rather than give a text that does not compile.
+Lowering Lower(const Command& command, const Program& program);
+
+}  // namespace lower
+
+#endif

@@ -1,0 +1,188 @@
+// movenext-lower: shows what the macros make of a file. docs/tools.md is its manual.
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <fstream>
+#include <iostream>
+
+#include "check.hpp"
+#include "commands.hpp"
+#include "graph.hpp"
+#include "layout.hpp"
+#include "lowering.hpp"
+#include "page.hpp"
+
+namespace lower {
+namespace {
+
+enum Status : std::uint8_t { kFine = 0, kFound = 1, kFailed = 2 };
+
+struct Options {
+    std::vector<std::string> files;
+    std::vector<std::string> flags;
+    std::string database;
+    std::string graph;
+    std::string trace;
+    std::string output;
+    bool layout = false;
+    bool check = false;
+    bool html = false;
+};
+
+void RequireThatItCompiles(const Unit& unit) {
+    std::vector<std::string> lines;
+    bool jumps_past_a_local = false;
+    for (const CompileError& error : unit.Errors()) {
+        lines.push_back(error.printed);
+        jumps_past_a_local = jumps_past_a_local || StartsWith(error.message, "cannot jump from switch statement");
+    }
+    if (jumps_past_a_local) {
+        lines.emplace_back(
+            "movenext-lower: note: a local that is in scope at a yield loses its value there. Declare it above "
+            "CO_BEGIN and list it, or end its scope before the yield. Dropping its initialiser, or -fpermissive, "
+            "only hides the error");
+    }
+    if (!lines.empty()) throw Stop(Join(lines, "\n"));
+}
+
+class Run {
+public:
+    explicit Run(const Options& options) : options_(options) {}
+
+    Status All() {
+        const std::vector<Command> commands = CommandsFor(options_.files, options_.database, options_.flags);
+        several_ = commands.size() > 1;
+        if (several_ && options_.html) Fail("--html makes a page for one file: name it");
+        for (const Command& command : commands) {
+            try {
+                One(command);
+            } catch (const Stop& stop) {
+                std::cerr << stop.what() << '\n';
+                status_ = kFailed;
+            }
+        }
+        if (!graphs_.empty()) output_ = options_.graph == "mermaid" ? AsMermaid(graphs_) : AsGraphviz(graphs_);
+        if (status_ != kFailed || !output_.empty()) Print();
+        return status_;
+    }
+
+private:
+    void One(const Command& command) {
+        const SourceFile file(command.file);
+        const Unit unit(command, file.Path(), file.Text());
+        RequireThatItCompiles(unit);
+        const bool lowers = !options_.check && !options_.layout && options_.graph.empty();
+        const Program program(command, file, unit, lowers ? Program::Purpose::Lowering : Program::Purpose::Reading);
+        if (options_.check) return CheckWithHeaders(command, program, unit);
+        if (program.Coroutines().empty()) return SayThereIsNone(file, HeadersWithCoroutines(unit), lowers);
+
+        if (several_ && options_.graph.empty()) output_ += Cat("// ", file.Path(), "\n");
+        if (options_.layout) output_ += Layouts(program, unit);
+        if (!options_.graph.empty()) {
+            for (const Coroutine& coroutine : program.Coroutines()) graphs_.emplace_back(program, coroutine);
+        }
+        if (!lowers) return;
+        const Lowering lowering = Lower(command, program);
+        for (const std::string& refusal : lowering.refusals) std::cerr << refusal << '\n';
+        if (!lowering.refusals.empty()) status_ = std::max(status_, kFound);
+        output_ += options_.html ? Page(program, lowering.listing, options_.trace) : lowering.listing.text;
+    }
+
+    void SayThereIsNone(const SourceFile& file, const std::vector<std::string>& headers, bool lowers) {
+        std::cerr << file.Path() << ": note: this file has no coroutine";
+        if (!headers.empty()) std::cerr << "; these headers have: " << Join(headers, ", ");
+        std::cerr << '\n';
+        if (options_.html) status_ = kFailed;
+        if (lowers && !options_.html && !several_) output_ += file.Text();
+    }
+
+    void CheckWithHeaders(const Command& command, const Program& program, const Unit& unit) {
+        Report(program);
+        const std::vector<std::string> headers = HeadersWithCoroutines(unit);
+        if (program.Coroutines().empty() && headers.empty() && !several_) SayThereIsNone(program.File(), {}, false);
+        for (const std::string& path : headers) {
+            if (checked_.count(path) != 0) continue;
+            const SourceFile header(path);
+            Report(Program(command, header, Unit(command, path, header.Text()), Program::Purpose::Reading));
+        }
+    }
+
+    void Report(const Program& program) {
+        if (!checked_.insert(program.File().Path()).second) return;
+        for (const Finding& finding : Check(program)) {
+            output_ += program.Diagnostic(finding.offset, finding.is_note ? "note" : "error",
+                                          Cat(finding.message, " [", finding.rule, "]\n"));
+            if (!finding.is_note) status_ = std::max(status_, kFound);
+        }
+    }
+
+    void Print() const {
+        std::ofstream file;
+        if (!options_.output.empty()) file.open(options_.output, std::ios::binary);
+        std::ostream& out = options_.output.empty() ? std::cout : file;
+        if (!(out << output_ << std::flush)) {
+            Fail(options_.output.empty() ? "cannot write the output" : Cat("cannot write '", options_.output, "'"));
+        }
+    }
+
+    const Options& options_;
+    bool several_ = false;
+    Status status_ = kFine;
+    std::string output_;
+    std::vector<Graph> graphs_;
+    std::set<std::string> checked_;
+};
+
+void Describe(CLI::App& app, Options& options) {
+    app.footer("Compiler flags follow a --, as in: movenext-lower guard.cpp -- -std=c++11 -Iinclude");
+    app.add_option("FILE", options.files, "C++ files or headers, or a compile_commands.json for all its files");
+    app.add_option("-p", options.database, "Take each file's flags from this compile_commands.json, or its folder");
+    app.add_option("-o,--output", options.output, "Write here, not to standard output");
+    CLI::Option* modes[] = {
+        app.add_flag("--graph{dot}", options.graph, "Print the states and their moves; --graph=mermaid for Mermaid")
+            ->check(CLI::IsMember({"dot", "graphviz", "mermaid"})),
+        app.add_flag("--layout", options.layout, "Print each field's type and size"),
+        app.add_flag("--check", options.check, "Report the mistakes that compile"),
+        app.add_flag("--html", options.html, "Print a page with the source, the classes and the graphs")};
+    for (CLI::Option* mode : modes) {
+        for (CLI::Option* other : modes) {
+            if (mode != other) mode->excludes(other);
+        }
+    }
+    app.add_option("--trace", options.trace, "A recorded run, for the page to step through")->needs(modes[3]);
+}
+
+int Main(int argc, char** argv) {
+    Options options;
+    char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
+    if (dashes != argv + argc) options.flags.assign(dashes + 1, argv + argc);
+    CLI::App app("Prints a C++ file with each MoveNext coroutine rewritten as a class.", "movenext-lower");
+    Describe(app, options);
+    try {
+        app.parse(static_cast<int>(dashes - argv), argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? kFine : kFailed;
+    }
+    if (options.files.size() == 1 && IsDatabase(options.files[0])) {
+        options.database = options.files[0];
+        options.files.clear();
+    }
+    if (options.files.empty() && options.database.empty()) Fail("name a file; --help lists the options");
+    for (const std::string& file : options.files) {
+        if (IsSameFile(file, options.output)) Fail(Cat("the output would replace the source '", file, "'"));
+    }
+    return Run(options).All();
+}
+
+}  // namespace
+}  // namespace lower
+
+int main(int argc, char** argv) {
+    try {
+        return lower::Main(argc, argv);
+    } catch (const lower::Stop& stop) {
+        std::cerr << stop.what() << '\n';
+    } catch (const std::exception& error) {
+        std::cerr << "movenext-lower: error: " << error.what() << '\n';
+    }
+    return lower::kFailed;
+}

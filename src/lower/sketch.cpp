@@ -1,0 +1,189 @@
+#include "sketch.hpp"
+
+#include <algorithm>
+
+namespace lower {
+namespace {
+
+constexpr const char* kPrelude = R"(#ifndef MOVENEXT_SKETCH
+#define MOVENEXT_SKETCH
+namespace movenext {
+template <class Source> class Foreach;
+template <class Source> Foreach<Source>* SketchLoop(Source&&, int) { return nullptr; }
+template <class Slot, class Source> typename Slot::Type* SketchLoop(Slot&, Source&&, int) { return nullptr; }
+template <class Value> Value SketchValue(Value value, int) { return value; }
+}
+#endif
+)";
+
+bool TakesArguments(Keyword keyword) {
+    return keyword != Keyword::End && keyword != Keyword::Break && keyword != Keyword::Try &&
+           keyword != Keyword::Finally && keyword != Keyword::EndTry && keyword != Keyword::EndUsing &&
+           keyword != Keyword::Default;
+}
+
+struct Edit {
+    Range range;
+    std::string text;
+    Use* use;
+    bool opens_statement;
+};
+
+// Each macro draws on __COUNTER__ as often as the real one, and like it after its arguments, so the states agree.
+class Editor {
+public:
+    explicit Editor(const Code& code) : code_(code) {}
+
+    void Add(Use& use) {
+        const auto whole = [&](const std::string& text, bool opens = false) {
+            edits.push_back({use.range, text, &use, opens});
+        };
+        switch (use.keyword) {
+        case Keyword::Begin:
+        case Keyword::BeginWith:
+            return AddBegin(use);
+        case Keyword::End:
+            return whole("} } MOVENEXT_END");
+        case Keyword::Yield:
+            return Around(use, "do { const MoveNextYielded& movenext_value = ", kEndOfYield);
+        case Keyword::YieldFrom:
+            return Around(use, "do { auto&& movenext_value = ", kEndOfYield);
+        case Keyword::Break:
+            return whole("do {} while (false)", true);
+        case Keyword::Try:
+            return whole("{ (void)__COUNTER__; {", true);
+        case Keyword::Catch:
+            return Around(use, "} try {} catch (", ") {", false);
+        case Keyword::Finally:
+            return whole("} {");
+        case Keyword::EndTry:
+        case Keyword::EndUsing:
+            return whole("} }");
+        case Keyword::Using:
+            return AddUsing(use, code_.TextOf(Unguarded(code_, use.arguments[0])));
+        case Keyword::UsingIn:
+            return AddUsing(use, Cat("typename ::movenext::detail::Bare<decltype(", First(use), ")>::Type"));
+        case Keyword::Foreach:
+            return AddForeach(use, "");
+        case Keyword::ForeachIn:
+            return AddForeach(use, First(use) + ", ");
+        case Keyword::Switch:
+            return Around(use, "switch (::movenext::SketchValue(", ", __COUNTER__))");
+        case Keyword::Case:
+            return Around(use, "case (", ")", false);
+        case Keyword::Default:
+            return whole("default");
+        default:
+            return;
+        }
+    }
+
+    std::vector<Edit> edits;
+
+private:
+    static constexpr const char* kEndOfYield = "; (void)__COUNTER__; } while (false)";
+
+    [[nodiscard]] std::string First(const Use& use) const { return code_.TextOf(use.arguments[0]); }
+
+    // The operand stays in place, since it may hold a coroutine of its own.
+    void Around(Use& use, const std::string& before, const std::string& after, bool opens = true) {
+        const Range operand = code_.RangeOf(use.Operand());
+        edits.push_back({{use.range.begin, operand.begin}, before, &use, opens});
+        edits.push_back({{operand.end, use.range.end}, after, &use, false});
+    }
+
+    void AddBegin(Use& use) {
+        std::string probes = "{";
+        for (const Argument entry : ListOf(use)) {
+            const std::string variable = VariableTaken(code_, entry);
+            if (!variable.empty()) probes += Cat(" (void)", variable, ";");
+        }
+        edits.push_back({{use.range.begin, use.range.begin}, probes + " } ", &use, true});
+        edits.push_back({{use.range.end, use.range.end},
+                         "{ (void)movenext_base; using movenext_yielded = MoveNextYielded; {",
+                         &use,
+                         true});
+    }
+
+    void AddUsing(Use& use, const std::string& type) {
+        Around(use,
+               Cat("{ using movenext_used = ", type, "; auto& ", code_.TextOf(use.Name()), " = *::new movenext_used("),
+               "); (void)__COUNTER__; {");
+    }
+
+    void AddForeach(Use& use, const std::string& slot) {
+        Around(use, "for (auto* movenext_loop = ::movenext::SketchLoop(" + slot,
+               Cat(", __COUNTER__);;) for (auto& ", code_.TextOf(use.Name()), " = movenext_loop->Current();;) "));
+    }
+
+    const Code& code_;
+};
+
+}  // namespace
+
+Argument Use::Operand() const {
+    const bool after_two = IsUsing() || keyword == Keyword::ForeachIn || keyword == Keyword::Local;
+    const size_t first = after_two ? 2 : keyword == Keyword::Foreach ? 1 : 0;
+    const size_t close = arguments.back().last;
+    return {first < arguments.size() ? arguments[first].first : close, close};
+}
+
+Use UseAt(const Code& code, size_t token) {
+    Use use;
+    use.keyword = code.tokens[token].keyword;
+    use.token = token;
+    use.range = code.tokens[token].range;
+    if (!TakesArguments(use.keyword)) return use;
+    use.arguments = SplitArguments(code.tokens, token + 1);
+    const bool declares =
+        use.IsUsing() || use.IsForeach() || use.keyword == Keyword::Local || use.keyword == Keyword::Slot;
+    if (use.arguments.size() < (declares ? 2U : 1U)) {
+        use.keyword = Keyword::None;
+    } else {
+        use.range.end = code.tokens[use.arguments.back().last].range.end;
+    }
+    return use;
+}
+
+Argument Unguarded(const Code& code, Argument type) {
+    return code.tokens[type.first].text == "(" ? Argument{type.first + 1, type.last - 1} : type;
+}
+
+std::vector<Argument> ListOf(const Use& begin) {
+    const std::ptrdiff_t types = begin.keyword == Keyword::BeginWith ? 2 : 1;
+    return {begin.arguments.begin() + types, begin.arguments.end()};
+}
+
+std::string VariableTaken(const Code& code, Argument entry) {
+    const Token& first = code.tokens[entry.first];
+    if (first.keyword == Keyword::Ref) return code.TextOf({entry.first + 2, entry.last - 1});
+    return first.is_macro || first.text == "this" ? "" : code.TextOf(entry);
+}
+
+Sketch::Sketch(const Code& code) {
+    Editor editor(code);
+    for (size_t token = 0; token < code.tokens.size(); ++token) {
+        const Keyword keyword = code.tokens[token].keyword;
+        if (keyword == Keyword::None || keyword == Keyword::Ref || keyword == Keyword::Local ||
+            keyword == Keyword::Slot) {
+            continue;
+        }
+        editor.Add(uses.emplace_back(UseAt(code, token)));
+    }
+    std::stable_sort(editor.edits.begin(), editor.edits.end(),
+                     [](const Edit& a, const Edit& b) { return a.range.begin < b.range.begin; });
+
+    text.Write(kPrelude, {});
+    size_t copied = 0;
+    for (const Edit& edit : editor.edits) {
+        text.Copy(code.text.Text(), {copied, std::max(copied, edit.range.begin)});
+        const size_t counter = edit.text.rfind("__COUNTER__");
+        if (edit.opens_statement) statements[text.Text().size()] = edit.use;
+        if (counter != std::string::npos) counters[text.Text().size() + counter] = edit.use;
+        text.Write(edit.text + " ", edit.range);
+        copied = edit.range.end;
+    }
+    text.Copy(code.text.Text(), {copied, code.text.Text().size()});
+}
+
+}  // namespace lower

@@ -1,0 +1,148 @@
+#include "unit.hpp"
+
+#include <algorithm>
+
+namespace lower {
+namespace {
+
+std::string Printed(CXDiagnostic diagnostic) {
+    std::string text = Take(clang_formatDiagnostic(diagnostic, clang_defaultDiagnosticDisplayOptions()));
+    CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(notes); ++i) {
+        text += "\n" + Printed(clang_getDiagnosticInSet(notes, i));
+    }
+    return text;
+}
+
+// A build's flags may be another compiler's.
+bool IsAboutAnUnknownFlag(const std::string& message) { return StartsWith(message, "unknown argument"); }
+
+void ReadChildren(const Unit& unit, std::deque<Node>& tree, Node& parent) {
+    ForEachChild(parent.cursor, [&](CXCursor cursor) {
+        if (clang_isPreprocessing(cursor.kind) != 0) return;
+        const std::optional<Range> range = unit.RangeOf(clang_getCursorExtent(cursor));
+        if (!range && parent.parent == nullptr) return;
+        Node& child = tree.emplace_back();
+        child.cursor = cursor;
+        child.kind = cursor.kind;
+        child.range = range.value_or(Range{parent.range.begin, parent.range.begin});
+        child.parent = &parent;
+        parent.children.push_back(&child);
+        ReadChildren(unit, tree, child);
+    });
+}
+
+}  // namespace
+
+Unit::Unit(const Command& command, const std::string& subject_path, const std::string& subject_text)
+    : index_(clang_createIndex(0, 0), clang_disposeIndex) {
+    std::vector<const char*> flags;
+    flags.reserve(command.flags.size());
+    for (const std::string& flag : command.flags) flags.push_back(flag.c_str());
+    CXUnsavedFile subject = {subject_path.c_str(), subject_text.data(), subject_text.size()};
+    CXTranslationUnit unit = nullptr;
+    if (clang_parseTranslationUnit2(index_.get(), command.file.c_str(), flags.data(), static_cast<int>(flags.size()),
+                                    &subject, 1, CXTranslationUnit_DetailedPreprocessingRecord,
+                                    &unit) != CXError_Success) {
+        Fail(Cat("clang cannot parse '", command.file, "' with these flags: ", Join(command.flags, " ")));
+    }
+    unit_.reset(unit, clang_disposeTranslationUnit);
+    subject_ = clang_getFile(unit, subject_path.c_str());
+}
+
+std::vector<CompileError> Unit::Errors() const {
+    std::vector<CompileError> errors;
+    CXDiagnosticSet all = clang_getDiagnosticSetFromTU(Get());
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); ++i) {
+        CXDiagnostic diagnostic = clang_getDiagnosticInSet(all, i);
+        const std::string message = Take(clang_getDiagnosticSpelling(diagnostic));
+        if (clang_getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error || IsAboutAnUnknownFlag(message)) continue;
+        errors.push_back({OffsetOf(clang_getDiagnosticLocation(diagnostic)), message, Printed(diagnostic)});
+    }
+    return errors;
+}
+
+std::optional<size_t> Unit::OffsetOf(CXSourceLocation location) const {
+    CXFile file = nullptr;
+    unsigned offset = 0;
+    clang_getFileLocation(location, &file, nullptr, nullptr, &offset);
+    if (file == nullptr || clang_File_isEqual(file, subject_) == 0) return std::nullopt;
+    return offset;
+}
+
+std::optional<Range> Unit::RangeOf(CXSourceRange range) const {
+    const std::optional<size_t> begin = OffsetOf(clang_getRangeStart(range));
+    if (!begin) return std::nullopt;
+    return Range{*begin, std::max(*begin, OffsetOf(clang_getRangeEnd(range)).value_or(0))};
+}
+
+std::string Take(CXString text) {
+    const char* characters = clang_getCString(text);
+    std::string copy = characters != nullptr ? characters : "";
+    clang_disposeString(text);
+    return copy;
+}
+
+std::string NameOf(CXCursor cursor) { return Take(clang_getCursorSpelling(cursor)); }
+
+// The children are gathered first, so that no exception passes through libclang.
+void ForEachChild(CXCursor parent, const std::function<void(CXCursor)>& visit) {
+    std::vector<CXCursor> children;
+    const auto gather = [](CXCursor child, CXCursor /*parent*/, CXClientData gathered) {
+        static_cast<std::vector<CXCursor>*>(gathered)->push_back(child);
+        return CXChildVisit_Continue;
+    };
+    clang_visitChildren(parent, gather, &children);
+    for (const CXCursor child : children) visit(child);
+}
+
+bool Node::IsClass() const {
+    return kind == CXCursor_StructDecl || kind == CXCursor_ClassDecl || kind == CXCursor_UnionDecl ||
+           kind == CXCursor_ClassTemplate || kind == CXCursor_ClassTemplatePartialSpecialization;
+}
+
+bool Node::IsFunction() const {
+    return kind == CXCursor_FunctionDecl || kind == CXCursor_CXXMethod || kind == CXCursor_FunctionTemplate ||
+           kind == CXCursor_ConversionFunction || kind == CXCursor_Constructor || kind == CXCursor_Destructor ||
+           kind == CXCursor_LambdaExpr;
+}
+
+std::deque<Node> ReadTree(const Unit& unit) {
+    std::deque<Node> tree(1);
+    tree.front().cursor = clang_getTranslationUnitCursor(unit.Get());
+    ReadChildren(unit, tree, tree.front());
+    return tree;
+}
+
+void Walk(const Node& node, const std::function<bool(const Node&)>& visit) {
+    if (!visit(node)) return;
+    for (const Node* child : node.children) Walk(*child, visit);
+}
+
+std::vector<const Node*> ExpressionsIn(const Node& node, Range range) {
+    std::vector<const Node*> found;
+    Walk(node, [&](const Node& below) {
+        if (below.IsExpression() && range.Has(below.range.begin) && range.Has(below.range)) {
+            found.push_back(&below);
+            return false;
+        }
+        return below.range.begin < range.end;
+    });
+    return found;
+}
+
+const Node& Unwrapped(const Node& expression) {
+    const bool wraps = expression.kind == CXCursor_UnexposedExpr || expression.kind == CXCursor_ParenExpr;
+    return wraps && expression.children.size() == 1 ? Unwrapped(*expression.children[0]) : expression;
+}
+
+std::optional<long long> ConstantOf(CXCursor expression) {
+    CXEvalResult result = clang_Cursor_Evaluate(expression);
+    if (result == nullptr) return std::nullopt;
+    std::optional<long long> value;
+    if (clang_EvalResult_getKind(result) == CXEval_Int) value = clang_EvalResult_getAsLongLong(result);
+    clang_EvalResult_dispose(result);
+    return value;
+}
+
+}  // namespace lower
