@@ -6,11 +6,12 @@ using detail::Hook;
 
 void Behaviour::Attach(Scheduler& scheduler) {
     auto& inside = detail::Access::Inside<Owner>(*this);
-    using Its = detail::Bare<decltype(inside)>;
     if (inside.closed) detail::Refuse(Cause::NoScheduler, "Destroy() was called while the Behaviour was being built");
     inside.Attach(scheduler);
     inside.behaviour = this;
-    inside.when_scheduler_ends = [](detail::Group& group) { static_cast<Its&>(group).behaviour->Destroy(); };
+    inside.when_scheduler_ends = [](detail::Group& group) {
+        static_cast<detail::OwnerGroup&>(group).behaviour->Destroy();
+    };
     inside.core->run_hooks = RunHooks;
     inside.core->has_hook = HasHook;
     for (detail::size_t hook = 0; hook <= static_cast<detail::size_t>(Hook::LateUpdate); ++hook) {
@@ -30,11 +31,10 @@ void Behaviour::Close() noexcept {
 
 void Behaviour::Destroy() {
     auto& inside = detail::Access::Inside<Owner>(*this);
-    using Its = detail::Bare<decltype(inside)>;
     if (detail::Exchange(inside.closed, true) || inside.core == nullptr) return;
     DropHooks();
     inside.when_idle = [](detail::Group& group) {
-        static_cast<Its&>(group).behaviour->Build_it_with_Scheduler_Create_or_as_an_Attached();
+        static_cast<detail::OwnerGroup&>(group).behaviour->Build_it_with_Scheduler_Create_or_as_an_Attached();
     };
     const detail::Pin until_all_have_stopped(inside);
     StopAllCoroutines();

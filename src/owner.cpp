@@ -2,16 +2,20 @@
 
 namespace movenext {
 
-void Owner::Inside::Attach(Scheduler& to) {
+void detail::OwnerGroup::Attach(Scheduler& to) {
     detail::Core& its_core = detail::Access::Inside(to);
     if (its_core.closing) detail::Refuse(Cause::NoScheduler);
     scheduler = &to;
     core = &its_core;
     clock.game_at_change = clock.local_at_change = core->clocks.game;
     core->groups.PushBack(*this);
+#if !MOVENEXT_FREESTANDING
+    static std::atomic<uint64_t> attached{0};
+    serial = ++attached;
+#endif
 }
 
-void Owner::Inside::Close() noexcept {
+void detail::OwnerGroup::Close() noexcept {
     closed = true;
     when_idle = nullptr;
     if (core == nullptr) return;

@@ -126,6 +126,9 @@ Core::~Core() {
     }
     if (observer != nullptr) observer->SchedulerEnds();
     if (error_handler != nullptr) error_handler->Destroy();
+#if !MOVENEXT_FREESTANDING
+    snapshots.Unlink();
+#endif
     Release(store);
 }
 

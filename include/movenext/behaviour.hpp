@@ -12,6 +12,7 @@ namespace detail {
 
 template <class T>
 class Complete;
+struct OwnerImage;
 
 }  // namespace detail
 
@@ -57,6 +58,7 @@ private:
 
     template <class T>
     friend class detail::Complete;
+    friend struct detail::OwnerImage;
 
     detail::HookLink& Link(detail::Hook hook) { return links_[static_cast<detail::size_t>(hook)]; }
     void Attach(Scheduler& scheduler);

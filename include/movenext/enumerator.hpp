@@ -23,6 +23,9 @@ public:
     MOVENEXT_DETAIL_INLINE explicit Enumerator(detail::OwnedNode<T> node) noexcept
         : inside_(static_cast<detail::OwnedNode<T>&&>(node)) {}
 
+    // An independent copy, at the same yield. Its producer must be Cloneable: see clone.hpp.
+    Enumerator Clone() const { return detail::Include_movenext_clone_hpp<Enumerator>::Clone(*this); }
+
 private:
     friend struct detail::Access;
     detail::OwnedNode<T> inside_;

@@ -62,6 +62,12 @@ public:
     void Dispose() { inside_.Dispose(); }
     [[noreturn]] void Reset() { Refuse(Cause::ResetUnsupported); }
 
+    // An independent copy, at the same yield: see clone.hpp.
+    Machine Clone() const { return {*this, Rank<0>()}; }
+    Machine(const Machine& other, Rank<0> /*clone*/) : inside_(other.inside_.GetBody()) {
+        Include_movenext_clone_hpp<Machine>::Into(inside_, const_cast<Inside&>(other.inside_));
+    }
+
     // Moves up to `room` elements into `buffer` and returns how many. Fewer than `room` means the end.
     size_t Fill(value_type* buffer, size_t room) { return FillFrom<T>(inside_, buffer, room, FillsInBulk<T>()); }
     using FillsBuffers<Machine, T>::Fill;

@@ -33,7 +33,7 @@
     (FOR_LOCAL, MOVENEXT_DETAIL_FIRST(__VA_ARGS__), type, MOVENEXT_DETAIL_ARGUMENTS(__VA_ARGS__))
 #define MOVENEXT_SLOT(type, name) (FOR_SLOT, name, type, ~)
 
-#define MOVENEXT_YIELD(...) MOVENEXT_DETAIL_YIELD((__COUNTER__ - movenext_base), __VA_ARGS__)
+#define MOVENEXT_YIELD(...) MOVENEXT_DETAIL_YIELD((__COUNTER__ - movenext_base), #__VA_ARGS__, __VA_ARGS__)
 
 #define MOVENEXT_BREAK \
     do { \
@@ -109,9 +109,10 @@
          movenext_seek.Next(movenext_frame))
 
 // Put is false only during a bulk read whose buffer has room, and the body then runs on.
-#define MOVENEXT_DETAIL_YIELD(state, ...) \
+#define MOVENEXT_DETAIL_YIELD(state, text, ...) \
     do { \
         MOVENEXT_DETAIL_CHECK_YIELD(state) \
+        MOVENEXT_DETAIL_NOTE(state, text) \
         if (movenext_frame.Put(__VA_ARGS__)) { \
             return movenext_frame.Suspend(state, __LINE__); \
             MOVENEXT_DETAIL_RESUME(state) \
@@ -122,6 +123,14 @@
     static_assert(MOVENEXT_DETAIL_SCOPE::kWithin == ::movenext::detail::Block::Ordinary, \
                   "a CO_FINALLY or CO_CATCH block cannot yield, as in C#: yield after CO_END_TRY"); \
     static_assert(state < ::movenext::detail::Control::kKeepAll, "a body has at most 32,766 yields and regions");
+
+// So that a save can tell when the body has changed. It makes no code.
+#define MOVENEXT_DETAIL_NOTE(state, text) \
+    { \
+        struct MoveNextText { static const char* Get() { return text; } }; \
+        ::movenext::detail::Sites<MoveNextFeatures>::Note(static_cast< ::movenext::detail::Site< \
+            MoveNextFields, state, MOVENEXT_DETAIL_SCOPE, __LINE__, MoveNextText>*>(nullptr)); \
+    }
 
 #define MOVENEXT_DETAIL_RESUME(state) \
     MOVENEXT_DETAIL_QUIET case MOVENEXT_DETAIL_SCOPE::Label(state):; MOVENEXT_DETAIL_LOUD \

@@ -5,6 +5,21 @@
 #include <movenext/scheduler.hpp>
 
 namespace movenext {
+namespace detail {
+
+struct OwnerGroup : Group {
+    void Attach(Scheduler& to);
+    // Ends its coroutines, before any part of the owner is destroyed.
+    void Close() noexcept;
+
+    Scheduler* scheduler = nullptr;
+    Behaviour* behaviour = nullptr;  // if the owner is one
+#if !MOVENEXT_FREESTANDING
+    uint64_t serial = 0;  // rises in order of attachment; unlike an address, it is never used again
+#endif
+};
+
+}  // namespace detail
 
 // What Behaviour and CoroutineScope share. StartCoroutine and StopCoroutine come from detail::Starter.
 class Owner : public detail::Starter<Owner> {
@@ -34,15 +49,7 @@ protected:
 
 private:
     friend struct detail::Access;
-    struct Inside : detail::Group {
-        void Attach(Scheduler& to);
-        // Ends its coroutines, before any part of the owner is destroyed.
-        void Close() noexcept;
-
-        Scheduler* scheduler = nullptr;
-        Behaviour* behaviour = nullptr;  // if the owner is one
-    };
-    Inside inside_;
+    detail::OwnerGroup inside_;
 };
 
 // For a class that cannot derive from Behaviour:

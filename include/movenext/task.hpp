@@ -61,7 +61,12 @@ private:
 namespace detail {
 
 template <class T>
+class TaskNode;
+
+template <class T>
 struct YieldTraits<Returns<T>> : YieldTraits<Yield> {
+    using Wrapper = TaskNode<T>;
+    static Request& RequestIn(Returns<T>& yield) { return Access::Inside(Access::Inside(yield).awaited); }
     static void Stamp(Current<Returns<T>>& current, uint32_t line) {
         Access::Inside(Access::Inside(current.value).awaited).SetLine(line);
     }
@@ -71,12 +76,19 @@ struct YieldTraits<Returns<T>> : YieldTraits<Yield> {
 template <class T>
 class TaskNode final : public Node<Yield> {
 public:
-    TaskNode(OwnedNode<Returns<T>>&& task, T* result) : task_(detail::move(task)), result_(result) { table = &kTable; }
+    using Yielded = Yield;
+
+    TaskNode(OwnedNode<Returns<T>>&& task, T* result) : inner(detail::move(task)), destination(result) {
+        table = &kTable;
+    }
+
+    OwnedNode<Returns<T>> inner;
+    T* destination;
 
 private:
     static Outcome OnEnter(Node<Yield>* node, Entry& entry, Node<Yield>** /*chain*/) {
         auto& self = *static_cast<TaskNode*>(node);
-        Node<Returns<T>>& task = *self.task_.Get();
+        Node<Returns<T>>& task = *self.inner.Get();
         if (task.state == kFinished) return Outcome::Ended;
         const bool yielded = task.EnterCatching(entry, nullptr) == Outcome::Yielded;
         auto& output = Access::Inside(task.current.value);
@@ -97,9 +109,9 @@ private:
         task.EnterCatching(leaving, nullptr);
         if (leaving.failure.Pending()) return failure.TakeFrom(leaving.failure);
         Slot<T>& result = Access::Inside(task.current.value).result;
-        if (result_ == nullptr) return;
+        if (destination == nullptr) return;
         if (!result.Full()) Refuse(Cause::NoResult);
-        *result_ = detail::move(result.Get());
+        *destination = detail::move(result.Get());
     }
 
     static bool OnMoveNext(Node<Yield>* node) {
@@ -112,17 +124,18 @@ private:
     static Origin OnOrigin() { return {"Task", nullptr}; }
 
     static Origin InnerOrigin(const Node<Yield>* node) {
-        return static_cast<const TaskNode*>(node)->task_.Get()->table->origin();
+        return static_cast<const TaskNode*>(node)->inner.Get()->table->origin();
+    }
+    static const void* FindInside(const Node<Yield>* node, Service service) {
+        const Finder find = static_cast<const TaskNode*>(node)->inner.Get()->table->find;
+        return find != nullptr ? find(service) : nullptr;
     }
     static const void* OnFind(Service service) {
-        static const WrapperFunctions<Yield> functions = {InnerOrigin};
+        static const WrapperFunctions<Yield> functions = {InnerOrigin, FindInside};
         return service == Service::Wrapper ? &functions : nullptr;
     }
 
     static const Table<Yield> kTable;
-
-    OwnedNode<Returns<T>> task_;
-    T* result_;
 };
 
 template <class T>
@@ -151,6 +164,7 @@ private:
         return Routine(detail::OwnedNode<Yield>(node));
     }
 
+    friend struct detail::Access;
     Enumerator<Returns<T>> inside_;
 };
 

@@ -43,6 +43,8 @@ struct YieldTraits<Yield> {
 #endif
     }
 
+    static Request& RequestIn(Yield& yield) { return Access::Inside(yield); }
+
     using Advice = void;
     template <class Yielded>
     static bool Advise() {

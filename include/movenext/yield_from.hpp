@@ -54,7 +54,7 @@ MOVENEXT_DETAIL_INLINE void Delegate(Frame<T>& frame, const HeapMark& /*mark*/, 
 
 // clang-format off
 
-#define MOVENEXT_YIELD_FROM(...) MOVENEXT_DETAIL_YIELD_FROM((__COUNTER__ - movenext_base), __VA_ARGS__)
+#define MOVENEXT_YIELD_FROM(...) MOVENEXT_DETAIL_YIELD_FROM((__COUNTER__ - movenext_base), #__VA_ARGS__, __VA_ARGS__)
 
 #ifndef MOVENEXT_NO_SHORT_MACROS
 #define CO_YIELD_FROM MOVENEXT_YIELD_FROM
@@ -63,9 +63,10 @@ MOVENEXT_DETAIL_INLINE void Delegate(Frame<T>& frame, const HeapMark& /*mark*/, 
 // The rest is private.
 
 // The body suspends once, and is resumed when the child has ended.
-#define MOVENEXT_DETAIL_YIELD_FROM(state, ...) \
+#define MOVENEXT_DETAIL_YIELD_FROM(state, text, ...) \
     do { \
         MOVENEXT_DETAIL_CHECK_YIELD(state) \
+        MOVENEXT_DETAIL_NOTE(state, "from " text) \
         ::movenext::detail::Delegate<MoveNextFeatures>(movenext_frame, movenext_heap, \
             MOVENEXT_DETAIL_IS_LITERAL(__VA_ARGS__), __VA_ARGS__); \
         return movenext_frame.Suspend(state, __LINE__, ::movenext::detail::Outcome::Delegated); \

@@ -39,11 +39,13 @@ struct FieldStorage<Fields, true> : private Fields {
 template <class T, bool UsesHeap>
 struct HeapLinks {
     MOVENEXT_DETAIL_INLINE HeapScope** Scopes() { return nullptr; }
+    Node<T>** Chain() { return nullptr; }
 };
 
 template <class T>
 struct HeapLinks<T, true> {
     MOVENEXT_DETAIL_INLINE HeapScope** Scopes() { return &scopes; }
+    Node<T>** Chain() { return &chain; }
 
     HeapScope* scopes = nullptr;
     Node<T>* chain = nullptr;  // the innermost end of what CO_YIELD_FROM delegates to
@@ -156,6 +158,18 @@ public:
             Dispose(HasRegions());
         }
     }
+
+#if !MOVENEXT_FREESTANDING
+    // Destroys what it holds without entering the body.
+    void Abandon() {
+        if (this->state < 0) return;
+        if (P::kHeap) {
+            DestroyStack(Exchange<Node<T>*>(*this->Chain(), nullptr));
+            DestroyScopes(Exchange<HeapScope*>(*this->Scopes(), nullptr));
+        }
+        Finish();
+    }
+#endif
 
     // Runs the body until the buffer is full, without suspending at each yield.
     MOVENEXT_DETAIL_INLINE size_t Fill(Bare<T>* __restrict buffer, size_t room) {
@@ -346,6 +360,9 @@ private:
     }
 
     void DisposeInDestructor(true_type /*regions*/) noexcept {
+#if !MOVENEXT_FREESTANDING
+        if (MOVENEXT_DETAIL_UNLIKELY(Abandoning::Now())) return Abandon();
+#endif
         MOVENEXT_DETAIL_TRY {
             Dispose(true_type());
         } MOVENEXT_DETAIL_CATCH_ALL {

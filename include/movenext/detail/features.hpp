@@ -53,6 +53,20 @@ struct Features<> {
     }
 };
 
+// A place in a body, known before the body runs. `Text::Get()` is its spelling.
+template <class Fields, int State, class TheScope, int Line, class Text>
+struct Site;
+
+// Hears of each yield and CO_LOCAL. save.hpp gives it work to do, for the producers that opt in.
+template <class TheFeatures, class = void>
+struct Sites {
+    MOVENEXT_DETAIL_INLINE static void Note(const void* /*site*/) {}
+};
+
+// Defined in clone.hpp. The compiler prints this name when Clone() is called without that.
+template <class Enumerator>
+struct Include_movenext_clone_hpp;
+
 }  // namespace detail
 }  // namespace movenext
 

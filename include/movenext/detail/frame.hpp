@@ -32,9 +32,9 @@ struct alignas(void*) Entry {  // or g++ for Cortex-M0 clears it with memset
 enum class Block : uint8_t { Ordinary, Catch, Finally };
 
 // The type of `movenext_scope`, which each region declares anew to tell the macros inside where they stand.
-template <int EnclosingTry, Block Within, bool IsFinally = false>
+template <int EnclosingTry, Block Within, bool IsFinally = false, int Depth = 0>
 struct Scope {
-    enum : int { kTry = EnclosingTry };
+    enum : int { kTry = EnclosingTry, kDepth = Depth };
     static constexpr Block kWithin = Within;
     static constexpr bool kIsFinally = IsFinally;
 

@@ -16,7 +16,9 @@ public:
     using Type = T;
 
     MOVENEXT_DETAIL_INLINE ListedHome(Control& control, Slot<T>& slot) : slot_(slot) {
-        if (MOVENEXT_DETAIL_UNLIKELY(!control.Resuming() && slot.Full())) Refuse(Cause::SlotInUse);
+        if (MOVENEXT_DETAIL_UNLIKELY(control.Resuming() != slot.Full())) {
+            Refuse(control.Resuming() ? Cause::BadSave : Cause::SlotInUse);  // only a forged save leaves it empty
+        }
     }
     MOVENEXT_DETAIL_INLINE Slot<T>& GetSlot() const { return slot_; }
     MOVENEXT_DETAIL_INLINE void Release(Control& /*control*/) const {}
@@ -27,6 +29,11 @@ private:
 
 template <class T>
 struct ScopeNode : HeapScope {
+#if !MOVENEXT_FREESTANDING
+    ScopeNode() {
+        destroy = [](HeapScope* scope) { Delete(static_cast<ScopeNode*>(scope)); };
+    }
+#endif
     Slot<T> slot;
 };
 

@@ -164,6 +164,7 @@
 #define MOVENEXT_DETAIL_ALIAS_FOR_REF MOVENEXT_DETAIL_ALIAS_FOR_VALUE
 #define MOVENEXT_DETAIL_ALIAS_FOR_SLOT MOVENEXT_DETAIL_ALIAS_FOR_VALUE
 #define MOVENEXT_DETAIL_ALIAS_FOR_LOCAL(name, type, arguments) \
+    MOVENEXT_DETAIL_NOTE(0, #name) \
     if (!movenext_frame.Resuming()) { \
         ::new (movenext_fields.name.Place()) movenext_type_##name arguments; \
         movenext_fields.name.Filled(); \

@@ -8,7 +8,7 @@ namespace movenext {
 namespace detail {
 
 // What only some enumerators can do. Each has a struct of functions, named where the feature is defined.
-enum class Service : uint8_t { Reset, Fill, Inspect, Clone, Save, Chain, Wrapper };
+enum class Service : uint8_t { Reset, Fill, Inspect, Clone, Save, Chain, Wrapper, CloneWrapper, SaveWrapper };
 
 struct Origin {
     const char* name;
@@ -71,6 +71,7 @@ template <class T>
 struct WrapperFunctions {
     static constexpr Service kService = Service::Wrapper;
     Origin (*origin)(const Node<T>* node);
+    const void* (*find)(const Node<T>* node, Service service);  // among what the other's producer opted in to
 };
 
 template <class T>
@@ -108,7 +109,40 @@ MOVENEXT_DETAIL_INLINE bool RunChain(Node<T>*& top, Entry& entry) noexcept {
 struct HeapScope {
     HeapScope* inner = nullptr;
     const void* (*find)(Service service) = nullptr;
+#if !MOVENEXT_FREESTANDING
+    void (*destroy)(HeapScope* scope) = nullptr;
+#endif
 };
+
+#if !MOVENEXT_FREESTANDING
+// While one exists, machines that its thread destroys run no finally block: their future has been given up.
+class Abandoning {
+public:
+    Abandoning() : was_(Exchange(Now(), true)) {}
+    Abandoning(const Abandoning&) = delete;
+    Abandoning& operator=(const Abandoning&) = delete;
+    ~Abandoning() { Now() = was_; }
+
+    static bool& Now() {
+        static thread_local bool abandoning = false;
+        return abandoning;
+    }
+
+private:
+    bool was_;
+};
+
+template <class T>
+void DestroyStack(Node<T>* top) {
+    while (top != nullptr) Exchange(top, top->parent)->Destroy();
+}
+
+inline void DestroyScopes(HeapScope* outermost) {
+    if (outermost == nullptr) return;
+    DestroyScopes(outermost->inner);
+    outermost->destroy(outermost);
+}
+#endif
 
 }  // namespace detail
 }  // namespace movenext

@@ -84,13 +84,15 @@ private:
 };
 
 template <class Outer, int Number>
-using TryScope = Scope<Outer::kWithin == Block::Catch ? int{Control::kLeaveByThrow} : Number, Outer::kWithin>;
+using TryScope = Scope<Outer::kWithin == Block::Catch ? int{Control::kLeaveByThrow} : Number, Outer::kWithin, false,
+                       Outer::kDepth + 1>;
 template <class Outer, int Number>
-using CatchScope = Scope<TryScope<Outer, Number>::kTry, Outer::kWithin == Block::Finally ? Block::Finally : Block::Catch>;
+using CatchScope =
+    Scope<TryScope<Outer, Number>::kTry, Outer::kWithin == Block::Finally ? Block::Finally : Block::Catch>;
 template <class Outer>
 using FinallyScope = Scope<Outer::kTry, Block::Finally, true>;
 template <class Outer>
-using InnerScope = Scope<Outer::kTry, Outer::kWithin>;
+using InnerScope = Scope<Outer::kTry, Outer::kWithin, false, Outer::kDepth + 1>;
 
 // In `resuming ? Unevaluated() : Evaluated(expression)`, the result has the expression's type even when
 // the expression is not run. Unlike decltype, this works on one that holds a lambda.

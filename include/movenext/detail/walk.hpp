@@ -61,10 +61,15 @@ struct Latest<Element&> {
     }
 };
 
+// Marks the constructors that put a walk together from its parts, for a clone or a load.
+struct FromParts {};
+
 template <class Source>
 struct EnumeratorWalk : Latest<ElementOf<Source>> {
     template <class From>
     EnumeratorWalk(From&& from, bool /*literal*/) : kept(static_cast<From&&>(from), Rank<0>()) {}
+    template <class From>
+    EnumeratorWalk(FromParts /*tag*/, From&& from) : kept(static_cast<From&&>(from), Rank<0>()) {}
 
     MOVENEXT_DETAIL_INLINE bool Advance() { return detail::Pointee(kept.Get(), Rank<1>()).MoveNext(); }
     MOVENEXT_DETAIL_INLINE ElementOf<Source> Read() { return detail::Pointee(kept.Get(), Rank<1>()).Current(); }
@@ -83,6 +88,10 @@ struct CollectionWalk : Kept<Source>, EnumeratorWalk<EnumeratorOf<Source>> {
     CollectionWalk(From&& from, bool literal)
         : Kept<Source>(static_cast<From&&>(from), Rank<0>()),
           EnumeratorWalk<EnumeratorOf<Source>>(Kept<Source>::Get().GetEnumerator(), literal) {}
+    template <class From, class Pass>
+    CollectionWalk(FromParts tag, From&& from, Pass&& pass)
+        : Kept<Source>(static_cast<From&&>(from), Rank<0>()),
+          EnumeratorWalk<EnumeratorOf<Source>>(tag, static_cast<Pass&&>(pass)) {}
     using EnumeratorWalk<EnumeratorOf<Source>>::Get;
 };
 
@@ -92,6 +101,8 @@ struct EnumerableWalk : EnumeratorWalk<EnumeratorOf<Source>> {
     template <class From>
     EnumerableWalk(From&& from, bool literal)
         : EnumeratorWalk<EnumeratorOf<Source>>(static_cast<From&&>(from).GetEnumerator(), literal) {}
+    EnumerableWalk(FromParts tag, EnumeratorOf<Source> pass)
+        : EnumeratorWalk<EnumeratorOf<Source>>(tag, detail::move(pass)) {}
 };
 
 template <class Source>
@@ -117,7 +128,6 @@ struct RangeWalk : Latest<decltype(*declval<BeginOf<Source>&>())> {
     decltype(end(declval<Source&>())) last;
     size_t steps = 0;
 
-private:
     void DropTerminator(bool literal, true_type /*array*/) { last -= literal ? 1 : 0; }
     void DropTerminator(bool /*literal*/, false_type /*array*/) {}
 };
@@ -167,6 +177,9 @@ public:
         static_assert(!detail::is_reference<Source>::value || detail::is_lvalue_reference<From>::value,
                       "the source is a temporary, so its slot must keep it: drop the & in Foreach<Source&>");
     }
+    template <class... Parts>
+    explicit Foreach(detail::FromParts tag, Parts&&... parts)
+        : detail::WalkChoice<Source>::Type(tag, static_cast<Parts&&>(parts)...) {}
     Foreach(const Foreach&) = delete;
     Foreach& operator=(const Foreach&) = delete;
 

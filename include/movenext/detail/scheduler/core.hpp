@@ -187,6 +187,9 @@ public:
     List<Record> doomed;  // stopped, and to be cleaned up when the outermost call ends
     List<HookLink> hooks[static_cast<size_t>(Hook::LateUpdate) + 1];
     List<Group> groups;
+#if !MOVENEXT_FREESTANDING
+    ListLink snapshots;  // in order of taking
+#endif
     Group ownerless;
     Clocks clocks;
     Timers game_timers;

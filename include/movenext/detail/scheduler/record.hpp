@@ -83,7 +83,10 @@ struct LocalClock {
 
     Nanoseconds ToGame(Nanoseconds local) const { return to_game != nullptr ? to_game(*this, local) : local; }
     Nanoseconds ToLocal(Nanoseconds game) const { return to_local != nullptr ? to_local(*this, game) : game; }
-    Nanoseconds At(Nanoseconds game_time) const { return local_at_change + ToLocal(game_time - game_at_change); }
+    Nanoseconds At(Nanoseconds game_time) const {
+        const Nanoseconds since = ToLocal(game_time - game_at_change);
+        return since < kEndOfTime - local_at_change ? local_at_change + since : kEndOfTime;
+    }
 };
 
 // Something that a group holds for a feature, and destroys with itself.

@@ -69,6 +69,14 @@ public:
         return payload;
     }
 
+    // Without what it owns, which is then left as nullptr would be. False in that case.
+    MOVENEXT_DETAIL_INLINE bool CopyFrom(const Request& other) {
+        kind_ = other.Owns() ? Kind::NextFrame : other.kind_;
+        payload_ = other.payload_;
+        SetLine(other.Line());
+        return !other.Owns();
+    }
+
     // The caller now owns the payload.
     void Disown() { kind_ = Kind::NextFrame; }
 
