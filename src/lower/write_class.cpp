@@ -77,7 +77,9 @@ public:
             first_values.push_back(field.first_value);
         }
         text += Cat("\n", MoveNext(cases), "\n", Dispose(), "\n", Glue(), "};\n");
-        text += Cat("return ", Call("Wrap"), WrapArguments(), "(", name, "{", Join(first_values, ", "), "});");
+        const std::string machine = draft_.Fresh("machine");
+        text += Cat(name, " ", machine, "{", Join(first_values, ", "), "};\nreturn ", Call("Wrap"), WrapArguments(),
+                    "(", machine, ");");
         draft_.rewriter.Replace(coroutine_.range, MarkState(kWholeClass, text));
     }
 

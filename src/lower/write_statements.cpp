@@ -246,7 +246,7 @@ private:
         if (region.ways.empty()) return "";
         const std::string label = draft_.Fresh(Cat(kind, "_", region.number));
         for (const Way& way : region.ways) regions_.back().ways.push_back({way.yield, label});
-        return label + ":\n";
+        return label + ":;\n";
     }
 
     // Runs `attempt`, then `clean_up` however it ended, and then goes on as it would have.
@@ -257,7 +257,8 @@ private:
         for (const auto& exit : region.exits) text += Cat("bool ", exit.second, " = false;\n");
         text += code_.has_exceptions ? Cat("try {\n", attempt, "} catch (...) {\n", on_throw, thrown, ".Catch();\n}\n")
                                      : Cat("{\n", attempt, "}\n");
-        text += (region.finally.empty() ? "" : region.finally + ":\n") + clean_up;
+        text +=
+            (region.finally.empty() ? "" : region.finally + (StartsWith(clean_up, "{") ? ":;\n" : ":\n")) + clean_up;
         if (code_.has_exceptions) text += thrown + ".RethrowIfPending();\n";
         if (!region.ways.empty()) text += LeaveIfDisposing() + ";\n";
         for (const auto& [exit, flag] : region.exits) {
@@ -300,8 +301,8 @@ private:
             Visit(*parts.finally);
             finally = Part(*parts.finally, UseAt(code_, code_.IndexAt(parts.finally->range.begin)));
         }
-        text += Cat("{  // try and finally, line ", LineOf(node), "\n",
-                    Protected(region, attempt, "{\n" + finally + "}\n"), "}");
+        text += Cat("{  // try, line ", LineOf(node), "\n",
+                    Protected(region, attempt, "{  // finally\n" + finally + "}\n"), "}");
         ReplaceRegion(node, node.range.end, text);
     }
 

@@ -1,5 +1,5 @@
 #include <movenext/inspect.hpp>
-#include <movenext/iterators.hpp>
+#include <movenext/movenext.hpp>
 
 #include <map>
 #include <memory>
@@ -110,6 +110,15 @@ TEST_CASE("values of every kind have a short text") {
     CHECK(Text(std::vector<int>(99, 7)) == "[7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7, ...]");
     CHECK(Text(std::string(999, 'x')) == '"' + std::string(200, 'x') + "\"...");
     CHECK(Text(Private(1)) == "<state=0>");
+}
+
+TEST_CASE("a Yield shows what it waits for") {
+    CHECK(Text(Yield(nullptr)) == "nullptr");
+    CHECK(Text(Yield(WaitForSeconds(2.5))) == "WaitForSeconds(2.5)");
+    CHECK(Text(Yield(WaitForSecondsRealtime(1))) == "WaitForSecondsRealtime(1)");
+    CHECK(Text(Yield(WaitForFixedUpdate())) == "WaitForFixedUpdate()");
+    CHECK(Text(Yield(WaitForEndOfFrame())) == "WaitForEndOfFrame()");
+    CHECK(Text(Yield(Private(1))) == "<a routine>");
 }
 
 TEST_CASE("a trace has a version, then the start, each yield and the end") {

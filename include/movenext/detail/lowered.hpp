@@ -201,9 +201,10 @@ private:
     static bool Publish(T& current, Frame<T>& frame) { return frame.Put(static_cast<T&&>(current)); }
 };
 
+// Moves the class into a machine.
 template <Has What = kPlain, class... Each, class Class,
           class T = typename decltype(declval<Class&>().movenext_controls())::Yielded>
-Machine<Program<T, Class, Body<T, What>, Features<Each...>>> Wrap(Class&& machine) {
+Machine<Program<T, Class, Body<T, What>, Features<Each...>>> Wrap(Class& machine) {
     return {static_cast<Class&&>(machine), Body<T, What>()};
 }
 

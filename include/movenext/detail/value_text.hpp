@@ -2,17 +2,13 @@
 #ifndef MOVENEXT_DETAIL_VALUE_TEXT_HPP
 #define MOVENEXT_DETAIL_VALUE_TEXT_HPP
 
-#include <movenext/detail/fields.hpp>
-#include <movenext/detail/node.hpp>
+#include <movenext/yield.hpp>
 
 #include <locale>
 #include <sstream>
 #include <string>
 
 namespace movenext {
-
-template <class Source>
-class Foreach;
 
 namespace detail {
 
@@ -109,6 +105,22 @@ private:
     template <class Source>
     static std::string Text(const Foreach<Source>& /*field*/, Rank<6> /*rank*/) {
         return "<walking>";
+    }
+
+    // What a routine waits for, as it would be written.
+    template <class T, Is<T, Yield> = 0>
+    static std::string Text(const T& yielded, Rank<6> /*rank*/) {
+        const Request& request = Access::Inside(yielded);
+        const Kind kind = request.GetKind();
+        if (kind == Kind::GameTimer || kind == Kind::RealTimer) {
+            const std::string seconds = Streamed(static_cast<double>(request.As<Nanoseconds>()) / 1e9);
+            return (kind == Kind::GameTimer ? "WaitForSeconds(" : "WaitForSecondsRealtime(") + seconds + ")";
+        }
+        if (kind == Kind::NextFrame) return "nullptr";
+        if (kind == Kind::FixedUpdate) return "WaitForFixedUpdate()";
+        if (kind == Kind::EndOfFrame) return "WaitForEndOfFrame()";
+        if (kind == Kind::Failed) return std::string("<") + Describe(request.As<Cause>()) + ">";
+        return std::string("<") + (request.GetWait() != nullptr ? request.GetWait()->Name() : "a routine") + ">";
     }
 
     // Text.

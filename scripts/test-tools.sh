@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# test movenext-lower, its page and the gdb printers; --full takes much longer, and other options go to pytest
+# shellcheck source=scripts/lib/common.sh
+source "$(dirname "$0")/lib/common.sh"
+
+need clang-19 gdb graphviz chromium chromium-driver fonts-dejavu-core python3-{pytest,pytest-xdist,selenium}
+# shellcheck source=scripts/lib/lower.sh
+source "$root/scripts/lib/lower.sh"
+build tools movenext
+
+if [[ ${1:-} == --full ]]; then
+    need doctest-dev
+    export MOVENEXT_FULL=1
+    shift
+fi
+export MOVENEXT_TOOLS=$builds/tools PYTHONPATH=$root/tests/lower PYTHONDONTWRITEBYTECODE=1
+cd "$root" || exit
+exec pytest-3 -q -p no:cacheprovider -n "$jobs" --basetemp "$builds/tools/tests" tests/lower tests/gdb "$@"

@@ -1,0 +1,172 @@
+"""gdb pretty-printers for MoveNext. They only read memory, so they also work on a core file.
+
+    (gdb) source movenext_printers.py
+    (gdb) print numbers
+    $1 = Fibonacci state=1 current=3 {count=6, i=3, previous=3, current=5}
+"""
+import re
+from typing import Any, Callable, Optional
+
+import gdb  # type: ignore
+import gdb.printing  # type: ignore
+
+Value = Any
+FINISHED, MOVED_FROM = -1, -3
+OUT_OF_MEMORY = 1  # in place of a node's address
+
+
+def class_of(value: Value) -> str:
+    """The name of the class or the class template, if it is one of ours."""
+    found = re.match(r"movenext::(?:detail::)?(?:lowered::)?(\w+)(<.*>)?$", value.type.strip_typedefs().tag or "")
+    return found.group(1) if found else ""
+
+
+def base(value: Value, name: str) -> Optional[Value]:
+    """A base class, found by name: the body and the fields may have members that are spelled like the library's."""
+    if class_of(value) == name:
+        return value
+    for field in value.type.strip_typedefs().fields():
+        found = base(value[field], name) if field.is_base_class else None
+        if found is not None:
+            return found
+    return None
+
+
+def members(value: Value) -> dict[str, Value]:
+    fields = value.type.strip_typedefs().fields()
+    return {each.name: value[each] for each in fields if not each.is_base_class and hasattr(each, "bitpos")}
+
+
+def text_of_yield(request: Value) -> str:
+    kind = str(request["kind_"]).rpartition(":")[2]
+    if kind in ("GameTimer", "RealTimer"):
+        seconds = (int(request["payload_"]["high"]) << 32 | int(request["payload_"]["low"])) / 1e9
+        return f"{'WaitForSeconds' if kind == 'GameTimer' else 'WaitForSecondsRealtime'}({seconds:g})"
+    return {"NextFrame": "nullptr", "FixedUpdate": "WaitForFixedUpdate()", "EndOfFrame": "WaitForEndOfFrame()",
+            "Child": "<a routine>", "Nesting": "<a routine>", "Failed": "<a failure>"}.get(kind, "<a wait>")
+
+
+def text_of(value: Value) -> str:
+    """Without the wrappers in which a machine keeps its names."""
+    wrapper = class_of(value)
+    if wrapper == "RefField":
+        return text_of(value["target"].dereference())
+    if wrapper == "ScalarLocal":
+        return text_of(value["value"])
+    if wrapper == "ArrayField":
+        return text_of(value["items"])
+    if wrapper == "Slot":
+        return text_of(value["storage_"]["value"]) if value["full_"] else "<empty>"
+    if wrapper == "Foreach":
+        return "<walking>"
+    return str(value.format_string(pretty_structs=False))
+
+
+def function_around(symbol: str) -> str:
+    """'Patrol' from 'game::Guard::Patrol<int>(int) const::MoveNextFields...', as __func__ has it."""
+    scope = symbol.replace("operator()", "operator_call").replace("(anonymous namespace)", "")
+    scope = re.split(r"::(?:MoveNextFields|\w+::movenext_origin)", scope)[0]
+    shorter = None
+    while shorter != scope:
+        shorter, scope = scope, re.sub(r"<[^<>]*>|\([^()]*\)|\[[^][]*\]", "", scope)
+    words = [word for word in re.findall(r"\w+", scope) if word not in ("const", "volatile", "mutable")]
+    name = words[-1] if words else "machine"
+    return "operator()" if name == "operator_call" or scope.endswith("::") else name
+
+
+def name_from_type(engine: Value) -> str:
+    """g++ spells a local class with its function. clang does not, but it gives the line of the body's lambda."""
+    tag = engine.type.strip_typedefs().tag
+    if "::MoveNextFields" in tag:
+        return function_around(tag.partition("::MoveNextFields")[0].rpartition("Program<")[2])
+    place = re.search(r"\(lambda at (.*?):(\d+):\d+\)", tag)
+    try:
+        lines = gdb.decode_line(f"'{place.group(1)}':{place.group(2)}")[1] if place else None
+    except gdb.error:
+        lines = None
+    for symbol in sorted((symbol_at(line.pc) for line in lines or ()), key=len):
+        if "::MoveNextFields::" in symbol:
+            return function_around(symbol)
+    return "machine"
+
+
+def symbol_at(address: int) -> str:
+    return str(gdb.execute(f"info symbol {address}", to_string=True))
+
+
+def describe(name: str, machine: Value) -> str:
+    head = base(machine, "Head")
+    if head is None:
+        return name
+    state = int(head["state"])
+    text = f"{name} state={state}"
+    if state in (FINISHED, MOVED_FROM):
+        return text
+    current = head["current"]["value"]
+    if "Pointed" in head["current"].type.strip_typedefs().tag:
+        current = current.dereference() if current else None
+    if current is not None and text_of(current) != "<empty>":
+        text += f" current={text_of(current)}"
+    storage = base(machine, "FieldStorage")
+    if storage is None:
+        return text
+    fields = members(storage["fields"]["value"]) if "fields" in members(storage) else {}
+    return text + " {" + ", ".join(f"{each}={text_of(value)}" for each, value in fields.items()) + "}"
+
+
+def describe_node(address: Value) -> str:
+    """A node's real type is that of `self` in the function that destroys it."""
+    table = address.dereference()["table"].dereference()
+    origin = symbol_at(int(table["origin"]))
+    name = function_around(origin) if "movenext_origin" in origin else "IEnumerator"
+    block = gdb.block_for_pc(int(table["destroy"]))
+    while block is not None and block.superblock is not None and not block.superblock.is_static:
+        block = block.superblock
+    for symbol in block or ():
+        if symbol.name == "self":
+            return describe(name, address.reinterpret_cast(symbol.type).dereference())
+    return describe(name, address.dereference())
+
+
+def describe_owner(value: Value) -> str:
+    node = value["inside_"]["node_"]
+    return {0: "<empty>", OUT_OF_MEMORY: "<out of memory>"}.get(int(node)) or describe_node(node)
+
+
+def describe_inplace(value: Value) -> str:
+    inside = value["inside_"]
+    if not inside["move_"]:
+        return "<empty>"
+    node_pointer = inside["move_"].type.strip_typedefs().target().fields()[0].type
+    return describe_node(inside["storage_"].address.reinterpret_cast(node_pointer))
+
+
+DESCRIBERS: dict[str, Callable[[Value], str]] = {
+    "Machine": lambda value: describe(name_from_type(value["inside_"]), value["inside_"]),
+    "Enumerator": describe_owner,
+    "Enumerable": describe_owner,
+    "InplaceEnumerator": describe_inplace,
+    "Yield": lambda value: text_of_yield(value["inside_"]),
+}
+
+
+class Printer:
+    def __init__(self, value: Value) -> None:
+        self.value = value
+
+    def to_string(self) -> str:
+        try:
+            return DESCRIBERS[class_of(self.value)](self.value)
+        except (gdb.error, RuntimeError) as error:
+            return f"<unreadable, perhaps not yet built: {error}>"
+
+
+class Lookup:
+    name = "movenext"
+    enabled = True
+
+    def __call__(self, value: Value) -> Optional[Printer]:
+        return Printer(value) if class_of(value) in DESCRIBERS else None
+
+
+gdb.printing.register_pretty_printer(None, Lookup(), replace=True)
