@@ -64,6 +64,7 @@ public:
 
     // An independent copy, at the same yield: see clone.hpp.
     Machine Clone() const { return {*this, Rank<0>()}; }
+    Machine(const typename P::Body& body, Rank<0> /*finished*/) : inside_(body) {}
     Machine(const Machine& other, Rank<0> /*clone*/) : inside_(other.inside_.GetBody()) {
         Include_movenext_clone_hpp<Machine>::Into(inside_, const_cast<Inside&>(other.inside_));
     }

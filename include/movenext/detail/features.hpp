@@ -56,8 +56,10 @@ struct Features<> {
 // A place in a body, known before the body runs. `Text::Get()` is its spelling.
 template <class Fields, int State, class TheScope, int Line, class Text>
 struct Site;
+template <class Fields, class Pointer>
+struct ThisSite;
 
-// Hears of each yield and CO_LOCAL. save.hpp gives it work to do, for the producers that opt in.
+// Hears of each yield, CO_LOCAL and `this`. save.hpp gives it work to do, for the producers that opt in.
 template <class TheFeatures, class = void>
 struct Sites {
     MOVENEXT_DETAIL_INLINE static void Note(const void* /*site*/) {}

@@ -170,7 +170,10 @@
         movenext_fields.name.Filled(); \
     } \
     MOVENEXT_DETAIL_NAME(name, movenext_fields.name.Get())
-#define MOVENEXT_DETAIL_ALIAS_FOR_THIS(name, type, arguments) (void)this;
+#define MOVENEXT_DETAIL_ALIAS_FOR_THIS(name, type, arguments) \
+    (void)this; \
+    ::movenext::detail::Sites<MoveNextFeatures>::Note( \
+        static_cast< ::movenext::detail::ThisSite<MoveNextFields, decltype(this)>*>(nullptr));
 #define MOVENEXT_DETAIL_ALIAS_FOR_NONE MOVENEXT_DETAIL_NOTHING
 
 // clang-format on

@@ -1,0 +1,111 @@
+// Cloning a CO_FOREACH in mid-pass.
+#ifndef MOVENEXT_DETAIL_CLONE_WALKS_HPP
+#define MOVENEXT_DETAIL_CLONE_WALKS_HPP
+
+#include <movenext/detail/clone/fields.hpp>
+
+namespace movenext {
+namespace detail {
+
+template <class Source>
+Source& FirstSource(Kept<Source&>& kept) {
+    return kept.Get();
+}
+template <class Source, Require<!is_reference<Source>::value> = 0>
+auto FirstSource(Kept<Source>& kept) -> decltype(Copier<Bare<Source>>::First(kept.source)) {
+    return Copier<Bare<Source>>::First(kept.source);
+}
+
+template <class Element>
+void CompleteLatest(Latest<Element>& copy, Latest<Element>& original, Cloner& cloner) {
+    CompleteCopy(copy.element, original.element, cloner);
+}
+template <class Element>
+void CompleteLatest(Latest<Element&>& /*copy*/, Latest<Element&>& /*original*/, Cloner& /*cloner*/) {}
+
+// Two passes cannot share one enumerator, so a borrowed one must be among what is copied.
+template <class Pass>
+void CompletePass(EnumeratorWalk<Pass>& copy, EnumeratorWalk<Pass>& original, Cloner& cloner) {
+    static_assert(is_same<Bare<decltype(detail::Pointee(declval<Pass&>(), Rank<1>()))>, Bare<Pass>>::value,
+                  "a Cloneable coroutine cannot walk an enumerator through a pointer: both copies would step it");
+    CompleteCopy(copy.kept, original.kept, cloner);
+    CompleteLatest(copy, original, cloner);
+    if (!is_reference<Pass>::value) return;
+    const auto require_inside = [](const Cloner::Link& link, void* moved) {
+        if (moved == nullptr) Cloner::RefuseAt(link.place, "it walks an enumerator that lives outside the coroutine");
+    };
+    cloner.Later(require_inside, PlaceOf(original.kept.Get()), nullptr);
+}
+
+template <class Source, class Pass>
+void CloneWalk(Slot<Foreach<Source>>& copy, EnumeratorWalk<Pass>& original, Cloner& cloner) {
+    copy.Emplace(FromParts(), FirstSource(original.kept));
+    CompletePass(copy.Get(), original, cloner);
+}
+
+template <class T>
+struct IsErased : false_type {};
+template <class T>
+struct IsErased<Enumerator<T>> : true_type {};
+
+// A hand-written enumerator points at its collection in a way that cannot be seen, so that must stay where it is.
+template <class Source>
+void CloneWalk(Slot<Foreach<Source>>& copy, CollectionWalk<Source>& original, Cloner& cloner) {
+    Kept<Source>& collection = original;
+    copy.Emplace(FromParts(), FirstSource(collection), FirstSource(original.kept));
+    CompleteCopy<Kept<Source>>(copy.Get(), collection, cloner);
+    CompletePass(copy.Get(), original, cloner);
+    const auto require_outside = [](const Cloner::Link& link, void* moved) {
+        if (moved != nullptr) Cloner::RefuseAt(link.place, "a hand-written enumerator walks the coroutine's own data");
+    };
+    if (!IsErased<EnumeratorOf<Source>>::value) cloner.Later(require_outside, PlaceOf(collection.Get()), nullptr);
+}
+
+// Puts `copy` as far into its own source as `original` is into its.
+template <class Source>
+void Reposition(const Cloner::Link& link, void* moved) {
+    if (moved == nullptr) return;
+    auto& copy = *static_cast<RangeWalk<Source>*>(link.copy);
+    auto& original = *static_cast<RangeWalk<Source>*>(link.original);
+    auto& source = *static_cast<Unreferenced<Source>*>(moved);
+    if (Has<Hasher, Bare<Source>>::value) {
+        Cloner::RefuseAt(link.place, "it walks an unordered container, whose copy may have another order");
+    }
+    copy.position = begin(source);
+    copy.last = end(source);
+    for (auto step = begin(original.kept.Get()); step != original.position; ++step) ++copy.position;
+    copy.DropTerminator(original.last != end(original.kept.Get()), is_array<Bare<Source>>());
+}
+
+template <class Iterator, Require<Has<IteratorCategory, Iterator>::value> = 0>
+is_base_of<std::forward_iterator_tag, IteratorCategory<Iterator>> TestMultiPass(Rank<1>);
+template <class Iterator>
+true_type TestMultiPass(Rank<0>);
+
+template <class Source>
+void CloneWalk(Slot<Foreach<Source>>& slot, RangeWalk<Source>& original, Cloner& cloner) {
+    static_assert(decltype(TestMultiPass<BeginOf<Source>>(Rank<1>()))::value,
+                  "a Cloneable coroutine cannot walk a range that can be read only once");
+    slot.Emplace(FirstSource(original.kept), false);
+    RangeWalk<Source>& copy = slot.Get();
+    copy.position = original.position;
+    copy.last = original.last;
+    copy.steps = original.steps;
+    CompleteCopy(copy.kept, original.kept, cloner);
+    CompleteLatest(copy, original, cloner);
+    cloner.Later(Reposition<Source>, PlaceOf(original.kept.Get()), &copy, &original);
+}
+
+template <class Source>
+struct Copier<Slot<Foreach<Source>>> {
+    using Walk = Slot<Foreach<Source>>;
+    static const Walk& First(Walk& original) { return original; }
+    static void Complete(Walk& copy, Walk& original, Cloner& cloner) {
+        if (original.Full()) CloneWalk(copy, static_cast<typename WalkChoice<Source>::Type&>(original.Get()), cloner);
+    }
+};
+
+}  // namespace detail
+}  // namespace movenext
+
+#endif

@@ -1,0 +1,57 @@
+// A scheduler's state between two frames, apart from any scheduler: what snapshots and saves have in common.
+#ifndef MOVENEXT_DETAIL_SCHEDULER_IMAGE_HPP
+#define MOVENEXT_DETAIL_SCHEDULER_IMAGE_HPP
+
+#include <movenext/behaviour.hpp>
+#include <movenext/detail/shapes.hpp>
+#include <string>
+#include <vector>
+
+namespace movenext {
+namespace detail {
+
+struct OwnerImage {
+    OwnerImage() = default;
+    explicit OwnerImage(Group& its_group);
+    void Install() const;
+
+    Group* group = nullptr;
+    uint64_t serial = 0;  // 0 for the scheduler's own group
+    LocalClock clock;
+    bool active = true;
+    bool enabled = true;
+    bool started = true;
+    size_t coroutines = 0;  // how many of the image's, in order, are its own
+};
+
+// The records are those that handles point at, so installing an image brings those handles back to life.
+struct CoroutineImage {
+    Record* record;    // one reference
+    Node<Yield>* top;  // owned
+    Nanoseconds deadline;
+    Place place;
+    bool paused;
+};
+
+struct Image {
+    Image() = default;
+    Image(const Image&) = delete;
+    Image& operator=(const Image&) = delete;
+    ~Image();
+
+    Clocks clocks;
+    std::vector<OwnerImage> owners;
+    std::vector<CoroutineImage> coroutines;
+    std::vector<uint32_t> queued;  // the coroutines that are in a list, each list in its order
+};
+
+// Every owner and live coroutine, but no routines: each `top` is null. Refuses a wait that is not plain data.
+void Survey(Core& core, Image& image, Cause refusal);
+
+// Abandons every coroutine of the scheduler for those of the image. It takes `tops`, one for each.
+void Install(Core& core, const Image& image, Node<Yield>** tops) noexcept;
+
+}  // namespace detail
+}  // namespace movenext
+
+#endif

@@ -1,0 +1,189 @@
+#include <movenext/detail/config.hpp>
+
+#if !MOVENEXT_FREESTANDING
+
+#include <movenext/detail/scheduler/image.hpp>
+#include <movenext/detail/scheduler/join.hpp>
+#include <movenext/detail/scheduler/race.hpp>
+
+namespace movenext {
+namespace detail {
+namespace {
+
+Behaviour* BehaviourOf(Group& group) {
+    return &group != &group.core->ownerless ? static_cast<OwnerGroup&>(group).behaviour : nullptr;
+}
+
+void RequirePlainWait(const Record& record, Cause refusal) {
+    const Wait* wait = record.GetRequest().GetWait();
+    if (wait == nullptr || wait->Type() != WaitType::Opaque) return;
+    const std::string action = refusal == Cause::CannotSave ? "cannot save " : "cannot copy ";
+    const Annex* annex = record.FindAnnex();
+    const Record& named = IsWaitingBranch(*record.top) ? *annex->branch->race->leader : record;
+    Refuse(refusal,
+           (action + NameOf(named) + ": it waits for " + wait->Name() + ", which is not plain data; use CO_WAIT_UNTIL")
+               .c_str());
+}
+
+// A record has no room for its index, so its `top` lends that room while the lists are read.
+void ListQueued(Core& core, Image& image) noexcept {
+    for (size_t i = 0; i < image.coroutines.size(); ++i) {
+        CoroutineImage& each = image.coroutines[i];
+        each.top = Exchange(each.record->top, reinterpret_cast<Node<Yield>*>(i));  // NOLINT(*-int-to-ptr)
+    }
+    const auto note = [&image](const Record& record) {
+        image.queued.push_back(static_cast<uint32_t>(reinterpret_cast<uintptr_t>(record.top)));
+    };
+    for (List<Record>& queue : core.queues) {
+        for (const Record& record : queue) note(record);
+    }
+    core.game_timers.ForEach(note);
+    core.real_timers.ForEach(note);
+    for (const CoroutineImage& each : image.coroutines) {
+        if (!each.record->has_annex) continue;
+        for (const Record& joiner : each.record->FindAnnex()->joiners) note(joiner);
+    }
+    for (CoroutineImage& each : image.coroutines) each.record->top = Exchange<Node<Yield>*>(each.top, nullptr);
+}
+
+// Ends every coroutine without running any of it. Later ones go first, since they may refer to earlier ones.
+void AbandonAll(Core& core) {
+    Node<Yield>* routines = nullptr;
+    for (Group& group : core.groups) {
+        for (Record* record = group.first; record != nullptr; record = record->next_in_group) {
+            if (!record->Alive()) continue;
+            record->Unlink();
+            record->Settle(CoroutineStatus::Stopped);
+            record->store = core.store;
+            if (record->has_annex) record->FindAnnex()->branch = nullptr;
+            Push(routines, Exchange<Node<Yield>*>(record->top, nullptr));
+        }
+        group.pins -= Exchange<size_t>(group.alive, 0);
+    }
+    for (Group& group : core.groups) group.Sweep();
+    core.closing = true;
+    const Abandoning abandoning;
+    DestroyStack(routines);
+    core.closing = false;
+}
+
+void Revive(const CoroutineImage& image, Group& group, Node<Yield>* top) {
+    Record& record = *image.record;
+    record.top = top;
+    record.deadline = image.deadline;
+    record.place = image.place;
+    record.flags = image.paused ? Record::kPaused : 0;
+    record.outcome = static_cast<uint8_t>(CoroutineStatus::Running);
+    record.cause = Cause::None;
+    if (record.place == Place::Elsewhere) record.slot = group.core->slot;
+    if (record.has_annex) {
+        record.FindAnnex()->group = &group;
+        record.FindAnnex()->failure.Clear();
+    } else {
+        record.context = &group;
+    }
+    ++record.references;
+    group.Add(record);
+}
+
+void AdoptBranches(Record& leader) {
+    Race* race = leader.GetRequest().FindWait<Race>();
+    if (race == nullptr) return;
+    race->leader = &leader;
+    if (leader.place != Place::Elsewhere) return;
+    for (Branch& branch : *race) {
+        Record* record = RecordOf(branch.coroutine);
+        if (record != nullptr && record->Alive()) race->Adopt(branch, *record);
+    }
+}
+
+void Requeue(Core& core, Record& record) {
+    if (record.place == Place::Elsewhere) {
+        RecordOf(record.GetRequest().FindWait<JoinWait>()->target)->FindAnnex()->joiners.PushBack(record);
+    } else if (record.place == Place::GameTimer || record.place == Place::RealTimer) {
+        core.TimersOf(record.place).Insert(record);
+    } else {
+        core.Queue(record.place).PushBack(record);
+    }
+}
+
+}  // namespace
+
+OwnerImage::OwnerImage(Group& its_group) : group(&its_group), clock(its_group.clock), active(its_group.active) {
+    if (group != &group->core->ownerless) serial = static_cast<OwnerGroup*>(group)->serial;
+    if (Behaviour* behaviour = BehaviourOf(*group)) {
+        enabled = behaviour->IsEnabled();
+        started = !behaviour->Link(Hook::Start).Linked();
+    }
+}
+
+void OwnerImage::Install() const {
+    group->clock = clock;
+    group->active = active;
+    Behaviour* behaviour = BehaviourOf(*group);
+    if (behaviour == nullptr || group->closed) return;
+    behaviour->SetEnabled(enabled);
+    behaviour->Link(Hook::Start).Unlink();
+    if (!started) group->core->hooks[static_cast<size_t>(Hook::Start)].PushBack(behaviour->Link(Hook::Start));
+}
+
+Image::~Image() {
+    const Abandoning abandoning;
+    for (auto each = coroutines.rbegin(); each != coroutines.rend(); ++each) {
+        DestroyStack(each->top);
+        Release(*each->record);
+    }
+}
+
+void Survey(Core& core, Image& image, Cause refusal) {
+    core.RequireNext(Phase::BetweenFrames);
+    image.clocks = core.clocks;
+    size_t alive = 0;
+    for (const Group& group : core.groups) alive += group.alive;
+    image.coroutines.reserve(alive);
+    image.queued.reserve(alive);
+    for (Group& group : core.groups) {
+        if (group.closed) continue;
+        image.owners.emplace_back(group);
+        image.owners.back().coroutines = group.alive;
+        for (Record* record = group.first; record != nullptr; record = record->next_in_group) {
+            if (!record->Alive()) continue;
+            RequirePlainWait(*record, refusal);
+            ++record->references;
+            image.coroutines.push_back({record, nullptr, record->deadline, record->place, record->Paused()});
+        }
+    }
+    ListQueued(core, image);
+}
+
+// The owners are pinned, since a destructor of the abandoned future may call Destroy() on one.
+void Install(Core& core, const Image& image, Node<Yield>** tops) noexcept {
+    const Core::Call installing(core, nullptr);
+    for (const OwnerImage& owner : image.owners) ++owner.group->pins;
+    AbandonAll(core);
+
+    core.clocks = image.clocks;
+    core.game_timers.Restart(core.clocks.game);
+    core.real_timers.Restart(core.clocks.real);
+    for (Group& group : core.groups) group.clock.game_at_change = group.clock.local_at_change = core.clocks.game;
+    const CoroutineImage* next = image.coroutines.data();
+    for (const OwnerImage& owner : image.owners) {
+        owner.Install();
+        for (size_t i = 0; i < owner.coroutines; ++i)
+            Revive(*next++, *owner.group, Exchange<Node<Yield>*>(*tops++, nullptr));
+    }
+    for (const CoroutineImage& each : image.coroutines) {
+        if (each.place == Place::Elsewhere || each.place == Place::Woken) AdoptBranches(*each.record);
+    }
+    for (const uint32_t index : image.queued) Requeue(core, *image.coroutines[index].record);
+
+    for (const OwnerImage& owner : image.owners) {
+        if (owner.group->closed) core.Stop(*owner.group);
+        owner.group->Unpin();
+    }
+}
+
+}  // namespace detail
+}  // namespace movenext
+
+#endif

@@ -1,0 +1,1 @@
+movenext_add_suite(rewind clone_test.cpp snapshot_test.cpp)
