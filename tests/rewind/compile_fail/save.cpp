@@ -1,0 +1,56 @@
+// What cannot be saved. tests/compile_fail/check.py describes the form of this file.
+#include <movenext/save.hpp>
+#include <movenext/yield_from.hpp>
+
+using namespace movenext;
+
+// Mistake: a Saveable coroutine lists a pointer
+// Says: a pointer cannot be saved
+Enumerator<int> Pointer(int& target) {
+#ifdef MISTAKE
+    int* pointer = &target;
+    CO_BEGIN_WITH(Saveable, int, pointer)
+#else
+    CO_BEGIN_WITH(Saveable, int, CO_REF(target))
+#endif
+    CO_YIELD(1);
+    CO_END
+}
+
+// Mistake: a Saveable coroutine lists a type that has no conversions
+// Says: write to_json and from_json
+struct Purse {
+    int coins;
+};
+#ifndef MISTAKE
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Purse, coins)
+#endif
+Enumerator<int> Unknown(Purse purse) {
+    CO_BEGIN_WITH(Saveable, int, purse)
+    CO_YIELD(purse.coins);
+    CO_END
+}
+
+// Mistake: a Saveable coroutine has a foreach with no slot
+// Says: list a CO_SLOT
+Enumerator<int> Nameless(std::vector<int> numbers) {
+    CO_BEGIN_WITH(Saveable, int, numbers, CO_SLOT(Foreach<std::vector<int>&>, walk))
+#ifdef MISTAKE
+    CO_FOREACH(number, numbers) CO_YIELD(number);
+#else
+    CO_FOREACH_IN(walk, number, numbers) CO_YIELD(number);
+#endif
+    CO_END
+}
+
+// Mistake: a Saveable coroutine delegates to a container
+// Says: walk anything else with CO_FOREACH_IN
+Enumerator<int> Delegating(std::vector<int> numbers) {
+    CO_BEGIN_WITH(Saveable, int, numbers)
+#ifdef MISTAKE
+    CO_YIELD_FROM(numbers);
+#else
+    CO_YIELD_FROM(Nameless(numbers));
+#endif
+    CO_END
+}
