@@ -6,12 +6,16 @@ function(movenext_add_example name)
     movenext_strict(${name})
 endfunction()
 
-foreach(name counter fibonacci people tick frame_order custom_waits proximity guard)
+foreach(name counter fibonacci people tick frame_order custom_waits proximity guard rollback)
     movenext_add_example(${name})
 endforeach()
 
 movenext_add_example(every_wait Threads::Threads)
 target_compile_definitions(every_wait PRIVATE FILE_TO_LOAD="${PROJECT_SOURCE_DIR}/LICENSE")
+
+if(MOVENEXT_JSON_INCLUDE_DIR AND NOT CMAKE_CXX_FLAGS MATCHES "-fno-exceptions")
+    movenext_add_example(guard_save movenext::save)
+endif()
 
 option(MOVENEXT_BUILD_WINDOW "Build the guard in a window, which needs SDL2" OFF)
 if(MOVENEXT_BUILD_WINDOW)

@@ -49,11 +49,9 @@ private:
                 StepTo(Hero(), 0.8 * kGuardSpeed);
                 CO_YIELD(nullptr);
             }
-        }
-        CO_FINALLY {
+        } CO_FINALLY {
             if (!SeesHero()) Say("gives up after " + std::to_string(strides) + " strides");
-        }
-        CO_END_TRY
+        } CO_END_TRY
         CO_END
     }
 

@@ -112,7 +112,8 @@ private:
         }
         const auto known = catalog_.routines.find(name);
         if (known != catalog_.routines.end() && known->second.functions == functions) return;
-        detail::Catalog::Add(catalog_.routines, name, {std::move(sample), functions, offered(detail::Service::SaveWrapper)});
+        detail::Catalog::Add(catalog_.routines, name,
+                             {std::move(sample), functions, offered(detail::Service::SaveWrapper)});
     }
 
     static detail::uint64_t SerialOf(const Owner* owner) { return detail::Access::Inside(*owner).serial; }

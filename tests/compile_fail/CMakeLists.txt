@@ -1,7 +1,10 @@
 # Each file holds mistakes beside their cures. The build compiles the cures, and check.py the mistakes.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+if(CMAKE_CXX_FLAGS MATCHES "-fno-exceptions")
+    list(FILTER sources EXCLUDE REGEX "/save.cpp$")
+endif()
 add_library(compile_fail_controls OBJECT ${sources})
-target_link_libraries(compile_fail_controls PRIVATE movenext::movenext)
+target_link_libraries(compile_fail_controls PRIVATE movenext::save)
 movenext_strict(compile_fail_controls)
 
 find_package(Python3 3.9 COMPONENTS Interpreter)

@@ -22,6 +22,11 @@ foreach(expected IN LISTS outputs)
     endif()
 endforeach()
 
+if(TARGET guard_save)
+    add_test(NAME example_guard_save COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:guard_save>
+                                             -P ${CMAKE_CURRENT_SOURCE_DIR}/TwoProcesses.cmake)
+endif()
+
 # In these pages, each C++ block with a main() is a program, and the text block after it is what it prints.
 foreach(page README.md)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${page})

@@ -41,14 +41,16 @@ void Mutate(Json& game, std::minstd_rand& dice) {
     Json& value = *all[dice() % all.size()];
     const auto choice = dice() % 8;
     if (value.is_number_integer() && choice < 4) {
-        value = choice == 0 ? (std::uint64_t{1} << dice() % 64) - dice() % 2 : value.get<std::uint64_t>() + dice() % 5 - 2;
+        value =
+            choice == 0 ? (std::uint64_t{1} << dice() % 64) - dice() % 2 : value.get<std::uint64_t>() + dice() % 5 - 2;
     } else if (value.is_boolean() && choice < 6) {
         value = !value.get<bool>();
     } else if (value.is_structured() && !value.empty() && choice < 3) {
         value.erase(std::next(value.begin(), static_cast<std::ptrdiff_t>(dice() % value.size())));
     } else {
         Json* other = all[dice() % all.size()];
-        for (int tries = 0; tries < 50 && choice != 7 && (other->type() != value.type() || other->size() != value.size()); ++tries) {
+        for (int tries = 0;
+             tries < 50 && choice != 7 && (other->type() != value.type() || other->size() != value.size()); ++tries) {
             other = all[dice() % all.size()];
         }
         value = Json(*other);

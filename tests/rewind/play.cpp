@@ -76,8 +76,8 @@ void Play::AddTo(SaveGame& save) {
 }
 
 void Play::Say(const std::string& words) {
-    trace_ += std::to_string(scheduler.FrameCount()) + '.' + std::to_string(static_cast<int>(scheduler.CurrentPhase())) +
-              ' ' + words + '\n';
+    trace_ += std::to_string(scheduler.FrameCount()) + '.' +
+              std::to_string(static_cast<int>(scheduler.CurrentPhase())) + ' ' + words + '\n';
 }
 
 void Play::Meddle(std::uint32_t dice, int depth) {
@@ -119,14 +119,30 @@ Routine Play::Act(std::uint32_t dice, int depth) {
             Say(std::to_string(id) + ' ' + answer + ' ' + std::to_string(winner) + (late ? " late" : ""));
             Meddle(Mix(dice, 9), depth);
             CO_SWITCH(Below(dice, depth > 0 ? 19 : 13)) {
-            CO_CASE(0): CO_YIELD(nullptr); break;
-            CO_CASE(1): CO_YIELD(WaitForSeconds(Moment(dice))); break;
-            CO_CASE(2): CO_YIELD(WaitForSecondsRealtime(Moment(dice))); break;
-            CO_CASE(3): CO_YIELD(WaitForFixedUpdate()); break;
-            CO_CASE(4): CO_YIELD(WaitForEndOfFrame()); break;
-            CO_CASE(5): CO_YIELD(WaitForFrames(Below(dice, 4))); break;
-            CO_CASE(6): CO_YIELD(beat); break;
-            CO_CASE(7): CO_YIELD(Ask(dice, depth).Into(answer)); break;
+            CO_CASE(0):
+                CO_YIELD(nullptr);
+                break;
+            CO_CASE(1):
+                CO_YIELD(WaitForSeconds(Moment(dice)));
+                break;
+            CO_CASE(2):
+                CO_YIELD(WaitForSecondsRealtime(Moment(dice)));
+                break;
+            CO_CASE(3):
+                CO_YIELD(WaitForFixedUpdate());
+                break;
+            CO_CASE(4):
+                CO_YIELD(WaitForEndOfFrame());
+                break;
+            CO_CASE(5):
+                CO_YIELD(WaitForFrames(Below(dice, 4)));
+                break;
+            CO_CASE(6):
+                CO_YIELD(beat);
+                break;
+            CO_CASE(7):
+                CO_YIELD(Ask(dice, depth).Into(answer));
+                break;
             CO_CASE(8):
                 CO_FOREACH_IN(items, item, Below(dice, 2) == 0 ? stock : state.route) {
                     if (Below(dice, 2) == 0 || Below(dice, 3) == 0) CO_YIELD(Bump(item));
@@ -142,8 +158,7 @@ Routine Play::Act(std::uint32_t dice, int depth) {
             CO_CASE(10):
                 CO_USING_IN(hand, torch, Torch{2}) {
                     while (torch.fuel > 0 && --torch.fuel < 2) CO_YIELD(nullptr);
-                }
-                CO_END_USING
+                } CO_END_USING
                 break;
             CO_CASE(11):
                 CO_YIELD(WithTimeout(WaitForEnd(state.handles.at(dice % 4)), Moment(dice)).Into(late));
@@ -152,19 +167,28 @@ Routine Play::Act(std::uint32_t dice, int depth) {
                 if (Below(dice, 5) == 0) CO_YIELD(WaitForSeconds(std::nan("")));
                 if (Below(dice, 5) == 1) CO_YIELD(state.handles.at(dice % 4));
                 break;
-            CO_CASE(13): CO_YIELD(Act(Mix(dice, 1), depth - 1)); break;
-            CO_CASE(14): CO_YIELD_FROM(Act(Mix(dice, 1), depth - 1)); break;
-            CO_CASE(15): CO_YIELD(scheduler.StartCoroutine(Act(Mix(dice, 1), depth - 1))); break;
-            CO_CASE(16): CO_YIELD(WhenAll(Act(Mix(dice, 1), depth - 1), Ask(dice, depth).Into(answer))); break;
-            CO_CASE(17): CO_YIELD(WhenAny(Act(Mix(dice, 1), depth - 1), WaitForFrames(4), beat).Into(winner)); break;
-            CO_DEFAULT: CO_YIELD(WhenAny(state.handles.at(dice % 4), Ask(dice, 0).Discard()).Into(winner));
+            CO_CASE(13):
+                CO_YIELD(Act(Mix(dice, 1), depth - 1));
+                break;
+            CO_CASE(14):
+                CO_YIELD_FROM(Act(Mix(dice, 1), depth - 1));
+                break;
+            CO_CASE(15):
+                CO_YIELD(scheduler.StartCoroutine(Act(Mix(dice, 1), depth - 1)));
+                break;
+            CO_CASE(16):
+                CO_YIELD(WhenAll(Act(Mix(dice, 1), depth - 1), Ask(dice, depth).Into(answer)));
+                break;
+            CO_CASE(17):
+                CO_YIELD(WhenAny(Act(Mix(dice, 1), depth - 1), WaitForFrames(4), beat).Into(winner));
+                break;
+            CO_DEFAULT:
+                CO_YIELD(WhenAny(state.handles.at(dice % 4), Ask(dice, 0).Discard()).Into(winner));
             }
         }
-    }
-    CO_FINALLY {
+    } CO_FINALLY {
         Say(std::to_string(id) + " ends");
-    }
-    CO_END_TRY
+    } CO_END_TRY
     CO_END
 }
 

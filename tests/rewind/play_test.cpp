@@ -97,7 +97,8 @@ TEST_CASE("this build writes the very save that is kept") {
         play.Start(seed);
         play.Run(2);
     }
-    CHECK(nlohmann::json::parse(play.save.SaveText()) == nlohmann::json::parse(testing::Contents(FIXTURES "/version1.json")));
+    CHECK(nlohmann::json::parse(play.save.SaveText()) ==
+          nlohmann::json::parse(testing::Contents(FIXTURES "/version1.json")));
 }
 
 // A checksum stops damage, so this reseals each change: the loader's own checks must then hold.

@@ -66,7 +66,8 @@ TEST_CASE_FIXTURE(Note, "what is no save of this version says so") {
 }
 
 TEST_CASE_FIXTURE(Note, "a save may be laid out anew, with CRLF and a byte order mark") {
-    const std::string pretty = "\xEF\xBB\xBF" + Replaced(nlohmann::json::parse(save.SaveText()).dump(1, '\t'), "\n", "\r\n");
+    const std::string pretty =
+        "\xEF\xBB\xBF" + Replaced(nlohmann::json::parse(save.SaveText()).dump(1, '\t'), "\n", "\r\n");
     text = "changed";
     save.LoadText(pretty);
     CHECK(text == "kept");

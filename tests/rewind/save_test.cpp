@@ -94,9 +94,8 @@ Routine TryAdded(int n) {
     CO_YIELD(WaitForFrames(n + 1));
     CO_TRY {
         CO_YIELD(nullptr);
-    }
-    CO_FINALLY {}
-    CO_END_TRY
+    } CO_FINALLY {
+    } CO_END_TRY
     CO_END
 }
 template <class Type>
@@ -179,7 +178,8 @@ TEST_CASE("a routine that has changed is refused, with the difference") {
     check(FieldAdded(0, 0), "field \"m\" is new");
 
     Game game;
-    CheckRefused(Cause::SaveOutOfDate, "\"wait\": it has not been given to AddRoutine", [&] { game.save.LoadText(saved); });
+    CheckRefused(Cause::SaveOutOfDate, "\"wait\": it has not been given to AddRoutine",
+                 [&] { game.save.LoadText(saved); });
     game.save.AddRoutine("wait", Tidied(0));
     game.save.LoadText(saved);
     const std::vector<CoroutineInfo> live = ListCoroutines(game.scheduler);

@@ -23,7 +23,9 @@ template <class T>
 struct CurrentCodec<T&, false> {
     static std::string Kind() { return "reference"; }
     static Json Write(Head<T&>& head, Writer& writer) { return writer.WriteReference(head.current.value); }
-    static void Read(Head<T&>& head, const Json& saved, Reader& reader) { head.current.value = reader.ReadPointer<T>(saved); }
+    static void Read(Head<T&>& head, const Json& saved, Reader& reader) {
+        head.current.value = reader.ReadPointer<T>(saved);
+    }
 };
 
 // Only a plain wait. The scheduler's own records hold the others.
@@ -37,7 +39,8 @@ struct CurrentCodec<T, true> {
             Writer::Refuse("it holds a child or a wait that no scheduler has taken");
         }
         if (kind == detail::Kind::NextFrame || kind >= detail::Kind::Failed) return nullptr;
-        return {{"wait", NameIn(kRequestNames, kind)}, {"length", kind >= detail::Kind::GameTimer ? request.As<Nanoseconds>() : 0}};
+        return {{"wait", NameIn(kRequestNames, kind)},
+                {"length", kind >= detail::Kind::GameTimer ? request.As<Nanoseconds>() : 0}};
     }
     static void Read(Head<T>& head, const Json& saved, Reader& /*reader*/) {
         if (saved.is_null()) return;

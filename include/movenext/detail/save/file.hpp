@@ -41,9 +41,13 @@ inline std::string BehindLinks(const std::string& path) {
     const std::unique_ptr<char, void (*)(void*)> real(realpath(path.c_str(), nullptr), std::free);
     return real != nullptr ? real.get() : path;
 }
-inline bool TakeMode(std::FILE* file, const struct stat& from) { return fchmod(fileno(file), from.st_mode & 0777U) == 0; }
+inline bool TakeMode(std::FILE* file, const struct stat& from) {
+    return fchmod(fileno(file), from.st_mode & 0777U) == 0;
+}
 inline bool FlushToDisk(std::FILE* file) { return fsync(fileno(file)) == 0; }
-inline bool MoveOver(const std::string& from, const std::string& to) { return std::rename(from.c_str(), to.c_str()) == 0; }
+inline bool MoveOver(const std::string& from, const std::string& to) {
+    return std::rename(from.c_str(), to.c_str()) == 0;
+}
 
 #endif
 

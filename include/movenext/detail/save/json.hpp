@@ -18,7 +18,9 @@ namespace detail {
 using Json = nlohmann::json;
 
 [[noreturn]] inline void RefuseWith(Cause cause, const std::string& message) { Refuse(cause, message.c_str()); }
-[[noreturn]] inline void Damaged(const std::string& what) { RefuseWith(Cause::BadSave, "the save is damaged: " + what); }
+[[noreturn]] inline void Damaged(const std::string& what) {
+    RefuseWith(Cause::BadSave, "the save is damaged: " + what);
+}
 
 // For a message: escaped, and of a length that can be read.
 inline std::string Quoted(const Json& value) {
@@ -87,7 +89,9 @@ inline double AsReal(const Json& value) {
 }
 
 // For text that is only ever shown or compared: a byte that is not UTF-8 is replaced.
-inline Json AsUtf8(const Json& value) { return Json::parse(value.dump(-1, ' ', false, Json::error_handler_t::replace)); }
+inline Json AsUtf8(const Json& value) {
+    return Json::parse(value.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
 
 // False for text that is not UTF-8, and for a number that is not finite.
 inline bool SurvivesAsText(const Json& value) { return AsUtf8(value) == value; }

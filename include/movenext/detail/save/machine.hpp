@@ -122,7 +122,8 @@ private:
             engine.state = state;
             reader.Enter(name, {ToRead<Types>(entries[Index], fields, state > 0, reader)...});
             (void)entries;
-            if (P::kHeap && state > 0 && saved.contains("delegates")) reader.ReadStack(saved["delegates"], *engine.Chain());
+            if (P::kHeap && state > 0 && saved.contains("delegates"))
+                reader.ReadStack(saved["delegates"], *engine.Chain());
         }
         reader.At(name, "Current()");
         CurrentCodec<T>::Read(engine, Member(saved, "current"), reader);

@@ -42,7 +42,8 @@ struct BodySites {
         for (const auto& yield : yields) {
             const YieldSite& site = yield.second;
             const Json text = AsUtf8(site.text);
-            list.push_back({{"state", yield.first}, {"depth", site.depth}, {"try", site.enclosing_try}, {"text", text}});
+            list.push_back(
+                {{"state", yield.first}, {"depth", site.depth}, {"try", site.enclosing_try}, {"text", text}});
         }
         return list;
     }
@@ -96,7 +97,8 @@ inline std::string CompareKinds(const std::string& noun, const Json& saved, cons
     for (const auto& old : AsObject(saved)) {
         const std::string which = noun + ' ' + Quoted(old.first);
         if (!now.contains(old.first)) return which + " is gone";
-        if (old.second != now[old.first]) return which + " was " + Quoted(old.second) + " and is now " + Quoted(now[old.first]);
+        if (old.second != now[old.first])
+            return which + " was " + Quoted(old.second) + " and is now " + Quoted(now[old.first]);
     }
     for (const auto& each : AsObject(now)) {
         if (!saved.contains(each.first)) return noun + ' ' + Quoted(each.first) + " is new";

@@ -52,7 +52,8 @@ public:
         const std::shared_ptr<Level> owner = levels[level];
         Field& field = owner->fields[index];
         if (field.work) {
-            std::vector<std::shared_ptr<Level>> inner(levels.begin() + static_cast<std::ptrdiff_t>(level) + 1, levels.end());
+            std::vector<std::shared_ptr<Level>> inner(levels.begin() + static_cast<std::ptrdiff_t>(level) + 1,
+                                                      levels.end());
             levels.resize(level + 1);
             const std::string outer = where;
             At(owner->routine, field.name);

@@ -85,7 +85,8 @@ private:
         if (saved.contains("name")) {
             NotNull(image.record->MakeAnnex())->name = RegisteredName(*groups_[index], AsText(saved["name"]));
             if (image.record->FindAnnex()->name == nullptr) {
-                RefuseWith(Cause::SaveOutOfDate, "it was started as " + Quoted(saved["name"]) + ": call RegisterRoutine first");
+                RefuseWith(Cause::SaveOutOfDate,
+                           "it was started as " + Quoted(saved["name"]) + ": call RegisterRoutine first");
             }
         }
         if (!ReadWait(index, Access::Inside(image.top->current.value))) Damaged("its wait, place and queue disagree");
@@ -107,7 +108,8 @@ private:
             request = Request::Owning(NotNull(NewWait<FramesWait>(AsBetween(Member(saved, "frames"), 1, kNever))));
             return queued != image.paused;
         case Place::Woken:
-            return !(saved.contains("race") ? ReadRace(index, request) : ReadJoin(saved, request)) && queued != image.paused;
+            return !(saved.contains("race") ? ReadRace(index, request) : ReadJoin(saved, request)) &&
+                   queued != image.paused;
         case Place::Elsewhere:
             return saved.contains("race") ? ReadRace(index, request) && !queued : ReadJoin(saved, request) && queued;
         default:

@@ -61,7 +61,8 @@ private:
             const Json& saved = Member(Member(game, "variables"), each.first);
             variables_.staged.push_back(each.second.read(each.second.target.address, saved, reader_));
         }
-        for (; variables_.swapped < variables_.staged.size(); ++variables_.swapped) variables_.staged[variables_.swapped]->Swap();
+        for (; variables_.swapped < variables_.staged.size(); ++variables_.swapped)
+            variables_.staged[variables_.swapped]->Swap();
         coroutines.ReadAll();
     }
 
@@ -85,7 +86,9 @@ private:
         }
     }
 
-    static double AsRemainder(const Json& saved) { return AsReal(Expect(std::fabs(AsReal(saved)) <= 1024, saved, "in range")); }
+    static double AsRemainder(const Json& saved) {
+        return AsReal(Expect(std::fabs(AsReal(saved)) <= 1024, saved, "in range"));
+    }
     static double AsScale(const Json& saved) {
         return AsReal(Expect(std::isfinite(AsReal(saved)) && AsReal(saved) >= 0, saved, "a time scale"));
     }

@@ -101,7 +101,8 @@ struct ListCodec {
     }
     static Container Read(const Json& saved, Reader& reader) {
         Container container;
-        for (const Json& element : AsList(saved)) container.insert(container.end(), ReadValue<Element>(element, reader));
+        for (const Json& element : AsList(saved))
+            container.insert(container.end(), ReadValue<Element>(element, reader));
         if (container.size() != saved.size()) RefuseWith(Cause::SaveOutOfDate, "it has keys that are now equal");
         return container;
     }
@@ -170,7 +171,8 @@ struct Codec<ArrayField<Array>> {
     static Json Write(const ArrayField<Array>& field, Writer& writer) { return Write(field.items, writer); }
     static Json Write(const Array& items, Writer& writer) {
         Json saved = Json::array();
-        for (size_t i = 0; i < Flat::kCount; ++i) saved.push_back(WriteValue(Innermost<const Array>::At(items, i), writer));
+        for (size_t i = 0; i < Flat::kCount; ++i)
+            saved.push_back(WriteValue(Innermost<const Array>::At(items, i), writer));
         return saved;
     }
     static ArrayField<Array> Read(const Json& saved, Reader& reader) {

@@ -23,7 +23,9 @@ private:
         swap(variable_, other);
     }
 
-    static Json Write(void* variable, Writer& writer) { return Codec<Value>::Write(*static_cast<T*>(variable), writer); }
+    static Json Write(void* variable, Writer& writer) {
+        return Codec<Value>::Write(*static_cast<T*>(variable), writer);
+    }
     static std::unique_ptr<StagedValue> Read(void* variable, const Json& saved, Reader& reader) {
         return std::unique_ptr<StagedValue>(new Variable(*static_cast<T*>(variable), ReadValue<Value>(saved, reader)));
     }

@@ -71,7 +71,8 @@ struct Codec<Periodic> {
         const Nanoseconds period = AsLength(Member(saved, "period"));
         Expect(period <= kEndOfTime || period == kNever, saved, "a Periodic");
         Periodic periodic(Length(period, Rank<0>()));
-        if (!Member(saved, "origin").is_null()) Access::Inside(periodic).origin = AsBetween(saved["origin"], 0, kEndOfTime);
+        if (!Member(saved, "origin").is_null())
+            Access::Inside(periodic).origin = AsBetween(saved["origin"], 0, kEndOfTime);
         return periodic;
     }
 };

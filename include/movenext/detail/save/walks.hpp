@@ -66,7 +66,8 @@ struct WalkCodec<RangeWalk<Source>> {
     static Json Write(RangeWalk<Source>& walk, Writer& writer) {
         size_t index = 0;
         for (auto step = begin(walk.kept.Get()); step != walk.position; ++step) ++index;
-        if (walk.last != end(walk.kept.Get())) Writer::Refuse("it walks a string literal, or a container that has grown");
+        if (walk.last != end(walk.kept.Get()))
+            Writer::Refuse("it walks a string literal, or a container that has grown");
         return {{"source", SourceCodec<Source>::Write(walk.kept.Get(), writer)}, {"index", index}};
     }
     static void Read(Slot<Foreach<Source>>& slot, const Json& saved, Reader& reader) {

@@ -58,7 +58,8 @@ public:
 
     Json WriteReference(const void* address, Conversion convert) {
         const auto at = reinterpret_cast<uintptr_t>(address);
-        for (auto each = outside_.upper_bound(at); each != outside_.begin() && at - (--each)->first < largest_outside_;) {
+        for (auto each = outside_.upper_bound(at);
+             each != outside_.begin() && at - (--each)->first < largest_outside_;) {
             const Target& target = *each->second.first;
             if (at - each->first < target.bytes && convert(target) == address) return each->second.second;
         }
@@ -68,8 +69,9 @@ public:
             if (convert(Settle(inner.depth, inner.field)) != address) continue;
             return {{"level", inner.depth}, {"field", inner.level->fields[inner.field].name}};
         }
-        Refuse("it refers to an object that has no name: give that to AddOwner or AddVariable, or refer to a whole "
-               "variable of a routine that waits for this one");
+        Refuse(
+            "it refers to an object that has no name: give that to AddOwner or AddVariable, or refer to a whole "
+            "variable of a routine that waits for this one");
     }
     template <class T>
     Json WriteReference(T* pointer) {
@@ -78,12 +80,14 @@ public:
 
     Json WriteHandle(const Coroutine& handle) {
         const Record* record = RecordOf(handle);
-        if (record == nullptr) return handle == Coroutine() ? Json() : Json{{"refused", NameIn(kCauseNames, handle.Why())}};
+        if (record == nullptr)
+            return handle == Coroutine() ? Json() : Json{{"refused", NameIn(kCauseNames, handle.Why())}};
         Json& saved = handles_[record];
         if (!saved.is_null()) return saved;
         if (record->Alive()) Refuse("it holds a Coroutine of another scheduler");
         saved = {{"ended", ended.size()}};
-        ended.push_back({{"status", NameIn(kStatusNames, handle.Status())}, {"cause", NameIn(kCauseNames, handle.Why())}});
+        ended.push_back(
+            {{"status", NameIn(kStatusNames, handle.Status())}, {"cause", NameIn(kCauseNames, handle.Why())}});
         if (record->has_annex && record->FindAnnex()->failure.Pending()) {
             ended.back()["message"] = MessageOf(record->FindAnnex()->failure);
         }

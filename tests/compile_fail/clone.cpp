@@ -1,4 +1,4 @@
-// What cannot be cloned. tests/compile_fail/check.py describes the form of this file.
+// What cannot be cloned. check.py describes the form of this file.
 #include <memory>
 #include <movenext/async_operation.hpp>
 #include <movenext/clone.hpp>

@@ -1,4 +1,4 @@
-// What cannot be saved. tests/compile_fail/check.py describes the form of this file.
+// What cannot be saved. check.py describes the form of this file.
 #include <movenext/save.hpp>
 #include <movenext/yield_from.hpp>
 
