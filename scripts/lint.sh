@@ -3,7 +3,7 @@
 # shellcheck source=scripts/lib/common.sh
 source "$(dirname "$0")/lib/common.sh"
 
-need_to_build doctest-dev git clang-19 clang-format-19 clang-tidy-19 shellcheck flake8 mypy \
+need_to_build doctest-dev git clang-19 clang-format-19 clang-tidy-22 shellcheck flake8 mypy \
     libclang-19-dev libcli11-dev libbenchmark-dev libboost-context-dev libsdl2-dev
 cd "$root" || exit
 
@@ -23,8 +23,9 @@ on() {
 on '\.(cpp|hpp)$' clang-format-19 "${format[@]}"
 on '\.sh$|^dev$|^\.ci/run$' shellcheck -x
 on '\.py$' flake8
-on '^(scripts|src|bench|cmake)/.*\.py$' -n 1 mypy --strict --cache-dir "$builds/mypy"
+on '\.py$' -n 1 mypy --strict --no-error-summary --cache-dir "$builds/mypy"
 
-configure lint -DCMAKE_CXX_COMPILER=clang++-19 -DMOVENEXT_BUILD_TOOLS=ON -DMOVENEXT_BUILD_BENCHMARKS=ON 2>/dev/null ||
-    configure lint -DMOVENEXT_BUILD_TOOLS=OFF -DMOVENEXT_BUILD_BENCHMARKS=OFF
-on '\.cpp$' -n 1 -P "$jobs" clang-tidy-19 -p "$builds/lint" --quiet 2> >(grep -v 'warnings\? generated' >&2)
+configure lint -DCMAKE_CXX_COMPILER=clang++-19 -DMOVENEXT_BUILD_TOOLS=ON -DMOVENEXT_BUILD_BENCHMARKS=ON \
+    -DMOVENEXT_BUILD_WINDOW=ON
+# Version 22 is the first in Debian to skip system headers, which makes it three times as fast.
+on '\.cpp$' -n 1 -P "$jobs" clang-tidy-22 -p "$builds/lint" --quiet 2> >(grep -v 'warnings\? generated' >&2)

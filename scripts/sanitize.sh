@@ -9,3 +9,7 @@ on_clang=(-DCMAKE_CXX_COMPILER=clang++-19 -DMOVENEXT_WARNINGS_AS_ERRORS=ON)
 configure asan "${on_clang[@]}" -DCMAKE_CXX_FLAGS="-gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all"
 build asan
 run_tests asan "$@"
+
+configure tsan "${on_clang[@]}" -DCMAKE_CXX_FLAGS="-gline-tables-only -fsanitize=thread"
+build tsan threads_tests
+run_tests tsan -R '^threads$'

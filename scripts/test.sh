@@ -1,9 +1,16 @@
 #!/usr/bin/env bash
-# build and run the tests; further arguments go to ctest
+# build and run the tests; --window adds the SDL2 example's, and further arguments go to ctest
 # shellcheck source=scripts/lib/common.sh
 source "$(dirname "$0")/lib/common.sh"
 
 need_to_build doctest-dev gdb python3
-configure test -DCMAKE_BUILD_TYPE=Debug -DMOVENEXT_WARNINGS_AS_ERRORS=ON
+window=OFF
+if [[ ${1:-} == --window ]]; then
+    need libsdl2-dev
+    window=ON
+    shift
+fi
+
+configure test -DCMAKE_BUILD_TYPE=Debug -DMOVENEXT_WARNINGS_AS_ERRORS=ON -DMOVENEXT_BUILD_WINDOW=$window
 build test
 run_tests test "$@"

@@ -52,7 +52,7 @@ Cause Trouble::Why() const {
 void Core::Report(const char* name, const Trouble& trouble) noexcept {
     if (error_handler == nullptr) return ReadReport(name, trouble, Print);
     const Call reporting(*this, nullptr);
-    ErrorHandler* const handler = Exchange<ErrorHandler*>(error_handler, nullptr);
+    auto* const handler = Exchange<ErrorHandler*>(error_handler, nullptr);
     MOVENEXT_DETAIL_TRY {
         ReadReport(name, trouble, [handler](const ErrorReport& report) { handler->Handle(report); });
     } MOVENEXT_DETAIL_CATCH_ALL {

@@ -4,18 +4,22 @@ if(NOT MOVENEXT_DOCTEST_INCLUDE_DIR)
 endif()
 find_package(Threads REQUIRED)
 
-file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
-add_library(test_support OBJECT ${support_sources})
+add_library(test_support OBJECT support/main.cpp support/refusals.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(test_support SYSTEM PUBLIC ${MOVENEXT_DOCTEST_INCLUDE_DIR})
 target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 target_link_libraries(test_support PUBLIC movenext::movenext Threads::Threads)
 movenext_strict(test_support)
 
+# An archive, so that the linker leaves a sanitizer's own operator new in place unless a suite counts the calls.
+add_library(test_heap STATIC support/heap.cpp)
+target_link_libraries(test_heap PRIVATE test_support)
+movenext_strict(test_heap)
+
 # A doctest program and its ctest test, from the given sources.
 function(movenext_add_suite name)
     add_executable(${name}_tests ${ARGN})
-    target_link_libraries(${name}_tests PRIVATE test_support)
+    target_link_libraries(${name}_tests PRIVATE test_support test_heap)
     movenext_strict(${name}_tests)
     add_test(NAME ${name} COMMAND ${name}_tests)
 endfunction()

@@ -120,7 +120,7 @@ template <class Given>
 class AsyncWait : public Wait {
 public:
     template <class From>
-    explicit AsyncWait(From&& given) : kept_(static_cast<From&&>(given), Rank<0>()) {}
+    AsyncWait(From&& given, Rank<0> rank) : kept_(static_cast<From&&>(given), rank) {}
 
 protected:
     ~AsyncWait() = default;
@@ -152,9 +152,9 @@ bool IsPlain(const AsyncResult<T>& operation) {
 template <class Given, class = decltype(Instance<AsyncOperation>(declval<Given&>())), class = void, class = void>
 Request AsRequest(Given&& operation, AsYield /*tag*/) {
     if (IsPlain(operation)) {
-        return Request::Owning(NewWait<AsyncWait<AsyncOperation>>(Instance<AsyncOperation>(operation)));
+        return Request::Owning(NewWait<AsyncWait<AsyncOperation>>(Instance<AsyncOperation>(operation), Rank<0>()));
     }
-    return Request::Owning(NewWait<AsyncWait<Given>>(static_cast<Given&&>(operation)));
+    return Request::Owning(NewWait<AsyncWait<Given>>(static_cast<Given&&>(operation), Rank<0>()));
 }
 
 }  // namespace detail

@@ -92,7 +92,7 @@ public:
     template <class... Arguments>
     static T& Make(Scheduler& scheduler, Arguments&&... arguments) {
         if (Access::Inside(scheduler).closing) Refuse(Cause::NoScheduler);
-        Created* created = New<Created>(scheduler, static_cast<Arguments&&>(arguments)...);
+        auto* created = New<Created>(scheduler, static_cast<Arguments&&>(arguments)...);
         if (created == nullptr) Refuse(Cause::OutOfMemory);
         return *created;
     }

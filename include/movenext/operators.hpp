@@ -153,8 +153,7 @@ std::vector<detail::Bare<typename Elements::Element>> ToVector(Source&& source) 
         MOVENEXT_BEGIN(bool, MOVENEXT_REF(from), MOVENEXT_REF(to), MOVENEXT_SLOT(Foreach<Source>, walk))
         MOVENEXT_USING_IN(walk, pass, static_cast<Source&&>(from), false) {
             detail::Gather<Elements>(pass, to, detail::Rank<1>());
-        }
-        MOVENEXT_END_USING
+        } MOVENEXT_END_USING
         MOVENEXT_END
     };
     Vector all;

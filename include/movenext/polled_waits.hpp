@@ -59,7 +59,7 @@ Request AsRequest(const Condition<Until>& condition, AsYield /*tag*/) {
 // The object itself, whether it is given directly or through a pointer of any kind.
 template <class Base, class Given, Require<is_base_of<Base, Given>::value> = 0>
 Given& Instance(Given& given) {
-    return given;
+    return given;  // NOLINT(bugprone-return-const-ref-from-parameter): callers pass what a wait keeps
 }
 template <class Base, class Given, class Object = Unreferenced<decltype(*declval<Given&>())>,
           Require<!is_base_of<Base, Given>::value && is_base_of<Base, Object>::value> = 0>

@@ -30,7 +30,8 @@ need() {
     fi
     say "installing with apt-get: ${missing[*]}"
     "${as_root[@]}" apt-get update -qq >&2
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+        -o Dpkg::Use-Pty=0 "${missing[@]}" >/dev/null
 }
 
 need_to_build() { need g++ cmake ninja-build libboost-dev nlohmann-json3-dev "$@"; }

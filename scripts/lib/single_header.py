@@ -24,6 +24,17 @@ PREFACE = """\
 {boost_licence}
 """
 
+# g++ warns of a type from an unnamed namespace in a header, though this part is compiled only once.
+AS_SOURCE_FILES = """\
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 6
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wsubobject-linkage"
+#endif"""
+END_SOURCE_FILES = """\
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 6
+#pragma GCC diagnostic pop
+#endif"""
+
 
 class Joiner:
     """Replaces each #include of ours or Boost's with the file, unless that is sure to be there already."""
@@ -84,7 +95,9 @@ def single_header(boost: Path, extras: list[str]) -> Iterator[str]:
     # Outside the guard, so that the header may have been included before the macro is defined.
     yield "#if defined(MOVENEXT_IMPLEMENTATION) && !defined(MOVENEXT_DETAIL_IMPLEMENTED)"
     yield "#define MOVENEXT_DETAIL_IMPLEMENTED"
+    yield AS_SOURCE_FILES
     yield from joiner.files_if("!MOVENEXT_NO_STD", sorted((ROOT / "src").glob("*.cpp")))
+    yield END_SOURCE_FILES
     yield "#endif"
 
 

@@ -23,12 +23,12 @@ inline movenext::Enumerable<int> One(int value) {
 template <class T>
 struct Counter {
     // Yields 1 to 9, and sets `done`.
+    // clang-format off
     movenext::Enumerator<T> Count(bool& done) const {
         using Two = Pair<T, T>;
         T row[2] = {3, 4};
         CO_BEGIN(T, this, CO_REF(done), row, CO_LOCAL((Pair<T, T>), start, first, 2), CO_LOCAL(T, zero),
                  CO_SLOT(Two, room), CO_SLOT(movenext::Foreach<T(&)[2]>, walk))
-        // clang-format off
         CO_TRY {
             CO_YIELD(start.first + zero);
             CO_YIELD(start.second);
@@ -38,10 +38,8 @@ struct Counter {
                 CO_USING_IN(room, inner, outer.first, outer.second) {
                     CO_YIELD(inner.first);
                     CO_YIELD(inner.second);
-                }
-                CO_END_USING
-            }
-            CO_END_USING
+                } CO_END_USING
+            } CO_END_USING
             CO_SWITCH(first) {
             CO_CASE(1):
                 CO_YIELD(8);
@@ -56,15 +54,13 @@ struct Counter {
 #endif
         } CO_FINALLY {
             done = true;
-        }
-        CO_END_TRY
-// clang-format on
-CO_END
-}  // namespace every_macro
+        } CO_END_TRY
+        CO_END
+    }
+    // clang-format on
 
-T first = 1;
-}
-;
+    T first = 1;
+};
 
 template struct Counter<int>;
 

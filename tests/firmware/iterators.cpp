@@ -71,7 +71,9 @@ InplaceEnumerator<char, 16 + 6 * sizeof(void*)> Regions() {
     CO_FOREACH_IN(walk, sign, signs) {
         CO_SWITCH(sign) {
         CO_CASE('_'):
-            CO_USING_IN(lamp, lit, '+') { CO_YIELD('l'); } CO_END_USING
+            CO_USING_IN(lamp, lit, '+') {
+                CO_YIELD('l');
+            } CO_END_USING
             break;
         CO_DEFAULT:
             CO_YIELD(sign);

@@ -1,5 +1,5 @@
-#include <movenext/operators.hpp>
 #include <array>
+#include <movenext/operators.hpp>
 
 #include "helpers.hpp"
 

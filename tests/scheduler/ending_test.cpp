@@ -38,7 +38,7 @@ TEST_CASE_FIXTURE(World, "rule 11: stopping all reaches those alive at the call"
 
 TEST_CASE_FIXTURE(World, "rule 12: a stopped coroutine never runs again, though it was due in the same phase") {
     const std::function<Yield()> waits[] = {[] { return nullptr; }, [] { return WaitForSeconds(0); },
-                                            [] { return WaitForFixedUpdate(); }, [] { return WaitForEndOfFrame(); },
+                                            [] { return WaitForFixedUpdate{}; }, [] { return WaitForEndOfFrame{}; },
                                             [] { return WaitForFrames(1); }};
     for (const auto& wait : waits) {
         Coroutine victim;

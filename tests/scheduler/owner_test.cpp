@@ -174,7 +174,7 @@ TEST_CASE_FIXTURE(World, "routines start and stop by name") {
     Attached<Hooked> a(scheduler, *this, "a");
     a.SetEnabled(false);
     a.RegisterRoutine("work", &Hooked::Works);
-    a.RegisterRoutine("say", [&](std::string word) { return After(nullptr, std::move(word)); });
+    a.RegisterRoutine("say", [&](std::string word) { return After(nullptr, word); });
     scheduler.RegisterRoutine("plain", [&] { return After(nullptr, "plain"); });
 
     a.StartCoroutine("work", 5);

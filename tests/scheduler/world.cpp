@@ -42,7 +42,7 @@ Routine Then(Yield awaited, Action action) {
 Routine WithFinally(Yield awaited, Action action) {
     CO_BEGIN(Yield, awaited, action)
     CO_TRY {
-        CO_YIELD(std::move(awaited));
+        CO_YIELD(std::move(awaited));  // NOLINT(bugprone-use-after-move): it takes a region for a loop
     } CO_FINALLY {
         action();
     } CO_END_TRY
@@ -69,7 +69,7 @@ Action Throwing(const char* message) {
 Routine Catching(World& world, Yield awaited) {
     CO_BEGIN(Yield, CO_REF(world), awaited)
     CO_TRY {
-        CO_YIELD(std::move(awaited));
+        CO_YIELD(std::move(awaited));  // NOLINT(bugprone-use-after-move): it takes a region for a loop
         world.Say("fine");
     } CO_CATCH(const std::exception & error) {
         world.Say(error.what());

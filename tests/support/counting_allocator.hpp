@@ -29,7 +29,9 @@ public:
 
 private:
     void* Allocate(std::size_t bytes) noexcept override {
-        if ((refused_ && for_good_) || (until_refusal_ != 0 && --until_refusal_ == 0)) {
+        const bool is_nth = until_refusal_ == 1;
+        if (until_refusal_ != 0) --until_refusal_;
+        if (is_nth || (refused_ && for_good_)) {
             refused_ = true;
             return nullptr;
         }

@@ -154,8 +154,9 @@ constexpr bool IsIdentifier(const char* text) {
 // Inside a template, clang puts off a static_assert until after the syntax errors, but not one in a class it needs.
 template <bool IsPlain>
 struct PlainName {
-    static_assert(IsPlain, "CO_BEGIN lists plain names: put a type with commas in parentheses, and a parameter "
-                           "pack in a tuple");
+    static_assert(IsPlain,
+                  "CO_BEGIN lists plain names: put a type with commas in parentheses, and a parameter "
+                  "pack in a tuple");
 };
 
 }  // namespace detail

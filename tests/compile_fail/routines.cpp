@@ -1,0 +1,61 @@
+// Mistakes in routines for the scheduler. check.py describes the form of this file.
+#include <movenext/movenext.hpp>
+
+using namespace movenext;
+
+Routine Chase();
+bool Arrived();
+
+// Mistake: a wait with no yield
+// Says: ignoring (return value|temporary)|expression result unused
+// Flags: -Werror
+Routine DroppedWait() {
+    CO_BEGIN(Yield)
+#if defined(MISTAKE) && MOVENEXT_DETAIL_GCC_BEFORE(10)
+#error skipped
+#elif defined(MISTAKE)
+    WaitForSeconds(2);
+#else
+    CO_YIELD(WaitForSeconds(2));
+#endif
+    CO_END
+}
+
+// Mistake: a routine with no yield
+// Says: ignoring (returned|return) value
+// Flags: -Werror
+Routine DroppedRoutine() {
+    CO_BEGIN(Yield)
+#ifdef MISTAKE
+    Chase();
+#else
+    CO_YIELD(Chase());
+#endif
+    CO_END
+}
+
+// Mistake: a number yielded as a delay
+// Says: for a delay, yield WaitForSeconds\(n\)
+Routine BareDelay() {
+    CO_BEGIN(Yield)
+#ifdef MISTAKE
+    CO_YIELD(2.5);
+#else
+    CO_YIELD(WaitForSeconds(2.5));
+#endif
+    CO_END
+}
+
+// Mistake: CO_WAIT_UNTIL in a finally block
+// Says: CO_FINALLY or CO_CATCH block cannot yield
+Routine WaitInFinally() {
+    CO_BEGIN(Yield)
+    CO_TRY {
+        CO_WAIT_UNTIL(Arrived());
+    } CO_FINALLY {
+#ifdef MISTAKE
+        CO_WAIT_UNTIL(Arrived());
+#endif
+    } CO_END_TRY
+    CO_END
+}
