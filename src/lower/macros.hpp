@@ -35,7 +35,7 @@ public:
 private:
     struct Definition {
         size_t from = 0;
-        CXCursor cursor = {};
+        CXCursor cursor = clang_getNullCursor();
         bool is_read = false;
         bool takes_arguments = false;
         bool variadic = false;

@@ -133,6 +133,7 @@ std::vector<const Node*> ExpressionsIn(const Node& node, Range range) {
 
 const Node& Unwrapped(const Node& expression) {
     const bool wraps = expression.kind == CXCursor_UnexposedExpr || expression.kind == CXCursor_ParenExpr;
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): nodes live as long as their unit
     return wraps && expression.children.size() == 1 ? Unwrapped(*expression.children[0]) : expression;
 }
 

@@ -57,7 +57,7 @@ struct Node {
     [[nodiscard]] bool IsClass() const;
     [[nodiscard]] bool IsFunction() const;  // or a lambda
 
-    CXCursor cursor = {};
+    CXCursor cursor = clang_getNullCursor();
     CXCursorKind kind = CXCursor_TranslationUnit;
     Range range;
     const Node* parent = nullptr;
