@@ -59,6 +59,8 @@ def measure_toolchain(compiler: str, optimised: str, unoptimised: str, options: 
                 toolchain.samples.setdefault(case, []).extend(times)
             if time.monotonic() - start > PATIENCE:
                 break
+    for case, (whole, part) in rows.DIFFERENCES.items():
+        toolchain.samples[case] = [a - b for a, b in zip(toolchain.samples[whole], toolchain.samples[part])]
     for work in every:
         if any(row.ours.startswith(f"{rows.DEBUG}{work}/") for row in rows.UNOPTIMISED):
             progress(f"{toolchain.name}: {work} at -O0")

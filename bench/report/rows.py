@@ -51,6 +51,9 @@ TARGETS = [
     row("Snapshot and restore of 1,000", "their frame", "rewind", "snapshot-restore", "frame", target=10),
 ]
 
+# Cases that are not timed by themselves: the first less the second, round by round.
+DIFFERENCES = {"rewind/snapshot-restore": ("rewind/snapshot-restore-frame", "rewind/frame")}
+
 STEPPERS = ("hand-machine", "std-generator", "asio", "csharp")
 
 ITERATORS = [
