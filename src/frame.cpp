@@ -37,7 +37,7 @@ void Core::RunPhase(Phase next) {
         RunFixedSteps();
     } else if (next == Phase::AfterUpdate) {
         RunNextFrameQueue();
-        RunAll(due_timers);
+        MOVENEXT_FREESTANDING ? RunAll(due_timers) : RunTimers();
         if (waits != nullptr) waits->run_polled(*this);
     } else if (next == Phase::EndOfFrame) {
         RunSlot(Place::EndOfFrame);

@@ -32,6 +32,9 @@ void Core::Enqueue(Record& record) {
 
 void Core::Dequeue(Record& record) {
     if (cursor == &record) cursor = record.next;
+#if !MOVENEXT_FREESTANDING
+    if (scout == &record) scout = record.next;
+#endif
     if (IsTimer(record.place)) TimersOf(record.place).NoteRemoved(record);
     record.Unlink();
 }

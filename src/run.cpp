@@ -224,7 +224,45 @@ void Core::Poll(Record& record, List<Record>& still_waiting) {
     waiting ? still_waiting.PushBack(record) : Resume(record, turn);
 }
 
+#if !MOVENEXT_FREESTANDING
+// A short cut through Obey, Park and Enqueue, for a plain game timer that follows another.
+MOVENEXT_DETAIL_HOT bool Core::SleepAgain(Record& record) {
+    const Request& request = record.GetRequest();
+    if (record.flags != 0 || request.GetKind() != Kind::GameTimer) return false;
+    const auto length = request.As<Nanoseconds>();
+    if (length < 0 || length > kEndOfTime || record.GetGroup().clock.to_game != nullptr) return false;
+    record.deadline = clocks.game + length;
+    game_timers.Insert(record);
+    return true;
+}
+
+// While one batch runs, the scout brings in the next: a record and a machine for each step.
+void Core::RunTimers() {
+    while (!due_timers.Empty()) {
+        List<Record> batch;
+        SortFirstBatch(due_timers, batch);
+        scout = due_timers.next;
+        while (Record* const record = batch.PopFront()) {
+            if (scout != &due_timers) {
+                const Record& seen = *static_cast<Record*>(scout);
+                scout = seen.next;
+                PrefetchFirst(scout, sizeof(Record));
+                PrefetchMachine(seen);
+            }
+            if (MOVENEXT_DETAIL_UNLIKELY(record->GetRequest().GetKind() != Kind::GameTimer)) {
+                Run(*record);
+                continue;
+            }
+            Turn turn(*this, record);
+            const bool yielded = StepTop(*record, turn);
+            if (MOVENEXT_DETAIL_UNLIKELY(!yielded || !SleepAgain(*record))) Continue(*record, turn, yielded);
+        }
+    }
+}
+#endif
+
 void Core::RunNextFrameQueue() {
+    constexpr size_t kPrefetchDistance = 1024;
     ListLink* const end = &Queue(Place::NextFrame);
     while (cursor != end) {
         auto* record = static_cast<Record*>(cursor);
@@ -239,6 +277,9 @@ void Core::RunNextFrameQueue() {
         MOVENEXT_DETAIL_TRY {
             for (;;) {
                 Node<Yield>* const top = record->top;
+                // Coroutines that were started in a row lie in a row, and the processor does not look across pages.
+                Prefetch(record, kPrefetchDistance);
+                Prefetch(top, kPrefetchDistance);
                 if (MOVENEXT_DETAIL_UNLIKELY(!top->table->move_next(top))) break;
                 const auto kind = static_cast<unsigned>(Access::Inside(top->current.value).GetKind());
                 if (MOVENEXT_DETAIL_UNLIKELY((kind | record->flags) != 0 || !doomed.Empty())) {

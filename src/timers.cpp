@@ -22,11 +22,16 @@ unsigned LowestBit(Bits bits) { return HighestBit(bits & (~bits + 1)); }
 
 }  // namespace
 
-inline void Timers::Sink(Record& record) {
+MOVENEXT_DETAIL_INLINE List<Record>& Timers::Lanes::For(const Record& record) const {
+    const Bits hash = static_cast<Bits>(record.deadline) * 0x9E3779B97F4A7C15U >> (64 - kLaneBits);
+    return first[hash & (count - 1)];
+}
+
+MOVENEXT_DETAIL_INLINE void Timers::Sink(Record& record) {
     const auto deadline = static_cast<Bits>(record.deadline);
     const unsigned level = HighestBit((deadline ^ static_cast<Bits>(base_)) | 1U) / kBits;
     const auto digit = static_cast<unsigned>(deadline >> (level * kBits)) % kSlots;
-    slots_[level][digit].PushBack(record);
+    SlotAt({level, digit}).For(record).PushBack(record);
     used_[level] |= Bits{1} << digit;
     used_levels_ |= 1U << level;
 }
@@ -44,11 +49,64 @@ inline bool Timers::FindFirst(Position& first) {
         Bits& used = used_[first.level];
         for (; used != 0; used &= used - 1) {
             first.digit = LowestBit(used);
-            if (!slots_[first.level][first.digit].Empty()) return true;
+            for (const List<Record>& lane : SlotAt(first)) {
+                if (!lane.Empty()) return true;
+            }
         }
         used_levels_ &= used_levels_ - 1;
     }
     return false;
+}
+
+// Empties the slot that begins at `base_` into lower levels, and tells how many it held. It takes one from each lane
+// in turn, so that each record arrives from memory while the others are moved.
+size_t Timers::Cascade(Position from) {
+    struct {
+        ListLink* next;
+        ListLink* end;
+    } walks[kLanes];
+    size_t walking = 0;
+    for (List<Record>& lane : SlotAt(from)) {
+        walks[walking] = {lane.next, &lane};
+        walking += lane.Empty() ? 0U : 1U;
+        lane.Forget();
+    }
+
+    // All but one in 64 go down just one level, which needs no search.
+    const unsigned level = from.level - 1;
+    const Lanes first_slot = SlotAt({level, 0});
+    Bits used = 0;
+    size_t moved = 0;
+    while (walking != 0) {
+        moved += walking;
+        for (size_t i = walking; i-- != 0;) {
+            auto& record = *static_cast<Record*>(walks[i].next);
+            walks[i].next = record.next;
+            PrefetchFirst(record.next, sizeof(ListLink) + sizeof record.deadline);
+            if (record.next == walks[i].end) walks[i] = walks[--walking];
+            const size_t digit = static_cast<size_t>(record.deadline >> (level * kBits)) % kSlots;
+            if (MOVENEXT_DETAIL_UNLIKELY(digit == 0)) {
+                Sink(record);
+            } else {
+                Lanes{first_slot.first + digit * first_slot.count, first_slot.count}.For(record).PushBack(record);
+                used |= Bits{1} << digit;
+            }
+        }
+    }
+    used_[level] |= used;
+    used_levels_ |= 1U << level;
+    return moved;
+}
+
+// Without the memory, the wheel is only slower.
+void Timers::Widen() {
+    wide_ = New<WideLevels>();
+    for (unsigned level = kFirstWide; wide_ != nullptr && level < kFirstWide + kWideLevels; ++level) {
+        for (unsigned digit = 0; digit < kSlots; ++digit) {
+            while (Record* record = slots_[level][digit].PopFront())
+                SlotAt({level, digit}).For(*record).PushBack(*record);
+        }
+    }
 }
 
 void Timers::TakeDue(Nanoseconds limit, List<Record>& due) {
@@ -57,21 +115,21 @@ void Timers::TakeDue(Nanoseconds limit, List<Record>& due) {
     earliest_is_known_ = false;
     earliest_ = kNever;
     for (Position first = {}; FindFirst(first);) {
-        List<Record>& slot = slots_[first.level][first.digit];
-        const Bits span = Bits{1} << (first.level * kBits);
-        const auto begins = static_cast<Nanoseconds>(static_cast<Bits>(slot.Front().deadline) & ~(span - 1));
+        const unsigned bits = first.level * kBits;
+        const Bits higher_digits = (static_cast<Bits>(base_) >> bits) / kSlots;
+        const auto begins = static_cast<Nanoseconds>((higher_digits * kSlots + first.digit) << bits);
         if (begins > limit) {
             earliest_ = begins;
             return;
         }
         base_ = begins;
-        if (first.level == 0 || (slot.next == slot.previous && slot.Front().deadline <= limit)) {
-            slot.MoveAllBefore(due);
-            continue;
+        used_[first.level] &= used_[first.level] - 1;
+        const bool all_due = static_cast<Bits>(limit - begins) >= (Bits{1} << bits) - 1;
+        if (all_due && bits <= kBatchBits) {
+            slots_[first.level][first.digit].MoveAllBefore(due);
+        } else if (Cascade(first) >= kCrowd && wide_ == nullptr) {
+            Widen();
         }
-        ListLink* link = slot.next;
-        slot.Forget();
-        while (link != &slot) Sink(*static_cast<Record*>(Exchange(link, link->next)));
     }
 }
 
@@ -81,8 +139,10 @@ Nanoseconds Timers::Earliest() {
     if (overdue_.Earliest() != kNever || !FindFirst(first)) return overdue_.Earliest();
     if (!earliest_is_known_) {
         earliest_ = kNever;
-        for (const Record& record : slots_[first.level][first.digit]) {
-            if (record.deadline < earliest_) earliest_ = record.deadline;
+        for (List<Record>& lane : SlotAt(first)) {
+            for (const Record& record : lane) {
+                if (record.deadline < earliest_) earliest_ = record.deadline;
+            }
         }
         earliest_is_known_ = true;
     }
@@ -90,7 +150,9 @@ Nanoseconds Timers::Earliest() {
 }
 
 void Timers::Restart(Nanoseconds now) {
-    for (Position first = {}; FindFirst(first);) slots_[first.level][first.digit].Forget();
+    for (Position first = {}; FindFirst(first);) {
+        for (List<Record>& lane : SlotAt(first)) lane.Forget();
+    }
     overdue_.Restart(now);
     base_ = now;
     earliest_ = kNever;

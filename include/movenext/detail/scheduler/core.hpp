@@ -124,6 +124,7 @@ public:
     void Run(Record& record);
     void Poll(Record& record, List<Record>& still_waiting);
     void RunNextFrameQueue();
+    void RunTimers();
 
     // Queues (park.cpp).
     void Park(Record& record, Place place);
@@ -188,7 +189,8 @@ public:
     List<HookLink> hooks[static_cast<size_t>(Hook::LateUpdate) + 1];
     List<Group> groups;
 #if !MOVENEXT_FREESTANDING
-    ListLink snapshots;  // in order of taking
+    ListLink* scout = &due_timers;  // runs ahead of the timer being resumed, to fetch machines into the cache
+    ListLink snapshots;             // in order of taking
 #endif
     Group ownerless;
     Clocks clocks;
@@ -203,6 +205,7 @@ private:
     MOVENEXT_DETAIL_HOT void Continue(Record& record, Turn& turn, bool yielded);
     bool Return(Record& record, Turn& turn);
     MOVENEXT_DETAIL_HOT bool Obey(Record& record, Turn& turn);
+    MOVENEXT_DETAIL_HOT bool SleepAgain(Record& record);
     bool Nest(Record& record, Turn& turn);
     bool Throw(Record& record, Turn& turn);
 

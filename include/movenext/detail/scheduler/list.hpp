@@ -7,6 +7,21 @@
 namespace movenext {
 namespace detail {
 
+// Asks the cache for the byte at `offset`. The address need not be valid.
+MOVENEXT_DETAIL_INLINE void Prefetch(const void* object, size_t offset) {
+#if MOVENEXT_DETAIL_FOR_SPEED && defined(__GNUC__)
+    __builtin_prefetch(reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(object) + offset));  // NOLINT(*-int-to-ptr)
+#else
+    (void)object, (void)offset;
+#endif
+}
+
+// For a size of at most one cache line, which may lie across two.
+MOVENEXT_DETAIL_INLINE void PrefetchFirst(const void* object, size_t bytes) {
+    Prefetch(object, 0);
+    Prefetch(object, bytes - 1);
+}
+
 struct ListLink {
     ListLink() = default;
     ListLink(const ListLink&) = delete;
@@ -66,6 +81,17 @@ struct List : ListLink {
         previous->next = &place;
         place.previous = previous;
         Forget();
+    }
+
+    // Moves the items up to and including `last` to the end of `other`.
+    void MoveThrough(Item& last, List& other) {
+        ListLink* const rest = last.next;
+        next->previous = other.previous;
+        other.previous->next = next;
+        last.next = &other;
+        other.previous = &last;
+        next = rest;
+        rest->previous = this;
     }
 
     // Leaves the items' own links stale.

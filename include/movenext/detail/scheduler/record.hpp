@@ -44,20 +44,21 @@ struct Record : ListLink {
     inline Annex* FindAnnex() const;
     Annex* MakeAnnex() noexcept;  // null when there is no memory
 
-    Record* next_in_group = nullptr;
+    // Next to the links, so that moving a timer reads one cache line more often than two.
+    union {
+        Nanoseconds deadline = 0;  // of a timer; while that is in no queue, the time that it has left
+        uint32_t slot;             // Place::Elsewhere: the joiner slot in which it began to wait
+        RecordStore* store;        // once it has ended, since it may outlive its scheduler
+    };
     Node<Yield>* top = nullptr;  // the innermost routine; null once it has ended
-    Context* context = nullptr;
     uint32_t references = 1;
     uint8_t flags = 0;
     Place place = Place::NextFrame;
     Cause cause = Cause::None;
     uint8_t outcome : 3;  // a CoroutineStatus
     bool has_annex : 1;
-    union {
-        Nanoseconds deadline = 0;  // of a timer; while that is in no queue, the time that it has left
-        uint32_t slot;             // Place::Elsewhere: the joiner slot in which it began to wait
-        RecordStore* store;        // once it has ended, since it may outlive its scheduler
-    };
+    Context* context = nullptr;
+    Record* next_in_group = nullptr;
 };
 
 // What few coroutines need.
