@@ -37,8 +37,8 @@ TEST_CASE("the scheduler gives the same trace as a naive model of its contract")
     long operations = 0;
     for (unsigned seed = 1; seed <= Seeds(); ++seed) {
         CAPTURE(seed);
-        Script real(seed, false);
-        Script naive(seed, false);
+        Script real(seed);
+        Script naive(seed);
         real.Play(*NewRealScheduler(real, 128), kOperationsPerSeed);
         naive.Play(*NewNaiveScheduler(naive), kOperationsPerSeed);
         REQUIRE(Excerpt(real.trace, naive.trace) == Excerpt(naive.trace, real.trace));
@@ -47,11 +47,11 @@ TEST_CASE("the scheduler gives the same trace as a naive model of its contract")
     MESSAGE(operations << " operations");
 }
 
-TEST_CASE("with races, and with a tight depth limit, every finally block runs and nothing leaks") {
+TEST_CASE("with any depth limit, every finally block runs and nothing leaks") {
     const testing::CountingAllocator memory;
     for (unsigned seed = 1; seed <= Seeds() / 2; ++seed) {
         CAPTURE(seed);
-        Script script(seed, true);
+        Script script(seed);
         script.Play(*NewRealScheduler(script, seed % 2 == 0 ? 128 : 1 + seed % 5), kOperationsPerSeed);
         REQUIRE(script.open_routines == 0);
         REQUIRE(memory.BytesInUse() == 0);

@@ -1,6 +1,9 @@
 // The contract of docs/scheduler.md, written the slow and obvious way: no queues, only stamps and searches.
 #include <algorithm>
+#include <cstdlib>
+#include <deque>
 #include <functional>
+#include <limits>
 #include <map>
 
 #include "scheduler/model/script.hpp"
@@ -11,22 +14,48 @@ using movenext::CoroutineStatus;
 namespace model {
 namespace {
 
+constexpr Nanoseconds kNever = std::numeric_limits<Nanoseconds>::max();
+constexpr Nanoseconds kTolerance = 1000;
+constexpr Nanoseconds kFixedStep = 20 * kMillisecond;
+constexpr long kLater = -1;  // in place of a stop's stamp: once the outermost call ends
+
+Nanoseconds Scaled(Nanoseconds length, int halves) { return (length * halves + 1) / 2; }
+Nanoseconds Unscaled(Nanoseconds length, int halves) {
+    return length == 0 ? 0 : length == kNever || halves == 0 ? kNever : (length * 2 + halves / 2) / halves;
+}
+
+struct Co;
+
+// WhenAll, WhenAny or WithTimeout.
+struct Race {
+    std::vector<Co*> branches;
+    Co* decider = nullptr;
+    bool over = false;
+};
+
 struct Co {
     int owner = 0;
     bool has_handle = false;
     CoroutineStatus status = CoroutineStatus::Running;
     Fault fault = 0;
-    std::vector<int> stack;
+    std::vector<int> stack;  // routines; a branch that only waits has its leader's, negated
     bool running = false;
     bool paused = false;
+    long cleaner = 0;  // the stamp of the stop that is to clean it up
 
     Wait wait = Wait::Null;
     bool woken = false;
     Co* target = nullptr;
     Fault delayed = 0;
-    long yielded = 0;  // a stamp
-    long order = 0;    // a stamp, or a timer's deadline
-    long left = 0;     // of a paused timer
+    long yielded = 0;       // a stamp
+    Nanoseconds order = 0;  // a stamp, or a timer's deadline
+    Nanoseconds left = 0;   // of a timer that is paused or stands still
+    Race race;
+
+    // Of a branch.
+    Co* leader = nullptr;  // from its start until its end has been judged
+    Co* joined = nullptr;
+    Choice next = {};
 };
 
 struct Actor {
@@ -34,6 +63,7 @@ struct Actor {
     bool enabled = true;
     bool started = false;
     bool destroyed = false;
+    int halves = 2;
     int calls = 0;
     long created = 0;
 };
@@ -55,7 +85,7 @@ private:
         } else {
             live_.push_back(&co);
             co.stack.push_back(script_.Begin());
-            Run(co, 0);
+            Call([&] { Run(co, 0); });
         }
         co.has_handle = true;
     }
@@ -74,20 +104,45 @@ private:
         StopThose([owner](const Co& each) { return owner == 0 || each.owner == owner; });
     }
     void StopThose(const Filter& chosen) {
-        const std::vector<Co*> stopped = Those(chosen, [](const Co& co) { return co.owner; });
-        for (Co* co : stopped) Settle(*co, CoroutineStatus::Stopped);
+        StopInOrder(Those(chosen, [](const Co& co) { return co.owner; }));
+    }
+    void StopInOrder(const std::vector<Co*>& stopped) {
+        const long stop = ++stamp_;
         for (Co* co : stopped) {
-            if (!co->running && IsLive(co)) CleanUp(*co);
+            Settle(*co, CoroutineStatus::Stopped);
+            if (!co->running) co->cleaner = stop;
+        }
+        for (Co* co : stopped) {
+            if (co->cleaner == stop) CleanUp(*co);
         }
     }
 
-    void SetPaused(int coroutine, bool paused) override {
-        Co* co = Handle(coroutine);
-        if (!Going(co) || co->paused == paused) return;
-        co->paused = paused;
-        if (co->running || (WaitsForOthers(*co) && !co->woken)) return;
-        if (paused) co->left = std::max(0L, co->order - Clock(co->wait));
-        if (!paused) Stamp(*co);
+    void SetPaused(int coroutine, bool paused) override { SetPaused({Handle(coroutine)}, paused); }
+    void SetPaused(std::vector<Co*> reached, bool paused) {
+        for (std::size_t i = 0; i < reached.size(); ++i) {
+            Co* co = reached[i];
+            if (!IsLive(co) || !Going(co) || co->paused == paused) continue;
+            co->paused = paused;
+            if (co->running) continue;
+            if (IsRace(co->wait)) reached.insert(reached.end(), co->race.branches.begin(), co->race.branches.end());
+            if (!WaitsForOthers(*co) || co->woken) paused ? NoteTimeLeft(*co) : Stamp(*co);
+        }
+    }
+    void NoteTimeLeft(Co& co) {
+        if (!IsTimer(co.wait) || co.order == kNever) return;
+        co.left = Scaled(std::max<Nanoseconds>(0, co.order - Clock(co.wait)), HalvesOf(co));
+    }
+    int HalvesOf(const Co& co) { return co.wait == Wait::Game ? actors_[co.owner].halves : 2; }
+
+    void SetScale(int owner, int halves) override {
+        if (halves == actors_[owner].halves) return;
+        const Filter ticking = [&](const Co& co) {
+            return co.owner == owner && Waits(co, Wait::Game) && co.order - kTolerance > game_;
+        };
+        const std::vector<Co*> timers = Those(ticking, [](const Co& /*co*/) { return 0; });
+        for (Co* co : timers) NoteTimeLeft(*co);
+        actors_[owner].halves = halves;
+        for (Co* co : timers) Stamp(*co);
     }
 
     void Create(int owner) override { actors_[owner].created = ++stamp_; }
@@ -132,11 +187,33 @@ private:
         while (actors_.size() > 1) Destroy(actors_.rbegin()->first);
     }
 
-    void Tick(int milliseconds, int halves_of_scale) override {
+    int MillisecondsToSleep() override {
+        for (const auto& each : actors_) {
+            if (each.first != 0 && HasHooks(each.second)) return 0;
+        }
+        Nanoseconds game = kNever;
+        Nanoseconds real = kNever;
+        for (const Co* co : live_) {
+            if (co->paused) continue;
+            if (co->woken || co->wait == Wait::Null || co->wait == Wait::Polled || co->wait == Wait::End) return 0;
+            if (co->wait == Wait::Fixed) game = std::min(game, Until(fixed_ + kFixedStep, game_));
+            if (co->wait == Wait::Game) game = std::min(game, Until(co->order, game_));
+            if (co->wait == Wait::Real) real = std::min(real, Until(co->order, real_));
+        }
+        game = Unscaled(game, halves_);
+        if (game != kNever) real = std::min({real, game, kMaximumDelta});
+        return real == kNever ? -1 : static_cast<int>((real + kMillisecond - 1) / kMillisecond);
+    }
+    static Nanoseconds Until(Nanoseconds deadline, Nanoseconds now) {
+        return deadline == kNever ? kNever : deadline - kTolerance <= now ? 0 : deadline - now;
+    }
+
+    void Tick(Nanoseconds length, int halves_of_scale) override {
         const long frame = ++stamp_;
-        real_ += milliseconds;
-        game_ += milliseconds * halves_of_scale / 2;
-        for (; fixed_ + 20 <= game_; fixed_ += 20) {
+        halves_ = halves_of_scale;
+        real_ += length;
+        game_ += Scaled(std::min(length, kMaximumDelta), halves_);
+        for (; Until(fixed_ + kFixedStep, game_) == 0; fixed_ += kFixedStep) {
             RunHooks(Hook::Fixed);
             RunSlot(Wait::Fixed, ++stamp_);
             RunJoiners();
@@ -149,27 +226,28 @@ private:
         RunJoiners();
     }
 
+    static bool HasHooks(const Actor& actor) { return actor.active && actor.enabled && !actor.destroyed; }
     void RunHooks(Hook hook) {
         const long began = ++stamp_;
         for (const Hook each : {Hook::Start, hook}) {
             for (int owner = 0; actors_.upper_bound(owner) != actors_.end();) {
                 owner = actors_.upper_bound(owner)->first;
                 Actor& actor = actors_[owner];
-                if (actor.created > began || !actor.active || !actor.enabled || actor.destroyed) continue;
+                if (actor.created > began || !HasHooks(actor)) continue;
                 if (actor.started == (each == Hook::Start)) continue;
                 actor.started = true;
-                Using(owner, [&] { Report(script_.OnHook(owner, each)); });
+                Call([&] { Using(owner, [&] { Report(script_.OnHook(owner, each)); }); });
             }
         }
     }
 
     void RunSlot(Wait wait, long began) {
         const Filter due = [=](const Co& co) {
-            return co.wait == wait && co.yielded < began && !co.paused && (!IsTimer(wait) || co.order <= Clock(wait));
+            return Waits(co, wait) && co.yielded < began && (!IsTimer(wait) || Until(co.order, Clock(wait)) == 0);
         };
         for (Co* co : InOrder(due)) {
             if (!IsLive(co) || !due(*co)) continue;
-            wait == Wait::Polled && co->delayed == 0 ? Poll(*co) : Run(*co, co->delayed);
+            Call([&] { wait == Wait::Polled && co->delayed == 0 ? Poll(*co) : Run(*co, co->delayed); });
         }
     }
 
@@ -178,13 +256,21 @@ private:
         const Filter due = [began](const Co& co) { return co.woken && !co.paused && co.yielded < began; };
         while (!InOrder(due).empty()) {
             Co& co = *InOrder(due).front();
-            Run(co, co.wait == Wait::Join ? co.target->fault : 0);
+            Call([&] { Run(co, co.wait == Wait::Join ? co.target->fault : IsRace(co.wait) ? Outcome(co) : 0); });
         }
+    }
+
+    void Call(const std::function<void()>& action) {
+        ++calls_;
+        action();
+        const Filter doomed = [](const Co& co) { return co.cleaner == kLater; };
+        while (calls_ == 1 && !InOrder(doomed).empty()) CleanUp(*InOrder(doomed).front());
+        --calls_;
     }
 
     void Poll(Co& co) {
         co.running = true;
-        const Answer answer = script_.Poll(co.stack.back());
+        const Answer answer = script_.Poll(std::abs(co.stack.back()));
         if (answer.fault != 0) return Fail(co, answer.fault);
         if (!Going(&co)) return CleanUp(co);
         co.running = false;
@@ -200,8 +286,7 @@ private:
         std::size_t waited = co.yielded == 0 ? 1 : co.stack.size();  // routines that were there before this turn
         bool caught = false;
         for (;;) {
-            const bool survives = fault == 0 || script_.Survives(co.stack.back(), fault);
-            const Choice choice = survives ? script_.Next(co.stack.back()) : Choice{Wait::Finish, fault};
+            const Choice choice = Step(co, fault);
             if (choice.wait == Wait::Finish) {
                 const bool never_waited = co.stack.size() > waited;
                 const Fault from_finally = PopRoutine(co);
@@ -222,12 +307,22 @@ private:
         }
     }
 
+    Choice Step(Co& co, Fault fault) {
+        const int routine = co.stack.back();
+        if (fault != 0 && (routine < 0 || !script_.Survives(routine, fault))) return {Wait::Finish, fault};
+        if (routine > 0) return script_.Next(routine);
+        const Choice only = co.next;
+        co.next = {Wait::Finish, 0};
+        return only;
+    }
+
     // Gives the fault, if the yield fails at once.
     Fault Yield(Co& co, Choice choice) {
-        co.left = choice.value;
+        co.left = choice.value * kMillisecond;
+        if (IsRace(choice.wait)) return BeginRace(co, choice);
         if (choice.wait == Wait::Child) return co.stack.push_back(script_.Begin()), 0;
         if (choice.wait == Wait::Polled) {
-            const Answer answer = script_.Poll(co.stack.back());
+            const Answer answer = script_.Poll(std::abs(co.stack.back()));
             if (answer.fault != 0 || !Going(&co)) return End(co, answer.fault), 0;
             if (answer.done) choice.wait = Wait::Null;
         } else if (choice.wait == Wait::Join || choice.wait == Wait::JoinAny) {
@@ -236,15 +331,83 @@ private:
                 if (co.target != nullptr && co.target->fault != 0 && choice.wait == Wait::Join) return co.target->fault;
                 choice.wait = Wait::Null;
             }
-            for (const Co* each = co.target; IsLive(each); each = Awaited(*each)) {
-                if (each == &co) return FaultOf(Cause::JoinCycle);
-            }
+            if (IsLive(co.target) && CannotEndBefore(*co.target, co)) return FaultOf(Cause::JoinCycle);
         }
         return Suspend(co, choice.wait), 0;
     }
 
     static const Co* Awaited(const Co& co) {
         return Going(&co) && (co.wait == Wait::Join || co.wait == Wait::JoinAny) ? co.target : nullptr;
+    }
+    bool CannotEndBefore(const Co& co, const Co& other) const {
+        const auto holds_it = [&](const Co* each) { return IsLive(each) && CannotEndBefore(*each, other); };
+        return &co == &other || holds_it(Awaited(co)) ||
+               (co.wait == Wait::All && std::any_of(co.race.branches.begin(), co.race.branches.end(), holds_it));
+    }
+
+    Fault BeginRace(Co& co, Choice choice) {
+        co.wait = choice.wait;
+        co.race = {};
+        for (const Choice awaited : script_.races[static_cast<std::size_t>(choice.value)]) {
+            branches_.emplace_back();
+            Co& branch = branches_.back();
+            branch.owner = co.owner;
+            branch.next = awaited;
+            if (awaited.wait == Wait::Join) branch.joined = Handle(awaited.value);
+            co.race.branches.push_back(&branch);
+        }
+        for (Co* branch : co.race.branches) {
+            if (co.race.over || !Going(&co)) break;
+            branch->leader = &co;
+            live_.push_back(branch);
+            branch->stack.push_back(branch->next.wait == Wait::Child ? script_.Begin() : -std::abs(co.stack.back()));
+            Run(*branch, 0);
+        }
+        if (!Going(&co)) return CleanUp(co), 0;
+        if (HasBranches(co)) {
+            if (co.paused) SetPaused(co.race.branches, true);
+            return Suspend(co, co.wait), 0;
+        }
+        const Fault fault = Outcome(co);
+        co.wait = Wait::Null;
+        if (fault == 0) Suspend(co, Wait::Null);
+        return fault;
+    }
+    bool HasBranches(const Co& co) const {
+        const std::vector<Co*>& all = co.race.branches;
+        return std::any_of(all.begin(), all.end(), [](const Co* each) { return each->leader != nullptr; });
+    }
+    static Fault Outcome(const Co& co) {
+        const Co* decider = co.race.decider;
+        if (decider == nullptr) return 0;
+        const bool late = co.wait == Wait::Timeout && decider == co.race.branches[1];
+        return decider->fault == 0 && late ? FaultOf(Cause::TimedOut) : decider->fault;
+    }
+    void BranchEnded(Co& branch, Co& leader) {
+        if (leader.race.over) {
+            ReportUnseen(branch);
+        } else if (leader.wait != Wait::All || branch.fault != 0) {
+            leader.race.decider = &branch;
+            StopBranches(leader, leader.wait == Wait::Any && Going(&leader));
+        }
+        branch.leader = nullptr;
+        if (leader.running || HasBranches(leader)) return;
+        leader.order = ++stamp_;
+        leader.woken = Going(&leader);
+        if (!Going(&leader)) leader.cleaner = kLater;
+    }
+    void StopBranches(Co& leader, bool joined_too) {
+        leader.race.over = true;
+        std::vector<Co*> stopped;
+        for (Co* branch : leader.race.branches) {
+            if (IsLive(branch)) stopped.push_back(branch);
+            if (joined_too && Going(branch->joined)) stopped.push_back(branch->joined);
+        }
+        StopInOrder(stopped);
+    }
+    // What a joined coroutine threw was reported when it failed.
+    void ReportUnseen(const Co& branch) {
+        if (branch.joined == nullptr || branch.joined->fault == 0) Report(branch.fault);
     }
 
     void Suspend(Co& co, Wait wait) {
@@ -254,7 +417,10 @@ private:
     }
     void Stamp(Co& co) {
         co.yielded = ++stamp_;
-        co.order = IsTimer(co.wait) ? Clock(co.wait) + co.left : stamp_;
+        co.order = stamp_;
+        if (!IsTimer(co.wait)) return;
+        const Nanoseconds length = Unscaled(co.left, HalvesOf(co));
+        co.order = length == kNever ? kNever : Clock(co.wait) + length;
     }
 
     static void Settle(Co& co, CoroutineStatus status) {
@@ -266,22 +432,35 @@ private:
         CleanUp(co);
     }
     void Fail(Co& co, Fault fault) {
+        const bool leader_hears = Going(&co) && co.leader != nullptr;
         if (Going(&co)) co.fault = fault;
         Settle(co, CoroutineStatus::Failed);
-        Report(fault);
+        if (!leader_hears) Report(fault);
         CleanUp(co);
     }
     void CleanUp(Co& co) {
-        co.running = true;
-        while (!co.stack.empty()) Report(PopRoutine(co));
-        live_.erase(std::find(live_.begin(), live_.end(), &co));
-        Wake([&co](const Co& each) { return Awaited(each) == &co; });
-        DeleteIfIdle(co.owner);
+        Call([&] {
+            co.cleaner = 0;
+            co.running = true;
+            if (IsRace(co.wait)) {
+                StopBranches(co, false);
+                if (co.race.decider != nullptr) ReportUnseen(*co.race.decider);
+                co.race.decider = nullptr;
+                co.running = !HasBranches(co);  // else the last of them brings it back here
+                if (!co.running) return;
+            }
+            while (!co.stack.empty()) Report(PopRoutine(co));
+            live_.erase(std::find(live_.begin(), live_.end(), &co));
+            Wake([&co](const Co& each) { return Awaited(each) == &co; });
+            Using(co.owner, [&] {
+                if (co.leader != nullptr) BranchEnded(co, *co.leader);
+            });
+        });
     }
     Fault PopRoutine(Co& co) {
         const int routine = co.stack.back();
         co.stack.pop_back();
-        return script_.Finally(routine);
+        return routine > 0 ? script_.Finally(routine) : 0;
     }
     void Report(Fault fault) {
         if (fault != 0) script_.OnError(fault);
@@ -289,7 +468,8 @@ private:
 
     static bool IsTimer(Wait wait) { return wait == Wait::Game || wait == Wait::Real; }
     static bool WaitsForOthers(const Co& co) { return co.wait >= Wait::Join; }
-    long Clock(Wait wait) const { return wait == Wait::Game ? game_ : real_; }
+    static bool Waits(const Co& co, Wait wait) { return co.wait == wait && Going(&co) && !co.running && !co.paused; }
+    Nanoseconds Clock(Wait wait) const { return wait == Wait::Game ? game_ : real_; }
     bool IsLive(const Co* co) const { return std::find(live_.begin(), live_.end(), co) != live_.end(); }
 
     template <class Key>
@@ -305,12 +485,15 @@ private:
 
     Script& script_;
     std::map<int, Co> all_;
+    std::deque<Co> branches_;
     std::vector<Co*> live_;  // in order of starting
     std::map<int, Actor> actors_;
     long stamp_ = 0;
-    long game_ = 0;
-    long real_ = 0;
-    long fixed_ = 0;
+    int calls_ = 0;
+    int halves_ = 2;
+    Nanoseconds game_ = 0;
+    Nanoseconds real_ = 0;
+    Nanoseconds fixed_ = 0;
     bool closing_ = false;
 };
 

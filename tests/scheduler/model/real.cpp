@@ -50,6 +50,7 @@ class Real : public Subject {
 public:
     Real(Script& script, std::size_t start_depth_limit) : script_(script), scheduler_(new Scheduler) {
         scheduler_->SetStartDepthLimit(start_depth_limit);
+        scheduler_->SetMaximumDeltaTime(std::chrono::nanoseconds(kMaximumDelta));
         scheduler_->SetErrorHandler([&script](const ErrorReport& report) {
             script.OnError(report.exception ? FaultIn(report.exception) : FaultOf(report.cause));
         });
@@ -73,12 +74,14 @@ private:
     void Create(int owner) override { actors_[owner] = &scheduler_->Create<Actor>(script_, owner); }
     void SetActive(int owner, bool active) override { actors_[owner]->SetActive(active); }
     void SetEnabled(int owner, bool enabled) override { actors_[owner]->SetEnabled(enabled); }
+    void SetScale(int owner, int halves) override { actors_[owner]->SetTimeScale(halves / 2.0); }
     void Destroy(int owner) override { actors_[owner]->Destroy(); }
     void Raise() override { event_.Raise(); }
-    void Tick(int milliseconds, int halves_of_scale) override {
+    void Tick(Nanoseconds length, int halves_of_scale) override {
         scheduler_->SetTimeScale(halves_of_scale / 2.0);
-        scheduler_->Tick(std::chrono::milliseconds(milliseconds));
+        scheduler_->Tick(std::chrono::nanoseconds(length));
     }
+    int MillisecondsToSleep() override { return static_cast<int>(scheduler_->MillisecondsToNextDeadline()); }
     void Close() override { delete scheduler_; }
 
     Routine Body() {
@@ -125,21 +128,17 @@ private:
             return WaitForEnd(handles_[choice.value]);
         case Wait::Event:
             return event_;
-        case Wait::Race:
-            return Race(routine, length);
         default:
-            return nullptr;
+            return IsRace(choice.wait) ? Race(routine, choice) : nullptr;
         }
     }
 
-    Yield Race(int routine, std::chrono::milliseconds length) {
-        const auto wait = static_cast<Wait>(script_.Below(static_cast<int>(Wait::Finish)));
-        const int recent = static_cast<int>(handles_.size()) - script_.Below(6);
-        Yield other = Awaited(routine, {wait, recent < 1 ? 0 : wait < Wait::Join ? 20 : recent - 1});
-        const int kind = script_.Below(3);
-        if (kind == 0) return WithTimeout(Body(), length);
-        if (kind == 1) return WhenAll(Body(), std::move(other));
-        return WhenAny(std::move(other), Body());
+    Yield Race(int routine, Choice choice) {
+        const std::array<Choice, 2> branches = script_.races[static_cast<std::size_t>(choice.value)];
+        Yield first = Awaited(routine, branches[0]);
+        if (choice.wait == Wait::All) return WhenAll(std::move(first), Awaited(routine, branches[1]));
+        if (choice.wait == Wait::Any) return WhenAny(std::move(first), Awaited(routine, branches[1]));
+        return WithTimeout(std::move(first), std::chrono::milliseconds(branches[1].value));
     }
 
     Script& script_;

@@ -6,14 +6,14 @@ namespace model {
 
 void Script::Play(Subject& subject, long operations) {
     subject_ = &subject;
-    const int lengths[] = {0, 4, 10, 20, 20, 50};
-    const int scales[] = {2, 2, 2, 2, 0, 1, 4};
+    // Two fall short of a deadline: by less than the tolerance, and by more.
+    const Nanoseconds lengths[] = {0, 4000000, 10000000, 9999600, 20000000, 20000000, 19998800, 50000000};
     while (operations_done < operations) {
         Act(90);
         Act(90);
-        Note('t', 0);
-        const int length = lengths[Below(6)];
-        subject.Tick(length, scales[Below(7)]);
+        Note('t', subject.MillisecondsToSleep());
+        const Nanoseconds length = lengths[Below(8)];
+        subject.Tick(length, AnyScale());
     }
     closing_ = true;
     subject.Close();
@@ -39,7 +39,8 @@ void Script::Operate() {
     const int owner = owners_[static_cast<std::size_t>(Below(static_cast<int>(owners_.size())))];
     const int roll = coroutines_ == 0 ? 0 : Below(100);
     Note('o', roll);
-    if (roll < 45) return subject_->Start(coroutines_++, owner);
+    if (roll < 42 || (owner == 0 && roll < 47)) return subject_->Start(coroutines_++, owner);
+    if (roll < 47) return subject_->SetScale(owner, AnyScale());
     if (roll < 55) return subject_->Stop(RecentCoroutine());
     if (roll < 75) return subject_->SetPaused(RecentCoroutine(), roll < 62);
     if (roll < 80) return Note('?', subject_->Status(RecentCoroutine()));
@@ -50,7 +51,7 @@ void Script::Operate() {
         if (roll < 96) return subject_->SetActive(owner, roll > 92);
         if (roll < 99) return subject_->SetEnabled(owner, roll > 96);
     }
-    if (closing_ || owners_.size() > 3) return;
+    if (closing_ || sleepy_ || owners_.size() > 3) return;
     owners_.push_back(++owners_made_);
     subject_->Create(owners_made_);
 }
@@ -64,8 +65,24 @@ Choice Script::Next(int routine) {
     Note('n', routine);
     Act(20);
     if (Below(4) == 0) return {Wait::Finish, MaybeFault(3)};
-    const auto wait = static_cast<Wait>(Below(static_cast<int>(with_races_ ? Wait::Finish : Wait::Race)));
-    return {wait, wait == Wait::Join || wait == Wait::JoinAny ? RecentCoroutine() : Below(6) * 10};
+    return AnyWait();
+}
+
+Choice Script::AnyWait() {
+    const int first = static_cast<int>(sleepy_ ? Wait::Fixed : Wait::Null);
+    const int end = static_cast<int>(Below(2) == 0 ? Wait::Finish : Wait::All);
+    const auto wait = static_cast<Wait>(first + Below(end - first));
+    if (!IsRace(wait)) return {wait, wait == Wait::Join || wait == Wait::JoinAny ? RecentCoroutine() : Below(6) * 10};
+    std::array<Choice, 2> branches = {};
+    for (Choice& branch : branches) branch = Below(3) == 0 ? Choice{Wait::Child, 0} : AnyWait();
+    if (wait == Wait::Timeout) branches[1] = {Wait::Game, Below(6) * 10};
+    races.push_back(branches);
+    return {wait, static_cast<int>(races.size()) - 1};
+}
+
+int Script::AnyScale() {
+    const int halves[] = {2, 2, 2, 2, 0, 1, 4};
+    return halves[Below(7)];
 }
 
 bool Script::Survives(int routine, Fault fault) {

@@ -3,6 +3,7 @@
 #ifndef MOVENEXT_TESTS_SCHEDULER_MODEL_SCRIPT_HPP
 #define MOVENEXT_TESTS_SCHEDULER_MODEL_SCRIPT_HPP
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <movenext/coroutine.hpp>
@@ -15,12 +16,22 @@ namespace model {
 using Fault = int;
 inline Fault FaultOf(movenext::Cause cause) { return -static_cast<int>(cause); }
 
-enum class Wait : std::uint8_t { Null, Game, Real, Polled, Fixed, End, Child, Join, JoinAny, Event, Race, Finish };
+using Nanoseconds = std::int64_t;
+constexpr Nanoseconds kMillisecond = 1000000;
+constexpr Nanoseconds kMaximumDelta = 40 * kMillisecond;
+
+// clang-format off
+enum class Wait : std::uint8_t {
+    Null, Polled, End, Fixed, Game, Real, Child, Join, JoinAny, Event, All, Any, Timeout, Finish
+};
+// clang-format on
+inline bool IsRace(Wait wait) { return wait == Wait::All || wait == Wait::Any || wait == Wait::Timeout; }
+
 enum class Hook : std::uint8_t { Start, Fixed, Update, Late };
 
 struct Choice {
     Wait wait;
-    int value;  // milliseconds, a coroutine, or for Finish a fault
+    int value;  // milliseconds, a coroutine, a race's place in Script::races, or for Finish a fault
 };
 
 struct Answer {
@@ -40,15 +51,17 @@ public:
     virtual void Create(int owner) = 0;
     virtual void SetActive(int owner, bool active) = 0;
     virtual void SetEnabled(int owner, bool enabled) = 0;
+    virtual void SetScale(int owner, int halves) = 0;
     virtual void Destroy(int owner) = 0;
     virtual void Raise() = 0;
-    virtual void Tick(int milliseconds, int halves_of_scale) = 0;
+    virtual void Tick(Nanoseconds length, int halves_of_scale) = 0;
+    virtual int MillisecondsToSleep() = 0;  // -1 for ever
     virtual void Close() = 0;
 };
 
 class Script {
 public:
-    Script(unsigned seed, bool with_races) : random_(seed), with_races_(with_races) {}
+    explicit Script(unsigned seed) : random_(seed), sleepy_(seed % 5 == 0) {}
 
     void Play(Subject& subject, long operations);
 
@@ -62,8 +75,7 @@ public:
     void OnError(Fault fault) { Note('e', fault); }
     void OnDeleted(int owner);
 
-    int Below(int limit) { return static_cast<int>(random_() % static_cast<unsigned>(limit)); }
-
+    std::vector<std::array<Choice, 2>> races;
     std::vector<int> trace;
     long operations_done = 0;
     int open_routines = 0;  // begun, and their finally blocks not yet run
@@ -72,11 +84,14 @@ private:
     void Note(char what, int value);
     void Act(int percent);
     void Operate();
+    Choice AnyWait();
+    int AnyScale();
+    int Below(int limit) { return static_cast<int>(random_() % static_cast<unsigned>(limit)); }
     int RecentCoroutine() { return coroutines_ - 1 - Below(coroutines_ < 12 ? coroutines_ : 12); }
     Fault MaybeFault(int one_in) { return Below(one_in) == 0 ? ++faults_ : 0; }
 
     std::mt19937 random_;
-    bool with_races_;
+    bool sleepy_;  // it has no hooks and no waits of one frame, so that the host may often sleep
     Subject* subject_ = nullptr;
     std::vector<int> owners_ = {0};  // not yet deleted
     int owners_made_ = 0;
