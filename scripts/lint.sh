@@ -4,7 +4,7 @@
 source "$(dirname "$0")/lib/common.sh"
 
 need_to_build doctest-dev git clang-19 clang-format-19 clang-tidy-22 shellcheck flake8 mypy \
-    libclang-19-dev libcli11-dev libbenchmark-dev libboost-context-dev libsdl2-dev
+    libclang-19-dev libcli11-dev libbenchmark-dev libboost-context-dev libsdl2-dev python3-pytest python3-selenium
 cd "$root" || exit
 
 format=(--dry-run --Werror)

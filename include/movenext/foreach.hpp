@@ -23,7 +23,7 @@ public:
         if (!resuming_) held_.GetSlot().Emplace(static_cast<Source&&>(*source.source), literal);
     }
     // Were it called out of line, even on an exception's path, the loop and the frame could not live in registers.
-    MOVENEXT_DETAIL_INLINE ~Loop() = default;
+    MOVENEXT_DETAIL_INLINE_CLEAN_UP ~Loop() = default;
 
     MOVENEXT_DETAIL_INLINE bool Next() {
         if (!Exchange(going_, false)) return false;

@@ -20,7 +20,7 @@ struct Access {
 
 // Its type has no name that a user can write: hold it with `auto`.
 template <class P>
-class MOVENEXT_DETAIL_NODISCARD Machine : public FillsBuffers<Machine<P>, typename P::T> {
+class MOVENEXT_DETAIL_NODISCARD MOVENEXT_DETAIL_DEBUGGABLE Machine : public FillsBuffers<Machine<P>, typename P::T> {
     using T = typename P::T;
     using Inside = Engine<Head<T>, P>;
     struct FieldsAreMoveOnly;

@@ -12,7 +12,7 @@
 namespace movenext {
 
 // Made from nullptr, from any wait, from a Coroutine, or from a Routine or other enumerator. Move-only.
-class Yield {
+class MOVENEXT_DETAIL_DEBUGGABLE Yield {
 public:
     MOVENEXT_DETAIL_INLINE Yield() = default;
     MOVENEXT_DETAIL_INLINE Yield(decltype(nullptr) /*next_frame*/) {}

@@ -87,6 +87,20 @@
 
 #endif
 
+// For the destructor of a region. Inlined at -O0, g++ gives it a line at which gdb's `next` stops.
+#if defined(__clang__) || defined(__OPTIMIZE__)
+#define MOVENEXT_DETAIL_INLINE_CLEAN_UP MOVENEXT_DETAIL_INLINE
+#else
+#define MOVENEXT_DETAIL_INLINE_CLEAN_UP
+#endif
+
+// clang describes a class to the debugger beside its constructor, and so never one whose constructors are all inlined.
+#if defined(__clang__) && __clang_major__ >= 14
+#define MOVENEXT_DETAIL_DEBUGGABLE __attribute__((standalone_debug))
+#else
+#define MOVENEXT_DETAIL_DEBUGGABLE
+#endif
+
 // The warnings that the macros' own declarations and labels would draw.
 #if defined(__clang__)
 #define MOVENEXT_DETAIL_PUSH_WARNINGS                                                 \

@@ -65,10 +65,10 @@ struct Watcher {
 // `Base` is Head<T> or Node<T>. The parts are bases so that the empty ones take no room.
 // The fields are alive while the state is neither finished nor moved from.
 template <class Base, class P>
-class Engine : public Base,
-               private P::Body,
-               public HeapLinks<typename P::T, P::kHeap>,
-               public FieldStorage<typename P::Fields> {
+class MOVENEXT_DETAIL_DEBUGGABLE Engine : public Base,
+                                          private P::Body,
+                                          public HeapLinks<typename P::T, P::kHeap>,
+                                          public FieldStorage<typename P::Fields> {
     using T = typename P::T;
     using Body = typename P::Body;
     using HasRegions = Bool<P::kRegions>;

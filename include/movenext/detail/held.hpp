@@ -81,7 +81,7 @@ public:
     Held(const Held&) = delete;
     Held& operator=(const Held&) = delete;
 
-    MOVENEXT_DETAIL_INLINE ~Held() {
+    MOVENEXT_DETAIL_INLINE_CLEAN_UP ~Held() {
         if (number_ <= control_.keep) return;
         Close(home_.GetSlot(), control_.entry->failure);
         home_.Release(control_);

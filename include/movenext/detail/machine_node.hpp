@@ -9,7 +9,7 @@ namespace detail {
 
 // `Home` ends a node's life: it knows whether there is memory to give back.
 template <class TheProgram, class Home>
-class MachineNode final : public Engine<Node<typename TheProgram::T>, TheProgram> {
+class MOVENEXT_DETAIL_DEBUGGABLE MachineNode final : public Engine<Node<typename TheProgram::T>, TheProgram> {
 public:
     using P = TheProgram;
     using T = typename P::T;

@@ -23,7 +23,7 @@ public:
     TryRegion(const TryRegion&) = delete;
     TryRegion& operator=(const TryRegion&) = delete;
 
-    MOVENEXT_DETAIL_INLINE ~TryRegion() noexcept(false) {
+    MOVENEXT_DETAIL_INLINE_CLEAN_UP ~TryRegion() noexcept(false) {
         if (ended_) return;
         if (MOVENEXT_DETAIL_UNLIKELY(number_ > control_.keep)) Refuse(Cause::GotoOutOfTry);
         if (caught_) control_.entry->left_a_catch = true;

@@ -9,7 +9,7 @@ namespace detail {
 
 // Storage whose owner knows whether the object is alive.
 template <class T>
-union Manual {
+union MOVENEXT_DETAIL_DEBUGGABLE Manual {
     MOVENEXT_DETAIL_INLINE Manual() {}            // NOLINT(modernize-use-equals-default): that would be deleted
     MOVENEXT_DETAIL_INLINE ~Manual() noexcept {}  // NOLINT(modernize-use-equals-default)
     T value;

@@ -23,7 +23,7 @@ enum class Kind : uint8_t {
     Child       // Node<Yield>*
 };
 
-class Request {
+class MOVENEXT_DETAIL_DEBUGGABLE Request {
 public:
     MOVENEXT_DETAIL_INLINE explicit Request(Kind kind = Kind::NextFrame) : kind_(kind) {}
     template <class Payload>
