@@ -16,7 +16,7 @@ Behaviour* BehaviourOf(Group& group) {
 
 void RequirePlainWait(const Record& record, Cause refusal) {
     const Wait* wait = record.GetRequest().GetWait();
-    if (wait == nullptr || wait->Type() != WaitType::Opaque) return;
+    if (wait->Type() != WaitType::Opaque) return;
     const std::string action = refusal == Cause::CannotSave ? "cannot save " : "cannot copy ";
     const Annex* annex = record.FindAnnex();
     const Record& named = IsWaitingBranch(*record.top) ? *annex->branch->race->leader : record;
@@ -25,42 +25,32 @@ void RequirePlainWait(const Record& record, Cause refusal) {
                .c_str());
 }
 
-// A record has no room for its index, so its `top` lends that room while the lists are read.
-void ListQueued(Core& core, Image& image) noexcept {
-    for (size_t i = 0; i < image.coroutines.size(); ++i) {
-        CoroutineImage& each = image.coroutines[i];
-        each.top = Exchange(each.record->top, reinterpret_cast<Node<Yield>*>(i));  // NOLINT(*-int-to-ptr)
-    }
-    const auto note = [&image](const Record& record) {
-        image.queued.push_back(static_cast<uint32_t>(reinterpret_cast<uintptr_t>(record.top)));
-    };
-    for (List<Record>& queue : core.queues) {
-        for (const Record& record : queue) note(record);
-    }
-    core.game_timers.ForEach(note);
-    core.real_timers.ForEach(note);
-    for (const CoroutineImage& each : image.coroutines) {
-        if (!each.record->has_annex) continue;
-        for (const Record& joiner : each.record->FindAnnex()->joiners) note(joiner);
-    }
-    for (CoroutineImage& each : image.coroutines) each.record->top = Exchange<Node<Yield>*>(each.top, nullptr);
-}
+void DropReference(Record& record) { record.references > 1 ? void(--record.references) : Release(record); }
 
 // Ends every coroutine without running any of it. Later ones go first, since they may refer to earlier ones.
 void AbandonAll(Core& core) {
     Node<Yield>* routines = nullptr;
     for (Group& group : core.groups) {
-        for (Record* record = group.first; record != nullptr; record = record->next_in_group) {
-            if (!record->Alive()) continue;
-            record->Unlink();
-            record->Settle(CoroutineStatus::Stopped);
-            record->store = core.store;
-            if (record->has_annex) record->FindAnnex()->branch = nullptr;
-            Push(routines, Exchange<Node<Yield>*>(record->top, nullptr));
+        for (Record* next = Exchange<Record*>(group.first, nullptr); next != nullptr;) {
+            Record& record = *Exchange(next, next->next_in_group);
+            if (record.Alive()) {
+                // The scheduler's own lists are emptied whole.
+                if (record.place == Place::Elsewhere) record.Unlink();
+                record.next = record.previous = &record;
+                record.Settle(CoroutineStatus::Stopped);
+                record.store = core.store;
+                if (record.has_annex) record.FindAnnex()->branch = nullptr;
+                Push(routines, Exchange<Node<Yield>*>(record.top, nullptr));
+            }
+            DropReference(record);
         }
+        group.last = &group.first;
+        group.ended = 0;
         group.pins -= Exchange<size_t>(group.alive, 0);
     }
-    for (Group& group : core.groups) group.Sweep();
+    for (List<Record>& queue : core.queues) queue.Forget();
+    core.game_timers.Restart(core.clocks.game);
+    core.real_timers.Restart(core.clocks.real);
     core.closing = true;
     const Abandoning abandoning;
     DestroyStack(routines);
@@ -83,7 +73,8 @@ void Revive(const CoroutineImage& image, Group& group, Node<Yield>* top) {
         record.context = &group;
     }
     ++record.references;
-    group.Add(record);
+    record.next_in_group = nullptr;
+    *Exchange(group.last, &record.next_in_group) = &record;
 }
 
 void AdoptBranches(Record& leader) {
@@ -131,7 +122,7 @@ Image::~Image() {
     const Abandoning abandoning;
     for (auto each = coroutines.rbegin(); each != coroutines.rend(); ++each) {
         DestroyStack(each->top);
-        Release(*each->record);
+        DropReference(*each->record);
     }
 }
 
@@ -142,40 +133,46 @@ void Survey(Core& core, Image& image, Cause refusal) {
     for (const Group& group : core.groups) alive += group.alive;
     image.coroutines.reserve(alive);
     image.queued.reserve(alive);
+    const auto note = [&image](Record& record) { image.queued.push_back(&record); };
     for (Group& group : core.groups) {
         if (group.closed) continue;
         image.owners.emplace_back(group);
         image.owners.back().coroutines = group.alive;
         for (Record* record = group.first; record != nullptr; record = record->next_in_group) {
             if (!record->Alive()) continue;
-            RequirePlainWait(*record, refusal);
-            ++record->references;
-            image.coroutines.push_back({record, nullptr, record->deadline, record->place, record->Paused()});
+            if (record->GetRequest().GetWait() != nullptr) RequirePlainWait(*record, refusal);
+            image.coroutines.emplace_back(*record);
+            if (!record->has_annex) continue;
+            for (Record& joiner : record->FindAnnex()->joiners) note(joiner);
         }
     }
-    ListQueued(core, image);
+    for (List<Record>& queue : core.queues) {
+        for (Record& record : queue) note(record);
+    }
+    core.game_timers.ForEach(note);
+    core.real_timers.ForEach(note);
 }
 
 // The owners are pinned, since a destructor of the abandoned future may call Destroy() on one.
 void Install(Core& core, const Image& image, Node<Yield>** tops) noexcept {
     const Core::Call installing(core, nullptr);
     for (const OwnerImage& owner : image.owners) ++owner.group->pins;
+    core.clocks = image.clocks;
     AbandonAll(core);
 
-    core.clocks = image.clocks;
-    core.game_timers.Restart(core.clocks.game);
-    core.real_timers.Restart(core.clocks.real);
     for (Group& group : core.groups) group.clock.game_at_change = group.clock.local_at_change = core.clocks.game;
     const CoroutineImage* next = image.coroutines.data();
     for (const OwnerImage& owner : image.owners) {
         owner.Install();
+        owner.group->alive = owner.coroutines;
+        owner.group->pins += owner.coroutines;
         for (size_t i = 0; i < owner.coroutines; ++i)
             Revive(*next++, *owner.group, Exchange<Node<Yield>*>(*tops++, nullptr));
     }
     for (const CoroutineImage& each : image.coroutines) {
         if (each.place == Place::Elsewhere || each.place == Place::Woken) AdoptBranches(*each.record);
     }
-    for (const uint32_t index : image.queued) Requeue(core, *image.coroutines[index].record);
+    for (Record* record : image.queued) Requeue(core, *record);
 
     for (const OwnerImage& owner : image.owners) {
         if (owner.group->closed) core.Stop(*owner.group);

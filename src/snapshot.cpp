@@ -35,18 +35,24 @@ Request CopyWait(const Request& request, Cloner& cloner) {
     return Request::Owning(request.GetWait());
 }
 
-void CopyRoutines(Node<Yield>* top, Node<Yield>*& copy, Cloner& cloner) {
-    if (IsWaitingBranch(*top)) {
-        copy = NotNull(NewWaitingBranch(nullptr));
-        copy->state = top->state;
-        Access::Inside(copy->current.value).CopyFrom(Access::Inside(top->current.value));
+Node<Yield>* CopyWaitingBranch(Node<Yield>& branch) {
+    Node<Yield>* copy = NotNull(NewWaitingBranch(nullptr));
+    copy->state = branch.state;
+    Access::Inside(copy->current.value).CopyFrom(Access::Inside(branch.current.value));
+    return copy;
+}
+
+MOVENEXT_DETAIL_INLINE void CopyRoutines(Node<Yield>* top, Node<Yield>*& copy, Cloner& cloner) {
+    if (MOVENEXT_DETAIL_UNLIKELY(top->table->find == nullptr) && IsWaitingBranch(*top)) {
+        copy = CopyWaitingBranch(*top);
     } else {
         cloner.CloneStack(top, copy);
     }
     const Request& request = Access::Inside(top->current.value);
-    if (request.GetKind() != Kind::OwnedWait) return;
-    cloner.place = {top->table->origin, "Into()"};
-    Access::Inside(copy->current.value) = CopyWait(request, cloner);
+    if (MOVENEXT_DETAIL_UNLIKELY(request.GetKind() == Kind::OwnedWait)) {
+        cloner.place = {top->table->origin, "Into()"};
+        Access::Inside(copy->current.value) = CopyWait(request, cloner);
+    }
 }
 
 // Owners of later birth than the snapshot come last in the scheduler's list.
@@ -127,7 +133,7 @@ struct Snapshot::Inside : detail::ListLink {
 Snapshot::Snapshot(Scheduler& scheduler) : inside_(new Inside) {
     detail::Core& core = detail::Access::Inside(scheduler);
     detail::Survey(core, inside_->image, Cause::CannotCopy);
-    detail::Cloner cloner;
+    detail::Cloner cloner(inside_->image.coroutines.size());
     cloner.waits_are_copied_apart = true;
     for (detail::CoroutineImage& each : inside_->image.coroutines)
         detail::CopyRoutines(each.record->top, each.top, cloner);
@@ -150,7 +156,7 @@ void Snapshot::Restore(Scheduler& scheduler) const {
 
     detail::Tops tops;
     tops.each.resize(image.coroutines.size());
-    detail::Cloner cloner;
+    detail::Cloner cloner(inside_->self_contained ? 0 : image.coroutines.size());
     cloner.waits_are_copied_apart = true;
     cloner.self_contained = inside_->self_contained;
     for (detail::size_t i = 0; i < tops.each.size(); ++i)

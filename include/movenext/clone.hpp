@@ -40,7 +40,7 @@ MOVENEXT_DETAIL_INLINE void CloneFields(FieldStorage<Fields>& copy, int16_t& sta
     copy.BuildFields(detail::move(first_values));
     state = new_state;
     copy.GetFields().movenext_list(to);
-    const int in_order[] = {0, (cloner.place.field = from[Index].name,
+    const int in_order[] = {0, (cloner.place = {Fields::movenext_origin, from[Index].name},
                                 Copier<Types>::Complete(*static_cast<Types*>(to[Index].address),
                                                         *static_cast<Types*>(from[Index].address), cloner),
                                 0)...};
@@ -62,14 +62,14 @@ MOVENEXT_DETAIL_INLINE void CloneEngine(Engine<Base, P>& copy, Engine<Base, P>& 
     CloneCurrent(copy.current, original.current, cloner, Has<CarriesRequest, typename P::T>());
     if (original.state < 0) return;
     copy.step_owed = original.step_owed;
-    cloner.place.field = "this";
+    cloner.place = {P::Fields::movenext_origin, "this"};
     if (HasThis<typename P::Body>::value) cloner.Follow(PlaceOfThis(copy));
     CloneFields(copy, copy.state, original.state, original.GetFields(), cloner, Types(), IndicesOf(Types()));
     if (!P::kHeap) return;
 
-    cloner.place.field = "CO_FOREACH or CO_USING";
     HeapScope** link = copy.Scopes();
     for (HeapScope* scope = *original.Scopes(); scope != nullptr; scope = scope->inner, link = &(*link)->inner) {
+        cloner.place = {P::Fields::movenext_origin, "CO_FOREACH or CO_USING"};
         const void* functions = scope->find != nullptr ? scope->find(Service::Clone) : nullptr;
         if (functions == nullptr) Cloner::RefuseAt(cloner.place, "give it a CO_SLOT, or begin with Cloneable");
         static_cast<const ScopeCloneFunctions*>(functions)->clone(scope, *link, cloner);

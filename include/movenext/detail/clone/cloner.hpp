@@ -4,9 +4,9 @@
 #define MOVENEXT_DETAIL_CLONE_CLONER_HPP
 
 #include <algorithm>
+#include <movenext/detail/clone/pile.hpp>
 #include <movenext/detail/shapes.hpp>
 #include <string>
-#include <vector>
 
 namespace movenext {
 namespace detail {
@@ -25,6 +25,8 @@ struct ScopeCloneFunctions {
 
 class Cloner {
 public:
+    explicit Cloner(size_t machines = 1) : regions_(machines), links_(machines) {}
+
     struct Place {
         Origin (*origin)();
         const char* field;
@@ -45,16 +47,26 @@ public:
     }
 
     // A null `copy` says that the original has no counterpart that can be told.
-    void Map(const void* original, size_t bytes, void* copy) {
+    MOVENEXT_DETAIL_INLINE void Map(const void* original, size_t bytes, void* copy) {
         if (self_contained || bytes == 0) return;
         const auto begin = reinterpret_cast<uintptr_t>(original);
-        regions_.push_back({begin, begin + bytes, static_cast<char*>(copy)});
+        Region& region = regions_.Add();
+        region.begin = begin;
+        region.end = begin + bytes;
+        region.copy = static_cast<char*>(copy);
         lowest_ = (std::min)(lowest_, begin);
         highest_ = (std::max)(highest_, begin + bytes);
     }
 
-    void Later(void (*settle)(const Link&, void*), const void* target, void* copy, void* original = nullptr) {
-        if (!self_contained) links_.push_back({settle, target, copy, original, place});
+    MOVENEXT_DETAIL_INLINE void Later(void (*settle)(const Link&, void*), const void* target, void* copy, void* original = nullptr) {
+        if (self_contained) return;
+        Link& link = links_.Add();
+        link.settle = settle;
+        link.target = target;
+        link.copy = copy;
+        link.original = original;
+        link.place.origin = place.origin;
+        link.place.field = place.field;
     }
 
     // A reference denotes a whole object, so it can follow that object.
@@ -78,21 +90,18 @@ public:
     }
 
     template <class T>
-    Node<T>* Clone(Node<T>* original) {
+    MOVENEXT_DETAIL_INLINE Node<T>* Clone(Node<T>* original) {
         if (original->table != last_table_) {
             last_functions_ = FindThroughWrapper<CloneFunctions<T>>(*original, Service::CloneWrapper);
             if (last_functions_ == nullptr) RefuseNode(OriginOf(*original));
             last_table_ = original->table;
         }
-        const Place outer = place;
-        Node<T>* copy = static_cast<const CloneFunctions<T>*>(last_functions_)->clone(original, *this);
-        place = outer;
-        return copy;
+        return static_cast<const CloneFunctions<T>*>(last_functions_)->clone(original, *this);
     }
 
     // `copy` owns each node as soon as there is one.
     template <class T>
-    void CloneStack(Node<T>* top, Node<T>*& copy) {
+    MOVENEXT_DETAIL_INLINE void CloneStack(Node<T>* top, Node<T>*& copy) {
         for (Node<T>** link = &copy; top != nullptr; top = top->parent, link = &(*link)->parent) *link = Clone(top);
     }
 
@@ -126,7 +135,7 @@ private:
         const auto holds = [address](const Region& region) {
             return address - region.begin < region.end - region.begin;
         };
-        auto found = regions_.end();
+        auto* found = regions_.end();
         if (++lookups_ <= kScans) {
             found = std::find_if(regions_.begin(), regions_.end(), holds);
         } else {
@@ -141,8 +150,8 @@ private:
 
     enum : size_t { kScans = 8 };
 
-    std::vector<Region> regions_;  // they do not overlap
-    std::vector<Link> links_;
+    Pile<Region> regions_;  // they do not overlap
+    Pile<Link> links_;
     uintptr_t lowest_ = ~uintptr_t{0};
     uintptr_t highest_ = 0;
     uintptr_t last_outside_ = 0;

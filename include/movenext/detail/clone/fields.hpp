@@ -115,12 +115,18 @@ private:
 };
 
 template <class T>
+void CloneOwned(OwnedNode<T>& copy, OwnedNode<T>& original, Cloner& cloner) {
+    const Cloner::Place outer = cloner.place;
+    if (!original.IsEmpty()) copy = OwnedNode<T>(cloner.Clone(original.Get()));
+    cloner.place = outer;
+}
+
+template <class T>
 struct Copier<Enumerator<T>> {
     static constexpr bool kOpaque = false;
     static Enumerator<T> First(Enumerator<T>& /*original*/) { return {}; }
     static void Complete(Enumerator<T>& copy, Enumerator<T>& original, Cloner& cloner) {
-        OwnedNode<T>& node = Access::Inside(original);
-        if (!node.IsEmpty()) Access::Inside(copy) = OwnedNode<T>(cloner.Clone(node.Get()));
+        CloneOwned(Access::Inside(copy), Access::Inside(original), cloner);
     }
 };
 
@@ -128,8 +134,7 @@ struct Copier<Enumerator<T>> {
 template <class T>
 struct Copier<Enumerable<T>> : Transparent<Enumerable<T>> {
     static void Complete(Enumerable<T>& copy, Enumerable<T>& original, Cloner& cloner) {
-        OwnedNode<T>& node = Access::Inside(original);
-        if (!node.IsEmpty()) Access::Inside(copy) = OwnedNode<T>(cloner.Clone(node.Get()));
+        CloneOwned(Access::Inside(copy), Access::Inside(original), cloner);
     }
 };
 

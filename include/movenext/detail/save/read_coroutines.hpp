@@ -21,9 +21,7 @@ public:
         image.coroutines.reserve(saved_.size());
         for (size_t i = 0; i < saved_.size(); ++i) {
             reader.coroutines.push_back(NewHandle());
-            Record* record = RecordOf(reader.coroutines.back());
-            ++record->references;
-            image.coroutines.push_back({record, nullptr, 0, Place::NextFrame, false});
+            image.coroutines.emplace_back(*RecordOf(reader.coroutines.back()));
         }
         for (const Json& ending : AsList(Member(game, "ended"))) reader.ended.push_back(ReadEnded(ending));
         ReadQueued(AsList(Member(game, "queued")));
@@ -64,7 +62,7 @@ private:
             const size_t index = AsIndex(each, queued_.size());
             if (queued_[index]) Damaged("a coroutine is queued twice");
             queued_[index] = true;
-            image_.queued.push_back(static_cast<uint32_t>(index));
+            image_.queued.push_back(image_.coroutines[index].record);
         }
     }
 

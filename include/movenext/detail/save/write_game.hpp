@@ -35,7 +35,7 @@ private:
             if (coroutines_[i].is_null()) WriteCoroutine(i);
         }
         game["coroutines"] = std::move(coroutines_);
-        game["queued"] = image_.queued;
+        game["queued"] = WriteQueued();
         game["kinds"] = catalog_.VariableKinds();
         game["variables"] = Json::object();
         for (const auto& variable : catalog_.variables) {
@@ -45,6 +45,19 @@ private:
         game["ended"] = std::move(writer_.ended);
         game["routines"] = std::move(writer_.outlines);
         return game;
+    }
+
+    // Only the order within a queue has a meaning. Sorting the queues keeps the timer wheel's layout out of the file.
+    Json WriteQueued() {
+        std::vector<Record*> queued = image_.queued;
+        const auto key = [](const Record* record) {
+            const bool timer = record->place == Place::GameTimer || record->place == Place::RealTimer;
+            return std::make_pair(record->place, timer ? record->deadline : 0);
+        };
+        std::stable_sort(queued.begin(), queued.end(), [&](const Record* a, const Record* b) { return key(a) < key(b); });
+        Json saved = Json::array();
+        for (Record* record : queued) saved.push_back(writer_.WriteHandle(HandleTo(*record))["coroutine"]);
+        return saved;
     }
 
     static Json WriteClocks(const Clocks& clocks) {

@@ -26,8 +26,12 @@ struct OwnerImage {
 
 // The records are those that handles point at, so installing an image brings those handles back to life.
 struct CoroutineImage {
+    explicit CoroutineImage(Record& its) : record(&its), deadline(its.deadline), place(its.place), paused(its.Paused()) {
+        ++its.references;
+    }
+
     Record* record;    // one reference
-    Node<Yield>* top;  // owned
+    Node<Yield>* top = nullptr;  // owned
     Nanoseconds deadline;
     Place place;
     bool paused;
@@ -42,7 +46,7 @@ struct Image {
     Clocks clocks;
     std::vector<OwnerImage> owners;
     std::vector<CoroutineImage> coroutines;
-    std::vector<uint32_t> queued;  // the coroutines that are in a list, each list in its order
+    std::vector<Record*> queued;  // the coroutines that are in a list, each list in its order
 };
 
 // Every owner and live coroutine, but no routines: each `top` is null. Refuses a wait that is not plain data.
