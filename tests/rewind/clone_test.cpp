@@ -3,6 +3,7 @@
 #include <movenext/clone.hpp>
 #include <movenext/iterators.hpp>
 #include <unordered_set>
+#include <vector>
 
 #include "refusal.hpp"
 #include "support/counting_allocator.hpp"

@@ -65,11 +65,12 @@ TEST_CASE_FIXTURE(Note, "what is no save of this version says so") {
     CheckLoadRefused(Cause::SaveOutOfDate, "version 2", Replaced(save.SaveText(), "\"version\":1", "\"version\":2"));
 }
 
-TEST_CASE_FIXTURE(Note, "a save may be laid out anew, with CRLF and a byte order mark") {
+TEST_CASE_FIXTURE(Note, "a save may be laid out anew, with CRLF, a byte order mark, and 1 for 1.0") {
     const std::string pretty =
         "\xEF\xBB\xBF" + Replaced(nlohmann::json::parse(save.SaveText()).dump(1, '\t'), "\n", "\r\n");
     text = "changed";
-    save.LoadText(pretty);
+    REQUIRE(pretty.find(": 1.0") != std::string::npos);
+    save.LoadText(Replaced(pretty, ": 1.0", ": 1"));
     CHECK(text == "kept");
 }
 

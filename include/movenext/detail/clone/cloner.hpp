@@ -58,7 +58,8 @@ public:
         highest_ = (std::max)(highest_, begin + bytes);
     }
 
-    MOVENEXT_DETAIL_INLINE void Later(void (*settle)(const Link&, void*), const void* target, void* copy, void* original = nullptr) {
+    MOVENEXT_DETAIL_INLINE void Later(void (*settle)(const Link&, void*), const void* target, void* copy,
+                                      void* original = nullptr) {
         if (self_contained) return;
         Link& link = links_.Add();
         link.settle = settle;

@@ -64,6 +64,9 @@ public:
     }
 
 private:
+    // JSON tools write 1.0 as 1.
+    static bool IsWhole(double number) { return std::fabs(number) < 1e15 && std::floor(number) == number; }
+
     void AddByte(unsigned char byte) { hash_ = (hash_ ^ byte) * 0x100000001B3U; }
     void AddWord(unsigned char tag, uint64_t word) {
         AddByte(tag);
@@ -83,12 +86,13 @@ private:
             for (const Json& element : value) Add(element);
         } else if (value.is_string()) {
             AddText(AsText(value));
-        } else if (value.is_number_float()) {
+        } else if (value.is_number_float() && !IsWhole(value.get<double>())) {
             uint64_t bits = 0;
             std::memcpy(&bits, value.get_ptr<const double*>(), sizeof bits);
             AddWord('f', bits);
         } else if (value.is_number()) {
-            AddWord('i', value.get<uint64_t>());
+            AddWord('i',
+                    value.is_number_unsigned() ? value.get<uint64_t>() : static_cast<uint64_t>(value.get<int64_t>()));
         } else {
             AddWord(value.is_null() ? 'n' : 'b', value == true ? 1 : 0);
         }
@@ -119,7 +123,8 @@ inline Json Unseal(const std::string& text) {
         RefuseWith(Cause::SaveOutOfDate, "the save has format version " + Quoted(sealed["version"]) +
                                              ", and this program reads version " + std::to_string(kSaveVersion));
     }
-    if (Member(sealed, "checksum") != Checksum::Of(Member(sealed, "game"))) Damaged("its checksum does not match");
+    if (Member(sealed, "checksum") != Checksum::Of(Member(sealed, "game")))
+        Damaged("its checksum does not match, so a value has been changed");
     return std::move(sealed["game"]);
 }
 

@@ -54,7 +54,8 @@ private:
             const bool timer = record->place == Place::GameTimer || record->place == Place::RealTimer;
             return std::make_pair(record->place, timer ? record->deadline : 0);
         };
-        std::stable_sort(queued.begin(), queued.end(), [&](const Record* a, const Record* b) { return key(a) < key(b); });
+        std::stable_sort(queued.begin(), queued.end(),
+                         [&](const Record* a, const Record* b) { return key(a) < key(b); });
         Json saved = Json::array();
         for (Record* record : queued) saved.push_back(writer_.WriteHandle(HandleTo(*record))["coroutine"]);
         return saved;

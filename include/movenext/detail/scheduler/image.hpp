@@ -26,11 +26,12 @@ struct OwnerImage {
 
 // The records are those that handles point at, so installing an image brings those handles back to life.
 struct CoroutineImage {
-    explicit CoroutineImage(Record& its) : record(&its), deadline(its.deadline), place(its.place), paused(its.Paused()) {
+    explicit CoroutineImage(Record& its)
+        : record(&its), deadline(its.deadline), place(its.place), paused(its.Paused()) {
         ++its.references;
     }
 
-    Record* record;    // one reference
+    Record* record;              // one reference
     Node<Yield>* top = nullptr;  // owned
     Nanoseconds deadline;
     Place place;
