@@ -31,7 +31,7 @@ void DropReference(Record& record) { record.references > 1 ? void(--record.refer
 void AbandonAll(Core& core) {
     Node<Yield>* routines = nullptr;
     for (Group& group : core.groups) {
-        for (Record* next = Exchange<Record*>(group.first, nullptr); next != nullptr;) {
+        for (auto* next = Exchange<Record*>(group.first, nullptr); next != nullptr;) {
             Record& record = *Exchange(next, next->next_in_group);
             if (record.Alive()) {
                 // The scheduler's own lists are emptied whole.

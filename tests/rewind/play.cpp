@@ -107,7 +107,7 @@ Routine Play::Act(std::uint32_t dice, int depth) {
     int steps = 2 + 4 * depth;
     std::vector<int> stock = {1, 2};
     std::string answer;
-    std::uint8_t id = static_cast<std::uint8_t>(dice);
+    auto id = static_cast<std::uint8_t>(dice);
     std::size_t winner = 0;
     bool late = false;
     CO_BEGIN_WITH(Saveable, Yield, this, dice, depth, steps, id, answer, winner, late,
@@ -157,7 +157,7 @@ Routine Play::Act(std::uint32_t dice, int depth) {
                 break;
             CO_CASE(10):
                 CO_USING_IN(hand, torch, Torch{2}) {
-                    while (torch.fuel > 0 && --torch.fuel < 2) CO_YIELD(nullptr);
+                    while (torch.fuel-- > 0) CO_YIELD(nullptr);
                 } CO_END_USING
                 break;
             CO_CASE(11):

@@ -77,7 +77,7 @@ TEST_CASE_FIXTURE(Note, "a save may be laid out anew, with CRLF, a byte order ma
 TEST_CASE_FIXTURE(Note, "a file past a limit is refused") {
     CheckLoadRefused(Cause::BadSave, "256 levels", std::string(1000000, '['));
     CheckLoadRefused(Cause::BadSave, "64 MiB", std::string((std::size_t{64} << 20U) + 1, ' '));
-    std::string many(2 * 4000001, ',');
+    std::string many(8000002, ',');
     for (std::size_t i = 1; i < many.size(); i += 2) many[i] = '0';
     many[0] = '[';
     CheckLoadRefused(Cause::BadSave, "4,000,000 values", many);

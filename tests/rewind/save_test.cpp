@@ -152,7 +152,7 @@ TEST_CASE("values come back exactly") {
 TEST_CASE("a value that would not come back is refused") {
     CheckRefused(Cause::SaveOutOfDate, "variable \"v\": 300 does not fit", [] { Reloaded<char>(300); });
     CheckRefused(Cause::SaveOutOfDate, "-1 does not fit", [] { Reloaded<std::uint64_t>(-1); });
-    CheckRefused(Cause::SaveOutOfDate, "was \"double\" and is now \"float\"", [] { Reloaded<float>(0.1); });
+    CheckRefused(Cause::SaveOutOfDate, R"(was "double" and is now "float")", [] { Reloaded<float>(0.1); });
     CheckRefused(Cause::SaveOutOfDate, "key 'x' not found", [] { Reloaded<Spot>(nlohmann::json{{"y", 1}}); });
     CheckRefused(Cause::CannotSave, "its to_json gave NaN", [] { Reloaded<Spot>(Spot{std::nan("")}); });
 }
@@ -173,7 +173,7 @@ TEST_CASE("a routine that has changed is refused, with the difference") {
     check(YieldAdded(0), "yield 1 was \"WaitForFrames(n+1)\" and is now \"nullptr\"");
     check(YieldGone(0), "yield 2, \"nullptr\", is gone");
     check(TryAdded(0), "a try, using, foreach or switch has changed before or around yield 2");
-    check(FieldChanged(0.5), "field \"n\" was \"integer\" and is now \"double\"");
+    check(FieldChanged(0.5), R"(field "n" was "integer" and is now "double")");
     check(FieldRenamed(0), "field \"n\" is gone");
     check(FieldAdded(0, 0), "field \"m\" is new");
 

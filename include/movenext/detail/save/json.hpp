@@ -28,6 +28,7 @@ inline std::string Quoted(const Json& value) {
     return text.size() <= 200 ? text : text.substr(0, 200) + "...";
 }
 
+// NOLINTBEGIN(bugprone-return-const-ref-from-parameter): each value is a part of the parsed file
 inline const Json& Expect(bool holds, const Json& value, const char* wanted) {
     if (!holds) Damaged(Quoted(value) + " is not " + wanted);
     return value;
@@ -38,6 +39,7 @@ inline const Json& AsList(const Json& value, size_t length) {
     if (AsList(value).size() == length) return value;
     RefuseWith(Cause::SaveOutOfDate, Quoted(value) + " does not have " + std::to_string(length) + " elements");
 }
+// NOLINTEND(bugprone-return-const-ref-from-parameter)
 inline const Json::object_t& AsObject(const Json& value) {
     return Expect(value.is_object(), value, "an object").get_ref<const Json::object_t&>();
 }

@@ -107,7 +107,7 @@ inline std::string CompareKinds(const std::string& noun, const Json& saved, cons
 }
 
 inline std::string CompareOutlines(const Json& saved, const Json& now) {
-    const std::string difference = CompareKinds("field", Member(saved, "fields"), now["fields"]);
+    std::string difference = CompareKinds("field", Member(saved, "fields"), now["fields"]);
     if (!difference.empty()) return difference;
     if (Member(saved, "type") != now["type"]) {
         return "it yielded " + Quoted(saved["type"]) + " and now yields " + Quoted(now["type"]);

@@ -58,8 +58,9 @@ public:
 
     Json WriteReference(const void* address, Conversion convert) {
         const auto at = reinterpret_cast<uintptr_t>(address);
-        for (auto each = outside_.upper_bound(at);
-             each != outside_.begin() && at - (--each)->first < largest_outside_;) {
+        for (auto each = outside_.upper_bound(at); each != outside_.begin();) {
+            --each;
+            if (at - each->first >= largest_outside_) break;
             const Target& target = *each->second.first;
             if (at - each->first < target.bytes && convert(target) == address) return each->second.second;
         }
