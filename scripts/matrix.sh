@@ -9,7 +9,7 @@ link_portable_headers
 # build_row NAME COMPILER CMAKE_OPTION...
 build_row() {
     configure "matrix/$1" -DCMAKE_CXX_COMPILER="$2" -DMOVENEXT_WARNINGS_AS_ERRORS=ON \
-        -DMOVENEXT_DOCTEST_INCLUDE_DIR="$portable" "${@:3}"
+        -DMOVENEXT_JOIN_SOURCES=ON -DMOVENEXT_DOCTEST_INCLUDE_DIR="$portable" "${@:3}"
     quietly cmake --build "$builds/matrix/$1" -j "$jobs" -- --quiet -k 0
 }
 

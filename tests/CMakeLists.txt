@@ -29,3 +29,12 @@ foreach(folder IN LISTS folders)
     get_filename_component(folder ${folder} DIRECTORY)
     add_subdirectory(${folder})
 endforeach()
+
+# For the builds that run once from start to end. Names in these targets' unnamed namespaces must differ.
+option(MOVENEXT_JOIN_SOURCES "Compile the library and each large suite as one file, which is quicker" OFF)
+foreach(target movenext iterators_tests scheduler_tests model_tests rewind_tests save_tests)
+    if(MOVENEXT_JOIN_SOURCES AND TARGET ${target})
+        set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+        target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    endif()
+endforeach()

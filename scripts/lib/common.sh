@@ -13,8 +13,14 @@ die() {
     exit 1
 }
 
+# Holds a lock until the subshell ends, so that commands which run side by side install in turn.
+take_turn() {
+    exec 9<"${BASH_SOURCE[0]}"
+    if command -v flock >/dev/null; then flock 9; fi
+}
+
 # need PACKAGE...: installs the Debian packages that are missing. Elsewhere it names them and goes on.
-need() {
+need() (
     if ! command -v apt-get >/dev/null; then
         say "this needs your system's equivalents of the Debian packages: $*"
         return
@@ -28,21 +34,23 @@ need() {
         command -v sudo >/dev/null || die "install these as root, then try again: ${missing[*]}"
         as_root=(sudo)
     fi
+    take_turn
     say "installing with apt-get: ${missing[*]}"
     "${as_root[@]}" apt-get update -qq >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
         -o Dpkg::Use-Pty=0 "${missing[@]}" >/dev/null
-}
+)
 
 need_to_build() { need g++ cmake ninja-build libboost-dev nlohmann-json3-dev "$@"; }
 
 # need_conda NAME PACKAGE: installs a conda-forge package in $toolchains/NAME.
-need_conda() {
+need_conda() (
+    take_turn
     compgen -G "$toolchains/$1/conda-meta/${2/=/-}*.json" >/dev/null && return
     command -v micromamba >/dev/null || die "this needs micromamba on the PATH, to install $2 from conda-forge"
     say "installing with micromamba, in $toolchains/$1: $2"
     micromamba create -y -q -c conda-forge -p "$toolchains/$1" "$2" >&2
-}
+)
 
 # configure NAME CMAKE_OPTION...: sets up $builds/NAME.
 configure() {

@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 movenext_add_suite(iterators ${sources})
+set_source_files_properties(docs_test.cpp operators_test.cpp two_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 set(examples "")
 foreach(page macros enumerators porting-csharp limits)

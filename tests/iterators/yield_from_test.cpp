@@ -80,7 +80,7 @@ TEST_CASE("move-only elements pass through a chain") {
     CHECK(Said() == "0 1 2");
 }
 
-Enumerator<int> Calls(std::function<void()> action) {
+Enumerator<int> Invokes(std::function<void()> action) {
     CO_BEGIN(int, action)
     CO_YIELD(1);
     action();
@@ -90,7 +90,7 @@ Enumerator<int> Calls(std::function<void()> action) {
 TEST_CASE("an empty child, and a child that steps its parent, are refused") {
     CHECK(RefusalOf([] { Around(Enumerator<int>()).MoveNext(); }) == Cause::Empty);
     Enumerator<int> parent;
-    parent = Around(Calls([&] { parent.MoveNext(); }));
+    parent = Around(Invokes([&] { parent.MoveNext(); }));
     parent.MoveNext();
     CHECK(RefusalOf([&] { parent.MoveNext(); }) == Cause::Running);
     parent.Dispose();
@@ -109,7 +109,7 @@ TEST_CASE("a child's exception is thrown at the CO_YIELD_FROM, where it may be c
         CO_YIELD(2);
         CO_END
     };
-    const auto failing = [] { return Around(Calls([] { ThrowIf(true, "fault"); })); };
+    const auto failing = [] { return Around(Invokes([] { ThrowIf(true, "fault"); })); };
     CHECK(StepAndDispose(failing()) == "1 around throws(fault)");
     CHECK(StepAndDispose(Around(catches(failing()))) == "1 around fault 2 0 around");
 }
