@@ -58,7 +58,7 @@ struct Co {
     Choice next = {};
 };
 
-struct Actor {
+struct OwnerState {
     bool active = true;
     bool enabled = true;
     bool started = false;
@@ -226,13 +226,13 @@ private:
         RunJoiners();
     }
 
-    static bool HasHooks(const Actor& actor) { return actor.active && actor.enabled && !actor.destroyed; }
+    static bool HasHooks(const OwnerState& actor) { return actor.active && actor.enabled && !actor.destroyed; }
     void RunHooks(Hook hook) {
         const long began = ++stamp_;
         for (const Hook each : {Hook::Start, hook}) {
             for (int owner = 0; actors_.upper_bound(owner) != actors_.end();) {
                 owner = actors_.upper_bound(owner)->first;
-                Actor& actor = actors_[owner];
+                OwnerState& actor = actors_[owner];
                 if (actor.created > began || !HasHooks(actor)) continue;
                 if (actor.started == (each == Hook::Start)) continue;
                 actor.started = true;
@@ -487,7 +487,7 @@ private:
     std::map<int, Co> all_;
     std::deque<Co> branches_;
     std::vector<Co*> live_;  // in order of starting
-    std::map<int, Actor> actors_;
+    std::map<int, OwnerState> actors_;
     long stamp_ = 0;
     int calls_ = 0;
     int halves_ = 2;
