@@ -129,7 +129,7 @@
     { \
         struct MoveNextText { static const char* Get() { return text; } }; \
         ::movenext::detail::Sites<MoveNextFeatures>::Note(static_cast< ::movenext::detail::Site< \
-            MoveNextFields, state, MOVENEXT_DETAIL_SCOPE, __LINE__, MoveNextText>*>(nullptr)); \
+            MoveNextFields, state, MOVENEXT_DETAIL_SCOPE, MOVENEXT_DETAIL_CONSTANT_LINE, MoveNextText>*>(nullptr)); \
     }
 
 #define MOVENEXT_DETAIL_RESUME(state) \

@@ -99,19 +99,23 @@ private:
             return Outcome::Yielded;
         }
         self.state = kFinished;
-        if (!entry.Unwinds()) self.Deliver(task, entry.failure);
-        return Outcome::Ended;
+        if (entry.Unwinds() || self.Deliver(task, entry.failure)) return Outcome::Ended;
+        if (MOVENEXT_DETAIL_EXCEPTIONS) Refuse(Cause::NoResult);
+        Access::Inside(self.current.value) = Request(Kind::Failed, Cause::NoResult);  // which fails the coroutine
+        return Outcome::Yielded;
     }
 
-    void Deliver(Node<Returns<T>>& task, Failure& failure) {
+    // False if a result is wanted, and there is neither one nor an exception.
+    bool Deliver(Node<Returns<T>>& task, Failure& failure) {
         Entry leaving;
         leaving.disposing = true;
         task.EnterCatching(leaving, nullptr);
-        if (leaving.failure.Pending()) return failure.TakeFrom(leaving.failure);
+        if (leaving.failure.Pending()) return failure.TakeFrom(leaving.failure), true;
         Slot<T>& result = Access::Inside(task.current.value).result;
-        if (destination == nullptr) return;
-        if (!result.Full()) Refuse(Cause::NoResult);
+        if (destination == nullptr) return true;
+        if (!result.Full()) return false;
         *destination = detail::move(result.Get());
+        return true;
     }
 
     static bool OnMoveNext(Node<Yield>* node) {

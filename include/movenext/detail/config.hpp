@@ -197,6 +197,12 @@ End the flags with: -fno-permissive -DMOVENEXT_NO_PERMISSIVE_CHECK
 #define MOVENEXT_DETAIL_PARSED_NOW
 #endif
 
+#if defined(_MSC_VER) && !defined(__clang__)
+#define MOVENEXT_DETAIL_CONSTANT_LINE 0
+#else
+#define MOVENEXT_DETAIL_CONSTANT_LINE __LINE__
+#endif
+
 // Firmware has no room for source paths.
 #if MOVENEXT_FREESTANDING
 #define MOVENEXT_DETAIL_FILE nullptr
