@@ -15,4 +15,4 @@ if [[ ${1:-} == --full ]]; then
 fi
 export MOVENEXT_TOOLS=$builds/tools PYTHONPATH=$root/tests/lower PYTHONDONTWRITEBYTECODE=1
 cd "$root" || exit
-exec pytest-3 -q -p no:cacheprovider -n "$jobs" --basetemp "$builds/tools/tests" tests/lower tests/gdb "$@"
+exec pytest-3 -q -p no:cacheprovider -n "$jobs" --dist loadgroup --basetemp "$builds/tools/tests" tests/lower tests/gdb "$@"

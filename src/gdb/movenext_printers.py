@@ -103,7 +103,7 @@ def describe(name: str, machine: Value) -> str:
     if state in (FINISHED, MOVED_FROM):
         return text
     current = head["current"]["value"]
-    if "Pointed" in head["current"].type.strip_typedefs().tag:
+    if head.type.template_argument(0).code == gdb.TYPE_CODE_REF:
         current = current.dereference() if current else None
     if current is not None and text_of(current) != "<empty>":
         text += f" current={text_of(current)}"

@@ -81,6 +81,15 @@ bool IsNamedBelow(const Node& scope, const Node& variable) {
     return named;
 }
 
+bool TakesTheLock(const Node& initialiser) {
+    bool deferred = false;
+    Walk(initialiser, [&deferred](const Node& node) {
+        deferred = deferred || ClassName(node.Type()) == "std::defer_lock_t";
+        return true;
+    });
+    return !deferred && !Unwrapped(initialiser).children.empty();
+}
+
 // A guard is a standard lock, or an object that is there for its destructor.
 void CheckGuard(const Coroutine& coroutine, const Node& variable, std::vector<Finding>& findings) {
     const CXType type = variable.Type();
@@ -95,7 +104,7 @@ void CheckGuard(const Coroutine& coroutine, const Node& variable, std::vector<Fi
     std::string mistake;
     if (!is_listed && (is_lock || (cleans_up && !IsNamedBelow(*variable.parent->parent, variable)))) {
         mistake = "is released when the function returns, before the body runs";
-    } else if (is_listed && is_lock && initialiser != nullptr && !Unwrapped(*initialiser).children.empty()) {
+    } else if (is_listed && is_lock && initialiser != nullptr && TakesTheLock(*initialiser)) {
         mistake = "is taken at the call, and held even if the body never runs";
     } else if (is_listed && cleans_up && !HasMember(type, IsWrittenCopyOrMove)) {
         mistake = "is copied into the machine, so its destructor runs at the call and again later";
@@ -178,6 +187,12 @@ std::vector<Finding> Check(const Program& program) {
         CheckJumps(coroutine, findings);
     }
     CheckDiscards(program, findings);
+    CheckArguments(program, findings);
+    const auto is_allowed = [&program](const Finding& finding) {
+        const std::string_view line = program.File().Line(program.LineOf(finding.offset));
+        return line.find(Cat("movenext-allow(", finding.rule, ")")) != std::string_view::npos;
+    };
+    findings.erase(std::remove_if(findings.begin(), findings.end(), is_allowed), findings.end());
     std::stable_sort(findings.begin(), findings.end(),
                      [](const Finding& a, const Finding& b) { return a.offset < b.offset; });
     return findings;

@@ -19,6 +19,7 @@ std::vector<Finding> Check(const Program& program);
 // Its parts: which values live across a yield, and what points at something that is gone.
 void CheckLiveness(const Program& program, const Coroutine& coroutine, std::vector<Finding>& findings);
 void CheckBorrows(const Program& program, const Coroutine& coroutine, std::vector<Finding>& findings);
+void CheckArguments(const Program& program, std::vector<Finding>& findings);
 
 // A variable or parameter that lives on the stack.
 bool IsAutomatic(CXCursor variable);

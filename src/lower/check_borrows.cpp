@@ -1,4 +1,4 @@
-// What outlives the thing that it points into: a listed name, or a yielded value.
+// What outlives the thing that it points into: a listed name, a yielded value, a loop's source or a sequence.
 #include <algorithm>
 
 #include "check.hpp"
@@ -76,6 +76,8 @@ public:
                        ? PointedInto(*object.children[0])
                        : nullptr;
         case CXCursor_CXXFunctionalCastExpr:
+        case CXCursor_IntegerLiteral:
+        case CXCursor_FloatingLiteral:
             return &object;
         case CXCursor_CallExpr:
             if (IsDependent(object.Type())) return nullptr;
@@ -84,6 +86,12 @@ public:
         default:
             return nullptr;
         }
+    }
+
+    // What a member or an element of `object` lives in.
+    const Node* Behind(const Node& object) {
+        const CXType type = Unwrapped(object).Type();
+        return MayPoint(type) && !IsDependent(type) ? PointedInto(object) : Housing(object);
     }
 
     // A lambda anywhere in the expression, such as the condition of a wait.
@@ -119,12 +127,6 @@ private:
 
     static bool IsArrayParameter(const Node& name) {
         return name.Referenced().kind == CXCursor_ParmDecl && IsArray(DeclaredType(name));
-    }
-
-    // What a member or an element of `object` lives in.
-    const Node* Behind(const Node& object) {
-        const CXType type = Unwrapped(object).Type();
-        return MayPoint(type) && !IsDependent(type) ? PointedInto(object) : Housing(object);
     }
 
     const Node* FirstPointedInto(const std::vector<const Node*>& values, size_t first) {
@@ -249,11 +251,114 @@ void CheckYields(const Program& program, const Coroutine& coroutine, std::vector
     }
 }
 
+// The `object` of `object.Function()`, or null.
+const Node* ObjectOf(const Node& call) {
+    if (call.kind != CXCursor_CallExpr || call.children.empty()) return nullptr;
+    const Node& member = *call.children[0];
+    const bool has_one =
+        member.kind == CXCursor_MemberRefExpr && !member.children.empty() && member.children[0]->IsExpression();
+    return has_one ? member.children[0] : nullptr;
+}
+
+// A source that is a reference is walked where it stands.
+void CheckSources(const Program& program, const Coroutine& coroutine, std::vector<Finding>& findings) {
+    Walk(*coroutine.body, [&](const Node& node) {
+        if (node.use == nullptr || !(node.use->IsForeach() || node.use->keyword == Keyword::YieldFrom)) {
+            return !node.IsFunction();
+        }
+        for (const Node* operand : program.OperandOf(node)) {
+            const Node& source = Unwrapped(*operand);
+            const Node* owner = ObjectOf(source);
+            if (owner == nullptr ||
+                clang_getCanonicalType(clang_getCursorResultType(source.Referenced())).kind != CXType_LValueReference ||
+                Tracer(program, [](CXCursor /*variable*/) { return false; }).Behind(*owner) == nullptr) {
+                continue;
+            }
+            findings.push_back({source.range.begin, "dangling-source",
+                                "the source is part of a temporary, which is gone before the first element: keep "
+                                "its owner in a listed name or a CO_USING"});
+        }
+        return true;
+    });
+}
+
+// What keeps a sequence beyond the expression that made it, or null.
+const Node* KeeperOf(const Node& call) {
+    for (const Node* around = call.parent;; around = around->parent) {
+        const bool is_call = around->kind == CXCursor_CallExpr;
+        if (around->kind == CXCursor_VarDecl || around->kind == CXCursor_ReturnStmt ||
+            around->kind == CXCursor_CXXForRangeStmt ||
+            (is_call && IsOneOf(around->Name(), {"SketchLoop", "StartCoroutine", "operator="}))) {
+            return around;
+        }
+        const bool hands_it_on = around->kind == CXCursor_MemberRefExpr
+                                     ? around->Name() == "GetEnumerator"
+                                     : around->IsExpression() && StartsWith(ClassName(around->Type()), "movenext::");
+        if (!hands_it_on) return nullptr;
+    }
+}
+
+// The arguments of a call that the coroutine keeps by reference, with their names.
+std::vector<std::pair<std::string, const Node*>> BorrowedBy(const Coroutine& coroutine, const Node& call) {
+    std::vector<std::pair<std::string, const Node*>> borrowed;
+    if (const Node* object = coroutine.listed_this ? ObjectOf(call) : nullptr) borrowed.emplace_back("this", object);
+    int index = clang_Cursor_getNumArguments(call.cursor);
+    const std::vector<const Node*>& parts = coroutine.function->children;
+    for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
+        if ((*part)->kind != CXCursor_ParmDecl || --index < 0) continue;
+        const auto refers_to_it = [&part](const Listed& listed) {
+            return listed.use.keyword == Keyword::Ref && clang_equalCursors(listed.variable, (*part)->cursor) != 0;
+        };
+        if (std::none_of(coroutine.listed.begin(), coroutine.listed.end(), refers_to_it)) continue;
+        const CXSourceRange place =
+            clang_getCursorExtent(clang_Cursor_getArgument(call.cursor, static_cast<unsigned>(index)));
+        for (const Node* argument : call.children) {
+            if (clang_equalRanges(clang_getCursorExtent(argument->cursor), place) == 0) continue;
+            borrowed.emplace_back((*part)->Name(), argument);
+        }
+    }
+    return borrowed;
+}
+
+void CheckCall(const Program& program, const Coroutine& callee, const Node& call, std::vector<Finding>& findings) {
+    const Node* keeper = KeeperOf(call);
+    if (keeper == nullptr) return;
+    const Node* caller = keeper;
+    while (caller->parent != nullptr && !caller->IsFunction()) caller = caller->parent;
+    const auto dies = [&](CXCursor variable) {
+        return keeper->kind == CXCursor_ReturnStmt && IsAutomatic(variable) &&
+               caller->range.Has(program.OffsetOf(variable).value_or(0));
+    };
+    for (const auto& [name, argument] : BorrowedBy(callee, call)) {
+        Tracer tracer(program, dies);
+        const Node* doomed = name == "this" ? tracer.Behind(*argument) : tracer.Housing(*argument);
+        if (doomed == nullptr) continue;
+        findings.push_back({argument->range.begin, "dangling-argument",
+                            Cat("'", callee.name, "' keeps '", name, "' by reference, and ", Describe(*doomed),
+                                " is gone before its body runs: pass something that outlives it, or keep a copy")});
+    }
+}
+
 }  // namespace
+
+void CheckArguments(const Program& program, std::vector<Finding>& findings) {
+    std::map<std::optional<size_t>, const Coroutine*> by_function;
+    for (const Coroutine& coroutine : program.Coroutines()) {
+        by_function[program.OffsetOf(coroutine.function->cursor)] = &coroutine;
+    }
+    by_function.erase(std::nullopt);
+    Walk(program.Root(), [&](const Node& node) {
+        if (node.kind != CXCursor_CallExpr) return true;
+        const auto callee = by_function.find(program.OffsetOf(clang_getCursorDefinition(node.Referenced())));
+        if (callee != by_function.end()) CheckCall(program, *callee->second, node, findings);
+        return true;
+    });
+}
 
 void CheckBorrows(const Program& program, const Coroutine& coroutine, std::vector<Finding>& findings) {
     CheckListed(program, coroutine, findings);
     CheckYields(program, coroutine, findings);
+    CheckSources(program, coroutine, findings);
 }
 
 }  // namespace lower

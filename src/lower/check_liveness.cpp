@@ -55,7 +55,8 @@ Access AccessBy(const Node& name) {
     const bool is_extracted = around.kind == CXCursor_BinaryOperator && around.children[1] == object &&
                               clang_getCursorBinaryOperatorKind(around.cursor) == CXBinaryOperator_Shr;
     const bool is_lent = around.kind == CXCursor_CallExpr || around.kind == CXCursor_MemberRefExpr || is_extracted ||
-                         (around.kind == CXCursor_VarDecl && IsReference(around.Type())) ||
+                         (around.kind == CXCursor_VarDecl && IsReference(around.Type()) &&
+                          clang_isConstQualifiedType(clang_getPointeeType(around.Type())) == 0) ||
                          (around.kind == CXCursor_UnaryOperator &&
                           clang_getCursorUnaryOperatorKind(around.cursor) == CXUnaryOperator_AddrOf);
     return {is_lent ? Access::Kind::Lend : Access::Kind::Read, part, &name};

@@ -19,6 +19,25 @@ struct Instance {
     CXType machine;
 };
 
+std::string ShortName(CXType type) {
+    return IsClosure(type) ? "a lambda" : Abridge(ReplaceAll(Describe(type), "movenext::", ""), 72);
+}
+
+// "Tree<int>::Walk" or "Once<char>"
+std::string InstanceName(CXCursor function) {
+    std::vector<std::string> arguments;
+    for (unsigned i = 0; static_cast<int>(i) < clang_Cursor_getNumTemplateArguments(function); ++i) {
+        const CXTemplateArgumentKind kind = clang_Cursor_getTemplateArgumentKind(function, i);
+        arguments.push_back(
+            kind == CXTemplateArgumentKind_Type       ? ShortName(clang_Cursor_getTemplateArgumentType(function, i))
+            : kind == CXTemplateArgumentKind_Integral ? Cat(clang_Cursor_getTemplateArgumentValue(function, i))
+                                                      : "...");
+    }
+    const CXType owner = clang_getCursorType(clang_getCursorSemanticParent(function));
+    return Cat(function.kind == CXCursor_CXXMethod ? ShortName(owner) + "::" : "", NameOf(function),
+               arguments.empty() ? "" : "<" + Join(arguments, ", ") + ">");
+}
+
 // Finds the types that CO_BEGIN ... CO_END has, by the offset of the CO_BEGIN.
 class MachineFinder {
 public:
@@ -48,7 +67,7 @@ private:
         if (!is_function || clang_Cursor_isNull(clang_getSpecializedCursorTemplate(callee)) != 0) return;
         if (!unit_.OffsetOf(clang_getCursorLocation(callee))) return;
         if (!followed_.insert(Take(clang_getCursorUSR(callee))).second) return;
-        Search(callee, Describe(clang_getCursorType(callee)));
+        Search(callee, InstanceName(callee));
     }
 
     const Unit& unit_;
@@ -63,10 +82,6 @@ std::vector<CXCursor> FieldsOf(CXType record) {
     };
     clang_Type_visitFields(record, gather, &fields);
     return fields;
-}
-
-std::string ShortName(CXType type) {
-    return IsClosure(type) ? "a lambda" : Abridge(ReplaceAll(Describe(type), "movenext::", ""), 72);
 }
 
 // As the list has it, rather than in the library's wrapper.

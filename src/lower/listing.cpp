@@ -88,7 +88,10 @@ Listing::Listing(const std::string& draft) {
         open.pop_back();
     }
     if (ranges.empty()) return;
-    text = RunClangFormat(std::move(ranges), text);
+    // A body's own layout is gone, so its author's wish to keep it is hidden from the formatter.
+    const std::string off = "clang-format off";
+    const std::string hidden = "clang-format\x7Foff";
+    text = ReplaceAll(RunClangFormat(std::move(ranges), ReplaceAll(text, off, hidden)), hidden, off);
 
     std::vector<size_t> ink_before_line = {0};
     ink = 0;

@@ -13,20 +13,8 @@ struct Refusal {
     std::string cause;
 };
 
-std::optional<Refusal> RefusalOfFeatures(const Code& code, const Coroutine& coroutine) {
-    if (coroutine.begin->keyword != Keyword::BeginWith) return std::nullopt;
-    const Argument features = coroutine.begin->arguments[0];
-    for (size_t at = features.first; at < features.last; ++at) {
-        const Token& token = code.tokens[at];
-        if (token.is_identifier && !IsOneOf(token.text, {"movenext", "Bulk", "Inspectable"})) {
-            return Refusal{token.range.begin, Cat("a lowered class can be Bulk or Inspectable, but not ", token.text)};
-        }
-    }
-    return std::nullopt;
-}
-
 std::optional<Refusal> RefusalOf(const Program& program, const Coroutine& coroutine) {
-    std::optional<Refusal> refusal = RefusalOfFeatures(program.GetCode(), coroutine);
+    std::optional<Refusal> refusal;
     const auto refuse = [&refusal](const Node& node, const std::string& cause) {
         if (!refusal && !cause.empty()) refusal = Refusal{node.range.begin, cause};
     };
@@ -38,6 +26,7 @@ std::optional<Refusal> RefusalOf(const Program& program, const Coroutine& corout
     coroutine.WalkCode([&](const Node& node) {
         const bool is_name = node.kind == CXCursor_DeclRefExpr || node.kind == CXCursor_OverloadedDeclRef;
         if (!is_name || !IsOneOf(node.Name(), {"MoveNext", "Dispose"})) return true;
+        if (coroutine.range.Has(program.OffsetOf(node.Referenced()).value_or(0))) return true;
         const Code& code = program.GetCode();
         const bool is_qualified = code.tokens[code.IndexAt(node.range.end) - 2].text == "::";
         if (!is_qualified) refuse(node, Cat("the class's own ", node.Name(), " would hide this one: qualify it"));

@@ -160,7 +160,9 @@ int Main(int argc, char** argv) {
     try {
         app.parse(static_cast<int>(dashes - argv), argv);
     } catch (const CLI::ParseError& error) {
-        return app.exit(error) == 0 ? kFine : kFailed;
+        if (app.exit(error) == 0) return kFine;
+        if (dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr) std::cerr << app.get_footer() << '\n';
+        return kFailed;
     }
     if (options.files.size() == 1 && IsDatabase(options.files[0])) {
         options.database = options.files[0];

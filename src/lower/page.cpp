@@ -52,7 +52,10 @@ public:
             const std::string place = Cat(path, ":", ++number, ": error: ");
             if (line.find_first_not_of(" \t\r") == std::string::npos) continue;
             const Json entry = Json::parse(line, nullptr, false);
-            if (entry.is_discarded() && has_header && lines.eof()) break;  // the program was killed in mid-line
+            if (entry.is_discarded() && has_header && lines.eof()) {  // the program was killed in mid-line
+                cut_ = true;
+                break;
+            }
             try {
                 if (has_header) Add(entry, place);
             } catch (const Json::exception& error) {

@@ -165,6 +165,9 @@ void Program::ReadBody(Coroutine& coroutine, const Node& frame) {
     coroutine.body = frame.children[2];
     const int base = FirstLiteralBelow(NamedBelow(*frame.children[0]).at(0));
     Walk(*coroutine.body, [&](const Node& node) {
+        if (node.kind == CXCursor_DeclRefExpr && node.Name() == "movenext_frame" && !OffsetOf(node.cursor)) {
+            CannotRead(coroutine.range.begin, "part of its body is in another file");
+        }
         if (node.kind == CXCursor_LabelStmt) coroutine.labels[node.Name()] = &node;
         if (node.use != nullptr) const_cast<Use*>(node.use)->number -= base;
         if (node.use != nullptr && node.use->Yields()) coroutine.yields.push_back(&node);

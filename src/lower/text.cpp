@@ -39,6 +39,11 @@ size_t SourceFile::LineOf(size_t offset) const {
                                line_starts_.begin());
 }
 
+std::string_view SourceFile::Line(size_t number) const {
+    const std::string_view rest = std::string_view(text_).substr(line_starts_[number - 1]);
+    return rest.substr(0, rest.find('\n'));
+}
+
 std::string SourceFile::Diagnostic(size_t offset, const std::string& severity, const std::string& message) const {
     const size_t line = LineOf(offset);
     return Cat(path_, ":", line, ":", offset - line_starts_[line - 1] + 1, ": ", severity, ": ", message);

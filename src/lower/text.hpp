@@ -39,6 +39,7 @@ public:
     [[nodiscard]] const std::string& Path() const { return path_; }
     [[nodiscard]] const std::string& Text() const { return text_; }
     [[nodiscard]] size_t LineOf(size_t offset) const;
+    [[nodiscard]] std::string_view Line(size_t number) const;
     // "path:line:column: severity: message"
     [[nodiscard]] std::string Diagnostic(size_t offset, const std::string& severity, const std::string& message) const;
 

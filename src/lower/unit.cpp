@@ -5,8 +5,14 @@
 namespace lower {
 namespace {
 
+// Like the compiler, and unlike libclang, it points at the use of a macro rather than into its definition.
 std::string Printed(CXDiagnostic diagnostic) {
-    std::string text = Take(clang_formatDiagnostic(diagnostic, clang_defaultDiagnosticDisplayOptions()));
+    CXFile file = nullptr;
+    unsigned line = 0;
+    unsigned column = 0;
+    clang_getFileLocation(clang_getDiagnosticLocation(diagnostic), &file, &line, &column, nullptr);
+    std::string text = file != nullptr ? Cat(Take(clang_getFileName(file)), ":", line, ":", column, ": ") : "";
+    text += Take(clang_formatDiagnostic(diagnostic, 0));
     CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
     for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(notes); ++i) {
         text += "\n" + Printed(clang_getDiagnosticInSet(notes, i));

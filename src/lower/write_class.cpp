@@ -65,10 +65,11 @@ public:
                                           [](char each) { return IsWordCharacter(each) || each == '_'; });
         const std::string name = draft_.Fresh((is_named ? coroutine_.name : "Lambda") + "Machine");
 
-        AddControls();
         AddSelf();
         for (const Listed& listed : coroutine_.listed) AddListed(listed);
-        for (const Draft::Hidden& each : draft_.hidden) fields_.push_back({each.type, each.name, "{}", each.purpose});
+        for (const Draft::Hidden& each : draft_.hidden) AddToList("", {each.type, each.name, "{}", each.purpose});
+        if (self_) fields_.push_back(*self_);
+        AddControls();
 
         std::string text = CommentsOfList() + aliases_ + Cat("struct ", name, " {\n");
         std::vector<std::string> first_values;
@@ -78,8 +79,8 @@ public:
         }
         text += Cat("\n", MoveNext(cases), "\n", Dispose(), "\n", Glue(), "};\n");
         const std::string machine = draft_.Fresh("machine");
-        text += Cat(name, " ", machine, "{", Join(first_values, ", "), "};\nreturn ", Call("Wrap"), WrapArguments(),
-                    "(", machine, ");");
+        text += Cat(NotesForSaves(name), name, " ", machine, "{", Join(first_values, ", "), "};\nreturn ", Call("Wrap"),
+                    WrapArguments(), "(", machine, self_ ? Cat(", &", name, "::", self_->name) : "", ");");
         draft_.rewriter.Replace(coroutine_.range, MarkState(kWholeClass, text));
     }
 
@@ -188,7 +189,7 @@ private:
         }
         type = InClass(draft_.self, type, "decltype(" + draft_.this_outside + ")");
         const std::string field = draft_.self_is_captured ? draft_.Fresh(draft_.self) : draft_.self;
-        fields_.push_back({type, field, draft_.this_outside, ""});
+        self_ = Field{type, field, draft_.this_outside, ""};
         if (draft_.self_is_captured) prologue_ += Cat(type, " const ", draft_.self, " = ", field, ";\n");
     }
 
@@ -225,8 +226,12 @@ private:
             prologue_ += variable + ";\n";
             body_needs_braces_ = body_needs_braces_ || Declares(*coroutine_.body, listed.name);
         }
+        AddToList(listed.name, std::move(field));
+    }
+
+    void AddToList(const std::string& name, Field field) {
         listed_types_.push_back(field.type);
-        listed_names_ += Cat(", \"", listed.name, "\", ", field.name);
+        listed_names_ += Cat(", \"", name, "\", ", field.name);
         fields_.push_back(std::move(field));
     }
 
@@ -271,6 +276,38 @@ private:
                    Join(lines, ", "), "}; return ", table, "[", index, "]; }\n");
     }
 
+    // A feature that is not known to ignore them is told what the macros would tell it.
+    std::string NotesForSaves(const std::string& name) {
+        const std::vector<std::string> words = WordsOf(draft_.features);
+        const auto ignores_them = [](const std::string& word) {
+            return IsOneOf(word, {"", "movenext", "Bulk", "Inspectable", "Cloneable"});
+        };
+        if (std::all_of(words.begin(), words.end(), ignores_them)) return "";
+        std::string notes = "// What a save records of the body, so that a load can tell if it has changed.\n";
+        const auto note = [&](int state, int depth, int enclosing_try, size_t offset, const std::string& spelling) {
+            const std::string type = draft_.Fresh(state != 0 ? Cat("Yield", state) : "Local");
+            notes += Cat("struct ", type, " { static const char* Get() { return ", StringLiteral(spelling), "; } };\n",
+                         Call("Note<"), name, ", ", state, ", ", depth, ", ", enclosing_try, ", ",
+                         draft_.program.LineOf(offset), ", ", type, ", ", draft_.features, ">();\n");
+        };
+        for (const Listed& listed : coroutine_.listed) {
+            if (listed.use.keyword == Keyword::Local) note(0, 0, 0, listed.offset, listed.name);
+        }
+        for (const Node* yield : coroutine_.yields) {
+            int depth = 0;
+            int enclosing_try = 0;
+            for (const Node* around = yield->parent; around != coroutine_.body; around = around->parent) {
+                if (around->use == nullptr) continue;
+                ++depth;
+                if (around->use->keyword == Keyword::Try) enclosing_try = std::max(enclosing_try, around->use->number);
+            }
+            const Use& use = *yield->use;
+            note(use.number, depth, enclosing_try, use.range.begin,
+                 (use.keyword == Keyword::YieldFrom ? "from " : "") + code_.TextOf(use.Operand()));
+        }
+        return notes;
+    }
+
     [[nodiscard]] std::string WrapArguments() const {
         const bool has_hidden = draft_.delegates || !draft_.hidden.empty();
         const std::string has = has_hidden ? "kHiddenFields" : HasRegions() ? "kRegions" : "kPlain";
@@ -285,6 +322,7 @@ private:
     std::set<std::string> need_a_variable_ = {"MoveNext", "Dispose"};
 
     std::vector<Field> fields_;
+    std::optional<Field> self_;
     std::string aliases_;   // before the class
     std::string prologue_;  // before MoveNext()'s switch
     bool body_needs_braces_ = false;

@@ -84,7 +84,9 @@ private:
     void WriteCaseLabel(const Node& node) {
         if (node.kind != CXCursor_CaseStmt && node.kind != CXCursor_DefaultStmt) return;
         const Use label = UseAt(code_, code_.IndexAt(node.range.begin));
-        if (label.keyword == Keyword::Case) draft_.rewriter.Replace(label.range, "case " + Operand(label));
+        if (label.keyword == Keyword::Case) {
+            draft_.rewriter.Replace(label.range, Cat(CommentsBeforeOperand(label), "case ", Operand(label)));
+        }
         if (label.keyword == Keyword::Default) draft_.rewriter.Replace(label.range, "default");
     }
 
@@ -197,13 +199,13 @@ private:
     void WriteYield(const Node& node) {
         const std::string label = draft_.Fresh(Cat("state_", node.use->number));
         regions_.back().ways.push_back({&node, label});
-        std::string text;
+        std::string text = CommentsBeforeOperand(*node.use);
         if (node.use->keyword == Keyword::Yield) {
-            text = Cat(draft_.current, " = ", Operand(*node.use));
+            text += Cat(draft_.current, " = ", Operand(*node.use));
         } else {
             draft_.delegates = true;
-            text = Cat(Call("Delegate"), draft_.features.empty() ? "" : "<" + draft_.features + ">", "(", draft_.inner,
-                       ", ", Operand(*node.use), IfLiteral(node), ")");
+            text += Cat(Call("Delegate"), draft_.features.empty() ? "" : "<" + draft_.features + ">", "(", draft_.inner,
+                        ", ", Operand(*node.use), IfLiteral(node), ")");
         }
         text += Cat(";\n", draft_.state, " = ", node.use->number, ";\nreturn true;\n", label, ":  // line ",
                     LineOf(node), "\n", draft_.state, " = -1");
@@ -284,7 +286,8 @@ private:
             for (const auto& exit : regions_.back().exits) cancelled += exit.second + " = false;\n";
             Visit(part);
             const std::string variable = handler->children.size() > 1 ? handler->children[0]->Name() : "";
-            handlers += Cat(" catch (", Operand(opening), ") {\n", cancelled, Part(part, opening, variable), "}");
+            handlers += Cat(" catch (", Operand(opening), ") {\n", CommentsBeforeOperand(opening), cancelled,
+                            Part(part, opening, variable), "}");
         }
         const Region region = Close();
         std::string attempt = Dispatch(region) + Part(*parts.attempt, *node.use);
@@ -316,7 +319,7 @@ private:
     // Declares the field for a region that has no CO_SLOT. Without a type, it can hold any.
     std::string HiddenSlot(const Node& node, const std::string& kind, const std::optional<std::string>& type) {
         std::string name = draft_.Fresh(Cat("slot_", node.use->number));
-        draft_.hidden.push_back({type ? Cat(Call("Slot<"), *type, ">") : Call("AnySlot"), name,
+        draft_.hidden.push_back({Cat(Call(type ? "Slot<" : "AnySlot<"), type.value_or(draft_.features), ">"), name,
                                  Cat("the ", kind, " on line ", LineOf(node))});
         return name;
     }

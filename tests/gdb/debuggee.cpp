@@ -1,5 +1,6 @@
-// What check.py looks at in gdb. It finds lines by the words in their comments.
+// What test_gdb.py looks at in gdb. It finds lines by the words in their comments.
 #include <movenext/movenext.hpp>
+#include <string>
 
 using namespace movenext;
 
@@ -35,24 +36,29 @@ InplaceEnumerator<T&, 64> Kinds(T& target) {
     CO_END
 }
 
+// clang-format off
 Enumerator<int> Regions(int total) {
-    CO_BEGIN(int, total)
-    CO_TRY {                                 // try
-        total += 1;                          // first
-        CO_FOREACH(number, Fibonacci(2)) {   // foreach
-            total += number;                 // add
-            if (total > 99) CO_YIELD(total);  // maybe
+    CO_BEGIN(int, total, CO_LOCAL(std::string, text, "a"))
+    total += 1;  // first
+    CO_TRY {
+        total += 2;  // in try
+        CO_FOREACH(number, Fibonacci(1)) {
+            total += number;  // in foreach
         }
-        total += 2;  // second
-    }
-    CO_FINALLY {     // finally
-        total += 3;  // third
-    }
-    CO_END_TRY       // end-try
-    total += 4;      // fourth
+        CO_USING(std::string, copy, text) {
+            total += copy[0];  // in using
+        } CO_END_USING
+        CO_SWITCH(total) {
+        CO_DEFAULT:
+            total += 3;  // in switch
+        }
+    } CO_FINALLY {
+        total += 4;  // in finally
+    } CO_END_TRY
     CO_YIELD(total);  // last
     CO_END
 }
+// clang-format on
 
 struct Countdown {
     bool MoveNext() { return --left > 0; }

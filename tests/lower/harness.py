@@ -2,6 +2,7 @@
 import os
 import re
 import subprocess
+import sys
 import textwrap
 from pathlib import Path
 from typing import Any, Optional, Sequence, Union
@@ -51,6 +52,13 @@ def write(path: Path, code: str, header: str = "iterators") -> Path:
     """A file whose first line includes the library, so that the code starts on line 2."""
     path.write_text(f"#include <movenext/{header}.hpp>\n" + textwrap.dedent(code).lstrip("\n"), encoding="utf-8")
     return path
+
+
+def generate(folder: Path, first: int, count: int) -> Path:
+    """A file of the conformance test's random programs."""
+    run(sys.executable, ROOT / "tests/conformance/generate.py", "cpp", "--first", str(first), "--count", str(count),
+        "--output", folder / "programs.cpp")
+    return folder / "programs.cpp"
 
 
 def macros_in(code: str) -> set[str]:

@@ -1,5 +1,6 @@
 // What the classes that movenext-lower writes need from the library. Such a class takes the place of a machine's
-// fields and body, and the ordinary engine drives it, so it works wherever the original does.
+// fields and body, and the ordinary engine drives it, so it works wherever the original does. A clone or a load
+// fills in the fields that movenext_list() names, which come first; the others keep nothing across a yield.
 #ifndef MOVENEXT_DETAIL_LOWERED_HPP
 #define MOVENEXT_DETAIL_LOWERED_HPP
 
@@ -104,34 +105,36 @@ void Close(Slot<T>& slot) {
 }
 
 // A slot in the allocator's memory, for a type that has no name where the fields are declared.
+template <class... Each>
 struct AnySlot {
     AnySlot() = default;
     AnySlot(const AnySlot& /*unstarted*/) noexcept {}
     AnySlot& operator=(const AnySlot&) = delete;
     ~AnySlot() {
-        if (slot != nullptr) destroy(slot);
+        if (scope != nullptr) destroy(scope);
     }
 
-    void* slot = nullptr;
-    void (*destroy)(void* slot) = nullptr;
+    HeapScope* scope = nullptr;
+    void (*destroy)(HeapScope* scope) = nullptr;
 };
 
-template <class T>
-Slot<T>& SlotFor(AnySlot& any) {
-    if (any.slot == nullptr) {
-        any.slot = New<Slot<T>>();
-        if (any.slot == nullptr) Refuse(Cause::OutOfMemory);
-        any.destroy = [](void* slot) { detail::Delete(static_cast<Slot<T>*>(slot)); };
+template <class T, class... Each>
+Slot<T>& SlotFor(AnySlot<Each...>& any) {
+    if (any.scope == nullptr) {
+        any.scope = New<ScopeNode<T>>();
+        if (any.scope == nullptr) Refuse(Cause::OutOfMemory);
+        any.scope->find = Features<Each...>::template ForScope<ScopeNode<T>>();
+        any.destroy = [](HeapScope* scope) { detail::Delete(static_cast<ScopeNode<T>*>(scope)); };
     }
-    return *static_cast<Slot<T>*>(any.slot);
+    return static_cast<ScopeNode<T>*>(any.scope)->slot;
 }
 
 // `resuming ? Unevaluated() : Evaluated(source)` has the source's type either way.
 using detail::Evaluated;
 using detail::Unevaluated;
 
-template <class Source>
-Slot<Foreach<Source>>& Walk(AnySlot& any, MaybeEvaluated<Source> source, bool literal = false) {
+template <class Source, class... Each>
+Slot<Foreach<Source>>& Walk(AnySlot<Each...>& any, MaybeEvaluated<Source> source, bool literal = false) {
     Slot<Foreach<Source>>& slot = SlotFor<Foreach<Source>>(any);
     if (source.source != nullptr) lowered::Walk(slot, static_cast<Source&&>(*source.source), literal);
     return slot;
@@ -164,11 +167,34 @@ struct Controls {
 
 enum Has { kPlain, kRegions, kHiddenFields };
 
+// What the macros tell a save about a yield, or at state 0 about a CO_LOCAL.
+template <class Class, int State, int Depth, int Try, int Line, class Text, class... Each>
+void Note() {
+    Sites<Features<Each...>>::Note(
+        static_cast<Site<Class, State, Scope<Try, Block::Ordinary, false, Depth>, Line, Text>*>(nullptr));
+}
+
+// Clones and loads look for `this` where a lambda has it: first in the body.
+template <class Class, class Pointer>
+struct This {
+    void Bind(Class& machine) const { machine.*field = pointer; }
+
+    Pointer pointer;
+    Pointer Class::* field;
+};
+struct NoThis {
+    template <class Class>
+    void Bind(Class& /*machine*/) const {}
+};
+
 // Stands where the macros have a lambda.
-template <class T, Has>
-struct Body {
+template <class T, Has, class Self>
+struct Body : Self {
+    explicit Body(Self self) : Self(self) {}
+
     template <class Class>
     Step operator()(Frame<T>& frame, Class& machine) const {
+        this->Bind(machine);
         const auto controls = machine.movenext_controls();
         controls.state = frame.target;
         Connect(controls.current, frame);
@@ -201,17 +227,47 @@ private:
     static bool Publish(T& current, Frame<T>& frame) { return frame.Put(static_cast<T&&>(current)); }
 };
 
+template <class Class>
+using YieldedBy = typename decltype(declval<Class&>().movenext_controls())::Yielded;
+
 // Moves the class into a machine.
-template <Has What = kPlain, class... Each, class Class,
-          class T = typename decltype(declval<Class&>().movenext_controls())::Yielded>
-Machine<Program<T, Class, Body<T, What>, Features<Each...>>> Wrap(Class& machine) {
-    return {static_cast<Class&&>(machine), Body<T, What>()};
+template <Has What = kPlain, class... Each, class Class, class Driver = Body<YieldedBy<Class>, What, NoThis>>
+Machine<Program<YieldedBy<Class>, Class, Driver, Features<Each...>>> Wrap(Class& machine) {
+    return {static_cast<Class&&>(machine), Driver(NoThis())};
+}
+
+template <Has What = kPlain, class... Each, class Class, class Pointer,
+          class Driver = Body<YieldedBy<Class>, What, This<Class, Pointer>>>
+Machine<Program<YieldedBy<Class>, Class, Driver, Features<Each...>>> Wrap(Class& machine, Pointer Class::* self) {
+    Sites<Features<Each...>>::Note(static_cast<ThisSite<Class, Pointer>*>(nullptr));
+    return {static_cast<Class&&>(machine), Driver(This<Class, Pointer>{machine.*self, self})};
 }
 
 }  // namespace lowered
 
-template <class T, lowered::Has What>
-struct Needs<lowered::Body<T, What>> {
+// These two are defined by clone.hpp, and used only where that is included.
+template <class T, class>
+struct Copier;
+struct ScopeCloneFunctions;
+
+template <class... Each, class Void>
+struct Copier<lowered::AnySlot<Each...>, Void> {
+    using Any = lowered::AnySlot<Each...>;
+    using Functions = If<Never<Void>::value, Void, ScopeCloneFunctions>;
+
+    static const Any& First(Any& original) { return original; }
+    template <class TheCloner>
+    static void Complete(Any& copy, Any& original, TheCloner& cloner) {
+        if (original.scope == nullptr) return;
+        const void* functions = original.scope->find != nullptr ? original.scope->find(Service::Clone) : nullptr;
+        if (functions == nullptr) TheCloner::RefuseAt(cloner.place, "give it a CO_SLOT, or begin with Cloneable");
+        copy.destroy = original.destroy;
+        static_cast<const Functions*>(functions)->clone(original.scope, copy.scope, cloner);
+    }
+};
+
+template <class T, lowered::Has What, class Self>
+struct Needs<lowered::Body<T, What, Self>> {
     static constexpr bool kHeap = What == lowered::kHiddenFields;
     static constexpr bool kRegions = What != lowered::kPlain;
 };

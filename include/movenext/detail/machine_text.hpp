@@ -16,7 +16,7 @@ class FieldTexts : public std::vector<std::pair<const char*, std::string>> {
 public:
     template <class Field>
     void operator()(const char* name, const Field& field) {
-        emplace_back(name, ValueText::Of(field));
+        if (*name != '\0') emplace_back(name, ValueText::Of(field));  // a lowered class has some with no name
     }
 };
 
@@ -34,8 +34,9 @@ struct MachineText {
         if (!has_fields) return line;
         const char* separator = "";
         line += " {";
-        for (const auto& field : fields)
+        for (const auto& field : fields) {
             line.append(Exchange(separator, ", ")).append(field.first) += "=" + field.second;
+        }
         return line + "}";
     }
 };

@@ -1,0 +1,66 @@
+"""The printers, and stepping through a body, in a real gdb."""
+import re
+from pathlib import Path
+
+import pytest
+from harness import LIBRARY, ROOT, STRICT, build, line_of, run
+
+SOURCE = ROOT / "tests/gdb/debuggee.cpp"
+TEXT = SOURCE.read_text()
+
+pytestmark = pytest.mark.xdist_group("gdb")
+
+
+@pytest.fixture(scope="module", params=["g++", "clang++-19"])
+def program(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Path:
+    return build(SOURCE, tmp_path_factory.mktemp("gdb") / "debuggee", "-g", *STRICT, *LIBRARY, compiler=request.param)
+
+
+def debug(program: Path, comment: str, *commands: str) -> str:
+    """Runs to the line that has the comment, and gives what the commands print."""
+    first = [f"source {ROOT}/src/gdb/movenext_printers.py", f"tbreak {SOURCE.name}:{line_of(TEXT, '// ' + comment)}",
+             "run", r"echo ====\n"]
+    arguments = [word for command in (*first, *commands) for word in ("-ex", command)]
+    return run("gdb", "-nx", "-batch", "-iex", "set debuginfod enabled off", *arguments, program).split("====\n")[1]
+
+
+def lines_stepped(program: Path, comment: str, last: str) -> list[str]:
+    """Where `next` stops, up to the line with the comment `last`: the comment of each, or else its text."""
+    where = "python place = gdb.selected_frame().find_sal(); print('at', place.symtab.filename, place.line)"
+    stops = []
+    for file, line in re.findall(r"^at (.*) (\d+)$", debug(program, comment, *["next", where] * 40), re.M):
+        stops.append(Path(file).read_text().splitlines()[int(line) - 1].split("// ")[-1].strip())
+        if stops[-1] == last:
+            break
+    return stops
+
+
+def test_each_kind_of_machine_prints_as_one_line(program: Path) -> None:
+    assert debug(program, "ready", "info locals").splitlines() == [
+        "sequence = Fibonacci state=0 current=0 {count=6, i=0, previous=1, current=1}",
+        "numbers = Fibonacci state=1 current=3 {count=6, i=3, previous=3, current=5}",
+        "value = operator() state=1 current=5 {last=4}",
+        "guard = {seconds = 2.5}",
+        "routine = Rest state=1 current=WaitForSeconds(2.5) {}",
+        "target = 7",
+        "inplace = Kinds state=1 current=7 {target=7, pair={3, 4}, state=9, twice=14, spare=<empty>}",
+        "ended = Regions state=-1",
+        "by_hand = IEnumerator state=1 current=2",
+        "empty = <empty>"]
+
+
+def test_a_machine_that_is_not_yet_built_is_no_error(program: Path) -> None:
+    printed = debug(program, "ready", "set var numbers.inside_.node_ = 64", "print numbers")
+    assert printed.startswith("$1 = <unreadable, perhaps not yet built")
+
+
+def test_next_goes_from_line_to_line_of_a_loop(program: Path) -> None:
+    assert lines_stepped(program, "sum", "yield") == ["shift", "store", "loop", "yield"]
+
+
+def test_next_stops_in_regions_only_at_the_users_lines(program: Path) -> None:
+    stops = lines_stepped(program, "first", "last")
+    body = [line.split("// ")[-1].strip() for line in TEXT.splitlines()[line_of(TEXT, "// first"):line_of(TEXT, "// last")]]
+    assert [stop for stop in stops if stop not in body] == []
+    assert [stop for stop in stops if stop.islower()] == [
+        "in try", "in foreach", "in using", "in switch", "in finally", "last"]

@@ -1,0 +1,56 @@
+"""Prints how the processor time of movenext-lower grows with its file. Run it with `./dev test-tools --growth`."""
+import os
+import resource
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Callable
+
+LOWER = Path(os.environ["MOVENEXT_TOOLS"]) / "movenext-lower"
+INCLUDE = Path(__file__).resolve().parents[2] / "include"
+FACTOR = 4
+
+
+def coroutine(number: int, body: str) -> str:
+    return f"movenext::Enumerator<int> F{number}(int n) {{\n    CO_BEGIN(int, n)\n{body}    CO_END\n}}\n"
+
+
+SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
+    "coroutines": (25, lambda size: "".join(coroutine(i, "    CO_YIELD(n);\n") for i in range(size))),
+    "yields in one body": (250, lambda size: coroutine(0, "    CO_YIELD(++n);\n" * size)),
+    "regions in one body": (50, lambda size: coroutine(
+        0, "    CO_TRY { CO_YIELD(n); } CO_FINALLY { ++n; } CO_END_TRY\n" * size)),
+    "locals in one body": (1000, lambda size: coroutine(
+        0, "    { int a = n; n += a; }\n" * size + "    CO_YIELD(n);\n")),
+    "other functions": (5000, lambda size: "".join(
+        f"int G{i}(int n) {{ return n + {i}; }}\n" for i in range(size)) + coroutine(0, "    CO_YIELD(n);\n")),
+}
+COMMANDS: dict[str, list[str]] = {
+    "clang alone": ["clang++-19", "-fsyntax-only", f"-I{INCLUDE}"],
+    "lower": [str(LOWER)],
+    **{mode: [str(LOWER), mode] for mode in ("--check", "--graph", "--layout", "--html")},
+}
+
+
+def seconds(command: list[str], source: Path) -> float:
+    def so_far() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+    before = so_far()
+    subprocess.run([*command, str(source)], check=True, stdout=subprocess.DEVNULL)
+    return so_far() - before
+
+
+def main() -> None:
+    print("| File | " + " | ".join(COMMANDS) + " |\n|---" + "|---" * len(COMMANDS) + "|")
+    with TemporaryDirectory() as folder:
+        source = Path(folder) / "grown.cpp"
+        for shape, (small, make) in SHAPES.items():
+            for size in (small, small * FACTOR):
+                source.write_text("#include <movenext/iterators.hpp>\n" + make(size))
+                times = [f"{seconds(command, source):.1f}" for command in COMMANDS.values()]
+                print(f"| {size:,} {shape} | " + " | ".join(times) + " |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
