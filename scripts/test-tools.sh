@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# test movenext-lower, its page and the gdb printers; --full takes much longer, and other options go to pytest
+# test movenext-lower, its page and the gdb printers; --full is long, --growth measures, the rest is for pytest
 # shellcheck source=scripts/lib/common.sh
 source "$(dirname "$0")/lib/common.sh"
 
@@ -7,12 +7,14 @@ need clang-19 gdb graphviz chromium chromium-driver fonts-dejavu-core python3-{p
 # shellcheck source=scripts/lib/lower.sh
 source "$root/scripts/lib/lower.sh"
 build tools movenext
+export MOVENEXT_TOOLS=$builds/tools PYTHONDONTWRITEBYTECODE=1
 
-if [[ ${1:-} == --full ]]; then
+if [[ ${1:-} == --growth ]]; then
+    exec python3 "$root/tests/tools/growth.py"
+elif [[ ${1:-} == --full ]]; then
     need doctest-dev
     export MOVENEXT_FULL=1
     shift
 fi
-export MOVENEXT_TOOLS=$builds/tools PYTHONPATH=$root/tests/lower PYTHONDONTWRITEBYTECODE=1
 cd "$root" || exit
-exec pytest-3 -q -p no:cacheprovider -n "$jobs" --dist loadgroup --basetemp "$builds/tools/tests" tests/lower tests/gdb "$@"
+exec pytest-3 -q -p no:cacheprovider -n "$jobs" --dist loadgroup --basetemp "$builds/tools/tests" tests/tools "$@"

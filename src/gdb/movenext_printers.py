@@ -1,4 +1,4 @@
-"""gdb pretty-printers for MoveNext. They only read memory, so they also work on a core file.
+"""gdb's view of MoveNext: pretty-printers, which only read memory, and a `next` that passes over the library.
 
     (gdb) source movenext_printers.py
     (gdb) print numbers
@@ -13,6 +13,9 @@ import gdb.printing  # type: ignore
 Value = Any
 FINISHED, MOVED_FROM = -1, -3
 OUT_OF_MEMORY = 1  # in place of a node's address
+# In a symbol: the fields, a lowered class, or the body's lambda in either of clang's spellings.
+OUR_LOCALS = (r"::(?:MoveNextFields|\w+::movenext_origin|"
+              r"(?:\{lambda|\$_\d+::operator\S*?)\(movenext::detail::RegionMark)")
 
 
 def class_of(value: Value) -> str:
@@ -21,12 +24,23 @@ def class_of(value: Value) -> str:
     return found.group(1) if found else ""
 
 
+def pointer_to(value: Value, pointer_type: Any, offset: int = 0) -> Value:
+    """By way of a number, since gdb 13 crashes when a cast searches the bases of a class that has clang's lambda."""
+    if value.address is None:
+        raise RuntimeError("it is not in memory")
+    return gdb.Value(int(value.address) + offset).cast(pointer_type)
+
+
+def part(value: Value, field: Any) -> Value:
+    return pointer_to(value, field.type.pointer(), field.bitpos // 8).dereference()
+
+
 def base(value: Value, name: str) -> Optional[Value]:
     """A base class, found by name: the body and the fields may have members that are spelled like the library's."""
     if class_of(value) == name:
         return value
     for field in value.type.strip_typedefs().fields():
-        found = base(value[field], name) if field.is_base_class else None
+        found = base(part(value, field), name) if field.is_base_class else None
         if found is not None:
             return found
     return None
@@ -34,7 +48,7 @@ def base(value: Value, name: str) -> Optional[Value]:
 
 def members(value: Value) -> dict[str, Value]:
     fields = value.type.strip_typedefs().fields()
-    return {each.name: value[each] for each in fields if not each.is_base_class and hasattr(each, "bitpos")}
+    return {each.name: part(value, each) for each in fields if not each.is_base_class and hasattr(each, "bitpos")}
 
 
 def text_of_yield(request: Value) -> str:
@@ -65,12 +79,12 @@ def text_of(value: Value) -> str:
 def function_around(symbol: str) -> str:
     """'Patrol' from 'game::Guard::Patrol<int>(int) const::MoveNextFields...', as __func__ has it."""
     scope = symbol.replace("operator()", "operator_call").replace("(anonymous namespace)", "")
-    scope = re.split(r"::(?:MoveNextFields|\w+::movenext_origin)", scope)[0]
+    scope = re.split(OUR_LOCALS, scope)[0]
     shorter = None
     while shorter != scope:
         shorter, scope = scope, re.sub(r"<[^<>]*>|\([^()]*\)|\[[^][]*\]", "", scope)
     words = [word for word in re.findall(r"\w+", scope) if word not in ("const", "volatile", "mutable")]
-    name = words[-1] if words else "machine"
+    name: str = words[-1] if words else "machine"
     return "operator()" if name == "operator_call" or scope.endswith("::") else name
 
 
@@ -85,7 +99,7 @@ def name_from_type(engine: Value) -> str:
     except gdb.error:
         lines = None
     for symbol in sorted((symbol_at(line.pc) for line in lines or ()), key=len):
-        if "::MoveNextFields::" in symbol:
+        if re.search(OUR_LOCALS, symbol):
             return function_around(symbol)
     return "machine"
 
@@ -124,7 +138,7 @@ def describe_node(address: Value) -> str:
         block = block.superblock
     for symbol in block or ():
         if symbol.name == "self":
-            return describe(name, address.reinterpret_cast(symbol.type).dereference())
+            return describe(name, pointer_to(address.dereference(), symbol.type).dereference())
     return describe(name, address.dereference())
 
 
@@ -138,7 +152,7 @@ def describe_inplace(value: Value) -> str:
     if not inside["move_"]:
         return "<empty>"
     node_pointer = inside["move_"].type.strip_typedefs().target().fields()[0].type
-    return describe_node(inside["storage_"].address.reinterpret_cast(node_pointer))
+    return describe_node(pointer_to(inside["storage_"], node_pointer))
 
 
 DESCRIBERS: dict[str, Callable[[Value], str]] = {
@@ -169,4 +183,39 @@ class Lookup:
         return Printer(value) if class_of(value) in DESCRIBERS else None
 
 
+class Stepper:
+    """g++ cannot hide a function from gdb, so a `next` over a yield would stop all along the way to the caller."""
+
+    def __init__(self) -> None:
+        self.from_a_body = False
+        self.interrupted = False
+        gdb.events.stop.connect(self.stopped)
+        for hook, method in (("hook-next", "before"), ("hookpost-next", "after")):
+            gdb.execute(f"define {hook}\npython movenext_stepper.{method}()\nend")
+
+    def stopped(self, event: Any) -> None:
+        self.interrupted = isinstance(event, (gdb.BreakpointEvent, gdb.SignalEvent))
+
+    def before(self) -> None:
+        try:
+            gdb.newest_frame().read_var("movenext_frame")
+            self.from_a_body = True
+        except (ValueError, RuntimeError):
+            self.from_a_body = False
+
+    def in_the_library(self) -> bool:
+        if self.interrupted or gdb.selected_thread() is None:
+            return False
+        return (gdb.newest_frame().name() or "").startswith("movenext::")
+
+    def after(self) -> None:
+        if not (self.from_a_body and self.in_the_library()):
+            return
+        while self.in_the_library():
+            gdb.execute("with suppress-cli-notifications on -- finish", to_string=True)
+        if gdb.selected_thread() is not None:
+            gdb.execute("frame")
+
+
 gdb.printing.register_pretty_printer(None, Lookup(), replace=True)
+movenext_stepper = Stepper()

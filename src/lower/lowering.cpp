@@ -73,7 +73,11 @@ void RequireThatItCompiles(const Command& command, const Program& program, const
     for (const Listing::Span& span : listing.spans) {
         if (span.first_line <= line) offset = span.coroutine;
     }
-    throw Stop(program.Diagnostic(offset, "error", "the lowered file would not compile: " + errors.front().message));
+    const bool is_too_large = errors.front().message.find("MachineFits") != std::string::npos;
+    const std::string hint =
+        is_too_large ? " (a lowered machine is larger: the class has a state and a current too)" : "";
+    throw Stop(
+        program.Diagnostic(offset, "error", Cat("the lowered file would not compile: ", errors.front().message, hint)));
 }
 
 }  // namespace

@@ -158,7 +158,7 @@ private:
                                IsOneOf(ClassName(coroutine_.yielded), {"movenext::Yield", "std::basic_string"})) &&
                               clang_isConstQualifiedType(coroutine_.yielded) == 0;
         const std::string stored = is_plain ? yielded_ : Cat(Call("Current<"), yielded_, ">");
-        fields_.push_back({"int", draft_.state, "0", "0 before the start, n at yield n, -1 while running or ended"});
+        fields_.push_back({"int", draft_.state, "0", "0 at first, n at yield n, else -1"});
         fields_.push_back({stored, draft_.current, "{}", ""});
         controls_type_ = Cat(Call("Controls<"), yielded_, is_plain ? "" : ", " + stored, ">");
         controls_ = {draft_.state, draft_.current};
@@ -266,8 +266,8 @@ private:
         const std::string index = draft_.Fresh("n");
         const std::string out = draft_.Fresh("out");
         const std::string table = draft_.Fresh("lines");
-        return Cat("// The rest is for the library, which drives the class and can name its parts.\n", controls_type_,
-                   " movenext_controls() { return {", Join(controls_, ", "), "}; }\n",  //
+        return Cat("// The rest lets the library drive the class.\n", controls_type_, " movenext_controls() { return {",
+                   Join(controls_, ", "), "}; }\n",  //
                    Call("Types<"), Join(listed_types_, ", "), "> movenext_list(", Call("Field* "), out, ") { return ",
                    Call("List("), out, listed_names_, "); }\n",  //
                    "static ", Call("Origin"), " movenext_origin() { return {", StringLiteral(coroutine_.name), ", ",

@@ -32,6 +32,7 @@ function showCode(pane, text) {
     done = match.index + match[0].length;
   }
   write(text.slice(done).replace(/\n$/, ""));
+  for (const each of pane.children) each.style.setProperty("--indent", each.textContent.match(/^ */)[0].length);
 }
 
 // A line may belong to several states.
@@ -51,7 +52,7 @@ function tagLines(name) {
 function showGraph(index) {
   const {states, moves} = data.coroutines[index];
   const graph = byId("graph");
-  const WIDTH = 212, HEIGHT = 44, PITCH = 72, LETTERS = 26;
+  const WIDTH = 244, HEIGHT = 44, PITCH = 72, LETTERS = 30;
   const rowOf = new Map(states.map((state, row) => [state.number, row]));
   const reach = (rows) => 28 + 70 * (1 - 1 / Math.sqrt(Math.max(rows, 1)));
   const spans = moves.map(([from, to]) => rowOf.get(to) - rowOf.get(from));
@@ -78,7 +79,7 @@ function showGraph(index) {
   states.forEach((state, row) => {
     const node = add(graph, "g", {class: "node", tabindex: 0, "data-states": keyOf(index, state.number),
                                   transform: `translate(${left} ${top(row)})`});
-    const letters = [...state.label];
+    const letters = [...state.label.replaceAll("movenext::", "")];
     add(node, "title", {}, state.label);
     add(node, "rect", {width: WIDTH, height: HEIGHT, rx: state.number > 0 ? 5 : 14});
     add(node, "text", {x: 10, y: 18, class: "heading"}, `state ${state.number}, line ${state.source[0][0]}`);

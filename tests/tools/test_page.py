@@ -1,4 +1,5 @@
 """The study page, in headless Chromium. Each test leaves a screenshot in its folder."""
+# mypy: allow-untyped-calls
 import json
 from pathlib import Path
 from typing import Iterator
@@ -164,7 +165,7 @@ def test_a_page_needs_no_trace_and_takes_one_that_was_cut_or_resaved(page: Page,
 
 
 @pytest.mark.parametrize("trace, message", [
-    (HEADER.replace("1", "2") + STEP, "run.trace:1: error: this is not the first line of a MoveNext trace of version 1"),
+    (HEADER.replace("1", "2") + STEP, "run.trace:1: error: this is not the first line of a MoveNext trace"),
     (HEADER + "{]\n" + STEP, "run.trace:2: error: this is not a step of a trace: bad JSON"),
     (HEADER + STEP.replace('"state": 1', '"state": 2'), "no 'One' on line 2 with a state 2: record the trace again"),
     (HEADER + STEP.replace("a.cpp", "b.cpp"), "'run.trace' has no step of a coroutine in a.cpp"),

@@ -2,7 +2,7 @@
 import re
 from pathlib import Path
 
-from harness import LOWER, ROOT, SAMPLES, attempt, lower, macros_in, only_in_full, write
+from harness import FULL, LOWER, ROOT, SAMPLES, SLOW_TO_COMPILE, attempt, lower, macros_in, only_in_full, write
 
 LOST = """
     movenext::Enumerator<int> Count(int n) {
@@ -30,7 +30,7 @@ def test_the_sample_and_the_manual_have_every_rule() -> None:
     code = "".join(path.read_text() for path in (ROOT / "src/lower").glob("check*.cpp"))
     rules = set(re.findall(r'(?:begin|offset),\s+"([a-z-]+)",', code))
     assert rules == set(re.findall(r"// (?:error|note): ([\w-]+)", (SAMPLES / "mistakes.cpp").read_text()))
-    assert rules == set(re.findall(r"^\| `([a-z][a-z-]+)` \| (?:error|note) ", (ROOT / "docs/tools.md").read_text(), re.M))
+    assert rules == set(re.findall(r"\| `([a-z-]+)` \| (?:error|note) ", (ROOT / "docs/tools.md").read_text()))
 
 
 def test_right_code_draws_nothing() -> None:
@@ -38,7 +38,8 @@ def test_right_code_draws_nothing() -> None:
 
 
 def test_the_examples_draw_nothing() -> None:
-    files = [path for path in sorted((ROOT / "examples").glob("*.?pp")) if macros_in(path.read_text())]
+    files = [path for path in sorted((ROOT / "examples").glob("*.?pp"))
+             if macros_in(path.read_text()) and (FULL or path.stem not in SLOW_TO_COMPILE)]
     assert len(files) > 5
     assert lower("--check", *files, flags=['-DFILE_TO_LOAD=""']) == ""
 

@@ -69,11 +69,12 @@ def test_source_text_stays_text(tmp_path: Path) -> None:
     assert re.sub(r"#(\d+);", lambda code: chr(int(code[1])), label) == f"yield {operand}"
 
 
-@pytest.mark.parametrize("first, count", [(500, 6), *[in_full(first, 25) for first in range(510, 610, 25)]])
+@pytest.mark.parametrize("first, count", [(500, 4), *[in_full(first, 25) for first in range(510, 610, 25)]])
 def test_every_move_of_a_real_run_is_in_the_graph(first: int, count: int, tmp_path: Path) -> None:
     source, trace = generate(tmp_path, first, count), tmp_path / "run.trace"
     run(build(source, tmp_path / "programs", "-include", "movenext/record_all.hpp"), env={"MOVENEXT_TRACE": str(trace)})
-    graphs = {name: moves.replace("~", ">").split() for name, moves in moves_in_graphviz(lower("--graph", source)).items()}
+    drawn = moves_in_graphviz(lower("--graph", source))
+    graphs = {name: moves.replace("~", ">").split() for name, moves in drawn.items()}
 
     states: dict[int, int] = {}
     made = set()

@@ -1,5 +1,6 @@
 // Code that a careless rewriting would break.
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -146,7 +147,41 @@ Enumerator<Counted> Copies() {
     CO_END
 }
 
-// What the body says of its own place.
+// A feature that hears what Saveable hears of a body, and is far quicker to compile.
+std::set<std::string>& Heard() { static std::set<std::string> heard; return heard; }
+
+struct Listening {
+    template <class> static const void* FindForMachine(detail::Service) { return nullptr; }
+    template <class> static const void* FindForScope(detail::Service) { return nullptr; }
+};
+
+namespace movenext { namespace detail {
+template <>
+struct Sites<Features<Listening>> {
+    template <class Fields, int State, class TheScope, int Line, class Text>
+    static void Note(const Site<Fields, State, TheScope, Line, Text>*) {
+        Heard().insert(std::to_string(State) + " at depth " + std::to_string(TheScope::kDepth) + " in try " +
+                       std::to_string(TheScope::kTry) + ": " + Text::Get());
+    }
+    template <class Fields, class Pointer>
+    static void Note(const ThisSite<Fields, Pointer>*) { Heard().insert("this"); }
+};
+} }
+
+struct Noted {
+    Enumerator<int> Sites() const {
+        CO_BEGIN_WITH(Listening, int, this, CO_LOCAL(int, local, 1))
+        CO_YIELD(local + member);
+        CO_TRY {
+            CO_SWITCH(local) { CO_DEFAULT: CO_FOREACH(letter, "a") CO_YIELD(letter); }
+            CO_TRY { CO_YIELD_FROM(SevenOf()); } CO_FINALLY {} CO_END_TRY
+        } CO_FINALLY {} CO_END_TRY
+        CO_END
+    }
+    int member = 2;
+};
+
+// One static for every machine of the function.
 Enumerator<int> Statics() {
     CO_BEGIN(int)
     static int calls = 0;
@@ -171,6 +206,9 @@ int main() {
     SHOW(References(items));
     SHOW(Copies());
     SHOW(Statics());
+    const Noted noted;
+    SHOW(noted.Sites());
+    for (const std::string& site : Heard()) std::puts(site.c_str());
     const auto countdown = [](int n) {
         CO_BEGIN(int, n)
         while (n > 0) CO_YIELD(n--);

@@ -3,9 +3,9 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import LIBRARY, ROOT, STRICT, build, line_of, run
+from harness import LIBRARY, ROOT, SAMPLES, STRICT, build, line_of, run
 
-SOURCE = ROOT / "tests/gdb/debuggee.cpp"
+SOURCE = SAMPLES / "debuggee.cpp"
 TEXT = SOURCE.read_text()
 
 pytestmark = pytest.mark.xdist_group("gdb")
@@ -24,15 +24,23 @@ def debug(program: Path, comment: str, *commands: str) -> str:
     return run("gdb", "-nx", "-batch", "-iex", "set debuginfod enabled off", *arguments, program).split("====\n")[1]
 
 
-def lines_stepped(program: Path, comment: str, last: str) -> list[str]:
-    """Where `next` stops, up to the line with the comment `last`: the comment of each, or else its text."""
-    where = "python place = gdb.selected_frame().find_sal(); print('at', place.symtab.filename, place.line)"
-    stops = []
-    for file, line in re.findall(r"^at (.*) (\d+)$", debug(program, comment, *["next", where] * 40), re.M):
-        stops.append(Path(file).read_text().splitlines()[int(line) - 1].split("// ")[-1].strip())
-        if stops[-1] == last:
-            break
-    return stops
+def words_of(line: str) -> str:
+    return line.split("// ")[-1].strip()
+
+
+def lines_stepped(program: Path, first: str, last: str) -> list[str]:
+    """Where `next` stops between the lines with these comments: the comment of each, or else its text."""
+    script = program.with_name("steps.py")
+    script.write_text(f"""
+for _ in range(50):
+    gdb.execute("next")
+    place = gdb.selected_frame().find_sal()
+    print("at", place.symtab.fullname(), place.line)
+    if place.line in {[number for number, line in enumerate(TEXT.splitlines(), 1) if words_of(line) == last]}:
+        break
+""")
+    stops = re.findall(r"^at (.*) (\d+)$", debug(program, first, f"source {script}"), re.M)
+    return [words_of(Path(file).read_text().splitlines()[int(line) - 1]) for file, line in stops]
 
 
 def test_each_kind_of_machine_prints_as_one_line(program: Path) -> None:
@@ -54,13 +62,13 @@ def test_a_machine_that_is_not_yet_built_is_no_error(program: Path) -> None:
     assert printed.startswith("$1 = <unreadable, perhaps not yet built")
 
 
-def test_next_goes_from_line_to_line_of_a_loop(program: Path) -> None:
-    assert lines_stepped(program, "sum", "yield") == ["shift", "store", "loop", "yield"]
+def test_next_goes_from_line_to_line_and_from_a_yield_to_the_caller(program: Path) -> None:
+    assert lines_stepped(program, "sum", "caller") == ["shift", "store", "loop", "yield", "caller"]
 
 
 def test_next_stops_in_regions_only_at_the_users_lines(program: Path) -> None:
     stops = lines_stepped(program, "first", "last")
-    body = [line.split("// ")[-1].strip() for line in TEXT.splitlines()[line_of(TEXT, "// first"):line_of(TEXT, "// last")]]
+    body = [words_of(line) for line in TEXT.splitlines()[line_of(TEXT, "// first"):line_of(TEXT, "// last")]]
     assert [stop for stop in stops if stop not in body] == []
     assert [stop for stop in stops if stop.islower()] == [
         "in try", "in foreach", "in using", "in switch", "in finally", "last"]

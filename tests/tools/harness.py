@@ -10,11 +10,12 @@ from typing import Any, Optional, Sequence, Union
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-SAMPLES = ROOT / "tests/lower/samples"
+SAMPLES = ROOT / "tests/tools/samples"
 TOOLS = Path(os.environ["MOVENEXT_TOOLS"])
 LOWER = TOOLS / "movenext-lower"
-LIBRARY = [TOOLS / "libmovenext.a", "-pthread"]
+LIBRARY = [str(TOOLS / "libmovenext.a"), "-pthread"]
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror"]
+SLOW_TO_COMPILE = {"guard_save"}  # examples that the quick run leaves out
 FULL = bool(os.environ.get("MOVENEXT_FULL"))
 
 only_in_full = pytest.mark.skipif(not FULL, reason="only with --full")

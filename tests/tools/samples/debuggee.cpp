@@ -36,7 +36,6 @@ InplaceEnumerator<T&, 64> Kinds(T& target) {
     CO_END
 }
 
-// clang-format off
 Enumerator<int> Regions(int total) {
     CO_BEGIN(int, total, CO_LOCAL(std::string, text, "a"))
     total += 1;  // first
@@ -58,7 +57,6 @@ Enumerator<int> Regions(int total) {
     CO_YIELD(total);  // last
     CO_END
 }
-// clang-format on
 
 struct Countdown {
     bool MoveNext() { return --left > 0; }
@@ -71,7 +69,10 @@ struct Countdown {
 int main() {
     const Enumerable<int> sequence = game::Fibonacci(6);
     Enumerator<int> numbers = sequence.GetEnumerator();
-    for (int i = 0; i < 4; ++i) numbers.MoveNext();
+    numbers.MoveNext();
+    numbers.MoveNext();  // caller
+    numbers.MoveNext();  // caller
+    numbers.MoveNext();
 
     auto value = [](int last) {
         CO_BEGIN(int, last)

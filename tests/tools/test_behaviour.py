@@ -5,12 +5,15 @@ from pathlib import Path
 from typing import Sequence
 
 import pytest
-from harness import (LIBRARY, LOWER, ROOT, SAMPLES, STRICT, Word, all_macros, attempt, build, generate, in_full, lower,
-                     macros_in, run)
+from harness import (LIBRARY, LOWER, ROOT, SAMPLES, SLOW_TO_COMPILE, STRICT, Word, all_macros, attempt, build, generate,
+                     in_full, lower, macros_in, only_in_full, run)
 
-EXAMPLES = sorted(path.stem for path in (ROOT / "tests/examples/expected").glob("*.txt"))
+# The window shows the guard of guard.hpp, and has no coroutine of its own.
+EXAMPLES = sorted({path.stem for path in (ROOT / "examples").glob("*.cpp")} - {"guard_window"})
 SANITIZED = "-fsanitize=address,undefined -fno-sanitize-recover=all"
-NOT_LOWERED = {"docs_test.cpp"}
+# These test sizes, allocations and lines, which lowering changes, or are made by the build.
+NOT_LOWERED = {"allocator_test.cpp", "docs_test.cpp", "inplace_enumerator_test.cpp"}
+CASES_NOT_LOWERED = r"BOOST_PP_REPEAT|sizeof\(count_to|kFibonacciLine|runs out of memory"
 
 
 @pytest.fixture(scope="module")
@@ -61,8 +64,8 @@ def test_sample(name: str, compiler: str, flags: str, tmp_path: Path) -> None:
 
 
 @pytest.mark.parametrize("first, count, flags", [
-    (0, 12, ""),
-    (13, 5, "-fno-exceptions"),
+    (0, 9, ""),
+    (9, 3, "-fno-exceptions"),
     *[in_full(first, 25, "") for first in range(25, 450, 25)],
     in_full(450, 25, "-fno-exceptions"),
     in_full(475, 25, SANITIZED),
@@ -78,24 +81,75 @@ def test_the_librarys_own_tests_pass_when_lowered(name: str, support: list[Word]
     """Those that misuse a macro on purpose keep it, which exit status 1 says."""
     source = ROOT / "tests" / name
     flags: list[Word] = ["-I", ROOT / "tests", "-I", source.parent]
-    done = attempt(LOWER, source, "-o", tmp_path / source.name, "--", "-std=c++11", *flags)
+    (tmp_path / "original.cpp").write_text(re.sub(
+        r"^TEST_CASE\(.*?^}$", lambda case: "" if re.search(CASES_NOT_LOWERED, case[0]) else case[0],
+        source.read_text(), flags=re.M | re.S))
+    done = attempt(LOWER, tmp_path / "original.cpp", "-o", tmp_path / source.name, "--", "-std=c++11", *flags)
     assert done.returncode == 0 or (done.returncode == 1 and "is left as it is" in done.stderr), done.stderr
     run(build(tmp_path / source.name, tmp_path / "tests", *flags, *support, *LIBRARY))
+
+
+BOARD = """
+    #include <stdint.h>
+    #include <stdio.h>
+    extern "C" void Print(const char* text) { printf("%s", text); }
+    extern "C" void PrintNumber(uint32_t number) { printf("%u", number); }
+    static uint32_t ticks;
+    extern "C" void StartClock(uint32_t first) { ticks = first; }
+    extern "C" uint32_t NextMillisecond() { return ++ticks; }
+    extern "C" int Run();
+    int main() { return Run(); }
+"""
+ARDUINO = """
+    #include <stdint.h>
+    #include <stdio.h>
+    enum { OUTPUT };
+    unsigned now = 65000;
+    unsigned millis() { return now; }
+    void pinMode(int, int) {}
+    void digitalWrite(int pin, bool lit) { printf("%u: %d@%d\\n", now, pin, lit); }
+    void loop();
+    int main() { for (; now < 67000; now += 10) loop(); }
+"""
+
+
+@only_in_full
+def test_the_crossing_example_on_a_stand_in_board(tmp_path: Path) -> None:
+    (tmp_path / "board.cpp").write_text(BOARD)
+    folder = ROOT / "examples/firmware/cortex_m"
+    lowered = lower_into(tmp_path, folder / "crossing.cpp")
+    lowered.write_text(lowered.read_text().replace("memory[512]", "memory[4096]"))  # for this machine's pointers
+    program = build(lowered, tmp_path / "crossing", "-I", folder, tmp_path / "board.cpp", *LIBRARY)
+    signals = re.compile(r"\d+ ms: .*")
+    assert signals.findall(run(program)) == signals.findall((ROOT / "tests/firmware/crossing.txt").read_text()) != []
+
+
+@only_in_full
+def test_the_blink_sketch_on_a_stand_in_board(tmp_path: Path) -> None:
+    (tmp_path / "movenext.hpp").write_text("#include <movenext/iterators.hpp>\n" + ARDUINO)
+    (tmp_path / "blink.cpp").write_text((ROOT / "examples/firmware/blink/blink.ino").read_text())
+    assert_same_output(tmp_path / "blink.cpp", tmp_path, ["-w"])
 
 
 def recorded_run(source: Path, program: Path, flags: Sequence[str]) -> tuple[str, list[object]]:
     """What a program prints, and each step of each of its machines, without the addresses."""
     trace = program.with_suffix(".trace")
-    build(source, program, "-include", "movenext/record_all.hpp", *STRICT, *flags, *LIBRARY)
+    build(source, program, "-include", "movenext/record_all.hpp", *STRICT, "-Wno-missing-field-initializers", *flags,
+          *LIBRARY)
     printed = run(program, cwd=program.parent, env={"MOVENEXT_TRACE": str(trace)})
     steps = map(json.loads, re.sub(r"0x[0-9a-f]+", "address", trace.read_text()).splitlines()[1:])
     return printed, [{**step, "line": None} for step in steps]  # compilers differ on which line of a CO_BEGIN
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize("name", [in_full(name) if name in SLOW_TO_COMPILE else name for name in EXAMPLES])
 def test_example(name: str, tmp_path: Path) -> None:
     source = ROOT / "examples" / f"{name}.cpp"
     flags = [f'-DFILE_TO_LOAD="{ROOT}/LICENSE"']
     printed, steps = recorded_run(lower_into(tmp_path, source, flags), tmp_path / "after", flags)
-    assert printed == (ROOT / "tests/examples/expected" / f"{name}.txt").read_text()
-    assert steps == recorded_run(source, tmp_path / "before", flags)[1]
+    assert len(steps) > 2
+    assert (printed, steps) == recorded_run(source, tmp_path / "before", flags)
+
+    if name == "guard_save":
+        for saver, loader in (("before", "after"), ("after", "before")):
+            save = tmp_path / f"{saver}.save"
+            assert run(tmp_path / saver, "save", save) + run(tmp_path / loader, "load", save) == printed

@@ -20,7 +20,8 @@ def test_every_comment_is_kept_and_a_body_is_always_formatted(tmp_path: Path) ->
                 CO_YIELD(/* c10 */ n + m  // c11
                 );  // c12
             }  // c13
-            CO_CATCH(/* c14 */ ...) { /* c15 */ } /* c16 */ CO_FINALLY /* c17 */ { /* c18 */ } /* c19 */ CO_END_TRY  // c20
+            CO_CATCH(/* c14 */ ...) { /* c15 */ } /* c16 */ CO_FINALLY /* c17 */ { /* c18 */ } /* c19 */
+            CO_END_TRY  // c20
             CO_USING(Held /* c21 */, held /* c22 */, 1 /* c23 */) /* c24 */ { /* c25 */ } /* c26 */ CO_END_USING
             CO_FOREACH(/* c27 */ c, /* c28 */ "ab") /* c29 */ { if (c) break /* c30 */; CO_BREAK /* c31 */; }
             CO_SWITCH(/* c32 */ n) { CO_CASE(1 /* c33 */): CO_YIELD /* c34 */ (2); CO_DEFAULT /* c35 */:; }
