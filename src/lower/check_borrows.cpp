@@ -178,7 +178,7 @@ private:
     std::set<const Node*> followed_;
 };
 
-std::string Describe(const Node& doomed) {
+std::string NameOfDoomed(const Node& doomed) {
     return doomed.kind == CXCursor_DeclRefExpr ? "'" + doomed.Name() + "'" : "a temporary";
 }
 
@@ -194,7 +194,7 @@ void CheckListed(const Program& program, const Coroutine& coroutine, std::vector
         if (doomed == nullptr) return;
         findings.push_back(
             {place.range.begin, "dangling-name",
-             Cat("'", listed.name, "' points into ", Describe(*doomed),
+             Cat("'", listed.name, "' points into ", NameOfDoomed(*doomed),
                  ", which is moved or gone before the body runs: ",
                  is_reference ? "list the object itself" : "build it with CO_LOCAL, or assign it in the body")});
     };
@@ -245,7 +245,7 @@ void CheckYields(const Program& program, const Coroutine& coroutine, std::vector
             }
             if (doomed == nullptr) continue;
             findings.push_back({operand->range.begin, "dangling-yield",
-                                Cat("the yielded value points into ", Describe(*doomed),
+                                Cat("the yielded value points into ", NameOfDoomed(*doomed),
                                     ", which is gone at the yield: keep it in a listed variable, or yield a copy")});
         }
     }
@@ -334,7 +334,7 @@ void CheckCall(const Program& program, const Coroutine& callee, const Node& call
         const Node* doomed = name == "this" ? tracer.Behind(*argument) : tracer.Housing(*argument);
         if (doomed == nullptr) continue;
         findings.push_back({argument->range.begin, "dangling-argument",
-                            Cat("'", callee.name, "' keeps '", name, "' by reference, and ", Describe(*doomed),
+                            Cat("'", callee.name, "' keeps '", name, "' by reference, and ", NameOfDoomed(*doomed),
                                 " is gone before its body runs: pass something that outlives it, or keep a copy")});
     }
 }
