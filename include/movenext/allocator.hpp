@@ -74,10 +74,16 @@ inline void* Allocate(size_t bytes) noexcept {
     return MOVENEXT_DETAIL_UNLIKELY(block == nullptr) ? AllocateUnpooled(bytes) : block;
 }
 
+// Apart, so that each machine's destruction holds only the quick way and a jump.
+MOVENEXT_DETAIL_NOINLINE inline void FreeSlowly(void* block, size_t bytes) noexcept {
+    Pool& pool = Pool::OfThisThread();
+    if (Chosen<>::choice.allocator == nullptr && pool.Open(FreeUnpooled) && pool.Keep(block, bytes)) return;
+    FreeUnpooled(block, bytes);
+}
+
 inline void Free(void* block, size_t bytes) noexcept {
-    if (MOVENEXT_DETAIL_UNLIKELY(Chosen<>::choice.allocator != nullptr ||
-                                 !Pool::OfThisThread().Keep(block, bytes, FreeUnpooled))) {
-        FreeUnpooled(block, bytes);
+    if (MOVENEXT_DETAIL_UNLIKELY(Chosen<>::choice.allocator != nullptr || !Pool::OfThisThread().Keep(block, bytes))) {
+        FreeSlowly(block, bytes);
     }
 }
 

@@ -70,7 +70,9 @@ public:
     }
 
     // Moves up to `room` elements into `buffer` and returns how many. Fewer than `room` means the end.
-    size_t Fill(value_type* buffer, size_t room) { return FillFrom<T>(inside_, buffer, room, FillsInBulk<T>()); }
+    MOVENEXT_DETAIL_INLINE size_t Fill(value_type* __restrict buffer, size_t room) {
+        return FillFrom<T>(inside_, buffer, room, FillsInBulk<T>());
+    }
     using FillsBuffers<Machine, T>::Fill;
 
     MOVENEXT_DETAIL_INLINE iterator begin() { return iterator({&inside_}); }

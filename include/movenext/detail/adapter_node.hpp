@@ -117,7 +117,7 @@ private:
     template <class Element>
     void Read(Element&& element) {
         using Passed = If<is_reference<T>::value || is_convertible<Element&&, T>::value, Element&&, Bare<Element>&&>;
-        Output<T>{this, false, nullptr, nullptr}.Put(static_cast<Passed>(element));
+        Output<T>{this, false, {nullptr, 0}}.Put(static_cast<Passed>(element));
     }
 
     static bool OnMoveNext(Node<T>* node) {

@@ -24,7 +24,10 @@ struct FieldStorage {
     MOVENEXT_DETAIL_INLINE void BuildFields(From&& from) {
         ::new (At{&fields.value}) Fields(static_cast<From&&>(from));
     }
-    MOVENEXT_DETAIL_INLINE void DestroyFields() { fields.value.~Fields(); }
+    MOVENEXT_DETAIL_INLINE void DestroyFields() {
+        // To g++ even a trivial destructor is a store, behind which it cannot see that an earlier one is dead.
+        if (!is_trivially_destructible<Fields>::value) fields.value.~Fields();
+    }
 
     Manual<Fields> fields;
 };
@@ -71,6 +74,7 @@ class MOVENEXT_DETAIL_DEBUGGABLE Engine : public Base,
                                           public FieldStorage<typename P::Fields> {
     using T = typename P::T;
     using Body = typename P::Body;
+    using Buffer = detail::Buffer<T>;
     using HasRegions = Bool<P::kRegions>;
     using HasHeap = Bool<P::kHeap>;
 
@@ -138,7 +142,7 @@ public:
         // The first step shares the rare states' test, which leaves every later step a straight path.
         if (MOVENEXT_DETAIL_UNLIKELY(this->state <= (MOVENEXT_DETAIL_FOR_SPEED ? kUnstarted : kFinished))) {
             if (this->state == kFinished) return false;
-            if (this->state != kUnstarted) RequireFinished(this->state);
+            if (this->state != kUnstarted) return RefuseStep(MisuseIn(this->state));
         }
         return MoveNext(HasRegions());
     }
@@ -175,11 +179,17 @@ public:
     MOVENEXT_DETAIL_INLINE size_t Fill(Bare<T>* __restrict buffer, size_t room) {
         if (room == 0) return 0;
         if (this->state < 0) return RequireFinished(this->state), 0;
-        Bare<T>* const filled = Fill(buffer, buffer + room, HasRegions());
-        return static_cast<size_t>(filled - buffer);
+        const Buffer empty = {buffer + room, -static_cast<ptrdiff_t>(room)};
+        return static_cast<size_t>(Fill(empty, HasRegions()).next - empty.next);
     }
 
 private:
+    // A value's step is inlined into its reader's loop, which gains more from knowing that this never returns.
+    MOVENEXT_DETAIL_INLINE static bool RefuseStep(Cause cause) {
+        if (MOVENEXT_DETAIL_FOR_SPEED && is_same<Base, Node<T>>::value) return RefuseOrFalse(cause);
+        Refuse(cause);
+    }
+
     MOVENEXT_DETAIL_INLINE Outcome Call(Frame<T>& frame) {
         Watcher<typename P::Features>::Entering(*this);
         this->state = kRunning;
@@ -215,7 +225,7 @@ private:
             outcome = Call(frame);
             finisher.ended = outcome != Outcome::Yielded;
         }
-        if (MOVENEXT_DETAIL_UNLIKELY(outcome == Outcome::StrayJump)) Refuse(Cause::StrayJump);
+        if (MOVENEXT_DETAIL_UNLIKELY(outcome == Outcome::StrayJump)) return RefuseStep(Cause::StrayJump);
         return outcome == Outcome::Yielded;
     }
 
@@ -231,33 +241,27 @@ private:
 
     // Compilers leave alone a loop that has several ways in. A copy of the body for a known state has one,
     // so its fields stay in registers and it can be vectorised. Copies for states that do not exist fold away.
-    MOVENEXT_DETAIL_INLINE Bare<T>* Fill(Bare<T>* next, Bare<T>* end, false_type /*regions*/) {
+    MOVENEXT_DETAIL_INLINE Buffer Fill(Buffer buffer, false_type /*regions*/) {
 #if MOVENEXT_DETAIL_FOR_SPEED
-        if (this->state == 1) return FillAt(1, next, end);
-        if (this->state == 2) return FillAt(2, next, end);
-        if (this->state == 3) return FillAt(3, next, end);
+        if (this->state == 1) return FillAt(1, buffer);
+        if (this->state == 2) return FillAt(2, buffer);
+        if (this->state == 3) return FillAt(3, buffer);
 #endif
-        return FillAt(this->state, next, end);
+        return FillAt(this->state, buffer);
     }
 
-    MOVENEXT_DETAIL_INLINE Bare<T>* FillAt(int target, Bare<T>* next, Bare<T>* end) {
+    MOVENEXT_DETAIL_INLINE Buffer FillAt(int target, Buffer buffer) {
         Frame<T> frame(*this, target, nullptr);
         frame.bulk = true;
-        frame.next = next;
-        frame.end = end;
+        frame.buffer = buffer;
         RunPlain(frame);
-        return frame.next;
+        return frame.buffer;
     }
 
     MOVENEXT_DETAIL_INLINE void Dispose(false_type /*regions*/) { Finish(); }
     MOVENEXT_DETAIL_INLINE void DisposeInDestructor(false_type /*regions*/) { Finish(); }
 
     // A body with regions is called again for each finally block that it must pass on its way out.
-
-    struct Buffer {
-        Bare<T>* next;
-        Bare<T>* end;
-    };
 
     MOVENEXT_DETAIL_INLINE Outcome RunBody(Entry& entry, Buffer* buffer, Node<T>*& child) {
         int target = this->state;
@@ -266,12 +270,11 @@ private:
             frame.scopes = this->Scopes();
             if (buffer != nullptr) {
                 frame.bulk = true;
-                frame.next = buffer->next;
-                frame.end = buffer->end;
+                frame.buffer = *buffer;
             }
             MOVENEXT_DETAIL_TRY {
                 const Outcome outcome = Call(frame);
-                if (buffer != nullptr) buffer->next = frame.next;
+                if (buffer != nullptr) buffer->next = frame.buffer.next;
                 child = frame.child;
                 if (outcome == Outcome::StrayJump) Refuse(Cause::StrayJump);
                 // A goto out of a region passes the place that rethrows what its clean-up threw.
@@ -321,7 +324,7 @@ private:
 
     MOVENEXT_DETAIL_INLINE bool Relay(Current<T>& element, Buffer* buffer) {
         if (buffer == nullptr) return this->current.MoveFrom(element), true;
-        Output<T> output = {this, true, buffer->next++, buffer->end};
+        Output<T> output = {this, true, {buffer->end, buffer->next++}};
         return output.Put(static_cast<T&&>(element.Get()));
     }
 
@@ -344,12 +347,11 @@ private:
         return RunOnce(entry, outer_chain);
     }
 
-    MOVENEXT_DETAIL_INLINE Bare<T>* Fill(Bare<T>* next, Bare<T>* end, true_type /*regions*/) {
+    MOVENEXT_DETAIL_INLINE Buffer Fill(Buffer buffer, true_type /*regions*/) {
         Entry entry;
-        Buffer buffer = {next, end};
         Run(entry, nullptr, &buffer, HasHeap());
         entry.failure.RethrowIfPending();
-        return buffer.next;
+        return buffer;
     }
 
     void Dispose(true_type /*regions*/) {

@@ -47,7 +47,7 @@ template <class Derived, class T>
 class FillsBuffers {
 public:
     template <size_t N>
-    size_t Fill(Bare<T> (&buffer)[N]) {
+    MOVENEXT_DETAIL_INLINE size_t Fill(Bare<T> (&buffer)[N]) {
         return static_cast<Derived*>(this)->Fill(buffer, N);
     }
     template <class Buffer>

@@ -105,6 +105,14 @@ struct YieldTraits {
     MOVENEXT_DETAIL_INLINE static void Stamp(Current<T>& /*current*/, uint32_t /*line*/) {}
 };
 
+// A reader's buffer. Were `next` a pointer, clang would lose track of where it points, and reload each field
+// after each element.
+template <class T>
+struct Buffer {
+    Bare<T>* end;
+    ptrdiff_t next;  // counts up to zero
+};
+
 // Puts a yielded value in `current` or, during a bulk read, in the reader's buffer.
 // The parameters make the conversion that of `T value = ...`, which is stricter than assignment.
 template <class T>
@@ -118,8 +126,7 @@ struct Output {
 
     Head<T>* head;
     bool bulk;
-    Bare<T>* next;
-    Bare<T>* end;
+    Buffer<T> buffer;
 
 private:
     template <class Value>
@@ -130,8 +137,8 @@ private:
     }
     template <class Value>
     MOVENEXT_DETAIL_INLINE bool Append(Value&& value, true_type /*assignable*/) {
-        *next = static_cast<Value&&>(value);
-        return MOVENEXT_DETAIL_UNLIKELY(++next == end);
+        buffer.end[buffer.next] = static_cast<Value&&>(value);
+        return MOVENEXT_DETAIL_UNLIKELY(++buffer.next == 0);
     }
     template <class Value>
     bool Append(Value&& /*value*/, false_type /*assignable*/) {
@@ -155,14 +162,13 @@ struct Output<T&> {
 
     Head<T&>* head;
     bool bulk;
-    Bare<T>* next;
-    Bare<T>* end;
+    Buffer<T&> buffer;
 };
 
 template <class T>
 struct Frame : Control, Output<T> {
     MOVENEXT_DETAIL_INLINE Frame(Head<T>& machine, int state, Entry* way_in)
-        : Control{state, 0, way_in, nullptr, false}, Output<T>{&machine, false, nullptr, nullptr} {}
+        : Control{state, 0, way_in, nullptr, false}, Output<T>{&machine, false, {nullptr, 0}} {}
 
     MOVENEXT_DETAIL_INLINE Step Suspend(int state, uint32_t line, Outcome outcome = Outcome::Yielded) {
         this->head->state = static_cast<int16_t>(state);

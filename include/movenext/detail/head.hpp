@@ -89,11 +89,22 @@ struct Head {
     Current<T> current;
 };
 
-// For a machine with a negative state: MoveNext() is false after the end, and otherwise a misuse.
-MOVENEXT_DETAIL_INLINE void RequireFinished(int state) {
+// Of a step by a machine that is running or moved from.
+MOVENEXT_DETAIL_INLINE Cause MisuseIn(int state) {
     constexpr int kToCause = static_cast<int>(Cause::Running) - kRunning;  // a sum is less code than a choice
     static_assert(kMovedFrom + kToCause == static_cast<int>(Cause::Empty), "Running must follow Empty");
-    if (MOVENEXT_DETAIL_UNLIKELY(state != kFinished)) Refuse(static_cast<Cause>(state + kToCause));
+    return static_cast<Cause>(state + kToCause);
+}
+
+// For a machine with a negative state: MoveNext() is false after the end, and otherwise a misuse.
+MOVENEXT_DETAIL_INLINE void RequireFinished(int state) {
+    if (MOVENEXT_DETAIL_UNLIKELY(state != kFinished)) Refuse(MisuseIn(state));
+}
+
+// Since it may return, compilers jump to it, and a step that calls nothing else needs no stack frame.
+MOVENEXT_DETAIL_COLD inline bool RefuseOrFalse(Cause cause) {
+    if (cause != Cause::None) Refuse(cause);
+    return false;
 }
 
 }  // namespace detail

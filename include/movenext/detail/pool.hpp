@@ -45,10 +45,9 @@ public:
         return block;
     }
 
-    // False when the block is too large or the pool is full.
-    bool Keep(void* block, size_t bytes, Release release) noexcept {
-        if (bytes > kLargest) return false;
-        if (MOVENEXT_DETAIL_UNLIKELY(room_ < Rounded(bytes)) && !Open(release)) return false;
+    // False when the block is too large, or the pool is full or not yet open.
+    bool Keep(void* block, size_t bytes) noexcept {
+        if (bytes > kLargest || MOVENEXT_DETAIL_UNLIKELY(room_ < Rounded(bytes))) return false;
         Block*& list = lists_[ClassOf(bytes)];
         list = ::new (At{block}) Block{list};
         room_ -= Rounded(bytes);
@@ -60,20 +59,6 @@ public:
         for (size_t size_class = 1; size_class < kClasses; ++size_class) {
             while (void* block = Take(SizeOf(size_class))) release(block, SizeOf(size_class));
         }
-    }
-
-private:
-    struct Block {
-        Block* next;
-    };
-
-    enum : size_t { kSmall = 512, kLargest = kSmall << 7U, kClasses = kSmall / 8 + 7 + 1 };
-
-    static constexpr size_t ClassOf(size_t bytes) {
-        return bytes <= kSmall ? (bytes + 7) / 8 : 1 + ClassOf(bytes <= 2 * kSmall ? size_t{kSmall} : (bytes + 1) / 2);
-    }
-    static constexpr size_t SizeOf(size_t size_class) {
-        return size_class <= kSmall / 8 ? size_class * 8 : size_t{kSmall} << (size_class - kSmall / 8);
     }
 
     // A pool has no room until its clean-up is registered, and none again after the thread's end.
@@ -91,6 +76,20 @@ private:
         opened_ = true;
         room_ = MOVENEXT_POOL_BYTES;
         return true;
+    }
+
+private:
+    struct Block {
+        Block* next;
+    };
+
+    enum : size_t { kSmall = 512, kLargest = kSmall << 7U, kClasses = kSmall / 8 + 7 + 1 };
+
+    static constexpr size_t ClassOf(size_t bytes) {
+        return bytes <= kSmall ? (bytes + 7) / 8 : 1 + ClassOf(bytes <= 2 * kSmall ? size_t{kSmall} : (bytes + 1) / 2);
+    }
+    static constexpr size_t SizeOf(size_t size_class) {
+        return size_class <= kSmall / 8 ? size_class * 8 : size_t{kSmall} << (size_class - kSmall / 8);
     }
 
     Block* lists_[kClasses];
