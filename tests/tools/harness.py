@@ -10,7 +10,7 @@ from typing import Any, Optional, Sequence, Union
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-SAMPLES = ROOT / "tests/tools/samples"
+SAMPLES = ROOT / "tests/tools/samples"  # named .cc, so that the linters leave them awkward and wrong
 TOOLS = Path(os.environ["MOVENEXT_TOOLS"])
 LOWER = TOOLS / "movenext-lower"
 LIBRARY = [str(TOOLS / "libmovenext.a"), "-pthread"]

@@ -48,7 +48,7 @@ def assert_same_output(source: Path, folder: Path, flags: Sequence[Word], linked
 
 def test_the_sample_has_every_macro() -> None:
     assert "CO_YIELD" in all_macros()
-    assert macros_in((SAMPLES / "every_macro.cpp").read_text()) == all_macros()
+    assert macros_in((SAMPLES / "every_macro.cc").read_text()) == all_macros()
 
 
 @pytest.mark.parametrize("name, compiler, flags", [
@@ -60,7 +60,7 @@ def test_the_sample_has_every_macro() -> None:
     in_full("awkward", "g++", "-fno-exceptions -fno-rtti"),
 ])
 def test_sample(name: str, compiler: str, flags: str, tmp_path: Path) -> None:
-    assert_same_output(SAMPLES / f"{name}.cpp", tmp_path, flags.split(), LIBRARY, compiler)
+    assert_same_output(SAMPLES / f"{name}.cc", tmp_path, flags.split(), LIBRARY, compiler)
 
 
 @pytest.mark.parametrize("first, count, flags", [

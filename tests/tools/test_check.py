@@ -17,11 +17,11 @@ LOST = """
 
 
 def test_each_mistake_is_found_on_its_line() -> None:
-    source = SAMPLES / "mistakes.cpp"
+    source = SAMPLES / "mistakes.cc"
     expected = [(str(number), *found) for number, line in enumerate(source.read_text().splitlines(), 1)
                 for found in re.findall(r"// (error|note): ([\w-]+)$", line)]
     done = attempt(LOWER, "--check", source, "--", "-std=c++17")
-    assert re.findall(r"^.*mistakes.cpp:(\d+):\d+: (error|note): .* \[([\w-]+)\]$", done.stdout, re.M) == expected
+    assert re.findall(r"^.*mistakes.cc:(\d+):\d+: (error|note): .* \[([\w-]+)\]$", done.stdout, re.M) == expected
     assert len(done.stdout.splitlines()) == len(expected)
     assert done.returncode == 1
 
@@ -29,12 +29,12 @@ def test_each_mistake_is_found_on_its_line() -> None:
 def test_the_sample_and_the_manual_have_every_rule() -> None:
     code = "".join(path.read_text() for path in (ROOT / "src/lower").glob("check*.cpp"))
     rules = set(re.findall(r'(?:begin|offset),\s+"([a-z-]+)",', code))
-    assert rules == set(re.findall(r"// (?:error|note): ([\w-]+)", (SAMPLES / "mistakes.cpp").read_text()))
+    assert rules == set(re.findall(r"// (?:error|note): ([\w-]+)", (SAMPLES / "mistakes.cc").read_text()))
     assert rules == set(re.findall(r"\| `([a-z-]+)` \| (?:error|note) ", (ROOT / "docs/tools.md").read_text()))
 
 
 def test_right_code_draws_nothing() -> None:
-    assert lower("--check", SAMPLES / "innocent.cpp", flags=["-std=c++17"]) == ""
+    assert lower("--check", SAMPLES / "innocent.cc", flags=["-std=c++17"]) == ""
 
 
 def test_the_examples_draw_nothing() -> None:

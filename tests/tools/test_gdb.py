@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from harness import LIBRARY, ROOT, SAMPLES, STRICT, build, line_of, run
 
-SOURCE = SAMPLES / "debuggee.cpp"
+SOURCE = SAMPLES / "debuggee.cc"
 TEXT = SOURCE.read_text()
 
 pytestmark = pytest.mark.xdist_group("gdb")
