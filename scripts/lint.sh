@@ -15,9 +15,11 @@ fi
 chosen=("$@")
 
 # on PATTERN COMMAND...: runs the command on the chosen files whose paths match, if there are any.
+# A failure is kept for the end, so that one run shows every finding.
+status=0
 on() {
     git ls-files --cached --others --exclude-standard -- "${chosen[@]}" | { grep -E "$1" || true; } |
-        xargs --no-run-if-empty -d '\n' "${@:2}"
+        xargs --no-run-if-empty -d '\n' "${@:2}" || status=1
 }
 
 on '\.(cpp|hpp)$' clang-format-19 "${format[@]}"
@@ -29,3 +31,4 @@ configure lint -DCMAKE_CXX_COMPILER=clang++-19 -DMOVENEXT_BUILD_TOOLS=ON -DMOVEN
     -DMOVENEXT_BUILD_WINDOW=ON
 # Version 22 is the first in Debian to skip system headers, which makes it three times as fast.
 on '\.cpp$' -n 1 -P "$jobs" clang-tidy-22 -p "$builds/lint" --quiet 2> >(grep -v 'warnings\? generated' >&2)
+exit $status
