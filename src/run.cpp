@@ -231,6 +231,7 @@ MOVENEXT_DETAIL_HOT bool Core::SleepAgain(Record& record) {
     if (record.flags != 0 || request.GetKind() != Kind::GameTimer) return false;
     const auto length = request.As<Nanoseconds>();
     if (length < 0 || length > kEndOfTime || record.GetGroup().clock.to_game != nullptr) return false;
+    record.place = Place::GameTimer;
     record.deadline = clocks.game + length;
     game_timers.Insert(record);
     return true;
