@@ -43,7 +43,11 @@ class Samples(unittest.TestCase):
 
     def test_a_case_that_was_optimised_away_is_refused(self) -> None:
         with self.assertRaisesRegex(BenchError, "work/case .* does not do the work"):
-            timing.digest(samples_taking(101, 100))
+            timing.believed(lambda: samples_taking(101, 100))
+
+    def test_one_noisy_run_is_taken_again(self) -> None:
+        runs = [samples_taking(400, 100), samples_taking(500, 500)]
+        self.assertEqual(timing.believed(runs.pop)[0], {"work/case": [2]})
 
 
 class Pages(unittest.TestCase):

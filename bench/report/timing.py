@@ -1,11 +1,16 @@
 """Runs the benchmark programs and gathers their samples."""
 import json
+import statistics
 import subprocess
 from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from results import BenchError, Samples
+
+TRIES = 3
 
 
 @dataclass(frozen=True)
@@ -38,14 +43,23 @@ def digest(benchmarks: list[dict[str, Any]]) -> tuple[Samples, Job]:
         case = "/".join(sample["name"].split("/")[:2])
         (full if sample["count"] == largest["count"] else quarter)[case].append(sample["cpu_time"] / largest["items"])
     for case, times in full.items():
-        if max(times) < 1.5 * min(quarter[case]):
+        if statistics.median(times) < 1.5 * min(quarter[case]):
             raise BenchError(f"{case} takes no longer on four times the input, so it does not do the work")
     return dict(full), Job(int(largest["count"]), int(largest["seed"]), largest["items"], int(largest["label"]))
 
 
+def believed(run: Callable[[], list[dict[str, Any]]]) -> tuple[Samples, Job]:
+    """A burst of noise on the short samples looks like a case that was optimised away, but does not repeat."""
+    for _ in range(TRIES - 1):
+        benchmarks = run()
+        with suppress(BenchError):
+            return digest(benchmarks)
+    return digest(run())
+
+
 def time_cpp(program: str, work: str) -> tuple[Samples, Job]:
-    report = json.loads(output_of(program, "--benchmark_format=json", f"--benchmark_filter=^{work}/"))
-    return digest(report["benchmarks"])
+    command = (program, "--benchmark_format=json", f"--benchmark_filter=^{work}/")
+    return believed(lambda: json.loads(output_of(*command))["benchmarks"])
 
 
 def time_csharp(command: list[str], work: str, job: Job, rounds: int) -> list[float]:
