@@ -16,8 +16,8 @@ using movenext::Yield;
 
 class Guard : public movenext::Behaviour {
 public:
-    void AddTo(movenext::SaveGame& save) {
-        save.AddOwner("guard", *this);
+    void AddTo(movenext::SaveRegistry& save) {
+        save.AddObject("guard", *this);
         save.AddVariable("guard.position", position_);
         save.AddRoutine("guard.patrol", Patrol());
         save.AddRoutine("guard.chase", Chase());
@@ -73,7 +73,7 @@ int main(int count, char** arguments) try {
     if (count != 1 && mode != "save" && mode != "load") throw std::runtime_error("usage: guard_save [save|load FILE]");
 
     movenext::Scheduler scheduler;
-    movenext::SaveGame save(scheduler);
+    movenext::SaveRegistry save(scheduler);
     scheduler.Create<Guard>().AddTo(save);
 
     if (mode == "load") save.Load(arguments[2]);

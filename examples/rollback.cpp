@@ -69,8 +69,8 @@ public:
     }
 
     void Rewind() {
-        past_.front().coroutines.Restore(scheduler_);
         arena_ = past_.front().arena;
+        past_.front().coroutines.Restore(scheduler_);
         past_.clear();
     }
 

@@ -2,6 +2,7 @@
 
 #if !MOVENEXT_FREESTANDING
 
+#include <map>
 #include <movenext/detail/scheduler/image.hpp>
 #include <movenext/detail/scheduler/join.hpp>
 #include <movenext/detail/scheduler/race.hpp>
@@ -17,12 +18,12 @@ Behaviour* BehaviourOf(Group& group) {
 void RequirePlainWait(const Record& record, Cause refusal) {
     const Wait* wait = record.GetRequest().GetWait();
     if (wait->Type() != WaitType::Opaque) return;
-    const std::string action = refusal == Cause::CannotSave ? "cannot save " : "cannot copy ";
+    const std::string action = refusal == Cause::CannotSave ? "cannot save " : "cannot clone ";
     const Annex* annex = record.FindAnnex();
     const Record& named = IsWaitingBranch(*record.top) ? *annex->branch->race->leader : record;
-    Refuse(refusal,
-           (action + NameOf(named) + ": it waits for " + wait->Name() + ", which is not plain data; use CO_WAIT_UNTIL")
-               .c_str());
+    Refuse(refusal, (action + NameOf(named) + ": it waits for " + wait->Name() +
+                     ", which is not plain data: try in a later frame, or wait with CO_WAIT_UNTIL")
+                        .c_str());
 }
 
 void DropReference(Record& record) { record.references > 1 ? void(--record.references) : Release(record); }
@@ -98,7 +99,30 @@ void Requeue(Core& core, Record& record) {
     }
 }
 
+// Those that have a rank change places among themselves.
+template <class Item, class GroupOf>
+void Reorder(List<Item>& list, const std::map<const Group*, size_t>& ranks, GroupOf group_of) {
+    std::vector<Item*> all;
+    std::map<size_t, Item*> ranked;
+    for (Item& item : list) {
+        all.push_back(&item);
+        if (ranks.count(group_of(item)) != 0) ranked[ranks.at(group_of(item))] = &item;
+    }
+    list.Forget();
+    auto next = ranked.begin();
+    for (Item* item : all) list.PushBack(ranks.count(group_of(*item)) != 0 ? *(next++)->second : *item);
+}
+
 }  // namespace
+
+void OrderOwners(Core& core, const Image& image) {
+    std::map<const Group*, size_t> ranks;
+    for (const OwnerImage& owner : image.owners) ranks.emplace(owner.group, ranks.size());
+    Reorder(core.groups, ranks, [](Group& group) { return &group; });
+    for (List<HookLink>& hooks : core.hooks) {
+        Reorder(hooks, ranks, [](HookLink& link) { return &Access::Inside<Owner>(*link.behaviour); });
+    }
+}
 
 OwnerImage::OwnerImage(Group& its_group) : group(&its_group), clock(its_group.clock), active(its_group.active) {
     if (group != &group->core->ownerless) serial = static_cast<OwnerGroup*>(group)->serial;

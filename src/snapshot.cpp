@@ -55,21 +55,46 @@ MOVENEXT_DETAIL_INLINE void CopyRoutines(Node<Yield>* top, Node<Yield>*& copy, C
     }
 }
 
-// Owners of later birth than the snapshot come last in the scheduler's list.
-void RequireOwners(Core& core, Image& image) {
-    auto group = core.groups.begin();
+// An owner cannot come back, so note which ones a restore could not do without.
+void NoteNeededOwners(Image& image, const Cloner& cloner) {
+    std::vector<const Cloner::Link*> links;  // by target; filled for the first owner that has no coroutine
+    const auto address = [](const Cloner::Link* link) { return reinterpret_cast<uintptr_t>(link->target); };
     const CoroutineImage* first = image.coroutines.data();
-    for (auto owner = image.owners.begin(); owner != image.owners.end();) {
-        while (group != core.groups.end() && OwnerImage(*group).serial < owner->serial) ++group;
-        if (group != core.groups.end() && OwnerImage(*group).serial == owner->serial && !(*group).closed) {
-            first += owner++->coroutines;
-        } else if (owner->coroutines == 0) {
-            owner = image.owners.erase(owner);
-        } else {
-            const std::string name = NameOfOutermost(*first->top);
-            Refuse(Cause::CannotRestore, ("cannot restore " + name + ": its owner has been destroyed").c_str());
+    for (OwnerImage& owner : image.owners) {
+        if (owner.coroutines != 0) owner.needed_by = NameOfOutermost(*first->top);
+        first += owner.coroutines;
+        if (owner.coroutines != 0 || owner.serial == 0) continue;
+        if (links.empty()) {
+            for (const Cloner::Link& link : cloner.Links()) {
+                if (links.empty() || links.back()->target != link.target) links.push_back(&link);
+            }
+            std::sort(links.begin(), links.end(),
+                      [&](const Cloner::Link* a, const Cloner::Link* b) { return address(a) < address(b); });
         }
+        const auto& group = static_cast<const OwnerGroup&>(*owner.group);
+        const Extent object = ExtentOf(group.object, group.object_size);
+        const auto before = [&](const Cloner::Link* link) { return address(link) < object.begin; };
+        const auto link = std::partition_point(links.begin(), links.end(), before);
+        if (link != links.end() && object.Holds((*link)->target)) owner.needed_by = (*link)->place.origin().name;
     }
+}
+
+// Forgets the owners that are gone and not needed.
+void RequireOwners(Core& core, Image& image) {
+    std::vector<uint64_t> alive;
+    for (Group& group : core.groups) {
+        if (!group.closed) alive.push_back(OwnerImage(group).serial);
+    }
+    std::sort(alive.begin(), alive.end());
+    const auto gone = [&](const OwnerImage& owner) {
+        return !std::binary_search(alive.begin(), alive.end(), owner.serial);
+    };
+    for (const OwnerImage& owner : image.owners) {
+        if (owner.needed_by == nullptr || !gone(owner)) continue;
+        const std::string which = owner.coroutines != 0 ? ": its owner" : ": an owner that it refers to";
+        Refuse(Cause::CannotRestore, ("cannot restore " + (owner.needed_by + which) + " has been destroyed").c_str());
+    }
+    image.owners.erase(std::remove_if(image.owners.begin(), image.owners.end(), gone), image.owners.end());
 }
 
 // How a coroutine ended.
@@ -115,29 +140,34 @@ struct Snapshot::Inside : detail::ListLink {
         return link == this;
     }
 
-    // A restore brings ended coroutines back to life. Later snapshots must first learn how those ended.
+    // A restore brings ended coroutines back to life, or gives them other endings. Later snapshots must first
+    // learn how those ended.
     void TellLaterSnapshots(const detail::Core& core) const {
-        for (ListLink* later = next; later != &core.snapshots; later = later->next) {
-            for (const detail::CoroutineImage& each : image.coroutines) {
-                if (each.record->Alive()) continue;
-                static_cast<Inside*>(later)->endings.emplace(each.record, detail::Ending(*each.record));
-            }
+        for (ListLink* link = next; link != &core.snapshots; link = link->next) {
+            auto& known = static_cast<Inside*>(link)->endings;
+            const auto tell = [&known](detail::Record* record) {
+                if (!record->Alive() && known.count(record) == 0) known.emplace(record, detail::Ending(*record));
+            };
+            for (const detail::CoroutineImage& each : image.coroutines) tell(each.record);
+            for (const auto& ending : endings) tell(ending.first);
         }
     }
 
     detail::Image image;
     bool self_contained = false;
-    std::map<const detail::Record*, detail::Ending> endings;
+    std::vector<const void*> elements;  // of each foreach over a range
+    std::map<detail::Record*, detail::Ending> endings;
 };
 
 Snapshot::Snapshot(Scheduler& scheduler) : inside_(new Inside) {
     detail::Core& core = detail::Access::Inside(scheduler);
-    detail::Survey(core, inside_->image, Cause::CannotCopy);
-    detail::Cloner cloner(inside_->image.coroutines.size());
-    cloner.waits_are_copied_apart = true;
+    detail::Survey(core, inside_->image, Cause::CannotClone);
+    detail::Cloner cloner(detail::Cloner::Purpose::Snapshot, inside_->image.coroutines.size());
     for (detail::CoroutineImage& each : inside_->image.coroutines)
         detail::CopyRoutines(each.record->top, each.top, cloner);
     inside_->self_contained = cloner.Finish();
+    for (const detail::Cloner::Pass& pass : cloner.passes) inside_->elements.push_back(pass.sought);
+    detail::NoteNeededOwners(inside_->image, cloner);
     inside_->LinkBefore(core.snapshots);
 }
 
@@ -156,8 +186,8 @@ void Snapshot::Restore(Scheduler& scheduler) const {
 
     detail::Tops tops;
     tops.each.resize(image.coroutines.size());
-    detail::Cloner cloner(inside_->self_contained ? 0 : image.coroutines.size());
-    cloner.waits_are_copied_apart = true;
+    detail::Cloner cloner(detail::Cloner::Purpose::Restore, image.coroutines.size());
+    cloner.saved_elements = inside_->elements.data();
     cloner.self_contained = inside_->self_contained;
     for (detail::size_t i = 0; i < tops.each.size(); ++i)
         detail::CopyRoutines(image.coroutines[i].top, tops.each[i], cloner);

@@ -82,6 +82,7 @@ protected:
     template <class... Arguments>
     explicit Complete(Scheduler& scheduler, Arguments&&... arguments) : T(static_cast<Arguments&&>(arguments)...) {
         static_cast<Behaviour*>(this)->Attach(scheduler);
+        Access::Inside<Owner>(*this).LiesIn(this);
     }
     ~Complete() { static_cast<Behaviour*>(this)->Close(); }  // NOLINT(*-use-override): not virtual on firmware
 };

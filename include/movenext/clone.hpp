@@ -24,7 +24,7 @@ void CloneCurrent(Current<T, Kind>& copy, Current<T>& original, Cloner& cloner, 
 template <class T>
 MOVENEXT_DETAIL_INLINE void CloneCurrent(Current<T>& copy, Current<T>& original, Cloner& cloner, true_type /*wait*/) {
     const bool whole = YieldTraits<T>::RequestIn(copy.value).CopyFrom(YieldTraits<T>::RequestIn(original.value));
-    if (!whole && !cloner.waits_are_copied_apart) {
+    if (!whole && cloner.purpose == Cloner::Purpose::Clone) {
         Cloner::RefuseAt(cloner.place, "it holds a child or a wait that no scheduler has taken");
     }
 }

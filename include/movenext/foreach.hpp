@@ -108,7 +108,8 @@ constexpr bool IsStringLiteral(const char (&spelling)[N]) {
 // Only the second `for` repeats. The others stand for braces, which a macro in front of a block cannot open:
 // the first rethrows what disposing the source threw, and the last tells a `break` from the end of the body.
 #define MOVENEXT_DETAIL_FOREACH_OF(number, home, name, literal, ...) \
-    for (movenext_regions.Use(), movenext_frame.once = true; movenext_frame.once; \
+    for (movenext_regions.Use(), MOVENEXT_DETAIL_NOTE_SLOT(number, home), movenext_frame.once = true; \
+         movenext_frame.once; \
          movenext_frame.once = false, movenext_frame.entry->failure.RethrowIfPending()) \
     MOVENEXT_DETAIL_QUIET \
     case MOVENEXT_DETAIL_SCOPE::Label(number): \

@@ -132,6 +132,10 @@
             MoveNextFields, state, MOVENEXT_DETAIL_SCOPE, MOVENEXT_DETAIL_CONSTANT_LINE, MoveNextText>*>(nullptr)); \
     }
 
+#define MOVENEXT_DETAIL_NOTE_SLOT(number, slot) \
+    ::movenext::detail::Sites<MoveNextFeatures>::Note(static_cast< ::movenext::detail::SlotSite< \
+        MoveNextFields, number, ::movenext::detail::HashOf(#slot)>*>(nullptr))
+
 #define MOVENEXT_DETAIL_RESUME(state) \
     MOVENEXT_DETAIL_QUIET case MOVENEXT_DETAIL_SCOPE::Label(state):; MOVENEXT_DETAIL_LOUD \
     if (!movenext_frame.Arrive()) return movenext_frame.Leave(MOVENEXT_DETAIL_SCOPE::kTry);

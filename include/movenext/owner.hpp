@@ -9,6 +9,13 @@ namespace detail {
 
 struct OwnerGroup : Group {
     void Attach(Scheduler& to);
+    template <class Class>
+    void LiesIn(const Class* owner MOVENEXT_DETAIL_UNUSED) {
+#if !MOVENEXT_FREESTANDING
+        object = owner;
+        object_size = sizeof(Class);
+#endif
+    }
     // Ends its coroutines, before any part of the owner is destroyed.
     void Close() noexcept;
 
@@ -16,6 +23,9 @@ struct OwnerGroup : Group {
     Behaviour* behaviour = nullptr;  // if the owner is one
 #if !MOVENEXT_FREESTANDING
     uint64_t serial = 0;  // rises in order of attachment; unlike an address, it is never used again
+    // The bytes of the owner, so that a snapshot can tell which coroutines refer to it.
+    const void* object = nullptr;
+    size_t object_size = 0;
 #endif
 };
 
@@ -66,6 +76,7 @@ public:
             reinterpret_cast<detail::uintptr_t>(owner + 1) - reinterpret_cast<detail::uintptr_t>(this + 1);
         if (after >= alignof(Class)) detail::Refuse(Cause::ScopeNotLast);
         detail::Access::Inside<Owner>(*this).Attach(scheduler);
+        detail::Access::Inside<Owner>(*this).LiesIn(owner);
     }
     ~CoroutineScope() { detail::Access::Inside<Owner>(*this).Close(); }
 };

@@ -6,7 +6,11 @@
 
 // Tests now and then once a frame. Unlike WaitUntil it loses no frame, and stores no closure.
 // clang-format off
-#define MOVENEXT_WAIT_UNTIL(...) do { while (!(__VA_ARGS__)) MOVENEXT_YIELD(nullptr); } while (false)
+#define MOVENEXT_WAIT_UNTIL(...) \
+    do { \
+        while (!(__VA_ARGS__)) \
+            MOVENEXT_DETAIL_YIELD((__COUNTER__ - movenext_base), "CO_WAIT_UNTIL(" #__VA_ARGS__ ")", nullptr); \
+    } while (false)
 // clang-format on
 
 #ifndef MOVENEXT_NO_SHORT_MACROS

@@ -44,9 +44,9 @@ private:
 
 // Give it the same names before saving and before loading. It borrows all that it is given, so make one when
 // it is needed. Use it between frames. A refusal throws Error, and changes no coroutine, variable or file.
-class SaveGame {
+class SaveRegistry {
 public:
-    explicit SaveGame(Scheduler& scheduler) : core_(&detail::Access::Inside(scheduler)) {}
+    explicit SaveRegistry(Scheduler& scheduler) : core_(&detail::Access::Inside(scheduler)) {}
 
     // `sample` is any one call of the function. It never runs, and its arguments do not matter.
     // Adding it again under the same name does nothing.
@@ -68,23 +68,23 @@ public:
 
     // An object that routines reach through `this` or CO_REF, or that owns coroutines. Its members are not saved.
     template <class T>
-    void AddOwner(const std::string& id, T& object) {
-        detail::Catalog::Add(catalog_.owners, id, {detail::TargetOf(object), SerialOf(detail::AddressOf(object))});
+    void AddObject(const std::string& id, T& object) {
+        AddObject(id, object, SerialOf(detail::AddressOf(object)));
     }
     template <class T>
-    void AddOwner(const std::string& id, T& object, const CoroutineScope& its_scope) {
-        detail::Catalog::Add(catalog_.owners, id, {detail::TargetOf(object), SerialOf(&its_scope)});
+    void AddObject(const std::string& id, T& object, const CoroutineScope& its_scope) {
+        AddObject(id, object, SerialOf(&its_scope));
     }
 
-    // `resolver(id)` hears of each owner in a save that has not been added, so that it can create and add it.
-    void SetOwnerResolver(std::function<void(const std::string& id)> resolver) {
-        catalog_.resolve_owner = std::move(resolver);
+    // It hears of each object in a save that has not been added, in the saver's order, and may create and add it.
+    void SetResolver(std::function<void(SaveRegistry& registry, const std::string& id)> resolver) {
+        resolver_ = std::move(resolver);
     }
 
     // A variable that is saved and loaded with the coroutines. Routines may refer to it.
     template <class T>
     void AddVariable(const std::string& name, T& variable) {
-        static_assert(!std::is_const<T>::value, "a load cannot assign to a const: give it to AddOwner instead");
+        static_assert(!std::is_const<T>::value, "a load cannot assign to a const: give it to AddObject instead");
         detail::Catalog::Add(catalog_.variables, name, detail::Variable<T>::Known(variable));
     }
 
@@ -95,7 +95,9 @@ public:
     // What was running is dropped: its destructors run, and its finally blocks do not.
     void LoadText(const std::string& text) {
         core_->RequireNext(Phase::BetweenFrames);
-        detail::GameReader::Load(*core_, catalog_, detail::Unseal(text));
+        detail::GameReader::Load(*core_, catalog_, detail::Unseal(text), [this](const std::string& id) {
+            if (resolver_) resolver_(*this, id);
+        });
     }
     void Load(const std::string& path) { LoadText(detail::ReadWholeFile(path, detail::kMaximumSaveBytes)); }
 
@@ -116,11 +118,19 @@ private:
                              {std::move(sample), functions, offered(detail::Service::SaveWrapper)});
     }
 
+    template <class T>
+    void AddObject(const std::string& id, T& object, detail::uint64_t serial) {
+        static_assert(!detail::IsPointer<detail::Bare<T>>::value, "AddObject takes the object itself: write *pointer");
+        detail::Catalog::Add(catalog_.owners, id, {detail::TargetOf(object), serial});
+        catalog_.owners_in_order.push_back(id);
+    }
+
     static detail::uint64_t SerialOf(const Owner* owner) { return detail::Access::Inside(*owner).serial; }
     static detail::uint64_t SerialOf(const volatile void* /*other*/) { return 0; }
 
     detail::Core* core_;
     detail::Catalog catalog_;
+    std::function<void(SaveRegistry&, const std::string&)> resolver_;
 };
 
 }  // namespace movenext

@@ -17,7 +17,8 @@ public:
     Snapshot& operator=(Snapshot&& other) noexcept;
     ~Snapshot();
 
-    // Any number of times, into the scheduler that it was taken from. What was running is dropped:
+    // Any number of times, into the scheduler that it was taken from. Put your own objects back first: each
+    // CO_FOREACH over one of them finds its place again here. What was running is dropped:
     // its destructors run, and its finally blocks do not.
     void Restore(Scheduler& scheduler) const;
 

@@ -7,14 +7,14 @@
 // clang-format off
 
 #define MOVENEXT_USING(type, ...) \
-    MOVENEXT_DETAIL_USING((__COUNTER__ - movenext_base), \
+    MOVENEXT_DETAIL_USING((__COUNTER__ - movenext_base), movenext_heap, \
         (movenext_heap.Use(), \
          ::movenext::detail::HeapHome<MOVENEXT_DETAIL_TYPE(type), MoveNextFeatures>(movenext_frame)), \
         MOVENEXT_DETAIL_FIRST(__VA_ARGS__), MOVENEXT_DETAIL_ARGUMENTS(__VA_ARGS__))
 
 // The same in a listed CO_SLOT(Type, slot), with no allocation.
 #define MOVENEXT_USING_IN(slot, ...) \
-    MOVENEXT_DETAIL_USING((__COUNTER__ - movenext_base), ::movenext::detail::HomeIn(movenext_frame, slot), \
+    MOVENEXT_DETAIL_USING((__COUNTER__ - movenext_base), slot, ::movenext::detail::HomeIn(movenext_frame, slot), \
         MOVENEXT_DETAIL_FIRST(__VA_ARGS__), MOVENEXT_DETAIL_ARGUMENTS(__VA_ARGS__))
 
 // An end is needed because, without one, a macro cannot tell a `continue` from the end of the block.
@@ -34,9 +34,10 @@
 
 // The rest is private.
 
-#define MOVENEXT_DETAIL_USING(number, home, name, arguments) \
+#define MOVENEXT_DETAIL_USING(number, slot, home, name, arguments) \
     { \
         MOVENEXT_DETAIL_REGION_LABEL(number) \
+        MOVENEXT_DETAIL_NOTE_SLOT(number, slot); \
         MOVENEXT_DETAIL_QUIET \
         ::movenext::detail::Jump movenext_next = ::movenext::detail::Jump::None; \
         { \

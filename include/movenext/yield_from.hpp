@@ -66,7 +66,7 @@ MOVENEXT_DETAIL_INLINE void Delegate(Frame<T>& frame, const HeapMark& /*mark*/, 
 #define MOVENEXT_DETAIL_YIELD_FROM(state, text, ...) \
     do { \
         MOVENEXT_DETAIL_CHECK_YIELD(state) \
-        MOVENEXT_DETAIL_NOTE(state, "from " text) \
+        MOVENEXT_DETAIL_NOTE(state, "CO_YIELD_FROM(" text ")") \
         ::movenext::detail::Delegate<MoveNextFeatures>(movenext_frame, movenext_heap, \
             MOVENEXT_DETAIL_IS_LITERAL(__VA_ARGS__), __VA_ARGS__); \
         return movenext_frame.Suspend(state, __LINE__, ::movenext::detail::Outcome::Delegated); \

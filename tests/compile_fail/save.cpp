@@ -54,3 +54,24 @@ Enumerator<int> Delegating(std::vector<int> numbers) {
 #endif
     CO_END
 }
+
+// Mistake: a saved set has a comparator with state
+// Says: not the state of its comparator
+void Ordered(SaveRegistry& registry) {
+#ifdef MISTAKE
+    static std::set<int, bool (*)(int, int)> numbers;
+#else
+    static std::set<int> numbers;
+#endif
+    registry.AddVariable("numbers", numbers);
+}
+
+// Mistake: a pointer is added in place of its object
+// Says: write \*pointer
+void Added(SaveRegistry& registry, Behaviour* guard) {
+#ifdef MISTAKE
+    registry.AddObject("guard", guard);
+#else
+    registry.AddObject("guard", *guard);
+#endif
+}

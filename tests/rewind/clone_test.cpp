@@ -2,6 +2,8 @@
 #include <map>
 #include <movenext/clone.hpp>
 #include <movenext/iterators.hpp>
+#include <queue>
+#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
@@ -167,6 +169,27 @@ TEST_CASE("`this` follows the copy when the object is one of the variables") {
         "10 22 12");
 }
 
+TEST_CASE("a reference to an element follows the copy, inside a struct, a queue or an unordered map") {
+    struct Route {
+        std::vector<std::vector<int>> legs;
+    };
+    CheckForks(
+        []() -> Enumerator<int> {
+            Route route = {{{0}, {10}}};
+            std::queue<int> queue(std::deque<int>{20});
+            std::unordered_map<int, std::vector<int>> lists = {{1, {30}}, {2, {}}};
+            CO_BEGIN_WITH(Cloneable, int, route, queue, lists)
+            CO_FOREACH(leg, route.legs) {
+                CO_FOREACH(point, leg) CO_YIELD_FROM(AddTo(point));
+            }
+            CO_YIELD_FROM(AddTo(queue.front()));
+            CO_YIELD_FROM(AddTo(lists[1][0]));
+            CO_YIELD(route.legs[1][0] + queue.front() + lists[1][0]);
+            CO_END
+        },
+        "1 2 11 12 21 22 31 32 66");
+}
+
 TEST_CASE("what lies outside is shared") {
     int total = 0;
     auto original = AddTo(total).GetEnumerator();
@@ -223,7 +246,7 @@ TEST_CASE("a long chain is cloned on constant stack") {
 TEST_CASE("what cannot be cloned is refused by name, and the original goes on") {
     SUBCASE("a producer that did not opt in") {
         auto plain = Plain();
-        CheckRefused(Cause::CannotCopy, "Plain: it does not begin with", [&] { (void)plain.Clone(); });
+        CheckRefused(Cause::CannotClone, "Plain: it does not begin with", [&] { (void)plain.Clone(); });
         CHECK(Rest(plain) == "1");
     }
     SUBCASE("such a producer in the chain, with no finally block run") {
@@ -239,7 +262,7 @@ TEST_CASE("what cannot be cloned is refused by name, and the original goes on") 
             CO_END
         }(log);
         outer.MoveNext();
-        CheckRefused(Cause::CannotCopy, "Plain", [&] { (void)outer.Clone(); });
+        CheckRefused(Cause::CannotClone, "Plain", [&] { (void)outer.Clone(); });
         CHECK(log.Take().empty());
         CHECK(Rest(outer) == "2");
     }
@@ -260,11 +283,22 @@ TEST_CASE("what cannot be cloned is refused by name, and the original goes on") 
         }();
         for (int step = 0; step < 2; ++step) {
             pass.MoveNext();
-            CheckRefused(Cause::CannotCopy, "'cursor': it points into", [&] { (void)pass.Clone(); });
+            CheckRefused(Cause::CannotClone, "'cursor': it points into", [&] { (void)pass.Clone(); });
         }
         pass.MoveNext();
         auto clone = pass.Clone();
         CHECK(Rest(clone) == "4");
+    }
+    SUBCASE("such a pointer in a tuple") {
+        auto pass = []() -> Enumerator<int> {
+            std::tuple<int, int*> both;
+            CO_BEGIN_WITH(Cloneable, int, both)
+            std::get<1>(both) = &std::get<0>(both);
+            CO_YIELD(1);
+            CO_END
+        }();
+        pass.MoveNext();
+        CheckRefused(Cause::CannotClone, "'both': it points into", [&] { (void)pass.Clone(); });
     }
     SUBCASE("a pass over its own unordered container") {
         auto pass = []() -> Enumerator<int> {
@@ -274,7 +308,7 @@ TEST_CASE("what cannot be cloned is refused by name, and the original goes on") 
             CO_END
         }();
         pass.MoveNext();
-        CheckRefused(Cause::CannotCopy, "unordered container", [&] { (void)pass.Clone(); });
+        CheckRefused(Cause::CannotClone, "unordered container", [&] { (void)pass.Clone(); });
     }
     SUBCASE("a pass over an enumerator that both would step") {
         auto shared = Count(0, 3);
@@ -284,7 +318,7 @@ TEST_CASE("what cannot be cloned is refused by name, and the original goes on") 
             CO_END
         }(shared);
         pass.MoveNext();
-        CheckRefused(Cause::CannotCopy, "lives outside", [&] { (void)pass.Clone(); });
+        CheckRefused(Cause::CannotClone, "lives outside", [&] { (void)pass.Clone(); });
     }
     SUBCASE("an empty enumerator") {
         CheckRefused(Cause::Empty, "empty", [] { (void)Enumerator<int>().Clone(); });

@@ -9,7 +9,7 @@ namespace {
 
 void Load(const std::string& text) {
     testing::Play play;
-    movenext::SaveGame save(play.scheduler);
+    movenext::SaveRegistry save(play.scheduler);
     play.AddTo(save);
     play.Start(1);
     try {

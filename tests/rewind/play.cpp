@@ -62,14 +62,14 @@ std::string Play::Run(int frames) {
     return detail::Exchange(trace_, std::string());
 }
 
-void Play::AddTo(SaveGame& save) {
+void Play::AddTo(SaveRegistry& save) {
     save.AddRoutine("act", Act(0, 0));
     save.AddRoutine("ask", Ask(0, 0));
     save.AddRoutine("bump", Bump(state.score));
     save.AddRoutine("countdown", Countdown(0));
-    save.AddOwner("play", *this);
-    save.AddOwner("left", left_);
-    save.AddOwner("right", right_);
+    save.AddObject("play", *this);
+    save.AddObject("left", left_);
+    save.AddObject("right", right_);
     save.AddVariable("handles", state.handles);
     save.AddVariable("route", state.route);
     save.AddVariable("score", state.score);

@@ -9,7 +9,7 @@
 #include <vector>
 
 namespace movenext {
-class SaveGame;
+class SaveRegistry;
 }
 
 namespace testing {
@@ -28,7 +28,7 @@ public:
     void Start(std::uint32_t seed);
     // Runs frames, and gives what happened in them.
     std::string Run(int frames);
-    void AddTo(movenext::SaveGame& save);
+    void AddTo(movenext::SaveRegistry& save);
 
     State state;
 

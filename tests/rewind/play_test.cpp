@@ -34,7 +34,7 @@ std::vector<std::string> Futures(std::uint32_t seed) {
 
 struct SavedPlay : Play {
     SavedPlay() { AddTo(save); }
-    SaveGame save{scheduler};
+    SaveRegistry save{scheduler};
 };
 
 }  // namespace
@@ -58,8 +58,8 @@ TEST_CASE("a run restored from a snapshot of any frame is the same run") {
         for (std::size_t i = 0; i < kFrames; ++i) {
             const std::size_t k = 7 * i % kFrames;
             CAPTURE(k);
+            play.state = Play::State(states[k]);
             snapshots[k].Restore(play.scheduler);
-            play.state = states[k];
             REQUIRE(play.Run(kFrames - static_cast<int>(k)) == futures[k]);
         }
     }
@@ -123,7 +123,7 @@ TEST_CASE("a save with any one value replaced is refused whole, or runs") {
             play.save.LoadText(before);
         } else {
             ++refused;
-            REQUIRE((cause == Cause::BadSave || cause == Cause::SaveOutOfDate));
+            REQUIRE((cause == Cause::BadSave || cause == Cause::SaveOutOfDate || cause == Cause::NotAdded));
             REQUIRE(play.save.SaveText() == before);
         }
     }

@@ -25,7 +25,7 @@ struct Note {
     }
 
     Scheduler scheduler;
-    SaveGame save{scheduler};
+    SaveRegistry save{scheduler};
     std::string text = "kept";
     testing::Scratch folder;
 };

@@ -17,13 +17,25 @@ struct Game {
     }
 
     Scheduler scheduler;
-    SaveGame save{scheduler};
+    SaveRegistry save{scheduler};
 };
 
 struct Spot {
     double x;
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Spot, x)
+
+template <class Number>
+struct Purse {
+    Number coins;
+    const char* sprite;  // not saved
+    NLOHMANN_DEFINE_TYPE_INTRUSIVE(Purse, coins)
+};
+
+enum class OldMood { Calm, Angry, Smug };
+enum class Mood { Calm, Afraid, Angry };
+NLOHMANN_JSON_SERIALIZE_ENUM(OldMood, {{OldMood::Calm, "calm"}, {OldMood::Angry, "angry"}, {OldMood::Smug, "smug"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Mood, {{Mood::Calm, "calm"}, {Mood::Afraid, "afraid"}, {Mood::Angry, "angry"}})
 
 template <class Loaded, class Saved>
 Loaded Reloaded(Saved value) {
@@ -112,6 +124,40 @@ Routine FieldAdded(int n, int m) {
     CO_END
 }
 
+Routine KeyFirst(bool key, bool door) {
+    CO_BEGIN_WITH(Saveable, Yield, key, door)
+    CO_WAIT_UNTIL(key);
+    CO_WAIT_UNTIL(door);
+    CO_END
+}
+Routine DoorFirst(bool key, bool door) {
+    CO_BEGIN_WITH(Saveable, Yield, key, door)
+    CO_WAIT_UNTIL(door);
+    CO_WAIT_UNTIL(key);
+    CO_END
+}
+Routine InLeft() {
+    CO_BEGIN_WITH(Saveable, Yield, CO_SLOT(int, left), CO_SLOT(int, right))
+    CO_USING_IN(left, held, 1) CO_YIELD(nullptr);
+    CO_END_USING
+    CO_END
+}
+Routine InRight() {
+    CO_BEGIN_WITH(Saveable, Yield, CO_SLOT(int, left), CO_SLOT(int, right))
+    CO_USING_IN(right, held, 1) CO_YIELD(nullptr);
+    CO_END_USING
+    CO_END
+}
+
+void CheckChangeRefused(Routine (*old)(), Routine now, const std::string& words) {
+    Game from;
+    from.save.AddRoutine("it", old());
+    from.Start(old());
+    Game to;
+    to.save.AddRoutine("it", std::move(now));
+    CheckRefused(Cause::SaveOutOfDate, words, [&] { to.save.LoadText(from.save.SaveText()); });
+}
+
 Routine Await(Coroutine target) {
     CO_BEGIN_WITH(Saveable, Yield, target)
     CO_YIELD(target);
@@ -178,8 +224,7 @@ TEST_CASE("a routine that has changed is refused, with the difference") {
     check(FieldAdded(0, 0), "field \"m\" is new");
 
     Game game;
-    CheckRefused(Cause::SaveOutOfDate, "\"wait\": it has not been given to AddRoutine",
-                 [&] { game.save.LoadText(saved); });
+    CheckRefused(Cause::NotAdded, "\"wait\": it has not been given to AddRoutine", [&] { game.save.LoadText(saved); });
     game.save.AddRoutine("wait", Tidied(0));
     game.save.LoadText(saved);
     const std::vector<CoroutineInfo> live = ListCoroutines(game.scheduler);
@@ -188,23 +233,77 @@ TEST_CASE("a routine that has changed is refused, with the difference") {
     CHECK(live[0].waiting_for == "WaitForFrames, 2 left");
 }
 
+TEST_CASE("so is one whose conditions have changed places, or whose region has changed slots") {
+    CheckChangeRefused([] { return KeyFirst(false, false); }, DoorFirst(false, false), "was \"CO_WAIT_UNTIL(key)\"");
+    CheckChangeRefused(InLeft, InRight(), R"(now use [[1,"right"]])");
+}
+
+TEST_CASE("a user's type keeps its names, its numbers and its unsaved members") {
+    CHECK(Reloaded<Mood>(OldMood::Angry) == Mood::Angry);
+    CheckRefused(Cause::SaveOutOfDate, "no longer an enumerator", [] { Reloaded<Mood>(OldMood::Smug); });
+    CheckRefused(Cause::SaveOutOfDate, "70000 would be loaded as 4464",
+                 [] { Reloaded<Purse<std::int16_t>>(Purse<int>{70000, ""}); });
+
+    Game game;
+    Purse<int> purse = {3, "gold"};
+    game.save.AddVariable("purse", purse);
+    const std::string saved = game.save.SaveText();
+    purse.coins = 0;
+    game.save.LoadText(saved);
+    CHECK(purse.coins == 3);
+    CHECK(purse.sprite != nullptr);
+}
+
+TEST_CASE("an object that a load would replace is refused, at both ends") {
+    Game game;
+    std::map<int, std::vector<Spot>> spots = {{1, {{0}, {1}}}};
+    game.save.AddVariable("spots", spots);
+    const std::string saved = game.save.SaveText();
+    game.save.AddObject("second", spots[1][1]);
+    game.CheckNotSaved(R"("second" lies inside variable "spots")");
+    CheckRefused(Cause::CannotSave, "lies inside", [&] { game.save.LoadText(saved); });
+}
+
+TEST_CASE("owners are resolved in the order of adding, and run their hooks in the saved order") {
+    struct Speaker : Behaviour {
+        Speaker(testing::Log& its_log, std::string its_name) : log(&its_log), name(std::move(its_name)) {}
+        void Update() override { (*log)(name); }
+        testing::Log* log;
+        std::string name;
+    };
+    testing::Log log;
+    Game from;
+    for (const char* id : {"z", "m", "a"}) from.save.AddObject(id, from.scheduler.Create<Speaker>(log, id));
+
+    Game to;
+    to.scheduler.Create<Speaker>(log, "unsaved");
+    to.save.AddObject("m", to.scheduler.Create<Speaker>(log, "m"));
+    to.save.SetResolver([&](SaveRegistry& registry, const std::string& id) {
+        log("made-" + id);
+        registry.AddObject(id, to.scheduler.Create<Speaker>(log, id));
+    });
+    to.save.LoadText(from.save.SaveText());
+    to.scheduler.Tick(0.1);
+    CHECK(log.Take() == "made-z made-a unsaved z m a");
+}
+
 TEST_CASE("`this` goes through an owner's id, to any of its bases") {
     Game from;
     Attached<Beacon> beacon(from.scheduler);
     beacon.StartCoroutine(beacon.Blink());
     from.save.AddRoutine("blink", beacon.Blink());
     from.CheckNotSaved("Blink: its owner has no id");
-    from.save.AddOwner("north", beacon);
+    from.save.AddObject("north", beacon);
     const std::string saved = from.save.SaveText();
 
     Game to;
-    CheckRefused(Cause::SaveOutOfDate, "owner \"north\"", [&] { to.save.LoadText(saved); });
+    CheckRefused(Cause::NotAdded, "object \"north\"", [&] { to.save.LoadText(saved); });
     SUBCASE("which the user resolves") {
         Beacon* made = nullptr;
-        to.save.SetOwnerResolver([&](const std::string& id) {
+        to.save.SetResolver([&](SaveRegistry& registry, const std::string& id) {
             made = &to.scheduler.Create<Beacon>();
-            to.save.AddOwner(id, *made);
-            to.save.AddRoutine("blink", made->Blink());
+            registry.AddObject(id, *made);
+            registry.AddRoutine("blink", made->Blink());
         });
         to.save.LoadText(saved);
         to.scheduler.Tick(0.1);
@@ -217,7 +316,7 @@ TEST_CASE("`this` goes through an owner's id, to any of its bases") {
     }
     SUBCASE("and never to an object of another class") {
         Attached<Behaviour> other(to.scheduler);
-        to.save.AddOwner("north", other);
+        to.save.AddObject("north", other);
         to.save.AddRoutine("blink", beacon.Blink());
         CheckRefused(Cause::SaveOutOfDate, "is not of the type", [&] { to.save.LoadText(saved); });
     }
@@ -225,7 +324,7 @@ TEST_CASE("`this` goes through an owner's id, to any of its bases") {
 
 TEST_CASE("an object with a CoroutineScope is an owner too") {
     struct Door {
-        explicit Door(Game& game) : scope(game.scheduler, this) { game.save.AddOwner("door", *this, scope); }
+        explicit Door(Game& game) : scope(game.scheduler, this) { game.save.AddObject("door", *this, scope); }
         CoroutineScope scope;
     };
     Game game;
@@ -280,7 +379,7 @@ TEST_CASE("what cannot be saved is refused by name, and goes on") {
         game.CheckNotSaved("Listen: it waits for Event");
     }
     SUBCASE("a reference into another coroutine, which might end first") {
-        game.save.AddOwner("scheduler", game.scheduler);
+        game.save.AddObject("scheduler", game.scheduler);
         game.save.AddRoutine("lend", Other::Lend(game.scheduler));
         game.Start(Other::Lend(game.scheduler));
         game.CheckNotSaved("'total': it refers to an object that has no name");

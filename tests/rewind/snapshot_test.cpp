@@ -1,3 +1,4 @@
+#include <map>
 #include <movenext/movenext.hpp>
 #include <movenext/snapshot.hpp>
 
@@ -146,6 +147,56 @@ TEST_CASE("snapshots are restored in any order") {
     CHECK(stage.Run(2) == "b@2 ~b");
 }
 
+TEST_CASE("a handle has the ending of the timeline that is restored") {
+    Stage stage;
+    const Coroutine job = stage.Start(stage.Sleep("a", 0.1));
+    const Snapshot fork(stage.scheduler);
+    stage.Run(1);
+    const Snapshot completed(stage.scheduler);
+    fork.Restore(stage.scheduler);
+    job.Stop();
+    const Snapshot stopped(stage.scheduler);
+
+    completed.Restore(stage.scheduler);
+    CHECK(job.Status() == CoroutineStatus::Completed);
+    stopped.Restore(stage.scheduler);
+    CHECK(job.Status() == CoroutineStatus::Stopped);
+}
+
+TEST_CASE("a foreach over the user's container finds its place, and its element, in the one that is put back") {
+    using Rooms = std::map<int, std::vector<int>>;
+    struct Sweep {
+        static Routine Take(Stage& stage, int& coins) {
+            CO_BEGIN_WITH(Cloneable, Yield, CO_REF(stage), CO_REF(coins))
+            CO_YIELD(nullptr);
+            stage.log(coins++);
+            CO_END
+        }
+        static Routine All(Stage& stage, Rooms& rooms) {
+            CO_BEGIN_WITH(Cloneable, Yield, CO_REF(stage), CO_REF(rooms))
+            CO_FOREACH(room, rooms) {
+                CO_FOREACH(coins, room.second) CO_YIELD(Take(stage, coins));
+            }
+            CO_END
+        }
+    };
+    Rooms rooms = {{1, {1}}, {2, {2, 3, 4}}, {3, {5}}};
+    Stage stage;
+    stage.Start(Sweep::All(stage, rooms));
+    stage.Run(2);
+    const Snapshot snapshot(stage.scheduler);
+    const Rooms saved = rooms;
+    CHECK(stage.Run(4) == "3 4 5");
+    const Rooms ended = rooms;
+
+    rooms = {{1, {1}}};
+    CheckRefused(Cause::CannotRestore, "All: what it walks is shorter", [&] { snapshot.Restore(stage.scheduler); });
+    rooms = Rooms(saved);
+    snapshot.Restore(stage.scheduler);
+    CHECK(stage.Run(4) == "3 4 5");
+    CHECK(rooms == ended);
+}
+
 TEST_CASE("an owner gets back its time, its switches and its pending Start") {
     Stage stage;
     auto& actor = stage.scheduler.Create<Actor>();
@@ -193,6 +244,11 @@ TEST_CASE("a refusal names the cause and leaves the scheduler untouched") {
             CO_YIELD(WithTimeout(operation, 9));
             CO_END
         }
+        static Routine Watch(int& number) {
+            CO_BEGIN_WITH(Cloneable, Yield, CO_REF(number))
+            CO_YIELD(nullptr);
+            CO_END
+        }
         static Routine Inside(Scheduler& scheduler, Cause& cause) {
             CO_BEGIN_WITH(Cloneable, Yield, CO_REF(scheduler), CO_REF(cause))
             cause = testing::RefusalOf([&] { const Snapshot snapshot(scheduler); });
@@ -202,15 +258,15 @@ TEST_CASE("a refusal names the cause and leaves the scheduler untouched") {
     AsyncOperation operation;
     SUBCASE("a routine that did not opt in") {
         stage.Start(Waits::Plain());
-        CheckRefused(Cause::CannotCopy, "Plain: it does not begin with", take);
+        CheckRefused(Cause::CannotClone, "Plain: it does not begin with", take);
     }
     SUBCASE("a closure") {
         stage.Start(Waits::Closure());
-        CheckRefused(Cause::CannotCopy, "Closure: it waits for WaitUntil", take);
+        CheckRefused(Cause::CannotClone, "Closure: it waits for WaitUntil", take);
     }
     SUBCASE("an operation in flight") {
         stage.Start(Waits::Load(operation));
-        CheckRefused(Cause::CannotCopy, "Load: it waits for AsyncOperation", take);
+        CheckRefused(Cause::CannotClone, "Load: it waits for AsyncOperation", take);
     }
     SUBCASE("from inside a coroutine") {
         Cause cause = Cause::None;
@@ -224,6 +280,17 @@ TEST_CASE("a refusal names the cause and leaves the scheduler untouched") {
         actor.Destroy();
         stage.scheduler.Create<Actor>();
         CheckRefused(Cause::CannotRestore, "Join: its owner has been destroyed",
+                     [&] { snapshot.Restore(stage.scheduler); });
+    }
+    SUBCASE("an owner that a routine refers to, but not one that none does") {
+        auto& watched = stage.scheduler.Create<Actor>();
+        auto& bystander = stage.scheduler.Create<Actor>();
+        stage.Start(Waits::Watch(watched.starts));
+        const Snapshot snapshot(stage.scheduler);
+        bystander.Destroy();
+        snapshot.Restore(stage.scheduler);
+        watched.Destroy();
+        CheckRefused(Cause::CannotRestore, "Watch: an owner that it refers to",
                      [&] { snapshot.Restore(stage.scheduler); });
     }
     CHECK(stage.Run(1) == "a@1 ~a");

@@ -48,11 +48,12 @@
     X(OperationEndedTwice, "the AsyncOperation has already been completed or failed") \
     X(NoResult, "there is no result: the operation is not done, or the Task ended without CO_YIELD(Return(value))") \
     X(AlreadyTraced, "the scheduler already has a Trace") \
-    X(CannotCopy, "it cannot be cloned, or put in a snapshot") \
+    X(CannotClone, "it cannot be cloned, or put in a snapshot") \
     X(CannotRestore, "the snapshot is of another scheduler, or one of its owners has been destroyed") \
     X(CannotSave, "it cannot be saved") \
     X(BadSave, "the save is damaged, or past a limit") \
     X(SaveOutOfDate, "the save does not match this program") \
+    X(NotAdded, "the save names a routine or an object that this program has not added") \
     X(FileError, "a file could not be read or written")
 // clang-format on
 

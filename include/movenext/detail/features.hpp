@@ -58,8 +58,15 @@ template <class Fields, int State, class TheScope, int Line, class Text>
 struct Site;
 template <class Fields, class Pointer>
 struct ThisSite;
+// A region that keeps its object in the slot whose name has this hash. A `for` has no room for a Text.
+template <class Fields, int Number, uint32_t SlotName>
+struct SlotSite;
 
-// Hears of each yield, CO_LOCAL and `this`. save.hpp gives it work to do, for the producers that opt in.
+constexpr uint32_t HashOf(const char* name) {
+    return *name == '\0' ? 0 : static_cast<unsigned char>(*name) + 16777619U * HashOf(name + 1);
+}
+
+// Hears of each yield, CO_LOCAL, slot and `this`. save.hpp gives it work to do, for the producers that opt in.
 template <class TheFeatures, class = void>
 struct Sites {
     MOVENEXT_DETAIL_INLINE static void Note(const void* /*site*/) {}

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <functional>
 #include <movenext/detail/engine.hpp>
+#include <string>
 
 namespace movenext {
 
@@ -31,6 +32,8 @@ using ContiguousData = Require<std::is_pointer<decltype(declval<T&>().data() + d
 // Only what names its element type: calling begin() on an enumerator would step it.
 template <class T>
 using ContainerParts = decltype(declval<typename T::value_type*>(), declval<const T&>().size(), declval<T&>().begin());
+template <class T>
+using ElementsByReference = Require<is_lvalue_reference<decltype(*declval<ContainerParts<T>&>())>::value>;
 
 template <bool Until>
 class Condition;
@@ -69,6 +72,14 @@ const Functions* FindThroughWrapper(const Node<T>& node, Service of_wrapper) {
     if (const auto* functions = node.template Find<Functions>()) return functions;
     const auto* wrapper = node.template Find<WrapperFunctions<T>>();
     return wrapper != nullptr ? static_cast<const Functions*>(wrapper->find(&node, of_wrapper)) : nullptr;
+}
+
+inline std::string WhyNotOptedIn(Origin origin, const std::string& feature) {
+    if (origin.file == nullptr) return "it is a hand-written enumerator, and no coroutine";
+    if (std::strcmp(origin.name, "FramePerElement") == 0) {
+        return "a routine has yielded an enumerator of values: walk that with a foreach that yields nullptr";
+    }
+    return "it does not begin with CO_BEGIN_WITH(" + feature + ", ...)";
 }
 
 // A stack of nodes that is not yet, or no longer, part of any timeline. It goes without its finally blocks.

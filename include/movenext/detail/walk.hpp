@@ -116,6 +116,11 @@ struct RangeWalk : Latest<decltype(*declval<BeginOf<Source>&>())> {
         DropTerminator(literal, is_array<Bare<Source>>());
     }
 
+    // Does not touch the source, which may not be in place yet.
+    template <class From>
+    RangeWalk(FromParts /*tag*/, From&& from, const RangeWalk& like)
+        : kept(static_cast<From&&>(from), Rank<0>()), position(like.position), last(like.last), steps(like.steps) {}
+
     MOVENEXT_DETAIL_INLINE bool Advance() {
         if (steps++ != 0) ++position;
         return position != last;

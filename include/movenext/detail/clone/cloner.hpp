@@ -3,10 +3,10 @@
 #ifndef MOVENEXT_DETAIL_CLONE_CLONER_HPP
 #define MOVENEXT_DETAIL_CLONE_CLONER_HPP
 
-#include <algorithm>
-#include <movenext/detail/clone/pile.hpp>
+#include <movenext/detail/clone/regions.hpp>
 #include <movenext/detail/shapes.hpp>
 #include <string>
+#include <vector>
 
 namespace movenext {
 namespace detail {
@@ -25,7 +25,11 @@ struct ScopeCloneFunctions {
 
 class Cloner {
 public:
-    explicit Cloner(size_t machines = 1) : regions_(machines), links_(machines) {}
+    // A snapshot's copies wait while the world moves on, so their iterators are stale by the time of a restore.
+    enum class Purpose : uint8_t { Clone, Snapshot, Restore };
+
+    explicit Cloner(Purpose its_purpose = Purpose::Clone, size_t machines = 1)
+        : purpose(its_purpose), regions_(machines), links_(machines) {}
 
     struct Place {
         Origin (*origin)();
@@ -37,35 +41,37 @@ public:
         void (*settle)(const Link& link, void* moved);
         const void* target;
         void* copy;
+        Place place;
+    };
+
+    // A foreach over a range. Its element moves with its source, even where nothing else shows that source's inside.
+    struct Pass {
+        // Puts the copy in its place in `moved`, or in the same source if that is null, and gives its element.
+        void* (*seek)(const Pass& pass, void* moved, Purpose purpose);
+        const void* source;
+        void* copy;
         void* original;
         Place place;
+        Extent element;  // of the original; empty if it comes by value, or lies within the source's own bytes
+        void* sought;
+        bool reached;
     };
 
     [[noreturn]] static void RefuseAt(Place place, const char* why) {
         const std::string field = place.field != nullptr ? std::string(", '") + place.field + '\'' : "";
-        Refuse(Cause::CannotCopy, ("cannot copy " + (place.origin().name + field) + ": " + why).c_str());
+        Refuse(Cause::CannotClone, ("cannot clone " + (place.origin().name + field) + ": " + why).c_str());
     }
 
-    // A null `copy` says that the original has no counterpart that can be told.
     MOVENEXT_DETAIL_INLINE void Map(const void* original, size_t bytes, void* copy) {
-        if (self_contained || bytes == 0) return;
-        const auto begin = reinterpret_cast<uintptr_t>(original);
-        Region& region = regions_.Add();
-        region.begin = begin;
-        region.end = begin + bytes;
-        region.copy = static_cast<char*>(copy);
-        lowest_ = (std::min)(lowest_, begin);
-        highest_ = (std::max)(highest_, begin + bytes);
+        if (!self_contained && bytes != 0) regions_.Add(original, bytes, copy);
     }
 
-    MOVENEXT_DETAIL_INLINE void Later(void (*settle)(const Link&, void*), const void* target, void* copy,
-                                      void* original = nullptr) {
+    MOVENEXT_DETAIL_INLINE void Later(void (*settle)(const Link&, void*), const void* target, void* copy) {
         if (self_contained) return;
         Link& link = links_.Add();
         link.settle = settle;
         link.target = target;
         link.copy = copy;
-        link.original = original;
         link.place.origin = place.origin;
         link.place.field = place.field;
     }
@@ -77,18 +83,18 @@ public:
 
     // True if nothing pointed at anything that was copied.
     bool Finish() {
-        bool all_outside = true;
+        bool all_outside = passes.empty();
+        if (!passes.empty()) SeekAll();
         for (const Link& link : links_) {
-            const Region* region = RegionOf(reinterpret_cast<uintptr_t>(link.target));
-            if (region != nullptr && region->copy == nullptr) {
-                RefuseAt(link.place, "it points into an unordered container, whose copy may have another order");
-            }
-            const auto offset = region != nullptr ? reinterpret_cast<uintptr_t>(link.target) - region->begin : 0;
-            link.settle(link, region != nullptr ? region->copy + offset : nullptr);
-            all_outside = all_outside && region == nullptr;
+            void* const moved = CopyOf(link.target);
+            if (moved == nullptr && (link.settle == Redirect || link.settle == RefuseInside)) continue;
+            link.settle(link, moved);
+            all_outside = all_outside && moved == nullptr;
         }
         return all_outside;
     }
+
+    const Pile<Link>& Links() const { return links_; }
 
     template <class T>
     MOVENEXT_DETAIL_INLINE Node<T>* Clone(Node<T>* original) {
@@ -108,19 +114,19 @@ public:
 
     Place place = {nullptr, nullptr};  // of what is being copied, for messages
     bool self_contained = false;       // an earlier Finish() said so of these originals
-    bool waits_are_copied_apart = false;
+    const Purpose purpose;
+    std::vector<Pass> passes;
+    const void* const* saved_elements = nullptr;  // in a restore: what each pass sought when the snapshot was taken
 
 private:
-    struct Region {
-        uintptr_t begin;
-        uintptr_t end;
-        char* copy;
+    struct Element : Extent {
+        Element(Pass& its_pass) : Extent(its_pass.element), pass(&its_pass) {}
+        Pass* pass;
     };
 
     [[noreturn]] static void RefuseNode(Origin origin) {
-        const std::string why = origin.file != nullptr ? "it does not begin with CO_BEGIN_WITH(Cloneable, ...)"
-                                                       : "a hand-written enumerator cannot be cloned";
-        Refuse(Cause::CannotCopy, ("cannot copy " + (origin.name + (": " + why))).c_str());
+        Refuse(Cause::CannotClone,
+               ("cannot clone " + (origin.name + (": " + WhyNotOptedIn(origin, "Cloneable")))).c_str());
     }
 
     static void Redirect(const Link& link, void* moved) {
@@ -130,33 +136,43 @@ private:
         if (moved != nullptr) RefuseAt(link.place, "it points into a coroutine's own variables: keep an index instead");
     }
 
-    // Most links lead to the same few objects outside, so the regions are sorted only for many lookups.
-    const Region* RegionOf(uintptr_t address) {
-        if (address < lowest_ || address >= highest_ || address == last_outside_) return nullptr;
-        const auto holds = [address](const Region& region) {
-            return address - region.begin < region.end - region.begin;
-        };
-        auto* found = regions_.end();
-        if (++lookups_ <= kScans) {
-            found = std::find_if(regions_.begin(), regions_.end(), holds);
-        } else {
-            const auto by_end = [](const Region& a, const Region& b) { return a.end < b.end; };
-            if (lookups_ == kScans + 1) std::sort(regions_.begin(), regions_.end(), by_end);
-            found = std::upper_bound(regions_.begin(), regions_.end(), Region{0, address, nullptr}, by_end);
-        }
-        if (found != regions_.end() && holds(*found)) return &*found;
-        last_outside_ = address;
-        return nullptr;
+    MOVENEXT_DETAIL_INLINE void* CopyOf(const void* address) {
+        if (const Regions::Region* region = regions_.Find(address)) return region->copy + region->OffsetOf(address);
+        const Pass* pass = elements_.empty() ? nullptr : PassAt(address);
+        if (pass == nullptr || pass->sought == nullptr || pass->element.OffsetOf(pass->sought) == 0) return nullptr;
+        return static_cast<char*>(pass->sought) + pass->element.OffsetOf(address);
     }
 
-    enum : size_t { kScans = 8 };
+    Pass* PassAt(const void* address) {
+        const auto found = FindExtent(elements_.begin(), elements_.end(), address);
+        return found != elements_.end() ? found->pass : nullptr;
+    }
 
-    Pile<Region> regions_;  // they do not overlap
+    // A pass over the element of another goes after that one.
+    MOVENEXT_DETAIL_NOINLINE void SeekAll() {
+        std::vector<Element> all(passes.begin(), passes.end());
+        std::sort(all.begin(), all.end(), [](const Element& a, const Element& b) {
+            return a.begin != b.begin ? a.begin < b.begin : a.end > b.end;
+        });
+        for (const Element& each : all) {
+            if (each.begin != each.end && (elements_.empty() || each.begin >= elements_.back().end))
+                elements_.push_back(each);
+        }
+        std::vector<Pass*> waiting;
+        for (Pass& first : passes) {
+            for (Pass* pass = &first; pass != nullptr && !Exchange(pass->reached, true); pass = PassAt(pass->source)) {
+                waiting.push_back(pass);
+            }
+            for (; !waiting.empty(); waiting.pop_back()) {
+                Pass& pass = *waiting.back();
+                pass.sought = pass.seek(pass, CopyOf(pass.source), purpose);
+            }
+        }
+    }
+
+    Regions regions_;
     Pile<Link> links_;
-    uintptr_t lowest_ = ~uintptr_t{0};
-    uintptr_t highest_ = 0;
-    uintptr_t last_outside_ = 0;
-    size_t lookups_ = 0;
+    std::vector<Element> elements_;  // in order, without those that lie inside another
     const void* last_table_ = nullptr;
     const void* last_functions_ = nullptr;
 };

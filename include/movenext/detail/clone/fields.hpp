@@ -86,35 +86,6 @@ struct Copier<ArrayField<Array>> : Transparent<ArrayField<Array>> {
 };
 
 template <class T>
-using ElementsByReference = Require<is_lvalue_reference<decltype(*declval<ContainerParts<T>&>())>::value>;
-
-// A container's elements lie outside the machine, but belong to it. A view's copy has the very same elements.
-template <class T>
-struct Copier<T, typename enable_if<Has<ElementsByReference, T>::value>::type> : Transparent<T> {
-    static void Complete(T& copy, T& original, Cloner& cloner) {
-        if (cloner.self_contained || original.begin() == original.end()) return;
-        void* const first = PlaceOf(*original.begin());
-        if (first == PlaceOf(*copy.begin())) return cloner.RequireOutside(first);
-        const bool within =
-            reinterpret_cast<uintptr_t>(first) - reinterpret_cast<uintptr_t>(PlaceOf(original)) < sizeof(T);
-        const bool contiguous = Has<ContiguousData, T>::value;
-        if (contiguous && !within) cloner.Map(first, original.size() * sizeof(Element), PlaceOf(*copy.begin()));
-        if (contiguous && Copier<Element>::kOpaque) return;
-        auto twin = copy.begin();
-        for (auto& element : original) {
-            const bool ordered = !Has<Hasher, T>::value;
-            if (!contiguous && !within)
-                cloner.Map(PlaceOf(element), sizeof element, ordered ? PlaceOf(*twin) : nullptr);
-            if (ordered) CompleteCopy(const_cast<Element&>(*twin), const_cast<Element&>(element), cloner);
-            ++twin;
-        }
-    }
-
-private:
-    using Element = Bare<decltype(*declval<T&>().begin())>;
-};
-
-template <class T>
 void CloneOwned(OwnedNode<T>& copy, OwnedNode<T>& original, Cloner& cloner) {
     const Cloner::Place outer = cloner.place;
     if (!original.IsEmpty()) copy = OwnedNode<T>(cloner.Clone(original.Get()));

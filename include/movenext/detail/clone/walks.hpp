@@ -2,7 +2,7 @@
 #ifndef MOVENEXT_DETAIL_CLONE_WALKS_HPP
 #define MOVENEXT_DETAIL_CLONE_WALKS_HPP
 
-#include <movenext/detail/clone/fields.hpp>
+#include <movenext/detail/clone/containers.hpp>
 
 namespace movenext {
 namespace detail {
@@ -61,20 +61,49 @@ void CloneWalk(Slot<Foreach<Source>>& copy, CollectionWalk<Source>& original, Cl
     if (!IsErased<EnumeratorOf<Source>>::value) cloner.Later(require_outside, PlaceOf(collection.Get()), nullptr);
 }
 
-// Puts `copy` as far into its own source as `original` is into its.
+template <class Source, Require<is_lvalue_reference<decltype(declval<RangeWalk<Source>&>().Read())>::value> = 0>
+void* ElementAddress(RangeWalk<Source>& walk, Rank<1> /*by_reference*/) {
+    return PlaceOf(walk.Read());
+}
 template <class Source>
-void Reposition(const Cloner::Link& link, void* moved) {
-    if (moved == nullptr) return;
-    auto& copy = *static_cast<RangeWalk<Source>*>(link.copy);
-    auto& original = *static_cast<RangeWalk<Source>*>(link.original);
-    auto& source = *static_cast<Unreferenced<Source>*>(moved);
+void* ElementAddress(RangeWalk<Source>& /*walk*/, Rank<0> /*by_value*/) {
+    return nullptr;
+}
+
+template <class Source>
+bool DropsTerminator(RangeWalk<Source>& walk, true_type /*array*/) {
+    return walk.last != end(walk.kept.Get());
+}
+template <class Source>
+bool DropsTerminator(RangeWalk<Source>& /*walk*/, false_type /*array*/) {
+    return false;
+}
+
+// The copy's `steps` becomes its true place, so that a restore needs no iterator of the snapshot's.
+template <class Source>
+void* SeekInCopy(const Cloner::Pass& pass, void* moved, Cloner::Purpose purpose) {
+    if (moved == nullptr && purpose == Cloner::Purpose::Clone) return nullptr;
     if (Has<Hasher, Bare<Source>>::value) {
-        Cloner::RefuseAt(link.place, "it walks an unordered container, whose copy may have another order");
+        Cloner::RefuseAt(pass.place, "it walks an unordered container, whose copy may have another order");
+    }
+    auto& copy = *static_cast<RangeWalk<Source>*>(pass.copy);
+    auto& original = *static_cast<RangeWalk<Source>*>(pass.original);
+    auto& source = moved != nullptr ? *static_cast<Unreferenced<Source>*>(moved) : original.kept.Get();
+    size_t steps = original.steps;
+    if (purpose != Cloner::Purpose::Restore) {
+        steps = 1;
+        for (auto step = begin(original.kept.Get()); step != original.position; ++step) ++steps;
     }
     copy.position = begin(source);
     copy.last = end(source);
-    for (auto step = begin(original.kept.Get()); step != original.position; ++step) ++copy.position;
-    copy.DropTerminator(original.last != end(original.kept.Get()), is_array<Bare<Source>>());
+    copy.DropTerminator(DropsTerminator(original, is_array<Bare<Source>>()), is_array<Bare<Source>>());
+    for (copy.steps = 0; copy.steps < steps;) {
+        if (copy.Advance()) continue;
+        Refuse(Cause::CannotRestore, ("cannot restore " + std::string(pass.place.origin().name) +
+                                      ": what it walks is shorter than it was; put your own objects back first")
+                                         .c_str());
+    }
+    return ElementAddress(copy, Rank<1>());
 }
 
 template <class Iterator, Require<Has<IteratorCategory, Iterator>::value> = 0>
@@ -86,14 +115,17 @@ template <class Source>
 void CloneWalk(Slot<Foreach<Source>>& slot, RangeWalk<Source>& original, Cloner& cloner) {
     static_assert(decltype(TestMultiPass<BeginOf<Source>>(Rank<1>()))::value,
                   "a Cloneable coroutine cannot walk a range that can be read only once");
-    slot.Emplace(FirstSource(original.kept), false);
+    slot.Emplace(FromParts(), FirstSource(original.kept), original);
     RangeWalk<Source>& copy = slot.Get();
-    copy.position = original.position;
-    copy.last = original.last;
-    copy.steps = original.steps;
     CompleteCopy(copy.kept, original.kept, cloner);
     CompleteLatest(copy, original, cloner);
-    cloner.Later(Reposition<Source>, PlaceOf(original.kept.Get()), &copy, &original);
+
+    const void* const source = PlaceOf(original.kept.Get());
+    const void* const element = cloner.purpose == Cloner::Purpose::Restore ? cloner.saved_elements[cloner.passes.size()]
+                                                                           : ElementAddress(original, Rank<1>());
+    const bool apart = element != nullptr && !ExtentOf(source, sizeof(Source)).Holds(element);
+    cloner.passes.push_back({SeekInCopy<Source>, source, &copy, &original, cloner.place,
+                             ExtentOf(element, apart ? sizeof(decltype(original.Read())) : 0), nullptr, false});
 }
 
 template <class Source>

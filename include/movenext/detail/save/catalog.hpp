@@ -1,4 +1,4 @@
-// The stable names that a SaveGame has been given.
+// The stable names that a SaveRegistry has been given.
 #ifndef MOVENEXT_DETAIL_SAVE_CATALOG_HPP
 #define MOVENEXT_DETAIL_SAVE_CATALOG_HPP
 
@@ -31,6 +31,8 @@ public:
     virtual void Swap() = 0;
 };
 
+using Addresses = std::map<uintptr_t, const std::string*>;
+
 struct Catalog {
     struct KnownRoutine {
         std::shared_ptr<void> sample;  // a node that never runs: it lends its body and the names of its fields
@@ -44,6 +46,7 @@ struct Catalog {
     struct KnownVariable {
         Target target;
         std::string kind;
+        const std::string* (*find_inside)(void* variable, const Addresses& addresses);
         Json (*write)(void* variable, Writer& writer);
         std::unique_ptr<StagedValue> (*read)(void* variable, const Json& saved, Reader& reader);
     };
@@ -73,6 +76,21 @@ struct Catalog {
         return groups;
     }
 
+    // A load replaces a container's elements, so nothing that was added may be one of them.
+    void RequireApart() const {
+        Addresses addresses;
+        for (const auto& each : owners)
+            addresses[reinterpret_cast<uintptr_t>(each.second.target.address)] = &each.first;
+        for (const auto& each : variables)
+            addresses[reinterpret_cast<uintptr_t>(each.second.target.address)] = &each.first;
+        for (const auto& each : variables) {
+            const std::string* inside = each.second.find_inside(each.second.target.address, addresses);
+            if (inside == nullptr) continue;
+            RefuseWith(Cause::CannotSave, Quoted(*inside) + " lies inside variable " + Quoted(each.first) +
+                                              ", whose elements a load replaces: refer to it by an index");
+        }
+    }
+
     Json VariableKinds() const {
         Json kinds = Json::object();
         for (const auto& variable : variables) kinds[variable.first] = variable.second.kind;
@@ -82,7 +100,7 @@ struct Catalog {
     std::map<std::string, KnownRoutine> routines;
     std::map<std::string, KnownOwner> owners;
     std::map<std::string, KnownVariable> variables;
-    std::function<void(const std::string& id)> resolve_owner;
+    std::vector<std::string> owners_in_order;
 };
 
 }  // namespace detail

@@ -50,7 +50,14 @@ private:
             fields[entries[i].name] = (Sites().locals.count(entries[i].name) != 0 ? "local " : "") + kinds[i];
         }
         if (HasThis<typename P::Body>::value) fields["this"] = "reference";
-        return {{"type", CurrentCodec<T>::Kind()}, {"fields", fields}, {"yields", Sites().ListYields()}};
+        Json slots = Json::array();
+        for (const auto& slot : Sites().slots) {
+            for (size_t i = 0; i + 1 < entries.size(); ++i) {
+                if (HashOf(entries[i].name) == slot.second) slots.push_back(Json::array({slot.first, entries[i].name}));
+            }
+        }
+        return {
+            {"type", CurrentCodec<T>::Kind()}, {"fields", fields}, {"slots", slots}, {"yields", Sites().ListYields()}};
     }
 
     template <class Type>

@@ -50,12 +50,17 @@ struct BodySites {
 
     std::map<int, YieldSite> yields;
     std::set<std::string> locals;
+    std::map<int, uint32_t> slots;  // by region
     Conversion to_this = nullptr;
 };
 
 template <class Fields, int State, class TheScope, int Line, class Text>
 bool NoteSite(const Site<Fields, State, TheScope, Line, Text>* /*site*/) {
     return BodySites::Of<Fields>().Add(State, {TheScope::kDepth, TheScope::kTry, Line, Text::Get()});
+}
+template <class Fields, int Number, uint32_t SlotName>
+bool NoteSite(const SlotSite<Fields, Number, SlotName>* /*site*/) {
+    return BodySites::Of<Fields>().slots.emplace(Number, SlotName).second;
 }
 template <class Fields, class Class>
 bool NoteSite(const ThisSite<Fields, Class*>* /*site*/) {
@@ -112,7 +117,9 @@ inline std::string CompareOutlines(const Json& saved, const Json& now) {
     if (Member(saved, "type") != now["type"]) {
         return "it yielded " + Quoted(saved["type"]) + " and now yields " + Quoted(now["type"]);
     }
-    return CompareYields(Member(saved, "yields"), now["yields"]);
+    difference = CompareYields(Member(saved, "yields"), now["yields"]);
+    if (!difference.empty() || Member(saved, "slots") == now["slots"]) return difference;
+    return "its regions used the slots " + Quoted(saved["slots"]) + " and now use " + Quoted(now["slots"]);
 }
 
 }  // namespace detail

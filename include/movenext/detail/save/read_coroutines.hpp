@@ -83,8 +83,9 @@ private:
         if (saved.contains("name")) {
             NotNull(image.record->MakeAnnex())->name = RegisteredName(*groups_[index], AsText(saved["name"]));
             if (image.record->FindAnnex()->name == nullptr) {
-                RefuseWith(Cause::SaveOutOfDate,
-                           "it was started as " + Quoted(saved["name"]) + ": call RegisterRoutine first");
+                RefuseWith(Cause::NotAdded,
+                           "it was started as " + Quoted(saved["name"]) +
+                               ": call RegisterRoutine before the load, and not in Start(), which a load skips");
             }
         }
         if (!ReadWait(index, Access::Inside(image.top->current.value))) Damaged("its wait, place and queue disagree");

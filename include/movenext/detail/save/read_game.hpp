@@ -10,12 +10,15 @@ namespace detail {
 
 class GameReader {
 public:
-    static void Load(Core& core, const Catalog& catalog, const Json& game) {
+    // `resolve(id)` may add to the catalog.
+    template <class Resolve>
+    static void Load(Core& core, const Catalog& catalog, const Json& game, Resolve resolve) {
         for (const Json& id : AsList(Member(game, "objects"))) {
-            if (catalog.owners.count(AsText(id)) == 0 && catalog.resolve_owner) catalog.resolve_owner(AsText(id));
+            if (catalog.owners.count(AsText(id)) == 0) resolve(AsText(id));
             if (catalog.owners.count(AsText(id)) != 0) continue;
-            RefuseWith(Cause::SaveOutOfDate, "cannot load owner " + Quoted(id) + ": it has not been given to AddOwner");
+            RefuseWith(Cause::NotAdded, "cannot load object " + Quoted(id) + ": it has not been given to AddObject");
         }
+        catalog.RequireApart();
         core.RequireNext(Phase::BetweenFrames);
         GameReader loading(core, catalog);
         try {
@@ -69,6 +72,7 @@ private:
     void Commit() {
         std::vector<Node<Yield>*> tops;
         tops.reserve(image_.coroutines.size());
+        OrderOwners(core_, image_);
         for (CoroutineImage& each : image_.coroutines) tops.push_back(Exchange<Node<Yield>*>(each.top, nullptr));
         variables_.swapped = 0;
         Install(core_, image_, tops.data());
@@ -78,7 +82,7 @@ private:
         for (const auto& saved : AsObject(outlines)) {
             reader_.where = "routine " + Quoted(saved.first);
             const auto found = catalog_.routines.find(saved.first);
-            if (found == catalog_.routines.end()) Refuse(Cause::SaveOutOfDate, "it has not been given to AddRoutine");
+            if (found == catalog_.routines.end()) Refuse(Cause::NotAdded, "it has not been given to AddRoutine");
             const Catalog::KnownRoutine& known = found->second;
             const std::string difference = CompareOutlines(saved.second, known.functions->outline(known.sample.get()));
             if (!difference.empty()) RefuseWith(Cause::SaveOutOfDate, "it has changed since the save: " + difference);

@@ -2,6 +2,7 @@
 #ifndef MOVENEXT_DETAIL_SAVE_TARGET_HPP
 #define MOVENEXT_DETAIL_SAVE_TARGET_HPP
 
+#include <memory>
 #include <movenext/detail/scheduler/names.hpp>
 
 namespace movenext {
@@ -38,6 +39,13 @@ void* ConvertTo(const Target& target) {
 }
 
 // NOLINTEND(*-throw-by-value-catch-by-reference, cert-err09-cpp, cert-err61-cpp)
+
+template <class T>
+struct IsPointer : std::is_pointer<T> {};
+template <class T>
+struct IsPointer<std::shared_ptr<T>> : true_type {};
+template <class T, class Deleter>
+struct IsPointer<std::unique_ptr<T, Deleter>> : true_type {};
 
 using Conversion = void* (*)(const Target& target);
 

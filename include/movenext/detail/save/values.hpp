@@ -17,6 +17,20 @@ namespace detail {
 template <class T>
 using JsonConversions = decltype(Json(declval<const T&>()), declval<const Json&>().template get<T>());
 
+// nlohmann/json narrows a number in silence. A member that is new or gone is from_json's affair.
+inline void RequireSameNumbers(const Json& saved, const Json& loaded) {
+    if (saved.is_number() && loaded.is_number() && saved != loaded) {
+        RefuseWith(Cause::SaveOutOfDate, Quoted(saved) + " would be loaded as " + Quoted(loaded));
+    }
+    if (saved.is_array() && loaded.is_array()) {
+        for (size_t i = 0; i < saved.size() && i < loaded.size(); ++i) RequireSameNumbers(saved[i], loaded[i]);
+    }
+    if (!saved.is_object()) return;
+    for (const auto& member : AsObject(saved)) {
+        if (loaded.contains(member.first)) RequireSameNumbers(member.second, loaded[member.first]);
+    }
+}
+
 // A user's own type.
 template <class T, class = void>
 struct Codec {
@@ -29,7 +43,21 @@ struct Codec {
         if (!SurvivesAsText(saved)) Writer::Refuse("its to_json gave NaN, infinity, binary or text that is not UTF-8");
         return saved;
     }
-    static T Read(const Json& saved, Reader& /*reader*/) { return saved.get<T>(); }
+    static T Read(const Json& saved, Reader& /*reader*/) { return Checked(saved.get<T>(), saved); }
+
+    template <class Same = T, Require<is_copy_constructible<Same>::value && !is_same<Same, Json>::value> = 0,
+              class = decltype(declval<const Json&>().get_to(declval<Same&>()))>
+    static T ReadOver(const T& old, const Json& saved) {
+        T value(old);
+        saved.get_to(value);
+        return Checked(std::move(value), saved);
+    }
+
+private:
+    static T Checked(T value, const Json& saved) {
+        RequireSameNumbers(saved, Json(value));
+        return value;
+    }
 };
 
 template <class T>
@@ -45,7 +73,7 @@ template <class T>
 struct Codec<T*> {
     static_assert(Never<T>::value,
                   "a pointer cannot be saved: keep an index or an id, or list CO_REF(name) of an object that is "
-                  "given to AddOwner or AddVariable");
+                  "given to AddObject or AddVariable");
 };
 
 template <>
@@ -75,9 +103,23 @@ using Portable = If<is_same<T, char>::value, unsigned char, T>;
 
 template <class T>
 struct Codec<T, typename enable_if<std::is_integral<T>::value>::type> : IntegerCodec<T, Portable<T>> {};
+// By its number, or by its name if NLOHMANN_JSON_SERIALIZE_ENUM gives it one.
 template <class T>
-struct Codec<T, typename enable_if<is_enum<T>::value>::type>
-    : IntegerCodec<T, Portable<typename std::underlying_type<T>::type>> {};
+struct Codec<T, typename enable_if<is_enum<T>::value>::type> {
+    using Number = IntegerCodec<T, Portable<typename std::underlying_type<T>::type>>;
+
+    static std::string Kind() { return Number::Kind(); }
+    static Json Write(T value, Writer& writer) {
+        Json name(value);
+        return name.is_string() && name.get<T>() == value ? name : Number::Write(value, writer);
+    }
+    static T Read(const Json& saved, Reader& reader) {
+        if (!saved.is_string()) return Number::Read(saved, reader);
+        if (Json(saved.get<T>()) != saved)
+            RefuseWith(Cause::SaveOutOfDate, Quoted(saved) + " is no longer an enumerator");
+        return saved.get<T>();
+    }
+};
 
 template <class T>
 struct Codec<T, typename enable_if<std::is_floating_point<T>::value>::type> {
@@ -88,10 +130,21 @@ struct Codec<T, typename enable_if<std::is_floating_point<T>::value>::type> {
     static T Read(const Json& saved, Reader& /*reader*/) { return static_cast<T>(AsReal(saved)); }
 };
 
+template <class Container>
+using StatefulOrder = Require<!is_empty<typename Container::key_compare>::value>;
+template <class Container>
+using StatefulHash =
+    Require<!is_empty<typename Container::hasher>::value || !is_empty<typename Container::key_equal>::value>;
+
 // Any list of elements. Insert builds it in the saved order.
 template <class Container>
 struct ListCodec {
+    static_assert(
+        !Has<StatefulOrder, Container>::value && !Has<StatefulHash, Container>::value,
+        "a save holds a container's elements, but not the state of its comparator or hash: use an empty class");
+
     using Element = typename Container::value_type;
+    static constexpr bool kList = true;
 
     static std::string Kind() { return "list of " + Codec<Element>::Kind(); }
     static Json Write(const Container& container, Writer& writer) {

@@ -7,10 +7,36 @@
 namespace movenext {
 namespace detail {
 
+// The name of an address that lies among the elements of a container, at any depth, or null.
+struct ElementSearch {
+    template <class T, ElementsByReference<T> = 0, class = decltype(Codec<T>::kList)>
+    static const std::string* In(const T& container, const Addresses& addresses, Rank<1> /*container*/) {
+        const auto own = reinterpret_cast<uintptr_t>(PlaceOf(container));
+        for (const auto& element : container) {
+            const auto at = reinterpret_cast<uintptr_t>(PlaceOf(element));
+            const auto next = addresses.lower_bound(at);
+            if (at - own >= sizeof(T) && next != addresses.end() && next->first - at < sizeof element)
+                return next->second;
+            if (const std::string* found = In(element, addresses, Rank<1>())) return found;
+        }
+        return nullptr;
+    }
+    template <class A, class B>
+    static const std::string* In(const std::pair<A, B>& pair, const Addresses& addresses, Rank<1> /*pair*/) {
+        return In(pair.second, addresses, Rank<1>());
+    }
+    template <class T>
+    static const std::string* In(const T& /*other*/, const Addresses& /*addresses*/, Rank<0> /*other*/) {
+        return nullptr;
+    }
+};
+
 template <class T>
 class Variable final : public StagedValue {
 public:
-    static Catalog::KnownVariable Known(T& variable) { return {TargetOf(variable), Codec<Value>::Kind(), Write, Read}; }
+    static Catalog::KnownVariable Known(T& variable) {
+        return {TargetOf(variable), Codec<Value>::Kind(), FindIn, Write, Read};
+    }
 
 private:
     using Value = If<is_array<T>::value, ArrayField<T>, T>;
@@ -23,11 +49,26 @@ private:
         swap(variable_, other);
     }
 
+    static const std::string* FindIn(void* variable, const Addresses& addresses) {
+        return ElementSearch::In(*static_cast<const T*>(variable), addresses, Rank<1>());
+    }
+
+    // A user's type is read over a copy, so that members which its from_json leaves alone keep their values.
+    template <class User = Value,
+              class = decltype(Codec<User>::ReadOver(declval<const User&>(), declval<const Json&>()))>
+    static Value Loaded(const T& variable, const Json& saved, Reader& /*reader*/, Rank<1> /*user_type*/) {
+        return Codec<User>::ReadOver(variable, saved);
+    }
+    static Value Loaded(const T& /*variable*/, const Json& saved, Reader& reader, Rank<0> /*other*/) {
+        return ReadValue<Value>(saved, reader);
+    }
+
     static Json Write(void* variable, Writer& writer) {
         return Codec<Value>::Write(*static_cast<T*>(variable), writer);
     }
     static std::unique_ptr<StagedValue> Read(void* variable, const Json& saved, Reader& reader) {
-        return std::unique_ptr<StagedValue>(new Variable(*static_cast<T*>(variable), ReadValue<Value>(saved, reader)));
+        T& its = *static_cast<T*>(variable);
+        return std::unique_ptr<StagedValue>(new Variable(its, Loaded(its, saved, reader, Rank<1>())));
     }
 
     T& variable_;

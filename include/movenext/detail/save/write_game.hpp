@@ -11,6 +11,7 @@ namespace detail {
 class GameWriter {
 public:
     static Json Write(Core& core, const Catalog& catalog) {
+        catalog.RequireApart();
         Image image;
         Survey(core, image, Cause::CannotSave);
         GameWriter game(catalog, image);
@@ -29,8 +30,7 @@ private:
         Json game = Json::object();
         game["clocks"] = WriteClocks(image_.clocks);
         game["owners"] = WriteOwners(groups);
-        game["objects"] = Json::array();
-        for (const auto& owner : catalog_.owners) game["objects"].push_back(owner.first);
+        game["objects"] = catalog_.owners_in_order;
         for (size_t i = 0; i < coroutines_.size(); ++i) {
             if (coroutines_[i].is_null()) WriteCoroutine(i);
         }
@@ -101,7 +101,7 @@ private:
         const Record* record = group.first;
         while (!record->Alive()) record = record->next_in_group;
         writer_.where = NameOf(*record);
-        Writer::Refuse("its owner has no id: give that to AddOwner");
+        Writer::Refuse("its owner has no id: give that to AddObject, with its CoroutineScope if it has one");
     }
 
     // A branch is written from inside its leader, whose fields it may refer to.

@@ -16,7 +16,7 @@ public:
         for (const auto& routine : catalog.routines) {
             names_[routine.second.functions] = names_[routine.second.wrapped] = &routine.first;
         }
-        for (const auto& each : catalog.owners) AddOutside(each.second.target, "owner", each.first);
+        for (const auto& each : catalog.owners) AddOutside(each.second.target, "object", each.first);
         for (const auto& each : catalog.variables) AddOutside(each.second.target, "variable", each.first);
         for (size_t i = 0; i < image.coroutines.size(); ++i) handles_[image.coroutines[i].record] = {{"coroutine", i}};
     }
@@ -71,8 +71,8 @@ public:
             return {{"level", inner.depth}, {"field", inner.level->fields[inner.field].name}};
         }
         Refuse(
-            "it refers to an object that has no name: give that to AddOwner or AddVariable, or refer to a whole "
-            "variable of a routine that waits for this one");
+            "it refers to an object that has no name: give that to AddObject or AddVariable as its own type, or refer "
+            "to a whole variable of a routine that waits for this one");
     }
     template <class T>
     Json WriteReference(T* pointer) {
@@ -108,9 +108,7 @@ private:
 
     [[noreturn]] void RefuseNode(Origin origin, bool saveable) {
         where = origin.name;
-        Refuse(saveable                 ? "it has no stable name: give it to AddRoutine"
-               : origin.file != nullptr ? "it does not begin with CO_BEGIN_WITH(Saveable, ...)"
-                                        : "a hand-written enumerator cannot be saved");
+        Refuse(saveable ? "it has no stable name: give it to AddRoutine" : WhyNotOptedIn(origin, "Saveable"));
     }
 
     void AddOutside(const Target& target, const char* sort, const std::string& name) {

@@ -21,7 +21,8 @@ struct OwnerImage {
     bool active = true;
     bool enabled = true;
     bool started = true;
-    size_t coroutines = 0;  // how many of the image's, in order, are its own
+    size_t coroutines = 0;            // how many of the image's, in order, are its own
+    const char* needed_by = nullptr;  // in a snapshot: a routine that it owns, or that refers to it
 };
 
 // The records are those that handles point at, so installing an image brings those handles back to life.
@@ -52,6 +53,9 @@ struct Image {
 
 // Every owner and live coroutine, but no routines: each `top` is null. Refuses a wait that is not plain data.
 void Survey(Core& core, Image& image, Cause refusal);
+
+// Gives owners that were created anew the image's order, which is that of their hooks.
+void OrderOwners(Core& core, const Image& image);
 
 // Abandons every coroutine of the scheduler for those of the image. It takes `tops`, one for each.
 void Install(Core& core, const Image& image, Node<Yield>** tops) noexcept;
