@@ -59,7 +59,7 @@ def believed(run: Callable[[], list[dict[str, Any]]]) -> tuple[Samples, Job]:
 
 def time_cpp(program: str, work: str) -> tuple[Samples, Job]:
     command = (program, "--benchmark_format=json", f"--benchmark_filter=^{work}/")
-    return believed(lambda: json.loads(output_of(*command))["benchmarks"])
+    return believed(lambda: list(json.loads(output_of(*command))["benchmarks"]))
 
 
 def time_csharp(command: list[str], work: str, job: Job, rounds: int) -> list[float]:
