@@ -38,7 +38,9 @@ def progress(message: str) -> None:
 def describe_machine() -> str:
     cpuinfo = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", cpuinfo.read_text()) if cpuinfo.exists() else None
-    return f"{model[1] if model else 'a processor'} ({platform.machine()}, {os.cpu_count()} cores, {platform.system()})"
+    cores = os.cpu_count() or 1
+    name = f"{model[1] if model else 'a processor'} ({platform.machine()}, {cores} cores, {platform.system()})"
+    return name + (" while other programs kept it busy" if os.getloadavg()[1] > cores else "")
 
 
 def measure_toolchain(compiler: str, optimised: str, unoptimised: str, options: argparse.Namespace,
@@ -122,11 +124,12 @@ def main() -> None:
     options = parser.parse_args()
 
     jobs: dict[str, timing.Job] = {}
-    results = Results(describe_machine(), [])
+    results = Results("", [])
     for compiler, optimised, unoptimised in options.compiler:
         results.toolchains.append(measure_toolchain(compiler, optimised, unoptimised, options, jobs))
     if options.csharp:
         add_csharp(results, options.csharp, jobs)
+    results.machine = describe_machine()  # last, so that the load is that of the run
     publish(results, options.output, options.docs)
 
 
