@@ -35,6 +35,9 @@ enum class Keyword : std::uint8_t {
     Default
 };
 
+// The yield in the library's own macros, such as CO_WAIT_UNTIL: (state, text for a save, value).
+constexpr std::string_view kYieldWithText = "MOVENEXT_DETAIL_YIELD";
+
 struct Token {
     std::string text;
     Range range;

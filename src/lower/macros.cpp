@@ -18,6 +18,7 @@ Keyword KeywordNamed(const std::string& name) {
         {"MOVENEXT_FOREACH", Keyword::Foreach},  {"MOVENEXT_FOREACH_IN", Keyword::ForeachIn},
         {"MOVENEXT_SWITCH", Keyword::Switch},    {"MOVENEXT_CASE", Keyword::Case},
         {"MOVENEXT_DEFAULT", Keyword::Default}};
+    if (name == kYieldWithText) return Keyword::Yield;
     const auto found = keywords.find(name);
     return found != keywords.end() ? found->second : Keyword::None;
 }
@@ -228,7 +229,7 @@ Macros::Tokens Macros::Substitute(const Definition& definition, const std::vecto
         if (const Tokens* argument = argument_at(at)) {
             if (Holds(*argument, "__COUNTER__")) throw Obstacle{"__COUNTER__ is one of its arguments"};
             const bool as_written = quotes || pasted || (at + 1 < body.size() && body[at + 1].text == "##");
-            if (as_written) RequireNoMacroIn(*argument, site);
+            if (as_written && !Holds(body, kYieldWithText)) RequireNoMacroIn(*argument, site);
             part = quotes ? Tokens{Stringified(*argument)} : as_written ? *argument : Rescan(*argument, site);
         }
         if (!part.empty()) part.front().after_space = after_space;

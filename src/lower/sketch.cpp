@@ -122,7 +122,7 @@ private:
 }  // namespace
 
 Argument Use::Operand() const {
-    const bool after_two = IsUsing() || keyword == Keyword::ForeachIn || keyword == Keyword::Local;
+    const bool after_two = has_text || IsUsing() || keyword == Keyword::ForeachIn || keyword == Keyword::Local;
     const size_t first = after_two ? 2 : keyword == Keyword::Foreach ? 1 : 0;
     const size_t close = arguments.back().last;
     return {first < arguments.size() ? arguments[first].first : close, close};
@@ -131,6 +131,7 @@ Argument Use::Operand() const {
 Use UseAt(const Code& code, size_t token) {
     Use use;
     use.keyword = code.tokens[token].keyword;
+    use.has_text = code.tokens[token].text == kYieldWithText;
     use.token = token;
     use.range = code.tokens[token].range;
     if (!TakesArguments(use.keyword)) return use;

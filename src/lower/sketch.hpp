@@ -21,6 +21,7 @@ struct Use {
     [[nodiscard]] Argument Name() const { return arguments[keyword == Keyword::Foreach ? 0 : 1]; }
 
     Keyword keyword = Keyword::None;
+    bool has_text = false;  // it is kYieldWithText
     size_t token = 0;
     Range range;
     std::vector<Argument> arguments;

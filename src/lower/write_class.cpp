@@ -284,14 +284,14 @@ private:
         };
         if (std::all_of(words.begin(), words.end(), ignores_them)) return "";
         std::string notes = "// What a save records of the body, so that a load can tell if it has changed.\n";
-        const auto note = [&](int state, int depth, int enclosing_try, size_t offset, const std::string& spelling) {
+        const auto note = [&](int state, int depth, int enclosing_try, size_t offset, const std::string& literal) {
             const std::string type = draft_.Fresh(state != 0 ? Cat("Yield", state) : "Local");
-            notes += Cat("struct ", type, " { static const char* Get() { return ", StringLiteral(spelling), "; } };\n",
-                         Call("Note<"), name, ", ", state, ", ", depth, ", ", enclosing_try, ", ",
-                         draft_.program.LineOf(offset), ", ", type, ", ", draft_.features, ">();\n");
+            notes += Cat("struct ", type, " { static const char* Get() { return ", literal, "; } };\n", Call("Note<"),
+                         name, ", ", state, ", ", depth, ", ", enclosing_try, ", ", draft_.program.LineOf(offset), ", ",
+                         type, ", ", draft_.features, ">();\n");
         };
         for (const Listed& listed : coroutine_.listed) {
-            if (listed.use.keyword == Keyword::Local) note(0, 0, 0, listed.offset, listed.name);
+            if (listed.use.keyword == Keyword::Local) note(0, 0, 0, listed.offset, StringLiteral(listed.name));
         }
         for (const Node* yield : coroutine_.yields) {
             int depth = 0;
@@ -302,9 +302,20 @@ private:
                 if (around->use->keyword == Keyword::Try) enclosing_try = std::max(enclosing_try, around->use->number);
             }
             const Use& use = *yield->use;
+            const std::string operand = code_.TextOf(use.Operand());
             note(use.number, depth, enclosing_try, use.range.begin,
-                 (use.keyword == Keyword::YieldFrom ? "from " : "") + code_.TextOf(use.Operand()));
+                 use.has_text
+                     ? code_.TextOf(use.arguments[1])
+                     : StringLiteral(use.keyword == Keyword::Yield ? operand : Cat("CO_YIELD_FROM(", operand, ")")));
         }
+        Walk(*coroutine_.body, [&](const Node& node) {
+            if (node.use == nullptr || !(node.use->IsUsing() || node.use->IsForeach())) return !node.IsFunction();
+            const bool is_listed = node.use->keyword == Keyword::UsingIn || node.use->keyword == Keyword::ForeachIn;
+            const std::string slot = is_listed ? code_.TextOf(node.use->arguments[0]) : "movenext_heap";
+            notes += Cat(Call("NoteSlot<"), name, ", ", node.use->number, ", ", Call("HashOf("), StringLiteral(slot),
+                         "), ", draft_.features, ">();\n");
+            return true;
+        });
         return notes;
     }
 

@@ -11,6 +11,7 @@ namespace detail {
 namespace lowered {
 
 using detail::Bare;
+using detail::HashOf;
 using detail::move;
 using detail::Origin;
 using detail::Slot;
@@ -172,6 +173,11 @@ template <class Class, int State, int Depth, int Try, int Line, class Text, clas
 void Note() {
     Sites<Features<Each...>>::Note(
         static_cast<Site<Class, State, Scope<Try, Block::Ordinary, false, Depth>, Line, Text>*>(nullptr));
+}
+
+template <class Class, int Number, uint32_t SlotName, class... Each>
+void NoteSlot() {
+    Sites<Features<Each...>>::Note(static_cast<SlotSite<Class, Number, SlotName>*>(nullptr));
 }
 
 // Clones and loads look for `this` where a lambda has it: first in the body.

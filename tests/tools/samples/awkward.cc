@@ -1,5 +1,6 @@
 // Code that a careless rewriting would break.
 #include <memory>
+#include <movenext/movenext.hpp>
 #include <set>
 #include <string>
 #include <vector>
@@ -163,6 +164,10 @@ struct Sites<Features<Listening>> {
         Heard().insert(std::to_string(State) + " at depth " + std::to_string(TheScope::kDepth) + " in try " +
                        std::to_string(TheScope::kTry) + ": " + Text::Get());
     }
+    template <class Fields, int Number, uint32_t SlotName>
+    static void Note(const SlotSite<Fields, Number, SlotName>*) {
+        Heard().insert(std::to_string(Number) + " in slot " + std::to_string(SlotName));
+    }
     template <class Fields, class Pointer>
     static void Note(const ThisSite<Fields, Pointer>*) { Heard().insert("this"); }
 };
@@ -170,12 +175,17 @@ struct Sites<Features<Listening>> {
 
 struct Noted {
     Enumerator<int> Sites() const {
-        CO_BEGIN_WITH(Listening, int, this, CO_LOCAL(int, local, 1))
-        CO_YIELD(local + member);
+        CO_BEGIN_WITH(Listening, int, this, CO_LOCAL(int, local, 1), CO_SLOT(Loud, room))
+        CO_USING_IN(room, loud, 3) { CO_YIELD(local + member); } CO_END_USING
         CO_TRY {
             CO_SWITCH(local) { CO_DEFAULT: CO_FOREACH(letter, "a") CO_YIELD(letter); }
             CO_TRY { CO_YIELD_FROM(SevenOf()); } CO_FINALLY {} CO_END_TRY
         } CO_FINALLY {} CO_END_TRY
+        CO_END
+    }
+    Routine Waits() {
+        CO_BEGIN_WITH(Listening, Yield, this)
+        CO_WAIT_UNTIL(++member > 3 /* twice */);
         CO_END
     }
     int member = 2;
@@ -206,8 +216,9 @@ int main() {
     SHOW(References(items));
     SHOW(Copies());
     SHOW(Statics());
-    const Noted noted;
+    Noted noted;
     SHOW(noted.Sites());
+    for (Routine waits = noted.Waits(); waits.MoveNext();) Say("waits at ", waits.State());
     for (const std::string& site : Heard()) std::puts(site.c_str());
     const auto countdown = [](int n) {
         CO_BEGIN(int, n)
