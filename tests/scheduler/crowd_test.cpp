@@ -62,7 +62,7 @@ private:
         if (clock.empty() || *clock.begin() != keys_[id] || !IsDue(keys_[id])) ++out_of_order_;
         clock.erase(keys_[id]);
         if (Below(32) != 0 || clock.size() < 16) return;
-        const auto victim = std::next(clock.begin(), Below(16));
+        const auto victim = std::next(clock.begin(), static_cast<std::ptrdiff_t>(Below(16)));
         handles_[std::get<2>(*victim)].Stop();
         clock.erase(victim);
     }
