@@ -20,7 +20,7 @@ CASES_NOT_LOWERED = r"BOOST_PP_REPEAT|sizeof\(count_to|kFibonacciLine|runs out o
 def support(tmp_path_factory: pytest.TempPathFactory) -> list[Word]:
     folder = tmp_path_factory.mktemp("support")
     return [build(source, folder / f"{source.stem}.o", "-c", "-I", ROOT / "tests")
-            for source in (ROOT / "tests/support").glob("*.cpp")]
+            for source in [*(ROOT / "tests/support").glob("*.cpp"), ROOT / "tests/iterators/two_files.cpp"]]
 
 
 def lower_into(folder: Path, source: Path, flags: Sequence[Word] = ()) -> Path:

@@ -115,6 +115,8 @@ def test_it_follows_one_machine_of_several(page: Page, study: Path) -> None:
     assert page.values() == "state=1 current=WaitForEndOfFrame()"
     assert Select(page.one("#coroutine")).first_selected_option.text.startswith("Chase, line")
     assert page.is_in_view("#source .now") and page.is_in_view("#lowered .now")
+    assert "yield WaitForEndOfFrame()" in page.texts(".node text")
+    assert page.one(".node:nth-of-type(2) text:last-child").size["width"] < page.one(".node rect").size["width"] - 10
     page.one("#position").send_keys(Keys.END)
     assert page.values() == "state=-1 current=none"
     assert not page.one("#forward").is_enabled()

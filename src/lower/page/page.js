@@ -83,7 +83,7 @@ function showGraph(index) {
     add(node, "title", {}, state.label);
     add(node, "rect", {width: WIDTH, height: HEIGHT, rx: state.number > 0 ? 5 : 14});
     add(node, "text", {x: 10, y: 18, class: "heading"}, `state ${state.number}, line ${state.source[0][0]}`);
-    add(node, "text", {x: 10, y: 35}, letters.length > LETTERS ? letters.slice(0, LETTERS - 1).join("") + "…" : state.label);
+    add(node, "text", {x: 10, y: 35}, (letters.length > LETTERS ? [...letters.slice(0, LETTERS - 1), "…"] : letters).join(""));
   });
 }
 
