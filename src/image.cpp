@@ -15,6 +15,9 @@ Behaviour* BehaviourOf(Group& group) {
     return &group != &group.core->ownerless ? static_cast<OwnerGroup&>(group).behaviour : nullptr;
 }
 
+// Tells without a look at the machine.
+bool MayHaveAWait(Place place) { return place != Place::NextFrame && place != Place::GameTimer; }
+
 void RequirePlainWait(const Record& record, Cause refusal) {
     const Wait* wait = record.GetRequest().GetWait();
     if (wait->Type() != WaitType::Opaque) return;
@@ -156,15 +159,18 @@ void Survey(Core& core, Image& image, Cause refusal) {
     size_t alive = 0;
     for (const Group& group : core.groups) alive += group.alive;
     image.coroutines.reserve(alive);
-    image.queued.reserve(alive);
-    const auto note = [&image](Record& record) { image.queued.push_back(&record); };
+    image.queued.resize(alive);
+    Record** queued = image.queued.data();
+    const auto note = [&queued](Record& record) { *queued++ = &record; };
     for (Group& group : core.groups) {
         if (group.closed) continue;
         image.owners.emplace_back(group);
         image.owners.back().coroutines = group.alive;
         for (Record* record = group.first; record != nullptr; record = record->next_in_group) {
             if (!record->Alive()) continue;
-            if (record->GetRequest().GetWait() != nullptr) RequirePlainWait(*record, refusal);
+            if (MayHaveAWait(record->place) && record->GetRequest().GetWait() != nullptr) {
+                RequirePlainWait(*record, refusal);
+            }
             image.coroutines.emplace_back(*record);
             if (!record->has_annex) continue;
             for (Record& joiner : record->FindAnnex()->joiners) note(joiner);
@@ -175,6 +181,7 @@ void Survey(Core& core, Image& image, Cause refusal) {
     }
     core.game_timers.ForEach(note);
     core.real_timers.ForEach(note);
+    image.queued.resize(static_cast<size_t>(queued - image.queued.data()));
 }
 
 // The owners are pinned, since a destructor of the abandoned future may call Destroy() on one.
@@ -186,16 +193,17 @@ void Install(Core& core, const Image& image, Node<Yield>** tops) noexcept {
 
     for (Group& group : core.groups) group.clock.game_at_change = group.clock.local_at_change = core.clocks.game;
     const CoroutineImage* next = image.coroutines.data();
+    List<Record> waiting;  // lent their links, until every branch is alive
     for (const OwnerImage& owner : image.owners) {
         owner.Install();
         owner.group->alive = owner.coroutines;
         owner.group->pins += owner.coroutines;
-        for (size_t i = 0; i < owner.coroutines; ++i)
-            Revive(*next++, *owner.group, Exchange<Node<Yield>*>(*tops++, nullptr));
+        for (size_t i = 0; i < owner.coroutines; ++i, ++next) {
+            Revive(*next, *owner.group, Exchange<Node<Yield>*>(*tops++, nullptr));
+            if (next->place == Place::Elsewhere || next->place == Place::Woken) waiting.PushBack(*next->record);
+        }
     }
-    for (const CoroutineImage& each : image.coroutines) {
-        if (each.place == Place::Elsewhere || each.place == Place::Woken) AdoptBranches(*each.record);
-    }
+    while (Record* record = waiting.PopFront()) AdoptBranches(*record);
     for (Record* record : image.queued) Requeue(core, *record);
 
     for (const OwnerImage& owner : image.owners) {

@@ -29,6 +29,13 @@ MOVENEXT_DETAIL_INLINE void CloneCurrent(Current<T>& copy, Current<T>& original,
     }
 }
 
+template <class Type>
+MOVENEXT_DETAIL_INLINE void CompleteField(FieldEntry copy, FieldEntry original, Origin (*origin)(), Cloner& cloner) {
+    if (is_arithmetic<Type>::value) return;
+    cloner.place = {origin, original.name};
+    Copier<Type>::Complete(*static_cast<Type*>(copy.address), *static_cast<Type*>(original.address), cloner);
+}
+
 template <class Fields, class... Types, size_t... Index>
 MOVENEXT_DETAIL_INLINE void CloneFields(FieldStorage<Fields>& copy, int16_t& state, int16_t new_state, Fields& original,
                                         Cloner& cloner, TypeList<void, Types...> /*types*/,
@@ -40,10 +47,7 @@ MOVENEXT_DETAIL_INLINE void CloneFields(FieldStorage<Fields>& copy, int16_t& sta
     copy.BuildFields(detail::move(first_values));
     state = new_state;
     copy.GetFields().movenext_list(to);
-    const int in_order[] = {0, (cloner.place = {Fields::movenext_origin, from[Index].name},
-                                Copier<Types>::Complete(*static_cast<Types*>(to[Index].address),
-                                                        *static_cast<Types*>(from[Index].address), cloner),
-                                0)...};
+    const int in_order[] = {0, (CompleteField<Types>(to[Index], from[Index], Fields::movenext_origin, cloner), 0)...};
     (void)in_order;
     (void)cloner;
 }
@@ -62,8 +66,10 @@ MOVENEXT_DETAIL_INLINE void CloneEngine(Engine<Base, P>& copy, Engine<Base, P>& 
     CloneCurrent(copy.current, original.current, cloner, Has<CarriesRequest, typename P::T>());
     if (original.state < 0) return;
     copy.step_owed = original.step_owed;
-    cloner.place = {P::Fields::movenext_origin, "this"};
-    if (HasThis<typename P::Body>::value) cloner.Follow(PlaceOfThis(copy));
+    if (HasThis<typename P::Body>::value) {
+        cloner.place = {P::Fields::movenext_origin, "this"};
+        cloner.Follow(PlaceOfThis(copy));
+    }
     CloneFields(copy, copy.state, original.state, original.GetFields(), cloner, Types(), IndicesOf(Types()));
     if (!P::kHeap) return;
 

@@ -79,7 +79,9 @@ public:
     // A reference denotes a whole object, so it can follow that object.
     void Follow(void* pointer_in_copy) { Later(Redirect, ReadPointer(pointer_in_copy), pointer_in_copy); }
     // A pointer need not, and may be compared with others that cannot be seen.
-    void RequireOutside(const void* address) { Later(RefuseInside, address, nullptr); }
+    MOVENEXT_DETAIL_INLINE void RequireOutside(const void* address) {
+        if (Exchange(last_required_, address) != address) Later(RefuseInside, address, nullptr);
+    }
 
     // True if nothing pointed at anything that was copied.
     bool Finish() {
@@ -173,6 +175,7 @@ private:
     Regions regions_;
     Pile<Link> links_;
     std::vector<Element> elements_;  // in order, without those that lie inside another
+    const void* last_required_ = nullptr;
     const void* last_table_ = nullptr;
     const void* last_functions_ = nullptr;
 };
