@@ -11,8 +11,8 @@ from harness import (LIBRARY, LOWER, ROOT, SAMPLES, SLOW_TO_COMPILE, STRICT, Wor
 # The window shows the guard of guard.hpp, and has no coroutine of its own.
 EXAMPLES = sorted({path.stem for path in (ROOT / "examples").glob("*.cpp")} - {"guard_window"})
 SANITIZED = "-fsanitize=address,undefined -fno-sanitize-recover=all"
-# These test sizes, allocations and lines, which lowering changes, or are made by the build.
-NOT_LOWERED = {"allocator_test.cpp", "docs_test.cpp", "inplace_enumerator_test.cpp"}
+# These test sizes, allocations and lines, which lowering changes, or need more of the build.
+NOT_LOWERED = {"allocator_test.cpp", "docs_test.cpp", "inplace_enumerator_test.cpp", "play_test.cpp"}
 CASES_NOT_LOWERED = r"BOOST_PP_REPEAT|sizeof\(count_to|kFibonacciLine|runs out of memory"
 
 
