@@ -11,6 +11,7 @@ if [[ ${1:-} == --window ]]; then
     shift
 fi
 
-configure test -DCMAKE_BUILD_TYPE=Debug -DMOVENEXT_WARNINGS_AS_ERRORS=ON -DMOVENEXT_BUILD_WINDOW=$window
+configure test -DCMAKE_BUILD_TYPE=Debug -DMOVENEXT_WARNINGS_AS_ERRORS=ON -DMOVENEXT_BUILD_WINDOW=$window \
+    -DMOVENEXT_JOIN_SOURCES="${CI:+ON}"
 build test
 run_tests test "$@"
