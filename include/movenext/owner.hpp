@@ -10,7 +10,7 @@ namespace detail {
 struct OwnerGroup : Group {
     void Attach(Scheduler& to);
     template <class Class>
-    void LiesIn(const Class* owner MOVENEXT_DETAIL_UNUSED) {
+    void LiesIn(Class* owner MOVENEXT_DETAIL_UNUSED) {
 #if !MOVENEXT_FREESTANDING
         object = owner;
         object_size = sizeof(Class);
@@ -71,7 +71,7 @@ private:
 class CoroutineScope final : public Owner {
 public:
     template <class Class>
-    CoroutineScope(Scheduler& scheduler, const Class* owner) {
+    CoroutineScope(Scheduler& scheduler, Class* owner) {
         const auto after =
             reinterpret_cast<detail::uintptr_t>(owner + 1) - reinterpret_cast<detail::uintptr_t>(this + 1);
         if (after >= alignof(Class)) detail::Refuse(Cause::ScopeNotLast);

@@ -242,7 +242,7 @@ private:
     }
 
     void RunSlot(Wait wait, long began) {
-        const Filter due = [=](const Co& co) {
+        const Filter due = [this, wait, began](const Co& co) {
             return Waits(co, wait) && co.yielded < began && (!IsTimer(wait) || Until(co.order, Clock(wait)) == 0);
         };
         for (Co* co : InOrder(due)) {

@@ -48,7 +48,8 @@ inline const std::string& AsText(const Json& value) {
 }
 inline bool AsBool(const Json& value) { return Expect(value.is_boolean(), value, "true or false").get<bool>(); }
 
-inline const Json& Member(const Json& object, const std::string& key) {
+template <class Key>
+const Json& Member(const Json& object, const Key& key) {
     const auto found = AsObject(object).find(key);
     if (found == AsObject(object).end()) Damaged(Quoted(key) + " is missing");
     return found->second;
