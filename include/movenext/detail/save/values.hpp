@@ -144,7 +144,6 @@ struct ListCodec {
         "a save holds a container's elements, but not the state of its comparator or hash: use an empty class");
 
     using Element = typename Container::value_type;
-    static constexpr bool kList = true;
 
     static std::string Kind() { return "list of " + Codec<Element>::Kind(); }
     static Json Write(const Container& container, Writer& writer) {

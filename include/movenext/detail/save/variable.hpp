@@ -9,7 +9,7 @@ namespace detail {
 
 // The name of an address that lies among the elements of a container, at any depth, or null.
 struct ElementSearch {
-    template <class T, ElementsByReference<T> = 0, class = decltype(Codec<T>::kList)>
+    template <class T, ElementsByReference<T> = 0, Require<!is_same<T, Json>::value> = 0>
     static const std::string* In(const T& container, const Addresses& addresses, Rank<1> /*container*/) {
         const auto own = reinterpret_cast<uintptr_t>(PlaceOf(container));
         for (const auto& element : container) {
