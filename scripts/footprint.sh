@@ -41,7 +41,7 @@ report() {
 on_atmega328p() {
     use_board atmega328p
     start_table atmega328p
-    report machine - 25
+    report machine 187 25
     report inplace - -
     start_table "atmega328p, -flto" -flto  # as Arduino builds
     report machine 187 25

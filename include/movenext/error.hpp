@@ -46,7 +46,8 @@ inline FatalHandler& InstalledFatalHandler() {
 
 #if MOVENEXT_FREESTANDING
 
-[[noreturn]] MOVENEXT_DETAIL_COLD inline void Halt(Cause cause) {
+// Left to the compiler to inline, which is smaller in a program with one caller.
+[[noreturn]] inline void Halt(Cause cause) {
     const FatalHandler handler = InstalledFatalHandler();
     if (handler != nullptr) handler(cause, nullptr);
     MOVENEXT_DETAIL_TRAP();

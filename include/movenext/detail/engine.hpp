@@ -141,7 +141,7 @@ public:
     MOVENEXT_DETAIL_INLINE bool MoveNext() {
         // The first step shares the rare states' test, which leaves every later step a straight path.
         if (MOVENEXT_DETAIL_UNLIKELY(this->state <= (MOVENEXT_DETAIL_FOR_SPEED ? kUnstarted : kFinished))) {
-            if (this->state == kFinished) return false;
+            if (static_cast<RareState>(this->state) == kFinished) return false;
             if (this->state != kUnstarted) return RefuseStep(MisuseIn(this->state));
         }
         return MoveNext(HasRegions());

@@ -10,6 +10,8 @@ namespace detail {
 
 // A positive state is the number of the yield at which the machine waits.
 enum : int16_t { kUnstarted = 0, kFinished = -1, kRunning = -2, kMovedFrom = -3 };
+// Holds any of those four. An 8-bit processor then compares one byte.
+using RareState = If<sizeof(int) == sizeof(int16_t), signed char, int>;
 
 enum class CurrentKind : uint8_t { Assigned, Rebuilt, Pointed };
 
