@@ -29,6 +29,7 @@ void RequirePlainWait(const Record& record, Cause refusal) {
                         .c_str());
 }
 
+// Release(), without the call in the usual case: a restore does this twice for each coroutine.
 void DropReference(Record& record) { record.references > 1 ? void(--record.references) : Release(record); }
 
 // Ends every coroutine without running any of it. Later ones go first, since they may refer to earlier ones.
@@ -77,8 +78,7 @@ void Revive(const CoroutineImage& image, Group& group, Node<Yield>* top) {
         record.context = &group;
     }
     ++record.references;
-    record.next_in_group = nullptr;
-    *Exchange(group.last, &record.next_in_group) = &record;
+    group.Append(record);
 }
 
 void AdoptBranches(Record& leader) {
@@ -95,7 +95,7 @@ void AdoptBranches(Record& leader) {
 void Requeue(Core& core, Record& record) {
     if (record.place == Place::Elsewhere) {
         RecordOf(record.GetRequest().FindWait<JoinWait>()->target)->FindAnnex()->joiners.PushBack(record);
-    } else if (record.place == Place::GameTimer || record.place == Place::RealTimer) {
+    } else if (IsTimer(record.place)) {
         core.TimersOf(record.place).Insert(record);
     } else {
         core.Queue(record.place).PushBack(record);

@@ -3,11 +3,6 @@
 
 namespace movenext {
 namespace detail {
-namespace {
-
-bool IsTimer(Place place) { return place == Place::GameTimer || place == Place::RealTimer; }
-
-}  // namespace
 
 void Core::Park(Record& record, Place place) {
     record.place = place;

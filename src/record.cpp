@@ -19,8 +19,7 @@ Annex* Record::MakeAnnex() noexcept {
 }
 
 void Group::Add(Record& record) {
-    record.next_in_group = nullptr;
-    *Exchange(last, &record.next_in_group) = &record;
+    Append(record);
     ++alive;
     ++pins;
 }

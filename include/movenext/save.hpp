@@ -121,8 +121,8 @@ private:
     template <class T>
     void AddObject(const std::string& id, T& object, detail::uint64_t serial) {
         static_assert(!detail::IsPointer<detail::Bare<T>>::value, "AddObject takes the object itself: write *pointer");
-        detail::Catalog::Add(catalog_.owners, id, {detail::TargetOf(object), serial});
-        catalog_.owners_in_order.push_back(id);
+        detail::Catalog::Add(catalog_.objects, id, {detail::TargetOf(object), serial});
+        catalog_.objects_in_order.push_back(id);
     }
 
     static detail::uint64_t SerialOf(const Owner* owner) { return detail::Access::Inside(*owner).serial; }

@@ -31,7 +31,7 @@ public:
     virtual void Swap() = 0;
 };
 
-using Addresses = std::map<uintptr_t, const std::string*>;
+using Addresses = std::map<const void*, const std::string*>;
 
 struct Catalog {
     struct KnownRoutine {
@@ -39,7 +39,7 @@ struct Catalog {
         const SaveFunctions* functions;
         const SaveFunctions* wrapped;  // null unless it is a Task
     };
-    struct KnownOwner {
+    struct KnownObject {
         Target target;
         uint64_t serial;  // of its group, or 0 if it owns no coroutines
     };
@@ -66,7 +66,7 @@ struct Catalog {
             if (&group != &core.ownerless && !group.closed) by_serial[static_cast<OwnerGroup&>(group).serial] = &group;
         }
         std::map<std::string, Group*> groups;
-        for (const auto& owner : owners) {
+        for (const auto& owner : objects) {
             if (owner.second.serial == 0) continue;
             groups[owner.first] = Exchange<Group*>(by_serial[owner.second.serial], nullptr);
             if (groups[owner.first] != nullptr) continue;
@@ -79,10 +79,8 @@ struct Catalog {
     // A load replaces a container's elements, so nothing that was added may be one of them.
     void RequireApart() const {
         Addresses addresses;
-        for (const auto& each : owners)
-            addresses[reinterpret_cast<uintptr_t>(each.second.target.address)] = &each.first;
-        for (const auto& each : variables)
-            addresses[reinterpret_cast<uintptr_t>(each.second.target.address)] = &each.first;
+        for (const auto& each : objects) addresses[each.second.target.address] = &each.first;
+        for (const auto& each : variables) addresses[each.second.target.address] = &each.first;
         for (const auto& each : variables) {
             const std::string* inside = each.second.find_inside(each.second.target.address, addresses);
             if (inside == nullptr) continue;
@@ -98,9 +96,9 @@ struct Catalog {
     }
 
     std::map<std::string, KnownRoutine> routines;
-    std::map<std::string, KnownOwner> owners;
+    std::map<std::string, KnownObject> objects;
     std::map<std::string, KnownVariable> variables;
-    std::vector<std::string> owners_in_order;
+    std::vector<std::string> objects_in_order;
 };
 
 }  // namespace detail

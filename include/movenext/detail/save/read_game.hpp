@@ -14,8 +14,8 @@ public:
     template <class Resolve>
     static void Load(Core& core, const Catalog& catalog, const Json& game, Resolve resolve) {
         for (const Json& id : AsList(Member(game, "objects"))) {
-            if (catalog.owners.count(AsText(id)) == 0) resolve(AsText(id));
-            if (catalog.owners.count(AsText(id)) != 0) continue;
+            if (catalog.objects.count(AsText(id)) == 0) resolve(AsText(id));
+            if (catalog.objects.count(AsText(id)) != 0) continue;
             RefuseWith(Cause::NotAdded, "cannot load object " + Quoted(id) + ": it has not been given to AddObject");
         }
         catalog.RequireApart();

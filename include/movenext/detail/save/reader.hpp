@@ -42,7 +42,7 @@ public:
     }
 
     void* ReadReference(const Json& saved, Conversion convert) {
-        void* address = convert(saved.contains("object")     ? Named(catalog_.owners, saved["object"])
+        void* address = convert(saved.contains("object")     ? Named(catalog_.objects, saved["object"])
                                 : saved.contains("variable") ? Named(catalog_.variables, saved["variable"])
                                                              : FieldOnPath(saved));
         if (address == nullptr) RefuseWith(Cause::SaveOutOfDate, Quoted(saved) + " is not of the type that is wanted");

@@ -2,6 +2,7 @@
 #ifndef MOVENEXT_DETAIL_SAVE_VARIABLE_HPP
 #define MOVENEXT_DETAIL_SAVE_VARIABLE_HPP
 
+#include <movenext/detail/clone/regions.hpp>
 #include <movenext/detail/save/waits.hpp>
 
 namespace movenext {
@@ -11,12 +12,12 @@ namespace detail {
 struct ElementSearch {
     template <class T, ElementsByReference<T> = 0, Require<!is_same<T, Json>::value> = 0>
     static const std::string* In(const T& container, const Addresses& addresses, Rank<1> /*container*/) {
-        const auto own = reinterpret_cast<uintptr_t>(PlaceOf(container));
+        const Extent own = ExtentOf(PlaceOf(container), sizeof container);
         for (const auto& element : container) {
-            const auto at = reinterpret_cast<uintptr_t>(PlaceOf(element));
-            const auto next = addresses.lower_bound(at);
-            if (at - own >= sizeof(T) && next != addresses.end() && next->first - at < sizeof element)
-                return next->second;
+            const auto next = addresses.lower_bound(PlaceOf(element));
+            const bool found_here =
+                next != addresses.end() && ExtentOf(PlaceOf(element), sizeof element).Holds(next->first);
+            if (found_here && !own.Holds(PlaceOf(element))) return next->second;
             if (const std::string* found = In(element, addresses, Rank<1>())) return found;
         }
         return nullptr;

@@ -30,7 +30,7 @@ private:
         Json game = Json::object();
         game["clocks"] = WriteClocks(image_.clocks);
         game["owners"] = WriteOwners(groups);
-        game["objects"] = catalog_.owners_in_order;
+        game["objects"] = catalog_.objects_in_order;
         for (size_t i = 0; i < coroutines_.size(); ++i) {
             if (coroutines_[i].is_null()) WriteCoroutine(i);
         }
@@ -51,8 +51,7 @@ private:
     Json WriteQueued() {
         std::vector<Record*> queued = image_.queued;
         const auto key = [](const Record* record) {
-            const bool timer = record->place == Place::GameTimer || record->place == Place::RealTimer;
-            return std::make_pair(record->place, timer ? record->deadline : 0);
+            return std::make_pair(record->place, IsTimer(record->place) ? record->deadline : 0);
         };
         std::stable_sort(queued.begin(), queued.end(),
                          [&](const Record* a, const Record* b) { return key(a) < key(b); });
@@ -110,7 +109,7 @@ private:
         const Record& record = *image.record;
         const Path::Inside inside(writer_);
         Json saved = {{"place", NameIn(kPlaceNames, image.place)}, {"paused", image.paused}};
-        if (image.place == Place::GameTimer || image.place == Place::RealTimer) saved["deadline"] = image.deadline;
+        if (IsTimer(image.place)) saved["deadline"] = image.deadline;
         if (record.has_annex && record.FindAnnex()->name != nullptr) saved["name"] = AsUtf8(record.FindAnnex()->name);
         writer_.scheduled_top = static_cast<Head<Yield>*>(record.top);
         saved["stack"] = IsWaitingBranch(*record.top) ? Json::array() : writer_.WriteStack(record.top);

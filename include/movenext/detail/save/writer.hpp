@@ -16,7 +16,7 @@ public:
         for (const auto& routine : catalog.routines) {
             names_[routine.second.functions] = names_[routine.second.wrapped] = &routine.first;
         }
-        for (const auto& each : catalog.owners) AddOutside(each.second.target, "object", each.first);
+        for (const auto& each : catalog.objects) AddOutside(each.second.target, "object", each.first);
         for (const auto& each : catalog.variables) AddOutside(each.second.target, "variable", each.first);
         for (size_t i = 0; i < image.coroutines.size(); ++i) handles_[image.coroutines[i].record] = {{"coroutine", i}};
     }

@@ -107,6 +107,11 @@ struct Group : ListLink, Context {
     }
 
     void Add(Record& record);
+    // As Add(), for a caller that counts `alive` and `pins` itself.
+    MOVENEXT_DETAIL_INLINE void Append(Record& record) {
+        record.next_in_group = nullptr;
+        *Exchange(last, &record.next_in_group) = &record;
+    }
     void NoteEnded();
     void Sweep();
 

@@ -41,6 +41,8 @@ enum class Place : uint8_t {
     Over        // only as an answer from Wait::Begin: there is nothing to wait for
 };
 
+inline bool IsTimer(Place place) { return place == Place::GameTimer || place == Place::RealTimer; }
+
 // The waits whose state is plain data, which other features may read.
 enum class WaitType : uint8_t { Opaque, Frames, Join, Race };
 
