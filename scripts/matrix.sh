@@ -34,7 +34,12 @@ row_cxx14() { on_gcc16 cxx14 14; }
 row_cxx17() { on_gcc16 cxx17 17; }
 row_cxx20() { on_gcc16 cxx20 20; }
 row_cxx23() { on_gcc16 cxx23 23; }
-row_clang19_cxx23() { need clang-19 && suite clang19-cxx23 clang++-19 -DMOVENEXT_STANDARD=23; }
+
+on_clang19() { need clang-19 && suite "clang19-cxx$1" clang++-19 -DMOVENEXT_STANDARD="$1"; }
+row_clang19_cxx14() { on_clang19 14; }
+row_clang19_cxx17() { on_clang19 17; }
+row_clang19_cxx20() { on_clang19 20; }
+row_clang19_cxx23() { on_clang19 23; }
 
 row_mingw() {
     need_mingw
@@ -43,7 +48,8 @@ row_mingw() {
 }
 
 rows="headers windows-h msvc-mode freestanding gcc7 gcc12 gcc16 clang8 clang19"
-rows+=" cxx14 cxx17 cxx20 cxx23 clang19-cxx23 m32 no-exceptions portable mingw"
+rows+=" cxx14 cxx17 cxx20 cxx23 clang19-cxx14 clang19-cxx17 clang19-cxx20 clang19-cxx23"
+rows+=" m32 no-exceptions portable mingw"
 if [[ $# -eq 1 ]]; then
     run_chosen row "$rows" "$1"
     exit
