@@ -120,7 +120,7 @@ template <class T> struct Decayed<T[]> : Is<T*> {};
 template <class T, size_t N> struct Decayed<T[N]> : Is<T*> {};
 
 // Each is true when its expression compiles.
-template <class T> void Accept(T value);
+template <class T> void Accept(typename remove_cv<T>::type value);  // C++20 deprecates a volatile parameter
 template <class From, class To, class = decltype(no_std::Accept<To>(declval<From>()))> true_type Converts(int);
 template <class From, class To> false_type Converts(...);
 template <class T, class = decltype(T())> true_type Builds(int);

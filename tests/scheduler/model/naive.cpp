@@ -474,9 +474,11 @@ private:
 
     template <class Key>
     std::vector<Co*> Those(const Filter& chosen, Key key) {
+        const auto before = [&](const Co* a, const Co* b) { return key(*a) < key(*b); };
         std::vector<Co*> those;
-        std::copy_if(live_.begin(), live_.end(), std::back_inserter(those), [&](const Co* co) { return chosen(*co); });
-        std::stable_sort(those.begin(), those.end(), [&](const Co* a, const Co* b) { return key(*a) < key(*b); });
+        for (Co* co : live_) {
+            if (chosen(*co)) those.insert(std::upper_bound(those.begin(), those.end(), co, before), co);
+        }
         return those;
     }
     std::vector<Co*> InOrder(const Filter& chosen) {

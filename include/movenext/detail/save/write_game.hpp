@@ -49,14 +49,13 @@ private:
 
     // Only the order within a queue has a meaning. Sorting the queues keeps the timer wheel's layout out of the file.
     Json WriteQueued() {
-        std::vector<Record*> queued = image_.queued;
-        const auto key = [](const Record* record) {
-            return std::make_pair(record->place, IsTimer(record->place) ? record->deadline : 0);
-        };
-        std::stable_sort(queued.begin(), queued.end(),
-                         [&](const Record* a, const Record* b) { return key(a) < key(b); });
+        // Not std::stable_sort: from C++17 on, clang warns of the one in libstdc++ 12.
+        std::multimap<std::pair<Place, Nanoseconds>, Record*> queued;
+        for (Record* record : image_.queued) {
+            queued.emplace(std::make_pair(record->place, IsTimer(record->place) ? record->deadline : 0), record);
+        }
         Json saved = Json::array();
-        for (Record* record : queued) saved.push_back(writer_.WriteHandle(HandleTo(*record))["coroutine"]);
+        for (const auto& each : queued) saved.push_back(writer_.WriteHandle(HandleTo(*each.second))["coroutine"]);
         return saved;
     }
 
