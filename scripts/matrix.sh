@@ -25,6 +25,7 @@ row_clang8() { need_clang8 && suite clang8 "$clang8"; }
 row_clang19() { need clang-19 && suite clang19 clang++-19 -DCMAKE_CXX_FLAGS=-O2; }
 row_m32() { need g++-multilib && suite m32 g++ -DCMAKE_CXX_FLAGS=-m32; }
 row_no_exceptions() { suite no-exceptions g++ -DCMAKE_CXX_FLAGS="-fno-exceptions -fno-rtti"; }
+# Only extensions can quiet the warnings that the macros draw, hence -w.
 row_portable() { suite portable g++ -DCMAKE_CXX_FLAGS="-w -include $root/tests/embedding/unknown_compiler.hpp"; }
 
 # Its standard library is newer than the system's.

@@ -9,7 +9,7 @@ namespace {
 using Bits = std::uint64_t;
 
 unsigned HighestBit(Bits bits) {
-#if defined(__GNUC__) || defined(__clang__)
+#if MOVENEXT_DETAIL_GNU
     return 63U ^ static_cast<unsigned>(__builtin_clzll(bits));
 #else
     unsigned highest = 0;

@@ -6,7 +6,7 @@
 #include <movenext/detail/walk.hpp>
 
 // Older g++ misplaces the pragmas between nested `for` statements, and reports their names under -Wshadow.
-#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 12
+#if MOVENEXT_DETAIL_GCC_BEFORE(12)
 #pragma GCC system_header
 #endif
 

@@ -70,7 +70,7 @@ public:
     }
 
     // Moves up to `room` elements into `buffer` and returns how many. Fewer than `room` means the end.
-    MOVENEXT_DETAIL_INLINE size_t Fill(value_type* __restrict buffer, size_t room) {
+    MOVENEXT_DETAIL_INLINE size_t Fill(value_type* MOVENEXT_DETAIL_RESTRICT buffer, size_t room) {
         return FillFrom<T>(inside_, buffer, room, FillsInBulk<T>());
     }
     using FillsBuffers<Machine, T>::Fill;

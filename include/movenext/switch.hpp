@@ -8,7 +8,7 @@
 #include <movenext/detail/region.hpp>
 
 // Older g++ reports each CO_CASE under -Wswitch, and no pragma may stand between a `case` and its colon.
-#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 12
+#if MOVENEXT_DETAIL_GCC_BEFORE(12)
 #pragma GCC system_header
 #endif
 

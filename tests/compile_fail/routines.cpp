@@ -11,7 +11,7 @@ bool Arrived();
 // Flags: -Werror
 Routine DroppedWait() {
     CO_BEGIN(Yield)
-#if defined(MISTAKE) && MOVENEXT_DETAIL_GCC_BEFORE(10)
+#if defined(MISTAKE) && (!MOVENEXT_DETAIL_GNU || MOVENEXT_DETAIL_GCC_BEFORE(10))
 #error skipped
 #elif defined(MISTAKE)
     WaitForSeconds(2);
@@ -26,7 +26,9 @@ Routine DroppedWait() {
 // Flags: -Werror
 Routine DroppedRoutine() {
     CO_BEGIN(Yield)
-#ifdef MISTAKE
+#if defined(MISTAKE) && !MOVENEXT_DETAIL_GNU
+#error skipped
+#elif defined(MISTAKE)
     Chase();
 #else
     CO_YIELD(Chase());

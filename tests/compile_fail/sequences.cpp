@@ -12,7 +12,9 @@ Enumerator<int> Numbers();
 // Says: ignoring (returned|return) value
 // Flags: -Werror
 void Dropped() {
-#ifdef MISTAKE
+#if defined(MISTAKE) && !MOVENEXT_DETAIL_GNU
+#error skipped
+#elif defined(MISTAKE)
     Numbers();
 #else
     Numbers().MoveNext();

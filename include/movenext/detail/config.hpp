@@ -36,6 +36,13 @@
 #define MOVENEXT_DETAIL_STANDARD __cplusplus
 #endif
 
+// Code that uses an extension asks this, so that `./dev matrix portable` can run its other branch.
+#if defined(__GNUC__) || defined(__clang__)
+#define MOVENEXT_DETAIL_GNU 1
+#else
+#define MOVENEXT_DETAIL_GNU 0
+#endif
+
 #if defined(__GNUC__) && !defined(__clang__)
 #define MOVENEXT_DETAIL_GCC_BEFORE(major) (__GNUC__ < (major))
 #else
@@ -50,7 +57,7 @@
 // A cast, because std::move is a call at -O0.
 #define MOVENEXT_DETAIL_FORWARD(name) static_cast<decltype(name)&&>(name)
 
-#if defined(__GNUC__) || defined(__clang__)
+#if MOVENEXT_DETAIL_GNU
 
 #ifdef __clang__
 #define MOVENEXT_DETAIL_INLINE inline __attribute__((always_inline, nodebug))
@@ -85,6 +92,12 @@
 #endif
 #define MOVENEXT_DETAIL_COLD MOVENEXT_DETAIL_NOINLINE
 
+#endif
+
+#if MOVENEXT_DETAIL_GNU || defined(_MSC_VER)
+#define MOVENEXT_DETAIL_RESTRICT __restrict
+#else
+#define MOVENEXT_DETAIL_RESTRICT
 #endif
 
 // For the destructor of a region. Inlined at -O0, g++ gives it a line at which gdb's `next` stops.
@@ -150,7 +163,7 @@ End the flags with: -fno-permissive -DMOVENEXT_NO_PERMISSIVE_CHECK
 #if defined(__AVR__)
 #define MOVENEXT_DETAIL_TRAP() \
     for (;;) __asm__ volatile("cli" ::: "memory")
-#elif defined(__GNUC__) || defined(__clang__)
+#elif MOVENEXT_DETAIL_GNU
 #define MOVENEXT_DETAIL_TRAP() __builtin_trap()
 #else
 #define MOVENEXT_DETAIL_TRAP() \

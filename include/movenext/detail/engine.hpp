@@ -176,7 +176,7 @@ public:
 #endif
 
     // Runs the body until the buffer is full, without suspending at each yield.
-    MOVENEXT_DETAIL_INLINE size_t Fill(Bare<T>* __restrict buffer, size_t room) {
+    MOVENEXT_DETAIL_INLINE size_t Fill(Bare<T>* MOVENEXT_DETAIL_RESTRICT buffer, size_t room) {
         if (room == 0) return 0;
         if (this->state < 0) return RequireFinished(this->state), 0;
         const Buffer empty = {buffer + room, -static_cast<ptrdiff_t>(room)};

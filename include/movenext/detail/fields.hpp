@@ -90,7 +90,7 @@ private:
         return TakeEach(name, typename IndicesBelow<From::kCount>::Type());
     }
 
-#if defined(__GNUC__) || defined(__clang__)
+#if MOVENEXT_DETAIL_GNU
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wmissing-braces"
 #endif
@@ -99,7 +99,7 @@ private:
         Field field{{detail::move(From::At(name, Indices))...}};  // named, for g++ before 10 to undo if one throws
         return field;
     }
-#if defined(__GNUC__) || defined(__clang__)
+#if MOVENEXT_DETAIL_GNU
 #pragma GCC diagnostic pop
 #endif
 };

@@ -73,7 +73,8 @@ struct Bulk {
 
 private:
     template <class MachineNode, class T>
-    static detail::size_t Fill(detail::Node<T>* node, detail::Bare<T>* __restrict buffer, detail::size_t room) {
+    static detail::size_t Fill(detail::Node<T>* node, detail::Bare<T>* MOVENEXT_DETAIL_RESTRICT buffer,
+                               detail::size_t room) {
         return detail::FillFrom<T>(*static_cast<MachineNode*>(node), buffer, room, detail::FillsInBulk<T>());
     }
 };

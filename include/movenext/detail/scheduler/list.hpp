@@ -9,7 +9,7 @@ namespace detail {
 
 // Asks the cache for the byte at `offset`. The address need not be valid.
 MOVENEXT_DETAIL_INLINE void Prefetch(const void* object, size_t offset) {
-#if MOVENEXT_DETAIL_FOR_SPEED && defined(__GNUC__)
+#if MOVENEXT_DETAIL_FOR_SPEED && MOVENEXT_DETAIL_GNU
     __builtin_prefetch(reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(object) + offset));  // NOLINT(*-int-to-ptr)
 #else
     (void)object, (void)offset;
