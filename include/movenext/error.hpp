@@ -15,7 +15,11 @@ enum class Cause : unsigned char {
 };
 
 inline const char* Describe(Cause cause) {
+#ifdef __AVR__  // it keeps every string in RAM, which has room only for the names
+#define MOVENEXT_DETAIL_CAUSE(name, text) #name,
+#else
 #define MOVENEXT_DETAIL_CAUSE(name, text) text,
+#endif
     static const char* const texts[] = {MOVENEXT_DETAIL_CAUSES(MOVENEXT_DETAIL_CAUSE)};
 #undef MOVENEXT_DETAIL_CAUSE
     return texts[static_cast<unsigned>(cause)];

@@ -82,7 +82,16 @@ InplaceEnumerator<char, 16 + 6 * sizeof(void*)> Regions() {
     CO_END
 }
 
+const auto Doubled = [](int count) {
+    CO_BEGIN(uint32_t, count, CO_SLOT(Foreach<decltype(Fibonacci(0))>, inner))
+    CO_FOREACH_IN(inner, n, Fibonacci(count)) CO_YIELD(2 * n);
+    CO_END
+};
+
 void RegionsNeedNoAllocator() {
+    uint32_t sum = 0;
+    for (uint32_t n : Doubled(5)) sum += n;
+    CHECK(sum == 24);
     for (char letter : Regions()) say(letter);
     CHECK(say.Was(".+l-?"));
 }
@@ -98,14 +107,26 @@ Enumerable<char> Tree(char level) {
 
 void EnumeratorsLiveInTheBuffer() {
     CHECK(!Tree('1'));
-    unsigned char buffer[300];
+    alignas(8) static unsigned char buffer[304];
     BufferAllocator allocator(buffer);
+    CHECK(allocator.Capacity() == sizeof buffer);
     SetAllocator(&allocator);
     for (char letter : Tree('3')) say(letter);
     CHECK(say.Was("1213121"));
     CHECK(allocator.HighWaterMark() > 0 && allocator.BytesInUse() == 0);
     SetAllocator(nullptr);
 }
+
+void CausesHaveWords() {
+#ifdef __AVR__
+    CHECK(strcmp(Describe(Cause::OutOfMemory), "OutOfMemory") == 0);
+#else
+    CHECK(strstr(Describe(Cause::OutOfMemory), "SetAllocator") != nullptr);
+#endif
+}
+
+// Logs hold the numbers.
+static_assert(static_cast<int>(Cause::OutOfMemory) == 1 && static_cast<int>(Cause::FileError) == 50, "a cause moved");
 
 // Last, since it ends the program.
 int MisuseReachesTheHandler() {
@@ -123,5 +144,6 @@ int Run() {
     FinallyRunsOnEveryWayOut();
     RegionsNeedNoAllocator();
     EnumeratorsLiveInTheBuffer();
+    CausesHaveWords();
     return MisuseReachesTheHandler();
 }

@@ -5,7 +5,7 @@
 // clang-format off
 #define MOVENEXT_DETAIL_CAUSES(X) \
     X(None, "no error") \
-    X(OutOfMemory, "out of memory: the allocator had no room for a coroutine") \
+    X(OutOfMemory, "out of memory: the allocator had no room for a coroutine, or firmware has not yet called SetAllocator") \
     X(AllocatorInUse, "SetAllocator was called while memory from the present allocator is still in use") \
     X(BadFree, "a BufferAllocator was given back a block that it has not handed out: freed twice, or with the wrong size") \
     X(Empty, "the enumerator is empty: it was moved from, or never given a machine") \
