@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.16)
 project(crossing C CXX)
 
-add_subdirectory(../../.. movenext)
+add_subdirectory(../../.. movenext)  # in a copy of this folder, put the path of MoveNext here
 
 add_executable(crossing.elf crossing.cpp board.c)
 target_compile_definitions(crossing.elf PRIVATE CLOCK_HZ=16000000)

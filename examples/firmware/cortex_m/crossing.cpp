@@ -52,7 +52,13 @@ Routine Pedestrian(Event& button) {
     CO_END
 }
 
-unsigned char memory[512];
+// Without a handler, firmware hears nothing of a refused start or a failed coroutine.
+void Fail(const ErrorReport& report) {
+    Show(Describe(report.cause));
+    Exit(1);
+}
+
+alignas(8) unsigned char memory[512];  // aligned, so that all of it counts wherever the linker puts it
 BufferAllocator allocator(memory);
 Scheduler scheduler;
 
@@ -60,10 +66,10 @@ Scheduler scheduler;
 
 int Run() {
     SetAllocator(&allocator);
+    scheduler.SetErrorHandler(Fail);
     Event button;
     const Coroutine lights = scheduler.StartCoroutine(Lights(button));
     const Coroutine pedestrian = scheduler.StartCoroutine(Pedestrian(button));
-    if (lights.Status() == CoroutineStatus::Refused || pedestrian.Status() == CoroutineStatus::Refused) return 1;
 
     StartClock(now);
     scheduler.TickMilliseconds(now);  // the first call sets the origin
