@@ -215,3 +215,38 @@ Enumerable<int> LocalReference(int value) {
     CO_YIELD(value);
     CO_END
 }
+
+// Mistake: no yield type
+// Says: 'count' does not name a type
+// Says: unknown type name 'count'
+Enumerable<int> Untyped(int count) {
+#ifdef MISTAKE
+    CO_BEGIN(count)
+#else
+    CO_BEGIN(int, count)
+#endif
+    CO_YIELD(count);
+    CO_END
+}
+
+// Mistake: a yield type that is not the function's
+// Says: could not convert|no viable conversion from returned value
+Enumerator<const char*> Mistyped() {
+#ifdef MISTAKE
+    CO_BEGIN(int)
+#else
+    CO_BEGIN(const char*)
+#endif
+    CO_YIELD({});
+    CO_END
+}
+
+// Mistake: no CO_BEGIN
+// Says: 'movenext_scope'
+Enumerable<int> NotBegun() {
+#ifndef MISTAKE
+    CO_BEGIN(int)
+#endif
+    CO_YIELD(1);
+    CO_END
+}
