@@ -92,8 +92,10 @@ def test_the_librarys_own_tests_pass_when_lowered(name: str, support: list[Word]
 BOARD = """
     #include <stdint.h>
     #include <stdio.h>
+    #include <stdlib.h>
     extern "C" void Print(const char* text) { printf("%s", text); }
     extern "C" void PrintNumber(uint32_t number) { printf("%u", number); }
+    extern "C" void Exit(int status) { exit(status); }
     static uint32_t ticks;
     extern "C" void StartClock(uint32_t first) { ticks = first; }
     extern "C" uint32_t NextMillisecond() { return ++ticks; }
