@@ -13,6 +13,12 @@ die() {
     exit 1
 }
 
+# quietly COMMAND...: shows the command's output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || die "this failed: $*"$'\n'"$output"
+}
+
 # Holds a lock until the subshell ends, so that commands which run side by side install in turn.
 take_turn() {
     exec 9<"${BASH_SOURCE[0]}"
@@ -49,7 +55,7 @@ need_conda() (
     compgen -G "$toolchains/$1/conda-meta/${2/=/-}*.json" >/dev/null && return
     command -v micromamba >/dev/null || die "this needs micromamba on the PATH, to install $2 from conda-forge"
     say "installing with micromamba, in $toolchains/$1: $2"
-    micromamba create -y -q -c conda-forge -p "$toolchains/$1" "$2" >&2
+    quietly micromamba create -y -c conda-forge -p "$toolchains/$1" "$2"
 )
 
 # configure NAME CMAKE_OPTION...: sets up $builds/NAME.

@@ -35,12 +35,6 @@ refuses() {
     grep -Eq -- "$1" <<<"$output" || die "this failed without saying '$1': ${*:2}"$'\n'"$output"
 }
 
-# quietly COMMAND...: shows the command's output only if it fails.
-quietly() {
-    local output
-    output=$("$@" 2>&1) || die "this failed: $*"$'\n'"$output"
-}
-
 # run_chosen PREFIX ALL CHOSEN...: calls PREFIX_NAME for each chosen name, or for each in the list ALL.
 run_chosen() {
     local name all chosen=("${@:3}")
