@@ -23,6 +23,9 @@ const Declare regions[] = {
     Declare(In<Region::Foreach>("foreach", 1024)),
     Declare(In<Region::TwoForeach>("two-foreach", 1024)),
     Declare(In<Region::ForeachEnumerator>("foreach-enumerator")),
+    Declare(In<Region::ForeachString>("foreach-string", 1024)),
+    Declare(In<Region::ForeachMap>("foreach-map", 1024)),
+    Declare(In<Region::TryInLoop>("try-in-loop")),
 };
 
 }  // namespace

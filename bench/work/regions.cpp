@@ -1,7 +1,9 @@
 #include "work/regions.hpp"
 
 #include <boost/preprocessor/repetition/repeat.hpp>
+#include <map>
 #include <numeric>
+#include <string>
 
 #include "work/producers.hpp"
 #include "work/sequences.hpp"
@@ -25,6 +27,16 @@ const std::vector<uint32_t> numbers = [] {
     return all;
 }();
 const std::vector<std::vector<uint32_t>> rows(kRowLength, {numbers.begin(), numbers.begin() + kRowLength});
+const std::string text = [] {
+    std::string all;
+    while (all.size() < numbers.size()) all += "The 3 quick foxes jump over 12 lazy dogs. ";
+    return all.substr(0, numbers.size());
+}();
+const std::map<uint32_t, uint32_t> table = [] {
+    std::map<uint32_t, uint32_t> all;
+    for (const uint32_t n : numbers) all[n] = 3 * n;
+    return all;
+}();
 
 }  // namespace
 
@@ -200,6 +212,73 @@ Ours OursIn<Region::ForeachEnumerator>(Input input) {
 template <>
 Native NativeIn<Region::ForeachEnumerator>(Input input) {
     for (Native source = Producers<Yields::One>::Coroutine(input); source.MoveNext();) co_yield source.Current() + 1;
+}
+
+template <>
+Ours OursIn<Region::ForeachString>(Input input) {
+    CO_BEGIN(uint32_t, input)
+    for (; input.count > 0; --input.count) {
+        CO_FOREACH(c, text) {
+            if (c == ' ') {
+                CO_YIELD(input.seed);
+            } else if (c >= '0' && c <= '9') {
+                CO_YIELD(static_cast<uint32_t>(c - '0'));
+            } else {
+                CO_YIELD(Element(static_cast<uint32_t>(c), input.seed));
+            }
+        }
+    }
+    CO_END
+}
+template <>
+Native NativeIn<Region::ForeachString>(Input input) {
+    for (; input.count > 0; --input.count) {
+        for (const char c : text) {
+            if (c == ' ') {
+                co_yield input.seed;
+            } else if (c >= '0' && c <= '9') {
+                co_yield static_cast<uint32_t>(c - '0');
+            } else {
+                co_yield Element(static_cast<uint32_t>(c), input.seed);
+            }
+        }
+    }
+}
+
+template <>
+Ours OursIn<Region::ForeachMap>(Input input) {
+    CO_BEGIN(uint32_t, input)
+    for (; input.count > 0; --input.count) {
+        CO_FOREACH(entry, table) CO_YIELD(Element(entry.second, input.seed));
+    }
+    CO_END
+}
+template <>
+Native NativeIn<Region::ForeachMap>(Input input) {
+    for (; input.count > 0; --input.count) {
+        for (const auto& entry : table) co_yield Element(entry.second, input.seed);
+    }
+}
+
+template <>
+Ours OursIn<Region::TryInLoop>(Input input) {
+    uint32_t i = 0;
+    CO_BEGIN(uint32_t, input, i)
+    for (i = 0; i < input.count; ++i) {
+        CO_TRY {
+            CO_YIELD(Element(i, input.seed));
+        } CO_FINALLY {
+            ++clean_ups;
+        } CO_END_TRY
+    }
+    CO_END
+}
+template <>
+Native NativeIn<Region::TryInLoop>(Input input) {
+    for (uint32_t i = 0; i < input.count; ++i) {
+        const CleanUp clean_up;
+        co_yield Element(i, input.seed);
+    }
 }
 
 }  // namespace bench

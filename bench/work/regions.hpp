@@ -19,7 +19,10 @@ enum class Region {
     Using,
     Foreach,
     TwoForeach,
-    ForeachEnumerator
+    ForeachEnumerator,
+    ForeachString,  // with three yields under ifs
+    ForeachMap,
+    TryInLoop
 };
 
 template <Region>

@@ -20,9 +20,8 @@ RoutineInfo InfoOf(const Node<Yield>& node) {
 std::vector<RoutineInfo> StackOf(const Record& record) {
     std::vector<RoutineInfo> stack;
     for (Node<Yield>* node = record.top; node != nullptr; node = node->parent) {
-        const auto* chain = node->Find<ChainFunctions<Yield>>();
-        for (const Node<Yield>* inner = chain != nullptr ? chain->innermost(node) : nullptr; inner != nullptr;
-             inner = inner->parent) {
+        Node<Yield>* const* const chain = ChainOf(*node);
+        for (const Node<Yield>* inner = chain != nullptr ? *chain : nullptr; inner != nullptr; inner = inner->parent) {
             stack.push_back(InfoOf(*inner));
         }
         stack.push_back(InfoOf(*node));

@@ -1,4 +1,4 @@
-#include <movenext/machine/counter.hpp>
+#include <movenext/machine/assumptions.hpp>
 
 enum { kFirst = MOVENEXT_DETAIL_COUNTER, kSecond = MOVENEXT_DETAIL_COUNTER, kThird = MOVENEXT_DETAIL_COUNTER };
 

@@ -68,7 +68,7 @@ MOVENEXT_DETAIL_INLINE void CloneEngine(Engine<Base, P>& copy, Engine<Base, P>& 
     fields.Build(copy.GetFields(), FirstValues());
     copy.state = original.state;
     copy.step_pending = original.step_pending;
-    copy.SetRoute(original.GetRoute());
+    copy.CopyPlaceFrom(original);
     fields.Visit(CompleteFields{&copy, &original, P::Fields::movenext_origin, cloner});
 
     if (HeapScope** link = copy.Scopes()) {
@@ -162,9 +162,10 @@ private:
     static void CloneScope(detail::HeapScope* original, detail::HeapScope*& link, void* room, detail::Cloner& cloner) {
         auto* copy = room != nullptr ? ::new (detail::At{room}) ScopeNode : detail::NotNull(detail::New<ScopeNode>());
         copy->functions = original->functions;
+        copy->slot.inner_region = static_cast<ScopeNode*>(original)->slot.inner_region;
         link = copy;
         if (room == nullptr) cloner.Map(original, sizeof(ScopeNode), copy);
-        detail::CompleteCopy(copy->slot, static_cast<ScopeNode*>(original)->slot, cloner);
+        detail::CompleteCopy<typename ScopeNode::Stored>(copy->slot, static_cast<ScopeNode*>(original)->slot, cloner);
     }
 
     template <class T>

@@ -2,6 +2,7 @@
 #ifndef MOVENEXT_INSPECT_INSPECT_HPP
 #define MOVENEXT_INSPECT_INSPECT_HPP
 
+#include <movenext/regions/unwinding.hpp>
 #include <movenext/inspect/recorder.hpp>
 #include <movenext/machine/value.hpp>
 
@@ -86,9 +87,11 @@ struct Recording {
         template <class T>
         void Returned(Outcome outcome, const ResumeContext& context) const {
             if (!IsRecorded() || outcome == Outcome::StrayJump) return;
-            if (context.reason != nullptr && context.reason->failure.Pending()) return;
+            const ResumeReason* const reason = 
+                context.has_regions && context.unwinding != nullptr ? &context.unwinding->reason : nullptr;
+            if (context.failure.Pending() || (reason != nullptr && reason->failure.Pending())) return;
             // A suspended machine may be finished with no further call of its body.
-            const bool ran_out = outcome == Outcome::Ended && (context.reason == nullptr || !context.reason->disposing);
+            const bool ran_out = outcome == Outcome::Ended && (reason == nullptr || !reason->disposing);
             recorder_->machines_[machine_].ending = ran_out ? "returned" : "disposed";
             if (outcome == Outcome::Delegated)
                 recorder_->delegated_to_ = OriginOf(*static_cast<Node<T>*>(context.child)).name;
@@ -156,7 +159,7 @@ template <class T, class Fields, class TheFeatures, class Build, class Outer,
           Require<IsRecorded<TheFeatures>::value> = 0>
 auto operator<<(Begin<T, Fields, TheFeatures, Build>&& begin, Outer outer)
     -> decltype(detail::Recorded(begin.operator<<(outer))) {
-    outer({}, {}, {}, {});  // as in Begin's own, for a debugger
+    outer({}, {}, {}, {}, {});  // as in Begin's own, for a debugger
     return {begin.build, Rank<1>()};
 }
 

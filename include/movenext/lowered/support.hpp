@@ -95,7 +95,8 @@ void Walk(Slot<Foreach<Declared>>& slot, Source&& source, bool literal = false) 
 template <class T>
 bool Resume(Slot<T>& slot, bool disposing, Thrown* thrown = nullptr) {
     MOVENEXT_DETAIL_TRY {
-        if (!disposing && (thrown == nullptr || !thrown->Pending())) detail::AfterYield(&slot.Get(), true);
+        const bool goes_on = !disposing && (thrown == nullptr || !thrown->Pending());
+        if (goes_on && slot.Get().Changed() && !slot.Get().FollowChange(true)) Refuse(Cause::CollectionChanged);
     } MOVENEXT_DETAIL_CATCH_ALL {
         thrown->Catch();
     }
@@ -165,7 +166,7 @@ struct Controls {
 };
 
 // Which of the engine's parts the class needs.
-enum Needs : size_t { kPlain = 0, kRegions = kHasRegions, kHiddenFields = kHasRegions | kDelegates };
+enum Needs : size_t { kPlain = 0, kRegions = kHasTry, kHiddenFields = kHasTry | kDelegates };
 
 // What the macros tell a save about a yield, or at state 0 about a CO_LOCAL. The outermost region comes first.
 template <int Try, int... Regions>
@@ -192,24 +193,27 @@ struct Body {
     template <class T, class Class>
     BodyResult operator()(Head<T>& head, Class& machine, ResumeContext& context) const {
         const auto controls = machine.movenext_controls();
-        controls.state = Exchange(context.target, 0);
+        Unwinding* const unwinding = context.has_regions ? context.unwinding : nullptr;
+        if (unwinding != nullptr && unwinding->from == kUnstarted) return context.Leave();
+        controls.state = unwinding != nullptr ? unwinding->from : context.label;
         Connect(controls.current, head);
-        if (context.unwinding) {
+        if (unwinding != nullptr) {
             Thrown none;
             Thrown& thrown = controls.thrown != nullptr ? *controls.thrown : none;
-            thrown.TakeFrom(context.reason->failure);
+            thrown.TakeFrom(unwinding->reason.failure);
             none.RethrowIfPending();
-            if (context.reason->disposing) {
+            if (unwinding->reason.disposing) {
                 machine.Dispose();
                 thrown.RethrowIfPending();
-                return context.Leave(BodyScope());
+                return context.Leave();
             }
         }
-        if (!machine.MoveNext()) return context.Leave(BodyScope());
-        if (controls.inner != nullptr) context.child = Exchange<Node<T>*>(controls.inner->sequence, nullptr);
+        if (!machine.MoveNext()) return context.Leave();
+        context.child = controls.inner != nullptr ? Exchange<Node<T>*>(controls.inner->sequence, nullptr) : nullptr;
         if (context.child == nullptr) Publish(controls.current, head);
         head.state = static_cast<int16_t>(controls.state);
-        return context.Suspend(head, BodyScope(), static_cast<uint32_t>(Class::movenext_line(controls.state)));
+        YieldTraits<T>::SetLine(&head.current, static_cast<uint32_t>(Class::movenext_line(controls.state)));
+        return BodyResult(context.child != nullptr ? Outcome::Delegated : Outcome::Yielded);
     }
 
 private:

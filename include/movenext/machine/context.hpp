@@ -1,26 +1,24 @@
-// What the driver and a body tell each other during one call. A body without regions uses only `target`.
+// What the driver and a body tell each other during one call.
 #ifndef MOVENEXT_MACHINE_CONTEXT_HPP
 #define MOVENEXT_MACHINE_CONTEXT_HPP
 
 #include <movenext/machine/label_check.hpp>
+#include <movenext/machine/scope.hpp>
 #include <movenext/machine/state.hpp>
 #include <movenext/support/pending_exception.hpp>
 
 namespace movenext {
 namespace detail {
 
-// Why a body returned.
-enum class Outcome : uint8_t { Ended, Yielded, Delegated, StrayJump };
+// Why a body returned. Handled is the end of a CO_CATCH block.
+enum class Outcome : uint8_t { Ended, Yielded, Delegated, StrayJump, Handled };
 
-// The compiler prints these two names when a body holds a plain `return`, or a yield in a plain `switch`.
+// The compiler prints this name when a body holds a plain `return`.
 struct Use_CO_YIELD_or_CO_BREAK_instead_of_return {
     MOVENEXT_DETAIL_INLINE explicit Use_CO_YIELD_or_CO_BREAK_instead_of_return(Outcome why) : outcome(why) {}
     Outcome outcome;
 };
-enum class Use_CO_SWITCH_for_a_switch_that_yields : int;
-
 using BodyResult = Use_CO_YIELD_or_CO_BREAK_instead_of_return;
-using CaseLabel = Use_CO_SWITCH_for_a_switch_that_yields;
 
 constexpr bool kResume = false, kDispose = true;
 
@@ -33,128 +31,83 @@ struct alignas(void*) ResumeReason {  // aligned, or g++ for Cortex-M0 clears it
     MOVENEXT_DETAIL_INLINE bool Unwinds() const { return disposing || failure.Pending(); }
 
     bool disposing;
-    bool left_a_catch = false;  // a CO_BREAK left a CO_CATCH, so that try's other clauses must not run
     PendingException failure;
 };
 
-// C++ cannot jump into a try block or past a declaration, so each region has a switch of its own, and a yield is
-// reached through one switch for each region around it. A route holds the label that each of those switches is to take.
-// The outermost two have 16 bits each. On the way to a yield below 256 they need only 8, and the next two get the rest.
-using Route = unsigned;
-enum : int { kWideLabels = sizeof(Route) / 2 };
-MOVENEXT_DETAIL_INLINE constexpr bool RouteReaches(int depth, int state) {
-    return depth < kWideLabels || (depth < 2 * kWideLabels && state < 256);
-}
-MOVENEXT_DETAIL_INLINE constexpr int RouteShift(int depth) {
-    return depth % kWideLabels * 16 + depth / kWideLabels * 8;
-}
-MOVENEXT_DETAIL_INLINE constexpr Route RoutePart(int depth, int label, int state) {
-    return RouteReaches(depth, state) && label <= state ? static_cast<Route>(label) << RouteShift(depth) : 0;
-}
+// How a block was left. A region takes the user's `break` and `continue`, cleans up, and then repeats them.
+enum class Jump : uint8_t { FellOut, Break, Continue, Leave };
 
-enum class Block : uint8_t { Ordinary, Catch, Finally };
-
-// The type of `movenext_scope`, which tells a macro where it stands. Each region declares another.
-struct BodyScope {
-    // The number of the innermost CO_TRY, how many regions are around, and how many of those are loops.
-    enum : int { kTry = 0, kDepth = 0, kLoops = 0 };
-    static constexpr Block kWithin = Block::Ordinary;
-    static constexpr bool kIsFinally = false;
-
-    static constexpr CaseLabel Label(int state) { return static_cast<CaseLabel>(state); }
-    MOVENEXT_DETAIL_INLINE static constexpr Route RegionsOnRoute(int /*state*/) { return 0; }
+// All that a machine keeps for its CO_TRYs.
+struct TryNote {
+    int16_t open = 0;    // the number of the innermost that is open
+    uint16_t jumps = 0;  // for each finally block that is running, the Jump that follows it; and whether it is stopped
 };
 
-template <class Scope>
-MOVENEXT_DETAIL_INLINE constexpr Route RouteTo(int state) {
-    return Scope::RegionsOnRoute(state) | RoutePart(Scope::kDepth, state, state);
-}
-
 struct HeapScope;
+struct Unwinding;
 
+// It is a local of the driver, which inlines the body, so an optimiser keeps it in registers and folds most of it away.
 struct ResumeContext {
-    MOVENEXT_DETAIL_INLINE bool Resuming() const { return target != 0; }
+    MOVENEXT_DETAIL_INLINE explicit ResumeContext(int state) : label(state) {}
 
-    // An exception on the way to a yield leaves every region open, and the driver throws it again at that yield.
-    MOVENEXT_DETAIL_INLINE bool RetriesAtYield() const { return target != 0 && !unwinding; }
+    MOVENEXT_DETAIL_INLINE void RethrowIfFailed() {
+        if (MOVENEXT_DETAIL_UNLIKELY(failure.Pending())) PendingException(failure.Take()).Rethrow();
+    }
 
-    // Before each switch. Label 0 is the top of its block.
-    MOVENEXT_DETAIL_INLINE void ChooseLabel(int depth) {
-        label = 0;
-        if (!MOVENEXT_DETAIL_UNLIKELY(target == 0)) {
-            label = LabelAt(depth);
-            if (label == 0) MOVENEXT_DETAIL_UNREACHABLE();
+    // Before a yield, and wherever else the body may be left. The optimiser sees that only a goto can fail it.
+    MOVENEXT_DETAIL_INLINE void Check(int expected_part, int open_try) {
+        RethrowIfFailed();
+        if (MOVENEXT_DETAIL_UNLIKELY(part != expected_part)) {
+            note->open = static_cast<int16_t>(open_try);
+            Refuse(Cause::GotoOutOfTry);
         }
-        MOVENEXT_DETAIL_KEEP_LABELS(*this);
-    }
-    MOVENEXT_DETAIL_INLINE int LabelAt(int depth) const {
-        if (!RouteReaches(depth, target)) return target;
-        return static_cast<int>((route >> RouteShift(depth)) & (target < 256 ? 0xFFU : 0xFFFFU));
-    }
-
-    // At the body's `default`. Without regions that is as good as label 0, which saves the switch a case.
-    MOVENEXT_DETAIL_INLINE void Start() const {
-        if (reason != nullptr || MOVENEXT_DETAIL_DROPS_LABELS) NoLabel();
-    }
-
-    // A switch that the route does not reach may miss, and then counts down from the target. Numbers follow the
-    // source, so the first label that exists is that of the region around the target.
-    MOVENEXT_DETAIL_INLINE static bool Miss(int depth) {
-        if (depth < kWideLabels) NoLabel();
-        return false;
-    }
-    MOVENEXT_DETAIL_INLINE bool ChooseLowerLabel(int depth) {
-        if (depth < kWideLabels || !MOVENEXT_DETAIL_UNLIKELY(target != 0)) return false;
-        if (--label == 0) NoLabel();
-        return true;
-    }
-
-    // At a yield's label. True if the machine is being disposed, so the body must leave instead of going on.
-    MOVENEXT_DETAIL_INLINE bool Arrive() {
-        if (MOVENEXT_DETAIL_FOR_SPEED && target == 0) MOVENEXT_DETAIL_UNREACHABLE();
-        target = 0;
-        if (!unwinding) return false;
-        reason->failure.RethrowIfPending();
-        return true;
     }
 
     // Returns from a yield.
     template <class T, class Scope>
-    MOVENEXT_DETAIL_INLINE BodyResult Suspend(Head<T>& machine, const Scope& /*scope*/, uint32_t line) {
+    MOVENEXT_DETAIL_INLINE BodyResult Suspend(Head<T>& machine, Scope& /*scope*/, uint32_t line, Outcome outcome) {
         YieldTraits<T>::SetLine(&machine.current, line);
-        route = RouteTo<Scope>(machine.state);
-        open_region = kLastState;
-        return BodyResult(child != nullptr ? Outcome::Delegated : Outcome::Yielded);
+        if (Scope::kSwitch != 0) suspended = true;
+        return BodyResult(outcome);
     }
 
-    // Ends the body. Inside a CO_TRY, the driver then calls it again at that try's finally block.
-    template <class Scope>
-    MOVENEXT_DETAIL_INLINE BodyResult Leave(const Scope& /*scope*/) {
-        if (Scope::kTry < 0) ThrowBreak();
+    // Ends the body. If a CO_TRY is open, the driver then calls the body again, at that try's handlers.
+    MOVENEXT_DETAIL_INLINE BodyResult Leave() const {
         MOVENEXT_DETAIL_SELDOM_REACHED
-        route = Scope::RegionsOnRoute(Scope::kTry);
-        open_region = Scope::kTry;
         return BodyResult(Outcome::Ended);
     }
 
-    // A body cannot be called again in the middle of a catch clause, so a CO_BREAK in a CO_TRY there throws this.
-    struct Break {};
-    MOVENEXT_DETAIL_INLINE static void ThrowBreak() {
-#if MOVENEXT_DETAIL_EXCEPTIONS
-        throw Break();
-#endif
+    MOVENEXT_DETAIL_INLINE bool Leaves() const { return label == kLeave; }
+
+    // At the `default` of a switch, which is where kLeave leads.
+    MOVENEXT_DETAIL_INLINE BodyResult Miss() const {
+        if (MOVENEXT_DETAIL_DROPS_LABELS && !Leaves()) Fatal(Cause::LocalCrossesYield);
+        return BodyResult(Outcome::Ended);
     }
 
-    int target;            // the yield or the try to get back to; 0 once the body is running
-    int label;             // what the next switch looks for
-    Route route;           // to `target` on the way in, and to where the body stopped on the way out
-    int open_region;       // while the body returns, the regions up to this number stay open
-    ResumeReason* reason;  // null for a body without regions
-    void** inline_scopes;  // the machine's own room for its outermost loops
-    HeapScope** scopes;    // the link that holds, or will hold, the next CO_USING or CO_FOREACH without a slot
-    void* child;           // the node that a CO_YIELD_FROM delegates to
-    bool unwinding;        // the body is to leave, or throw, as soon as it reaches its yield
-    bool once;             // the condition of a `for` that is jumped into, and so cannot declare one
+    // A body without regions has no kLeave, so there `default` serves as label 0, which saves the switch a case.
+    MOVENEXT_DETAIL_INLINE bool StartsAtDefault() const { return !has_regions && !MOVENEXT_DETAIL_DROPS_LABELS; }
+
+    int label;  // what the next switch looks for; 0 is the top of its block
+    int part = 0;
+    PendingException::Unowned failure = {};  // what a region's clean-up threw where it could not be thrown
+    bool has_regions = false;
+
+    // The rest is set only for a body with regions.
+
+    bool resuming;            // on the way in to `target`, as opposed to entering a region from above
+    bool suspended;           // on the way out from a yield, which leaves the regions open
+    bool collection_changed;  // a loop cannot be resumed, so `target` has become kLeave
+    Jump jump;                // it rests at Break, since the user's `break` cannot set it
+    int target;               // a yield, a CO_TRY or kLeave
+    int clause;               // counts down to the CO_CATCH that is offered the exception
+    TryNote* note;            // null if the body has no CO_TRY
+    int16_t* inner_regions;   // see RegionState
+    int16_t* inner_region;    // that of the innermost switch so far
+    void** loop_rooms;        // the machine's own room for its outermost loops
+    HeapScope** scopes;       // the link that holds, or will hold, the next CO_USING or CO_FOREACH without a slot
+    void* child;              // the node that a CO_YIELD_FROM delegates to
+    Unwinding* unwinding;     // null in an ordinary step
 };
 
 }  // namespace detail

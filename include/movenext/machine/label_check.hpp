@@ -37,14 +37,14 @@ MOVENEXT_DETAIL_INLINE void DefineLabelSymbol() {
 // The code above a region falls into its label, so a second label, which no state has, is checked in its place.
 #define MOVENEXT_DETAIL_BEFORE_REGION(number) \
     if (false) { \
-    case MOVENEXT_DETAIL_SCOPE::Label(-(number)): \
+    case MOVENEXT_DETAIL_LABEL(-(number)): \
         MOVENEXT_DETAIL_AFTER_LABEL(number) \
         ::movenext::detail::NoLabel(); \
     } else if (::movenext::detail::UseLabelSymbol<__LINE__, number>(), false) { \
     } else
 
 // Hides a switch's value from the optimiser, which would otherwise remove the labels that it knows are not taken.
-#define MOVENEXT_DETAIL_KEEP_LABELS(context) __asm__("" : "+r"((context).target), "+r"((context).label))
+#define MOVENEXT_DETAIL_KEEP_LABEL(context) __asm__("" : "+r"((context).label))
 // clang-format on
 
 #else
@@ -52,7 +52,7 @@ MOVENEXT_DETAIL_INLINE void DefineLabelSymbol() {
 #define MOVENEXT_DETAIL_BEFORE_LABEL(number)
 #define MOVENEXT_DETAIL_AFTER_LABEL(number)
 #define MOVENEXT_DETAIL_BEFORE_REGION(number)
-#define MOVENEXT_DETAIL_KEEP_LABELS(context) (void)0
+#define MOVENEXT_DETAIL_KEEP_LABEL(context) (void)0
 
 #endif
 

@@ -184,7 +184,7 @@
 #define MOVENEXT_DETAIL_ALIAS_FOR_SLOT MOVENEXT_DETAIL_ALIAS_FOR_VALUE
 #define MOVENEXT_DETAIL_ALIAS_FOR_LOCAL(name, type, arguments) \
     { MOVENEXT_DETAIL_NOTE(0, #name) } \
-    if (!movenext_context.Resuming()) { \
+    if (movenext_context.label == 0) { \
         ::new (movenext_fields.name.Address()) movenext_type_##name arguments; \
         movenext_fields.name.Filled(); \
     } \

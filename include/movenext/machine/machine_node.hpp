@@ -9,7 +9,7 @@ namespace detail {
 
 // Most machines have nothing to destroy, so they all share these two functions.
 template <class T>
-bool UnwindTrivially(Node<T>* node, ResumeReason& /*reason*/, Node<T>** /*chain*/) {
+bool UnwindTrivially(Node<T>* node, ResumeReason& /*reason*/) {
     if (node->state < 0) return RequireFinished(node->state);
     node->current.ForgetReference();
     node->state = kFinished;
@@ -58,21 +58,29 @@ struct MOVENEXT_DETAIL_DEBUGGABLE MachineNode final : Engine<Node<typename ThePr
         Storage::template For<MachineNode>::GiveBack(self);
     }
 
-    static Node<T>*& Innermost(Node<T>* node) { return *static_cast<MachineNode*>(node)->Chain(); }
     MOVENEXT_DETAIL_PER_MODULE static const void* Find(Extension extension) {
-        static const ChainFunctions<T> chain = {Innermost};
-        if ((P::kMarks & kDelegates) != 0 && extension == ChainFunctions<T>::kExtension) return &chain;
         if (const void* found = Watcher::template Find<MachineNode>(extension)) return found;
         return P::Features::template FindForMachine<MachineNode>(extension);
     }
 
     // Only the chosen function of each pair is compiled.
     static constexpr Descriptor<T> Describe(true_type /*ends_trivially*/, FindExtension find) {
-        return {MachineNode::Resume, UnwindTrivially<T>,
-                DestroyTrivially<T, typename Storage::template For<MachineNode>>, P::Fields::movenext_origin, find};
+        return {MachineNode::Step,
+                UnwindTrivially<T>,
+                DestroyTrivially<T, typename Storage::template For<MachineNode>>,
+                P::Fields::movenext_origin,
+                find,
+                MachineNode::Step,
+                false};
     }
     static constexpr Descriptor<T> Describe(false_type /*ends_trivially*/, FindExtension find) {
-        return {MachineNode::Resume, MachineNode::Unwind, Destroy, P::Fields::movenext_origin, find};
+        return {MachineNode::Driver::template ResumeOfNode<T>(MachineNode::Step),
+                MachineNode::Unwind,
+                Destroy,
+                P::Fields::movenext_origin,
+                find,
+                MachineNode::Step,
+                (P::kMarks & kDelegates) != 0};
     }
     static constexpr FindExtension Finder(true_type /*has_extensions*/) { return Find; }
     static constexpr FindExtension Finder(false_type /*has_extensions*/) { return nullptr; }
@@ -83,7 +91,7 @@ struct MOVENEXT_DETAIL_DEBUGGABLE MachineNode final : Engine<Node<typename ThePr
 template <class P, class Storage>
 const Descriptor<typename P::T> MachineNode<P, Storage>::kDescriptor =
     Describe(BoolConstant<MachineNode::kEndsTrivially>(),
-             Finder(BoolConstant<P::Features::kCount != 0 || (P::kMarks & kDelegates) != 0 || Watcher::kWatches>()));
+             Finder(BoolConstant<P::Features::kCount != 0 || Watcher::kWatches>()));
 
 }  // namespace detail
 }  // namespace movenext

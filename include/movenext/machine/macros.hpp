@@ -1,9 +1,12 @@
 // The macros that turn a function into a state machine. docs/macros.md is their manual, and docs/lowering.md shows
 // what they expand to.
+//
+// CO_BEGIN declares a struct of the listed names, and opens a lambda with a switch on the machine's state. A yield
+// stores its value and its number, returns, and has the label at which the next step goes on.
 #ifndef MOVENEXT_MACHINE_MACROS_HPP
 #define MOVENEXT_MACHINE_MACROS_HPP
 
-#include <movenext/machine/counter.hpp>
+#include <movenext/machine/assumptions.hpp>
 #include <movenext/machine/list.hpp>
 #include <movenext/machine/value.hpp>
 #include <movenext/support/flash_strings.hpp>
@@ -15,7 +18,7 @@
 
 // clang-format off
 
-// (yield type, names that live across yields...)
+// Opens the body: (yield type, names that live across yields...)
 #define MOVENEXT_BEGIN(...) MOVENEXT_DETAIL_BEGIN((::movenext::detail::Features<>), __VA_ARGS__)
 
 // The same, for a coroutine that opts in to one feature or to several in parentheses.
@@ -28,20 +31,23 @@
     (FOR_LOCAL, MOVENEXT_DETAIL_FIRST(__VA_ARGS__), type, MOVENEXT_DETAIL_ARGUMENTS(__VA_ARGS__))
 #define MOVENEXT_SLOT(type, name) (FOR_SLOT, name, type, ~)
 
+// C#'s `yield return value`.
 #define MOVENEXT_YIELD(...) MOVENEXT_DETAIL_YIELD(MOVENEXT_DETAIL_NEXT_NUMBER, #__VA_ARGS__, __VA_ARGS__)
 // The same, with a name in quotes by which a save knows it after its text or place has changed.
 #define MOVENEXT_YIELD_AS(name, ...) \
     MOVENEXT_DETAIL_YIELD(MOVENEXT_DETAIL_NEXT_NUMBER, name "\n" #__VA_ARGS__, __VA_ARGS__)
 
+// C#'s `yield break`.
 #define MOVENEXT_BREAK \
     do { \
-        static_assert(MOVENEXT_DETAIL_SCOPE::kWithin != ::movenext::detail::Block::Finally, \
-                      "CO_BREAK cannot leave a CO_FINALLY block, as in C#"); \
-        return movenext_context.Leave(movenext_scope); \
+        static_assert(MOVENEXT_DETAIL_SCOPE::kFinallies == 0, "CO_BREAK cannot leave a CO_FINALLY block, as in C#"); \
+        MOVENEXT_DETAIL_CHECK_PART \
+        return movenext_context.Leave(); \
     } while (false)
 
+// Closes the body. Only a `break` or a `continue` outside any loop gets past the `while`.
 #define MOVENEXT_END \
-                return movenext_context.Leave(movenext_scope); \
+                MOVENEXT_BREAK; \
             } while (false); \
             return ::movenext::detail::BodyResult(::movenext::detail::Outcome::StrayJump); \
         }; \
@@ -63,6 +69,7 @@
 // The rest is private.
 
 #define MOVENEXT_DETAIL_SCOPE decltype(movenext_scope)
+#define MOVENEXT_DETAIL_LABEL(number) static_cast<typename MOVENEXT_DETAIL_SCOPE::Label>(number)
 
 // Yields and regions count from their CO_BEGIN, so they have the same numbers in every file that includes the function.
 #define MOVENEXT_DETAIL_NEXT_NUMBER (MOVENEXT_DETAIL_COUNTER - movenext_base)
@@ -71,22 +78,26 @@
     do { \
         MOVENEXT_DETAIL_DECLARE_STATE(number, text) \
         movenext_machine.current.Put(__VA_ARGS__); \
-        MOVENEXT_DETAIL_SUSPEND \
+        MOVENEXT_DETAIL_SUSPEND(Yielded) \
     } while (false)
 
-#define MOVENEXT_DETAIL_SUSPEND \
+#define MOVENEXT_DETAIL_SUSPEND(outcome) \
         MOVENEXT_DETAIL_BEFORE_LABEL(movenext_state) \
         movenext_machine.state = movenext_state; \
-        return movenext_context.Suspend(movenext_machine, movenext_scope, __LINE__); \
-    case MOVENEXT_DETAIL_SCOPE::Label(movenext_state): \
+        return movenext_context.Suspend(movenext_machine, movenext_scope, __LINE__, ::movenext::detail::Outcome::outcome); \
+    case MOVENEXT_DETAIL_LABEL(movenext_state): \
         MOVENEXT_DETAIL_AFTER_LABEL(movenext_state) \
-        if (movenext_context.Arrive()) return movenext_context.Leave(movenext_scope);
+        movenext_context.part = MOVENEXT_DETAIL_SCOPE::kPart;
 
 #define MOVENEXT_DETAIL_DECLARE_STATE(number, text) \
-    static_assert(MOVENEXT_DETAIL_SCOPE::kWithin == ::movenext::detail::Block::Ordinary, \
+    static_assert(!MOVENEXT_DETAIL_SCOPE::kInHandler, \
                   "a CO_FINALLY or CO_CATCH block cannot yield, as in C#: yield after CO_END_TRY"); \
     enum : ::movenext::detail::int16_t { movenext_state = number }; \
-    MOVENEXT_DETAIL_NOTE(movenext_state, text)
+    MOVENEXT_DETAIL_NOTE(movenext_state, text) \
+    MOVENEXT_DETAIL_CHECK_PART
+
+// `part` follows the CO_TRY that the body is in, so only a goto makes it disagree. An optimiser removes both.
+#define MOVENEXT_DETAIL_CHECK_PART movenext_context.Check(MOVENEXT_DETAIL_SCOPE::kPart, MOVENEXT_DETAIL_SCOPE::kTry);
 
 // Describes a yield to the features that ask. It makes no code.
 #define MOVENEXT_DETAIL_NOTE(state, text) \
@@ -103,8 +114,8 @@
 #define MOVENEXT_DETAIL_BEGIN_ENTRIES(features, type, entries) \
     MOVENEXT_DETAIL_OPEN(features, type, MOVENEXT_DETAIL_EACH(MOVENEXT_DETAIL_CAPTURE, entries), entries)
 
-// Three lambdas. The first builds the fields. The second only returns the third: it captures no variable, so a name left out
-// of the list does not compile. The third is the body.
+// Three lambdas. The first builds the fields. The second only returns the third: it captures no variable, so a name
+// left out of the list does not compile. The third is the body. assumptions.hpp explains the marks.
 #define MOVENEXT_DETAIL_OPEN(features, type, capture, entries) \
     MOVENEXT_DETAIL_BODY_WARNINGS_OFF \
     MOVENEXT_DETAIL_WARNINGS_OFF \
@@ -119,10 +130,9 @@
         [&](::movenext::detail::At movenext_address) MOVENEXT_DETAIL_INLINE_BODY { \
             MOVENEXT_DETAIL_BUILD_FIELDS(MOVENEXT_DETAIL_FIRST_VALUES(capture, entries)) \
         }) << \
-    [capture](::movenext::detail::RegionMark movenext_regions MOVENEXT_DETAIL_UNUSED, \
-              ::movenext::detail::HeapMark movenext_heap MOVENEXT_DETAIL_UNUSED, \
-              ::movenext::detail::DelegationMark movenext_delegation MOVENEXT_DETAIL_UNUSED, \
-              ::movenext::detail::LoopMark movenext_loops MOVENEXT_DETAIL_UNUSED) { \
+    [capture](MOVENEXT_DETAIL_MARK(kHasTry, movenext_tries), MOVENEXT_DETAIL_MARK(kHasLoops, movenext_loops), \
+              MOVENEXT_DETAIL_MARK(kHasUsing, movenext_heap), MOVENEXT_DETAIL_MARK(kDelegates, movenext_delegation), \
+              MOVENEXT_DETAIL_MARK(kHasSwitches, movenext_switches)) { \
         return [MOVENEXT_DETAIL_CAPTURE_MARKS(capture)]( \
                 ::movenext::detail::Head<MoveNextYielded>& movenext_machine MOVENEXT_DETAIL_UNUSED, \
                 MoveNextFields& movenext_fields MOVENEXT_DETAIL_UNUSED, \
@@ -131,10 +141,12 @@
             ::movenext::detail::BodyScope movenext_scope; \
             MOVENEXT_DETAIL_EACH(MOVENEXT_DETAIL_ALIAS, entries) \
             MOVENEXT_DETAIL_WARNINGS_ON \
-            do switch (static_cast< ::movenext::detail::CaseLabel>(movenext_context.label)) { \
+            do switch (MOVENEXT_DETAIL_LABEL(movenext_context.label)) { \
             default: \
-                movenext_context.Start(); \
-                if (false) { case MOVENEXT_DETAIL_SCOPE::Label(0):; }
+                if (!movenext_context.StartsAtDefault()) return movenext_context.Miss(); \
+                if (false) { case MOVENEXT_DETAIL_LABEL(0):; }
+
+#define MOVENEXT_DETAIL_MARK(kind, name) ::movenext::detail::Mark< ::movenext::detail::kind> name MOVENEXT_DETAIL_UNUSED
 
 // g++ before 10 does not destroy the finished members of a half-built aggregate, unless it is a named variable.
 // That has a lambda of its own, so that it takes no stack where there is nothing to destroy.

@@ -21,15 +21,20 @@ struct Origin {
 template <class T>
 struct Node;
 
-// One constant for each coroutine. The first two are true if the node yielded.
-// `chain` is null unless the node is the child of a CO_YIELD_FROM: see sequences/delegation.hpp.
+// Runs a machine, and is true if it yielded. `unwinding` is null unless the driver of regions is calling again.
+template <class Base>
+using StepFunction = bool (*)(Base* machine, Unwinding* unwinding);
+
+// One constant for each coroutine.
 template <class T>
 struct Descriptor {
-    bool (*resume)(Node<T>* node, Node<T>** chain);
-    bool (*unwind)(Node<T>* node, ResumeReason& reason, Node<T>** chain);
-    void (*destroy)(Node<T>* node);  // disposes it first
+    StepFunction<Node<T>> resume;
+    bool (*unwind)(Node<T>* node, ResumeReason& reason);  // true if it caught the exception and yielded
+    void (*destroy)(Node<T>* node);                       // disposes it first
     Origin (*origin)();
-    FindExtension find;  // null when there are none
+    FindExtension find;                     // null when there are none
+    StepFunction<Node<T>> resume_as_child;  // of a CO_YIELD_FROM: see sequences/delegation.hpp
+    bool delegates;                         // the node is a Delegator
 };
 
 template <class T>
@@ -48,10 +53,10 @@ struct Node : Link<T>, Head<T> {
     void Destroy() noexcept { this->descriptor->destroy(this); }
 
     // Resumes or unwinds it, as `reason` asks, and leaves any exception in `reason`.
-    MOVENEXT_DETAIL_INLINE bool Enter(ResumeReason& reason, Node** chain = nullptr) noexcept {
+    MOVENEXT_DETAIL_INLINE bool Enter(ResumeReason& reason) noexcept {
         MOVENEXT_DETAIL_TRY {
-            if (MOVENEXT_DETAIL_UNLIKELY(reason.Unwinds())) return this->descriptor->unwind(this, reason, chain);
-            return this->descriptor->resume(this, chain);
+            if (MOVENEXT_DETAIL_UNLIKELY(reason.Unwinds())) return this->descriptor->unwind(this, reason);
+            return this->descriptor->resume(this, nullptr);
         } MOVENEXT_DETAIL_CATCH_ALL {
             reason.failure.Catch();
         }
@@ -71,12 +76,17 @@ const void* Offer(const Functions& functions, Extension wanted) {
     return wanted == Functions::kExtension ? &functions : nullptr;
 }
 
-// The extension of a machine that may be in a CO_YIELD_FROM.
-template <class T>
-struct ChainFunctions {
-    static constexpr Extension kExtension = ExtensionNamed("Chain");
-    Node<T>*& (*innermost)(Node<T>* node);
+// The base of a machine that has a CO_YIELD_FROM.
+template <class Base, class T>
+struct Delegator : Base {
+    Node<T>* chain = nullptr;  // the innermost child
 };
+
+// Null if the node has no CO_YIELD_FROM.
+template <class T>
+MOVENEXT_DETAIL_INLINE Node<T>** ChainOf(Node<T>& node) {
+    return node.descriptor->delegates ? &static_cast<Delegator<Node<T>, T>&>(node).chain : nullptr;
+}
 
 // The extension of a node that stands for another.
 template <class T>

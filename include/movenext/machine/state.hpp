@@ -10,6 +10,8 @@ namespace detail {
 
 // A positive state is the number of the yield at which the machine waits.
 enum : int16_t { kUnstarted = 0, kFinished = -1, kRunning = -2, kMovedFrom = -3, kLastState = 32766 };
+// No switch has this label, so a body that is called with it only closes its regions and returns.
+enum : int16_t { kLeave = kLastState + 1 };
 
 // A yield type may specialise this, to keep the source line of each yield and to explain a value that does not convert.
 template <class T>

@@ -62,7 +62,7 @@ public:
 
     void Dispose() {
         ResumeReason reason(kDispose);
-        if (inside_.state != kMovedFrom) Inside::Unwind(&inside_, reason, nullptr);
+        if (inside_.state != kMovedFrom) Inside::Unwind(&inside_, reason);
         reason.failure.RethrowIfPending();
     }
 
@@ -89,12 +89,10 @@ private:
 // The left side of the `<<` in CO_BEGIN. It is an operator so that the body need not be a macro's argument.
 template <class T, class Fields, class TheFeatures, class Build>
 struct Begin {
-    template <class Outer,
-              class Body = decltype(declval<Outer&>()(RegionMark(), HeapMark(), DelegationMark(), LoopMark())),
-              size_t Marks = sizeof(Body) / sizeof(void*) - sizeof(Outer) / sizeof(void*)>
+    template <class Outer, class Body = decltype(declval<Outer&>()({}, {}, {}, {}, {})),
+              size_t Marks = MarksOf<Outer, Body>::value>
     MOVENEXT_DETAIL_INLINE Machine<Program<T, Fields, Body, TheFeatures, Marks>> operator<<(Outer outer) const {
-        static_assert(Marks < 2 * kHasLoops, "this compiler lays out a closure in a way that is not supported");
-        outer({}, {}, {}, {});  // does nothing, but g++ describes the body's variables to a debugger only after this
+        outer({}, {}, {}, {}, {});  // does nothing, but without it g++ hides the body's variables from a debugger
         return {build, Rank<1>()};
     }
 

@@ -1,110 +1,78 @@
-// Drives a body that has regions. Such a body is called again for each finally block that it must pass on its way
-// out. It is compiled twice: once to go on from a yield, and once to unwind, where little but its clean-up remains.
+// Drives a body that has regions. A step that yields is as direct as a plain one, and unwinding.hpp does the rest.
 #ifndef MOVENEXT_REGIONS_DRIVER_HPP
 #define MOVENEXT_REGIONS_DRIVER_HPP
 
-#include <movenext/machine/driver.hpp>
+#include <movenext/regions/state.hpp>
+#include <movenext/regions/unwinding.hpp>
 
 namespace movenext {
 namespace detail {
 
-struct HeapScope;
-struct ScopeFunctions {
-    void (*destroy)(HeapScope* scope);
-    FindExtension find;
-};
+// What the switch of region `number` looks for on the way to the target.
+MOVENEXT_DETAIL_INLINE void ChooseLabel(ResumeContext& context, int number) {
+    const int inner = *context.inner_region;
+    context.label = inner == number ? context.target : inner;
+    MOVENEXT_DETAIL_KEEP_LABEL(context);
+}
 
-// The base of the state of a CO_USING or CO_FOREACH that has no slot. A machine lists them outermost first.
-struct HeapScope {
-    HeapScope* inner = nullptr;
-#if !MOVENEXT_FREESTANDING
-    const ScopeFunctions* functions = nullptr;
-#endif
-};
-
-// A body that has a CO_FOREACH carries room for two nested loops over containers, so that those allocate nothing.
-// Firmware has no RAM to spare for it.
-enum : size_t { kInlineScopes = MOVENEXT_FREESTANDING ? 0 : 2, kInlineScopeWords = 7 };
-
-// Members that take room only in the machines that use them.
-template <class Target, size_t Count>
-struct OptionalPointers {
-    MOVENEXT_DETAIL_INLINE Target** Address() { return pointers; }
-    Target* pointers[Count] = {};
-};
-template <class Target>
-struct OptionalPointers<Target, 0> {
-    MOVENEXT_DETAIL_INLINE Target** Address() { return nullptr; }
-};
-
-template <size_t Marks>
-using ScopeList = OptionalPointers<HeapScope, (Marks & (kHasHeapScopes | kHasLoops)) != 0 ? 1 : 0>;
-template <class T, size_t Marks>
-using ChainEnd = OptionalPointers<Node<T>, (Marks & kDelegates) != 0 ? 1 : 0>;
-template <size_t Marks>
-using InlineScopes = OptionalPointers<void, (Marks & kHasLoops) != 0 ? kInlineScopes * kInlineScopeWords : 0>;
-
-template <class T, size_t Marks>
-struct RegionState<T, Marks, true> : ScopeList<Marks>, ChainEnd<T, Marks>, InlineScopes<Marks> {
-    MOVENEXT_DETAIL_INLINE HeapScope** Scopes() { return ScopeList<Marks>::Address(); }
-    // The innermost end of what a CO_YIELD_FROM delegates to.
-    MOVENEXT_DETAIL_INLINE Node<T>** Chain() { return ChainEnd<T, Marks>::Address(); }
-    MOVENEXT_DETAIL_INLINE Route GetRoute() const { return route; }
-    MOVENEXT_DETAIL_INLINE void SetRoute(Route to_state) { route = to_state; }
-
-    Route route = 0;
-};
-
-// sequences/delegation.hpp specialises this for the machines that have a CO_YIELD_FROM.
-template <bool Delegates>
-struct Delegation {
-    MOVENEXT_DETAIL_INLINE static bool Active(const void* /*engine*/) { return false; }
-    MOVENEXT_DETAIL_INLINE static void Begin(const void* /*engine*/, const void* /*child*/) {}
-    template <class Driver, class AnyEngine, class Outer>
-    MOVENEXT_DETAIL_INLINE static bool Resume(AnyEngine& engine, Outer /*outer*/) {
-        return Driver::ResumeBody(engine, Outer());  // so that no register is spent on keeping it
+// The refusal as an exception to throw later, unless there is one already.
+MOVENEXT_DETAIL_COLD inline PendingException::Bytes Refusal(Cause cause, PendingException::Unowned failure) noexcept {
+    MOVENEXT_DETAIL_TRY {
+        Refuse(cause);
+    } MOVENEXT_DETAIL_CATCH_ALL {
+        failure.CatchUnlessReplaced();
     }
-    template <class Outer>
-    static bool ResumeChild(const void* /*engine*/, Outer /*outer*/) {
-        return false;
-    }
-    template <class Outer>
-    static bool Unwind(const void* /*engine*/, ResumeReason& /*reason*/, Outer /*outer*/) {
-        return false;
-    }
-};
+    return failure.bytes;
+}
 
 struct RegionDriver {
     template <class Base, class P>
-    MOVENEXT_DETAIL_INLINE static bool Resume(Engine<Base, P>& engine, Node<typename P::T>** outer) {
-        return Delegation < (P::kMarks & kDelegates) != 0 > ::template Resume<RegionDriver>(engine, outer);
-    }
+    MOVENEXT_DETAIL_INLINE static bool Step(Engine<Base, P>& engine, Unwinding* unwinding) {
+        ResumeContext context(engine.state);
+        context.has_regions = context.resuming = true;
+        context.suspended = context.collection_changed = false;
+        context.jump = Jump::Break;
+        context.target = context.label;
+        context.clause = 0;
+        context.note = engine.Note();
+        context.inner_region = context.inner_regions = engine.InnerRegions();
+        context.loop_rooms = engine.LoopRooms();
+        context.scopes = engine.Scopes();
+        context.unwinding = unwinding;
+        if (context.inner_region != nullptr) ChooseLabel(context, 0);
 
-    template <class Base, class P, class Children = Delegation<(P::kMarks & kDelegates) != 0>>
-    MOVENEXT_DETAIL_INLINE static bool ResumeBody(Engine<Base, P>& engine, Node<typename P::T>** outer) {
-        ResumeReason reason;
-        const Outcome outcome = RunBody<Children>(engine, reason, false);
-        if (!MOVENEXT_DETAIL_UNLIKELY(reason.failure.Pending())) {
+        MOVENEXT_DETAIL_TRY {
+            const Outcome outcome = engine.RunBody(context);
             if (outcome == Outcome::Yielded) return true;
-            if (outcome == Outcome::Delegated) return Children::ResumeChild(&engine, outer);
-            if (engine.state == kUnstarted) {
-                engine.Finish();
+            if ((P::kMarks & kDelegates) != 0 && outcome == Outcome::Delegated) {
+                *engine.Chain() = static_cast<Node<typename P::T>*>(context.child);
                 return false;
             }
+            if (outcome == Outcome::StrayJump) Refuse(Cause::StrayJump);
+        } MOVENEXT_DETAIL_CATCH_ALL {
+            context.failure.CatchUnlessReplaced();
         }
-        return UnwindAndThrow<Base>(&engine, outer, Engine<Base, P>::Unwind, kResume, reason.left_a_catch,
-                                    reason.failure.Take());
+
+        if (context.collection_changed) context.failure.bytes = Refusal(Cause::CollectionChanged, context.failure);
+        const int open_try = (P::kMarks & kHasTry) != 0 ? context.note->open : 0;
+        if (open_try == 0) engine.Finish();
+        if (open_try == 0 && !context.failure.Pending()) return false;
+        return AfterLeaving<Base>(&engine, unwinding, Engine<Base, P>::Step, open_try, context.failure.bytes);
     }
 
-    template <class Base, class P, class Children = Delegation<(P::kMarks & kDelegates) != 0>>
-    MOVENEXT_DETAIL_INLINE static bool Unwind(Engine<Base, P>& engine, ResumeReason& reason,
-                                              Node<typename P::T>** outer) {
-        while (engine.state > 0) {
-            if (Children::Active(&engine)) return Children::Unwind(&engine, reason, outer);
-            if (RunBody<Children>(engine, reason, true) == Outcome::Yielded && !reason.failure.Pending()) return true;
-        }
-        engine.Finish();
-        return false;
+    template <class Base, class P>
+    MOVENEXT_DETAIL_INLINE static bool MoveNext(Engine<Base, P>& engine) {
+        return Engine<Base, P>::Step(&engine, nullptr);
+    }
+
+    template <class T>
+    static constexpr StepFunction<Node<T>> ResumeOfNode(StepFunction<Node<T>> step) {
+        return step;
+    }
+
+    template <class Base, class P>
+    MOVENEXT_DETAIL_INLINE static bool Unwind(Engine<Base, P>& engine, ResumeReason& reason) {
+        return UnwindBody<Base>(&engine, Engine<Base, P>::Step, reason);
     }
 
     template <class Base, class P>
@@ -117,54 +85,17 @@ struct RegionDriver {
             return engine.Finish();
         }
 #endif
-        DisposeInDestructor<Base, typename P::T>(Engine<Base, P>::Unwind, &engine);
+        DisposeInDestructor<Base>(&engine, Engine<Base, P>::Unwind);
     }
 
 private:
-    // Afterwards the state says where the body is to be entered next: at a yield, at a try, or at 0 nowhere.
-    template <class Children, class AnyEngine>
-    MOVENEXT_DETAIL_INLINE static Outcome RunBody(AnyEngine& engine, ResumeReason& reason, bool unwinding) {
-        ResumeContext context = {};
-        context.target = engine.state;
-        context.route = engine.GetRoute();
-        context.reason = &reason;
-        context.scopes = engine.Scopes();
-        context.inline_scopes = static_cast<InlineScopes<AnyEngine::kMarks>&>(engine).Address();
-        context.unwinding = unwinding;
-        context.ChooseLabel(0);
+    template <class Base>
+    MOVENEXT_DETAIL_NOINLINE static void DisposeInDestructor(Base* machine,
+                                                             bool (*unwind)(Base*, ResumeReason&)) noexcept {
         MOVENEXT_DETAIL_TRY {
-            const Outcome outcome = engine.RunBody(context);
-            if (outcome == Outcome::StrayJump) Refuse(Cause::StrayJump);
-            if (outcome == Outcome::Delegated) Children::Begin(&engine, context.child);
-            if (outcome == Outcome::Ended) engine.state = static_cast<int16_t>(context.open_region);
-            engine.SetRoute(context.route);
-            return outcome;
-        } MOVENEXT_DETAIL_CATCH_ALL {
-            // What a clean-up threw while this exception passed has replaced it.
-            if (!reason.failure.Pending()) reason.failure.Catch();
-        }
-        engine.state = static_cast<int16_t>(context.RetriesAtYield() ? context.target : 0);
-        return Outcome::Ended;
-    }
-
-    template <class Base, class T>
-    using UnwindFunction = bool (*)(Base*, ResumeReason&, Node<T>**);
-
-    template <class Base, class T>
-    MOVENEXT_DETAIL_NOINLINE static bool UnwindAndThrow(Base* machine, Node<T>** outer, UnwindFunction<Base, T> unwind,
-                                                        bool disposing, bool left_a_catch,
-                                                        PendingException::Bytes exception) {
-        ResumeReason reason(disposing, exception);
-        reason.left_a_catch = left_a_catch;
-        const bool yielded = unwind(machine, reason, outer);
-        reason.failure.RethrowIfPending();
-        return yielded;
-    }
-
-    template <class Base, class T>
-    MOVENEXT_DETAIL_NOINLINE static void DisposeInDestructor(UnwindFunction<Base, T> unwind, Base* machine) noexcept {
-        MOVENEXT_DETAIL_TRY {
-            UnwindAndThrow<Base, T>(machine, nullptr, unwind, kDispose, false, {});
+            ResumeReason reason(kDispose);
+            unwind(machine, reason);
+            reason.failure.RethrowIfPending();
         } MOVENEXT_DETAIL_CATCH_ALL {
             Fatal(Cause::ThrowInDestructor);
         }

@@ -23,7 +23,10 @@ template <class Source>
 using ElementOf = decltype(detail::Pointee(declval<Source&>(), Rank<1>()).Current());
 
 template <class Source>
-auto DisposeIfAble(Source& source, Rank<1> /*rank*/) -> decltype(source.MoveNext(), source.Dispose(), void()) {
+using Disposal = decltype(declval<Source&>().MoveNext(), declval<Source&>().Dispose(), void());
+
+template <class Source>
+Disposal<Source> DisposeIfAble(Source& source, Rank<1> /*rank*/) {
     source.Dispose();
 }
 template <class Source>

@@ -15,25 +15,30 @@ class SlotStorage {
 public:
     using Type = T;
 
-    MOVENEXT_DETAIL_INLINE SlotStorage(ResumeContext& context, Slot<T>& slot) : slot_(slot) {
-        if (MOVENEXT_DETAIL_UNLIKELY(context.Resuming() != slot.Full())) {
-            Refuse(context.Resuming() ? Cause::BadSave : Cause::SlotInUse);  // only a forged save leaves it empty
+    MOVENEXT_DETAIL_INLINE SlotStorage(ResumeContext& context, Slot<T>& slot, int slots_around)
+        : slot_(slot), inner_region_(context.inner_regions + kInnerOfSlots + slots_around) {
+        if (MOVENEXT_DETAIL_UNLIKELY(context.resuming != slot.Full())) {
+            Refuse(context.resuming ? Cause::BadSave : Cause::SlotInUse);  // only a forged save leaves it empty
         }
     }
     MOVENEXT_DETAIL_INLINE Slot<T>& GetSlot() const { return slot_; }
+    MOVENEXT_DETAIL_INLINE int16_t* InnerRegion() const { return inner_region_; }
     MOVENEXT_DETAIL_INLINE void Release(ResumeContext& /*context*/) const {}
 
 private:
     Slot<T>& slot_;
+    int16_t* inner_region_;
 };
 
 template <class T>
-MOVENEXT_DETAIL_INLINE SlotStorage<T> StorageIn(ResumeContext& context, Slot<T>& slot) {
-    return {context, slot};
+MOVENEXT_DETAIL_INLINE SlotStorage<T> StorageIn(ResumeContext& context, Slot<T>& slot, int slots_around) {
+    return {context, slot, slots_around};
 }
 
 template <class T>
 struct ScopeNode : HeapScope {
+    using Stored = Slot<T>;
+
     // In `room` if it is Inline, and otherwise in the allocator's memory. Only a trivial one is Inline.
     template <class TheFeatures, bool Inline>
     MOVENEXT_DETAIL_PER_MODULE static ScopeNode* Make(void* room) {
@@ -49,24 +54,26 @@ struct ScopeNode : HeapScope {
         if (!Inline) Delete(static_cast<ScopeNode*>(scope));
     }
 
-    Slot<T> slot;
+    struct : Stored {  // derived, so that the number lies in the slot's padding
+        int16_t inner_region;
+    } slot;
 };
 
 // In the machine's list of scopes. Regions are entered outermost first, so each finds its own at the next link.
-// `InlineIndex` is its place in the machine's own room, or -1 for one that is allocated.
-template <class T, class TheFeatures, int InlineIndex = -1>
+// `Room` is its place in the machine's own room, or -1 for one that is allocated.
+template <class T, class TheFeatures, int Room = -1>
 class ScopeStorage {
 public:
     using Type = T;
 
     MOVENEXT_DETAIL_INLINE explicit ScopeStorage(ResumeContext& context) : link_(context.scopes) {
-        void* const room =
-            kInline ? RawAddressOf(context.inline_scopes[InlineIndex * ptrdiff_t{kInlineScopeWords}]) : nullptr;
-        if (!context.Resuming()) *link_ = ScopeNode<T>::template Make<TheFeatures, kInline>(room);
+        void* const room = kInline ? context.loop_rooms + Room * ptrdiff_t{kLoopRoomWords} : nullptr;
+        if (!context.resuming) *link_ = ScopeNode<T>::template Make<TheFeatures, kInline>(room);
         scope_ = kInline ? static_cast<ScopeNode<T>*>(room) : static_cast<ScopeNode<T>*>(*link_);
         context.scopes = &scope_->inner;
     }
     MOVENEXT_DETAIL_INLINE Slot<T>& GetSlot() const { return scope_->slot; }
+    MOVENEXT_DETAIL_INLINE int16_t* InnerRegion() const { return &scope_->slot.inner_region; }
     MOVENEXT_DETAIL_INLINE void Release(ResumeContext& context) const {
         context.scopes = link_;
         *link_ = nullptr;
@@ -74,7 +81,7 @@ public:
     }
 
 private:
-    static constexpr bool kInline = InlineIndex >= 0;
+    static constexpr bool kInline = Room >= 0;
 
     HeapScope** link_;
     ScopeNode<T>* scope_;
@@ -97,31 +104,49 @@ PendingException::Bytes Close(Slot<T>& slot, PendingException::Bytes earlier) no
     return failure.Take();
 }
 
-// Closes the object when its block is left by any route but a yield. A destructor cannot throw, so an exception waits
-// in the context for the next place that can.
+// The same in a body, which needs no handler for the usual object that cannot throw.
+template <class T, Require<!Has<Disposal, T>::value && noexcept(declval<T&>().~T())> = 0>
+MOVENEXT_DETAIL_INLINE void CloseInBody(Slot<T>& slot, ResumeContext& /*context*/, Rank<1> /*rank*/) {
+    slot.Clear();
+}
+template <class T>
+MOVENEXT_DETAIL_INLINE void CloseInBody(Slot<T>& slot, ResumeContext& context, Rank<0> /*rank*/) {
+    context.failure.bytes = detail::Close(slot, context.failure.bytes);
+}
+
+// Closes the object when its block is left for good. A destructor cannot throw, so an exception waits in the context
+// for the next Check().
 template <class Storage>
 class RegionGuard {
 public:
     using Type = typename Storage::Type;
 
-    MOVENEXT_DETAIL_INLINE RegionGuard(ResumeContext& context, int number, Storage storage)
-        : context_(context), number_(number), storage_(storage) {}
+    MOVENEXT_DETAIL_INLINE RegionGuard(ResumeContext& context, int outer_number, int number, Storage storage)
+        : context_(context),
+          storage_(storage),
+          level_(context, number, storage.InnerRegion()),
+          outer_number_(outer_number),
+          number_(number) {}
     RegionGuard(const RegionGuard&) = delete;
     RegionGuard& operator=(const RegionGuard&) = delete;
 
     MOVENEXT_DETAIL_INLINE_CLEAN_UP ~RegionGuard() {
-        if (number_ <= context_.open_region || context_.RetriesAtYield()) return;
-        PendingException failure(detail::Close(storage_.GetSlot(), context_.reason->failure.Take()));
-        context_.reason->failure.TakeFrom(failure);
+        if (Level::StaysOpen(context_, number_)) return;
+        detail::CloseInBody(storage_.GetSlot(), context_, Rank<1>());
         storage_.Release(context_);
+        level_.Close(context_, outer_number_);
     }
 
     MOVENEXT_DETAIL_INLINE Slot<Type>& GetSlot() const { return storage_.GetSlot(); }
 
-private:
+protected:
     ResumeContext& context_;
-    int number_;
+
+private:
     Storage storage_;
+    Level level_;
+    int outer_number_;
+    int number_;
 };
 
 }  // namespace detail

@@ -26,61 +26,80 @@ auto CaseType(Rank<1>) -> decltype(declval<Value>() % 2);
 template <class Value>
 void CaseType(Rank<0>);
 
-template <class Outer, int Number, class Source>
-class SwitchScope : public RegionScope<Outer, Number> {
-    using AnyLabel = Use_CO_SWITCH_with_CO_CASE_for_a_switch_that_yields;
+// Ours are the lowest labels. A value of 32 bits goes above them. One of 64 cannot, so it is moved by an amount that
+// only an unlikely value would undo.
+using SwitchLabel = Use_CO_SWITCH_with_CO_CASE_for_a_switch_that_yields;
+constexpr uint64_t kOurLabels = uint64_t{kLeave} + 1;
 
-public:
+template <class Value>
+MOVENEXT_DETAIL_INLINE constexpr uint64_t LabelOfValue(Value value) {
+    return sizeof value <= 4 ? uint64_t{static_cast<uint32_t>(value)} + kOurLabels
+                             : static_cast<uint64_t>(value) + 0x5A3C96E1D2780000;
+}
+
+// It is declared in the condition of a switch, which unlike a `for` leaves `continue` alone, and so converts to int.
+template <class Outer, int Number, class Source>
+struct SwitchScope : RegionScope<Outer, Number, Block::Switch> {
+    using Label = SwitchLabel;
     using Value = decltype(CaseType<Source>(Rank<2>()));
     static_assert(is_scalar<Value>::value, "CO_SWITCH takes an integer or an enum: compare others with if and else");
 
-    template <class Context>
-    MOVENEXT_DETAIL_INLINE SwitchScope(Context& context, MaybeEvaluated<Source> value) {
-        context.ChooseLabel(SwitchScope::kDepth);
-        label_ = context.Resuming()               ? Label(context.label)
-                 : IsOurs(LabelOf(*value.source)) ? Default()
-                                                  : LabelOf(*value.source);
+    static constexpr Label Case(Value value) {
+        return LabelOfValue(value) < kOurLabels ? This_CO_CASE_value_is_reserved()
+                                                : static_cast<Label>(LabelOfValue(value));
     }
+    static Label This_CO_CASE_value_is_reserved() { return Label(); }
 
-    static constexpr AnyLabel Label(int state) { return static_cast<AnyLabel>(state); }
-    static constexpr AnyLabel Default() { return Label(0); }
-    static constexpr AnyLabel Case(Value value) {
-        return IsOurs(LabelOf(value)) ? This_CO_CASE_value_is_reserved() : LabelOf(value);
+    MOVENEXT_DETAIL_INLINE operator int() const { return 0; }
+
+    uint64_t label;  // 0 is CO_DEFAULT
+};
+
+template <class Outer, int Number, class Context, class Source, class Scope = SwitchScope<Outer, Number, Source>>
+MOVENEXT_DETAIL_INLINE Scope OpenSwitch(Context& context, MaybeEvaluated<Source> value) {
+    Scope scope;
+    if (context.resuming) {
+        scope.label = static_cast<unsigned>(context.label);
+    } else {
+        scope.label = LabelOfValue<typename Scope::Value>(*value.source);
+        if (scope.label < kOurLabels) scope.label = 0;
     }
+    return scope;
+}
 
-    MOVENEXT_DETAIL_INLINE AnyLabel ChosenLabel() const { return label_; }
+// After no label has matched, a value tries CO_DEFAULT. All the CO_SWITCHes of a machine share one inner region, which
+// for an outer one of them may lie further in. Numbers follow the source, so the next lower label is the way there.
+template <class Context>
+MOVENEXT_DETAIL_INLINE bool ChooseAnotherLabel(Context& context, uint64_t& label) {
+    const uint64_t missed = label;
+    label = context.resuming ? static_cast<unsigned>(--context.label) : 0;
+    return missed != 0;
+}
 
-    // After no label has matched, a value tries CO_DEFAULT, and a state tries a lower label. False if none is left.
-    template <class Context>
-    MOVENEXT_DETAIL_INLINE bool ChooseAnotherLabel(Context& context) {
-        const AnyLabel missed = label_;
-        label_ = Label(context.ChooseLowerLabel(SwitchScope::kDepth) ? context.label : 0);
-        return missed != Default();
+// Closes a CO_SWITCH when its block is left for good.
+class SwitchGuard {
+public:
+    MOVENEXT_DETAIL_INLINE SwitchGuard(ResumeContext& context, int outer_number, int number)
+        : context_(context),
+          level_(context, number, context.inner_regions + kInnerOfSwitches),
+          outer_number_(outer_number),
+          number_(number) {
+        if (context.resuming) ChooseLabel(context, number);
     }
-
-    // Lets it be declared in the condition of a switch, which unlike a `for` leaves `continue` alone.
+    MOVENEXT_DETAIL_INLINE_CLEAN_UP ~SwitchGuard() {
+        if (!Level::StaysOpen(context_, number_)) level_.Close(context_, outer_number_);
+    }
     MOVENEXT_DETAIL_INLINE operator int() const { return 0; }
 
 private:
-    static constexpr uint64_t kOurLabels = uint64_t{kLastState} + 2;
-
-    // Ours are the lowest labels. A value of 32 bits goes above them. One of 64 cannot, so it is moved by an amount
-    // that only an unlikely value would undo.
-    MOVENEXT_DETAIL_INLINE static constexpr AnyLabel LabelOf(Value value) {
-        return static_cast<AnyLabel>(sizeof value <= 4 ? uint64_t{static_cast<uint32_t>(value)} + kOurLabels
-                                                       : static_cast<uint64_t>(value) + 0x5A3C96E1D2780000);
-    }
-    MOVENEXT_DETAIL_INLINE static constexpr bool IsOurs(AnyLabel label) {
-        return static_cast<uint64_t>(label) < kOurLabels;
-    }
-    static AnyLabel This_CO_CASE_value_is_reserved() { return Default(); }
-
-    AnyLabel label_;
+    ResumeContext& context_;
+    Level level_;
+    int outer_number_;
+    int number_;
 };
 
-template <class Outer, int Number, class Context, class Source>
-MOVENEXT_DETAIL_INLINE SwitchScope<Outer, Number, Source> OpenSwitch(Context& context, MaybeEvaluated<Source> value) {
-    return {context, value};
+MOVENEXT_DETAIL_INLINE SwitchGuard GuardSwitch(ResumeContext& context, int outer_number, int number) {
+    return {context, outer_number, number};
 }
 
 // By value, so that a bit-field will do.
@@ -94,9 +113,10 @@ MOVENEXT_DETAIL_INLINE Value SwitchValue(Value value) {
 
 // clang-format off
 
+// A `switch` whose cases may yield. Its labels are CO_CASE(constant): and CO_DEFAULT:.
 #define MOVENEXT_SWITCH(...) MOVENEXT_DETAIL_SWITCH(MOVENEXT_DETAIL_COUNTER, __VA_ARGS__)
 #define MOVENEXT_CASE(...) case MOVENEXT_DETAIL_SCOPE::Case(typename MOVENEXT_DETAIL_SCOPE::Value{__VA_ARGS__})
-#define MOVENEXT_DEFAULT case MOVENEXT_DETAIL_SCOPE::Default()
+#define MOVENEXT_DEFAULT case MOVENEXT_DETAIL_LABEL(0)
 
 #ifndef MOVENEXT_NO_SHORT_MACROS
 #define CO_SWITCH MOVENEXT_SWITCH
@@ -106,33 +126,33 @@ MOVENEXT_DETAIL_INLINE Value SwitchValue(Value value) {
 
 // The rest is private.
 
-// Under a bare `if`. g++ puts this warning on the user's `if`, out of a pragma's reach.
-#ifdef __clang__
-#define MOVENEXT_DETAIL_NO_DANGLING_ELSE_WARNING _Pragma("GCC diagnostic ignored \"-Wdangling-else\"")
+// For a label that the macros' own code runs into.
+#if defined(__clang__) || (defined(__GNUC__) && __GNUC__ >= 7)
+#define MOVENEXT_DETAIL_NO_FALLTHROUGH_WARNING _Pragma("GCC diagnostic ignored \"-Wimplicit-fallthrough\"")
 #else
-#define MOVENEXT_DETAIL_NO_DANGLING_ELSE_WARNING
+#define MOVENEXT_DETAIL_NO_FALLTHROUGH_WARNING
 #endif
 
-// The first two switches only declare names.
 #define MOVENEXT_DETAIL_SWITCH(counter, ...) \
-    MOVENEXT_DETAIL_BEFORE_REGION(counter - movenext_base) \
-    if (true) { \
-        movenext_regions.Use(); \
-        goto BOOST_PP_CAT(movenext_enter_, counter); \
+    MOVENEXT_DETAIL_SWITCH_AT((counter - movenext_base), BOOST_PP_CAT(movenext_retry_, counter), __VA_ARGS__)
+
+// All but the last `switch` only declare a name.
+#define MOVENEXT_DETAIL_SWITCH_AT(number, retry, ...) \
+    MOVENEXT_DETAIL_BEFORE_REGION(number) \
+    if (MOVENEXT_DETAIL_ENTER(movenext_switches)) {} else \
+    case MOVENEXT_DETAIL_LABEL(number): \
         MOVENEXT_DETAIL_WARNINGS_OFF \
-        MOVENEXT_DETAIL_NO_DANGLING_ELSE_WARNING \
-    } else \
-    case MOVENEXT_DETAIL_SCOPE::Label(counter - movenext_base): \
-    BOOST_PP_CAT(movenext_enter_, counter): \
-        switch (auto movenext_switch = ::movenext::detail::OpenSwitch<MOVENEXT_DETAIL_SCOPE, counter - movenext_base>( \
+        switch (auto&& movenext_guard = GuardSwitch(movenext_context, MOVENEXT_DETAIL_SCOPE::kSwitch, number)) default: \
+        switch (auto movenext_switch = ::movenext::detail::OpenSwitch<MOVENEXT_DETAIL_SCOPE, number>( \
                     movenext_context, MOVENEXT_DETAIL_SOURCE(::movenext::detail::SwitchValue(__VA_ARGS__)))) default: \
         switch (auto movenext_scope = movenext_switch) default: \
-        BOOST_PP_CAT(movenext_retry_, counter): \
-            switch (movenext_scope.ChosenLabel()) \
+        retry: \
+            switch (MOVENEXT_DETAIL_LABEL(movenext_scope.label)) \
             default: \
                 MOVENEXT_DETAIL_NO_FALLTHROUGH_WARNING \
                 if (true) { \
-                    if (movenext_scope.ChooseAnotherLabel(movenext_context)) goto BOOST_PP_CAT(movenext_retry_, counter); \
+                    if (movenext_context.resuming && movenext_context.Leaves()) return movenext_context.Miss(); \
+                    if (::movenext::detail::ChooseAnotherLabel(movenext_context, movenext_scope.label)) goto retry; \
                     MOVENEXT_DETAIL_WARNINGS_ON \
                 } else
 

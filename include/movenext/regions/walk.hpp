@@ -1,4 +1,4 @@
-// One pass over each kind of source, behind MoveNext(), Current() and Dispose().
+// One pass over each kind of source, behind MoveNext() and Current(), and Dispose() if there is anything to dispose.
 // `Source` is a reference for a source that is borrowed, and a plain type for one that the walk owns.
 #ifndef MOVENEXT_REGIONS_WALK_HPP
 #define MOVENEXT_REGIONS_WALK_HPP
@@ -38,11 +38,18 @@ struct Latest<Element&> {
     }
 };
 
+// The base of a walk that cannot tell whether its source has changed. VectorWalk says what these are for.
+struct Unwatched {
+    MOVENEXT_DETAIL_INLINE static bool Changed() { return false; }
+    MOVENEXT_DETAIL_INLINE static bool FollowChange(bool /*in_region*/) { return true; }
+    MOVENEXT_DETAIL_INLINE static void NoteChangeByTheBody() {}
+};
+
 // Marks the constructors that put a walk together from its parts, for a clone or a load.
 struct FromParts {};
 
 template <class Source>
-struct EnumeratorWalk : Latest<ElementOf<Source>> {
+struct EnumeratorWalk : Latest<ElementOf<Source>>, Unwatched {
     template <class From>
     EnumeratorWalk(From&& from, bool /*literal*/) : kept(static_cast<From&&>(from), Rank<0>()) {}
     template <class From>
@@ -84,7 +91,7 @@ struct EnumerableWalk : EnumeratorWalk<EnumeratorOf<Source>> {
 
 // It counts its steps, so that a clone or a load can find the same position in another copy.
 template <class Source>
-struct RangeWalk : Latest<decltype(*declval<IteratorOf<Source>&>())> {
+struct RangeWalk : Latest<decltype(*declval<IteratorOf<Source>&>())>, Unwatched {
     template <class From>
     RangeWalk(From&& from, bool literal)
         : kept(static_cast<From&&>(from), Rank<0>()),
@@ -103,7 +110,6 @@ struct RangeWalk : Latest<decltype(*declval<IteratorOf<Source>&>())> {
         return position != last;
     }
     MOVENEXT_DETAIL_INLINE decltype(*declval<IteratorOf<Source>&>()) Read() { return *position; }
-    void Dispose() {}
 
     // True for a string literal, whose terminator is left out, and for a range that has grown.
     bool EndsEarly() { return last != detail::EndOf(kept.Get(), Rank<2>()); }
@@ -162,7 +168,6 @@ public:
         return (at_ += kStride) != last_;
     }
     MOVENEXT_DETAIL_INLINE Element Read() { return Read(ByReference()); }
-    void Dispose() {}
 
     MOVENEXT_DETAIL_INLINE bool EndMoved() {
         return MOVENEXT_DETAIL_UNLIKELY(LastOf(kept.Get(), ByReference()) != last_);
@@ -178,20 +183,21 @@ public:
 
     // After a change during a yield, the body may go on until the loop's next step, as in C#, so that it can break.
     // The loop's variable is then the element at the same index. If there is none that is safe to touch, or a region
-    // inside the loop may still refer to the old one, the change is refused at once.
+    // inside the loop may still refer to the old one, this is false, and the change is refused at once.
 #ifdef __clang__  // in place this costs clang more registers than a call does, and g++ fewer
     MOVENEXT_DETAIL_COLD
 #else
     MOVENEXT_DETAIL_INLINE
 #endif
-    void FollowChange(bool in_region) {
+    bool FollowChange(bool in_region) {
         const bool by_the_body = last_ == kChangedByTheBody;
         const bool still_readable = kPlainElements && first_ == FirstOf(kept.Get(), ByReference());
         const bool exists = Index() < kept.Get().size();
         if (exists) Bind(kept.Get(), Index());
         last_ = by_the_body ? kChangedByTheBody : kChanged;
-        if (!still_readable && (in_region || !(exists || by_the_body))) Refuse(Cause::CollectionChanged);
+        if (!still_readable && (in_region || !(exists || by_the_body))) return false;
         if (exists) this->Update(*this);
+        return true;
     }
 
     bool EndsEarly() { return Changed(); }

@@ -135,9 +135,9 @@ MOVENEXT_DETAIL_INLINE bool StepChild(Machine& parent, const Inputs& inputs, Chi
 
 // A first step that stands apart is compiled for a child that is known to be new. One loop is less code.
 #if MOVENEXT_DETAIL_FOR_SPEED
-#define MOVENEXT_DETAIL_STEP_TO_END(step) if (step) do { MOVENEXT_DETAIL_SUSPEND } while (step);
+#define MOVENEXT_DETAIL_STEP_TO_END(step) if (step) do { MOVENEXT_DETAIL_SUSPEND(Yielded) } while (step);
 #else
-#define MOVENEXT_DETAIL_STEP_TO_END(step) while (step) { MOVENEXT_DETAIL_SUSPEND }
+#define MOVENEXT_DETAIL_STEP_TO_END(step) while (step) { MOVENEXT_DETAIL_SUSPEND(Yielded) }
 #endif
 
 // clang-format on

@@ -60,30 +60,18 @@ MOVENEXT_DETAIL_ONE_COPY_IF_SMALLER void RequireDone(StepState state) {
 
 // The body's `movenext_context`. ResumeContext describes the functions that the macros call.
 struct StepContext {
-    MOVENEXT_DETAIL_INLINE bool Resuming() const { return target != 0; }
+    MOVENEXT_DETAIL_INLINE void Check(int /*expected_part*/, int /*open_try*/) const {}
+    MOVENEXT_DETAIL_INLINE bool Leaves() const { return false; }
 
-    // For a CO_SWITCH. Its own yields match at once, and one that is further in is found by counting down.
-    MOVENEXT_DETAIL_INLINE void ChooseLabel(int /*depth*/) {
-        label = target;
-        MOVENEXT_DETAIL_KEEP_LABELS(*this);
-    }
-    MOVENEXT_DETAIL_INLINE bool ChooseLowerLabel(int /*depth*/) { return Resuming() && --label != 0; }
-
-    MOVENEXT_DETAIL_INLINE bool Arrive() {
-        target = 0;
-        return false;
-    }
-
+    // The machine has one byte for the label of the body's switch. A CO_SWITCH looks for the state itself.
     template <class Machine, class Scope>
-    MOVENEXT_DETAIL_INLINE BodyResult Suspend(Machine& machine, const Scope& /*scope*/, uint32_t /*line*/) {
-        if (has_switch) machine.head.outer_label = static_cast<StepState>(RouteTo<Scope>(machine.state) & 0xFFU);
+    MOVENEXT_DETAIL_INLINE BodyResult Suspend(Machine& machine, Scope& /*scope*/, uint32_t /*line*/, Outcome /*why*/) {
+        const int outer_label = Scope::kOutermost != 0 ? int{Scope::kOutermost} : machine.state;
+        if (has_switch) machine.head.outer_label = static_cast<StepState>(outer_label);
         return Stop(static_cast<StepState>(machine.state));
     }
 
-    template <class Scope>
-    MOVENEXT_DETAIL_INLINE BodyResult Leave(const Scope& /*scope*/) {
-        return Stop(StepState::Finished);
-    }
+    MOVENEXT_DETAIL_INLINE BodyResult Leave() { return Stop(StepState::Finished); }
 
     // At the body's `default`, which takes every state that is not a yield's. That saves each step a test.
     MOVENEXT_DETAIL_INLINE BodyResult Miss() {
@@ -97,15 +85,20 @@ struct StepContext {
         return BodyResult(Outcome::Yielded);
     }
 
-    // A CO_TRY asks for this conversion.
-    template <class Context, Require<is_same<Context, ResumeContext>::value> = 0, size_t = sizeof(NoTryInStep<Context>)>
-    operator Context&() const;
-
     StepState next;  // the state after this step
     int target;
     int label;
     bool has_switch;
+    bool resuming;
+    int part;
 };
+
+// A Resumable has nothing to close when a CO_SWITCH is left.
+MOVENEXT_DETAIL_INLINE int GuardSwitch(StepContext& context, int /*outer_number*/, int /*number*/) {
+    context.label = context.target;
+    MOVENEXT_DETAIL_KEEP_LABEL(context);
+    return 0;
+}
 
 // Stands where a feature's Sites would, since that is told the number of each yield.
 struct StepSites {
@@ -137,12 +130,12 @@ template <class Result, class Yielded, class Inputs>
 struct StepDriver {
     template <class Outer>
     MOVENEXT_DETAIL_INLINE Yielded operator<<(Outer outer) const {
-        const auto body = outer(RegionMark());
+        const auto body = outer({});
         constexpr bool kHasSwitch = sizeof body > sizeof outer;
         const StepState state = head.state;
         const StepState label = kHasSwitch && state <= StepState::Last ? head.outer_label : state;
-        StepContext context = {StepState::Finished, static_cast<int>(state), static_cast<int>(label), kHasSwitch};
-        MOVENEXT_DETAIL_KEEP_LABELS(context);
+        StepContext context = {StepState::Finished, static_cast<int>(state), static_cast<int>(label), kHasSwitch, true, 0};
+        MOVENEXT_DETAIL_KEEP_LABEL(context);
         StepMachine<Result, Yielded> machine = {head, {}, 0};
         {
             const StoreState guard = {head.state, context.next};

@@ -74,9 +74,10 @@ struct IsStepMachine<StepMachine<Result, Yielded>&> : true_type {};
     using MoveNextFields MOVENEXT_DETAIL_UNUSED = void; \
     using MoveNextSites MOVENEXT_DETAIL_UNUSED = ::movenext::detail::StepSites; \
     static constexpr ::movenext::detail::NoDelegationInStep movenext_delegation MOVENEXT_DETAIL_UNUSED = {}; \
+    static constexpr ::movenext::detail::NoTryInStep movenext_tries MOVENEXT_DETAIL_UNUSED = {}; \
     enum : int { movenext_base = MOVENEXT_DETAIL_COUNTER }; \
     return MoveNextTypes::Begin(this MOVENEXT_DETAIL_EACH_INPUT(MOVENEXT_DETAIL_INPUT_VALUE, names)) << \
-    [this](::movenext::detail::RegionMark movenext_regions MOVENEXT_DETAIL_UNUSED) MOVENEXT_DETAIL_INLINE_BODY { \
+    [this](::movenext::detail::Mark<1> movenext_switches MOVENEXT_DETAIL_UNUSED) MOVENEXT_DETAIL_INLINE_BODY { \
         return [MOVENEXT_DETAIL_CAPTURE_MARKS(this)]( \
                 MoveNextMachine movenext_machine MOVENEXT_DETAIL_UNUSED, \
                 ::movenext::detail::StepContext& movenext_context, \
@@ -86,10 +87,10 @@ struct IsStepMachine<StepMachine<Result, Yielded>&> : true_type {};
             ::movenext::detail::BodyScope movenext_scope; \
             (void)this; \
             MOVENEXT_DETAIL_WARNINGS_ON \
-            do switch (static_cast< ::movenext::detail::CaseLabel>(movenext_context.label)) { \
+            do switch (MOVENEXT_DETAIL_LABEL(movenext_context.label)) { \
             default: \
                 return movenext_context.Miss(); \
-            case MOVENEXT_DETAIL_SCOPE::Label(0):;
+            case MOVENEXT_DETAIL_LABEL(0):;
 // clang-format on
 
 #endif

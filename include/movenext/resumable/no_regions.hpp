@@ -8,9 +8,13 @@
 namespace movenext {
 namespace detail {
 
-template <class Any>
 struct NoTryInStep {
-    static_assert(Never<Any>::value, "a Resumable cannot use CO_TRY: clean up in the destructor of a member");
+    template <class Any>
+    struct Refusal {
+        static_assert(Never<Any>::value, "a Resumable cannot use CO_TRY: clean up in the destructor of a member");
+    };
+    template <class Any = void, size_t = sizeof(Refusal<Any>)>
+    static void Use();
 };
 
 template <class Any>

@@ -83,7 +83,7 @@ public:
         reader.NowAt(routine, "Current()");
         CurrentCodec<T>::Read(engine, Member(saved, "current"), reader);
         if (site != nullptr) {
-            engine.SetRoute(site->route);
+            engine.Reopen({site->enclosing_try, site->reopen});
             YieldTraits<T>::SetLine(&engine.current, static_cast<uint32_t>(site->line));
         }
         return node.Take();

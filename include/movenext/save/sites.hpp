@@ -33,7 +33,7 @@ struct SiteFacts {
     int depth;
     int enclosing_try;
     int line;
-    Route route;
+    void (*reopen)(int16_t* inner_regions);
     int (*region_at)(int depth);  // the number of each region around it, from the outermost
 };
 
@@ -44,13 +44,28 @@ MOVENEXT_DETAIL_PER_MODULE const Note<SiteFacts>*& FirstSiteOf() {
 }
 
 inline int RegionIn(const BodyScope* /*scope*/, int /*depth*/) { return 0; }
-template <class Outer, int Number, int Try, Block Within, bool IsFinally>
-int RegionIn(const RegionScope<Outer, Number, Try, Within, IsFinally>* /*scope*/, int depth) {
+template <class Outer, int Number, Block Kind>
+int RegionIn(const RegionScope<Outer, Number, Kind>* /*scope*/, int depth) {
     return depth == Outer::kDepth ? Number : RegionIn(static_cast<const Outer*>(nullptr), depth);
 }
 template <class TheScope>
 int RegionAt(int depth) {
     return RegionIn(static_cast<const TheScope*>(nullptr), depth);
+}
+
+// Notes each region around a yield as entering it would have. Returns where the innermost notes the next.
+inline int16_t* EnterRegions(const BodyScope* /*scope*/, int16_t* inner_regions) { return inner_regions; }
+template <class Outer, int Number, Block Kind>
+int16_t* EnterRegions(const RegionScope<Outer, Number, Kind>* /*scope*/, int16_t* inner_regions) {
+    int16_t* const outer = EnterRegions(static_cast<const Outer*>(nullptr), inner_regions);
+    if (Kind != Block::Switch && Kind != Block::InSlot) return outer;
+    int16_t* const own = inner_regions + (Kind == Block::Switch ? kInnerOfSwitches : kInnerOfSlots + Outer::kSlots);
+    *outer = *own = Number;
+    return own;
+}
+template <class TheScope>
+void ReopenAt(int16_t* inner_regions) {
+    EnterRegions(static_cast<const TheScope*>(nullptr), inner_regions);
 }
 
 template <class AnySite>
@@ -62,7 +77,7 @@ struct Noted<Site<Fields, State, TheScope, Line, Text>> {
 template <class Fields, int State, class TheScope, int Line, class Text>
 const Note<SiteFacts> Noted<Site<Fields, State, TheScope, Line, Text>>::kNote MOVENEXT_DETAIL_EARLY(
     FirstSiteOf<Fields>(),
-    {State, Text::Get(), 0, TheScope::kDepth, TheScope::kTry, Line, RouteTo<TheScope>(State), RegionAt<TheScope>});
+    {State, Text::Get(), 0, TheScope::kDepth, TheScope::kTry, Line, ReopenAt<TheScope>, RegionAt<TheScope>});
 
 template <class Fields, int Number, uint32_t SlotName>
 struct Noted<SlotSite<Fields, Number, SlotName>> {
@@ -71,7 +86,7 @@ struct Noted<SlotSite<Fields, Number, SlotName>> {
 template <class Fields, int Number, uint32_t SlotName>
 const Note<SiteFacts> Noted<SlotSite<Fields, Number, SlotName>>::kNote MOVENEXT_DETAIL_EARLY(FirstSiteOf<Fields>(),
                                                                                              {Number, nullptr, SlotName,
-                                                                                              0, 0, 0, 0, nullptr});
+                                                                                              0, 0, 0, nullptr, nullptr});
 
 }  // namespace detail
 }  // namespace movenext

@@ -85,7 +85,7 @@ public:
     T* destination;
 
 private:
-    static bool OnEnter(Node<Yield>* node, ResumeReason& reason, Node<Yield>** /*chain*/) {
+    static bool OnEnter(Node<Yield>* node, ResumeReason& reason) {
         auto& self = *static_cast<TaskNode*>(node);
         Node<Returns<T>>& task = *self.inner.Get();
         if (task.state == kFinished) return false;
@@ -119,9 +119,9 @@ private:
         return true;
     }
 
-    static bool OnResume(Node<Yield>* node, Node<Yield>** /*chain*/) {
+    static bool OnResume(Node<Yield>* node, Unwinding* /*unwinding*/) {
         ResumeReason reason;
-        const bool yielded = OnEnter(node, reason, nullptr);
+        const bool yielded = OnEnter(node, reason);
         reason.failure.RethrowIfPending();
         return yielded;
     }
@@ -154,7 +154,7 @@ private:
 };
 
 template <class T>
-const Descriptor<Yield> TaskNode<T>::kDescriptor = {OnResume, OnEnter, OnDestroy, OnOrigin, OnFind};
+const Descriptor<Yield> TaskNode<T>::kDescriptor = {OnResume, OnEnter, OnDestroy, OnOrigin, OnFind, OnResume, false};
 
 }  // namespace detail
 

@@ -117,19 +117,22 @@ private:
         return true;
     }
 
-    static bool OnResume(Node<T>* node, Node<T>** chain) {
+    static bool OnResume(Node<T>* node, Unwinding* /*unwinding*/) {
         auto* self = static_cast<AdapterNode*>(node);  // the gdb printers read a node's type from this name
+        return node->state < 0 ? RequireFinished(node->state) : self->Step();
+    }
+
+    // A CO_YIELD_FROM disposes its source however that ends, as C#'s foreach does.
+    static bool OnResumeAsChild(Node<T>* node, Unwinding* /*unwinding*/) {
         if (node->state < 0) RequireFinished(node->state);
-        if (chain == nullptr) return node->state >= 0 && self->Step();
-        // A CO_YIELD_FROM disposes its source however that ends, as C#'s foreach does.
         ResumeReason reason;
         if (node->Enter(reason)) return true;
-        self->Dispose();
+        static_cast<AdapterNode*>(node)->Dispose();
         reason.failure.RethrowIfPending();
         return false;
     }
 
-    static bool OnUnwind(Node<T>* node, ResumeReason& /*reason*/, Node<T>** /*chain*/) {
+    static bool OnUnwind(Node<T>* node, ResumeReason& /*reason*/) {
         if (node->state == kRunning) Refuse(Cause::Running);
         static_cast<AdapterNode*>(node)->Dispose();
         return false;
@@ -162,7 +165,8 @@ private:
 };
 
 template <class T, class Source, class Storage>
-const Descriptor<T> AdapterNode<T, Source, Storage>::kDescriptor = {OnResume, OnUnwind, OnDestroy, OnOrigin, OnFind};
+const Descriptor<T> AdapterNode<T, Source, Storage>::kDescriptor = {OnResume, OnUnwind,        OnDestroy, OnOrigin,
+                                                                    OnFind,   OnResumeAsChild, false};
 
 }  // namespace detail
 }  // namespace movenext

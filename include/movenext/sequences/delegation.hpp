@@ -1,6 +1,6 @@
 // Runs the children of a CO_YIELD_FROM. They form one stack, the chain, which the outermost machine holds and resumes
-// at its innermost end. A child that delegates in turn only pushes onto that chain and returns false. So an element
-// costs the same at any depth, and the call stack does not grow.
+// at its innermost end. A body that delegates only stores its child and returns false, and that child is then moved
+// onto the chain. So an element costs the same at any depth, and the call stack does not grow.
 #ifndef MOVENEXT_SEQUENCES_DELEGATION_HPP
 #define MOVENEXT_SEQUENCES_DELEGATION_HPP
 
@@ -9,125 +9,129 @@
 namespace movenext {
 namespace detail {
 
-// `Base` is that of the outermost machine, which is not on its own chain.
+// `Base` is that of the outermost machine, which is not on its own chain. `body` steps that machine alone.
 template <class Base, class T>
 struct ChainDriver {
-    using Resume = bool (*)(Base*, Node<T>**);
-    using Unwind = bool (*)(Base*, ResumeReason&, Node<T>**);
+    using Root = Delegator<Base, T>;
 
     // The usual step, in which the innermost child yields again.
-    MOVENEXT_DETAIL_INLINE static bool Step(Base* root, Node<T>*& chain, Resume resume, Unwind unwind) {
-        Node<T>* const child = chain;
+    MOVENEXT_DETAIL_INLINE static bool MoveNext(Root* root, StepFunction<Base> body) {
+        Node<T>* const child = root->chain;
+        if (child == nullptr || MOVENEXT_DETAIL_UNLIKELY(root->state < 0)) return StepRoot(root, body);
         const int16_t state = Exchange(root->state, int16_t{kRunning});
-        PendingException failure;
+        PendingException::Unowned failure = {};
         MOVENEXT_DETAIL_TRY {
-            if (!MOVENEXT_DETAIL_UNLIKELY(!child->descriptor->resume(child, &chain))) {
+            if (!MOVENEXT_DETAIL_UNLIKELY(!child->descriptor->resume_as_child(child, nullptr))) {
                 root->current.MoveFrom(child->current);
                 root->state = state;
                 return true;
             }
         } MOVENEXT_DETAIL_CATCH_ALL {
-            failure.Catch();
+            failure.CatchUnlessReplaced();
         }
+        AdjustChain(root->chain);
         root->state = state;
-        return FinishStep(root, chain, resume, unwind, child, failure.Take());
+        return FinishStep(root, body, failure.bytes);
     }
 
     // Any step: goes on until a child or the root yields, or the root ends. An exception is left in `reason`.
-    // `stepped` is a child that has just been stepped, and did not yield.
-    static bool Run(Base* root, Node<T>*& chain, Resume resume, Unwind unwind, ResumeReason& reason,
-                    Node<T>* stepped = nullptr) noexcept {
+    MOVENEXT_DETAIL_INLINE static bool Run(Root* root, StepFunction<Base> body, ResumeReason& reason) noexcept {
         do {
             const int16_t state = Exchange(root->state, int16_t{kRunning});
-            if (stepped != nullptr) PopIfEnded(chain, Exchange<Node<T>*>(stepped, nullptr));
-            const bool yielded = RunChildren(*root, chain, reason);
+            const bool yielded = RunChildren(*root, reason);
             root->state = state;
             if (yielded) return true;
             MOVENEXT_DETAIL_TRY {
-                if (reason.Unwinds() ? unwind(root, reason, &chain) : resume(root, &chain)) return true;
+                if (reason.Unwinds() ? UnwindBody<Base>(root, body, reason) : body(root, nullptr)) return true;
             } MOVENEXT_DETAIL_CATCH_ALL {
                 reason.failure.Catch();
             }
-        } while (chain != nullptr);
+        } while (root->chain != nullptr);
         return false;
     }
 
+    MOVENEXT_DETAIL_NOINLINE static bool Unwind(Root* root, StepFunction<Base> body, ResumeReason& reason) {
+        return Run(root, body, reason);
+    }
+
 private:
-    MOVENEXT_DETAIL_NOINLINE static bool FinishStep(Base* root, Node<T>*& chain, Resume resume, Unwind unwind,
-                                                    Node<T>* child, PendingException::Bytes exception) {
+    MOVENEXT_DETAIL_NOINLINE static bool StepRoot(Root* root, StepFunction<Base> body) {
+        return body(root, nullptr) || (root->chain != nullptr && FinishStep(root, body, {}));
+    }
+
+    MOVENEXT_DETAIL_NOINLINE static bool FinishStep(Root* root, StepFunction<Base> body,
+                                                    PendingException::Bytes exception) {
         ResumeReason reason(kResume, exception);
-        const bool yielded = Run(root, chain, resume, unwind, reason, child);
+        const bool yielded = Run(root, body, reason);
         reason.failure.RethrowIfPending();
         return yielded;
     }
 
-    MOVENEXT_DETAIL_INLINE static bool RunChildren(Head<T>& root, Node<T>*& chain, ResumeReason& reason) {
-        while (Node<T>* const child = chain) {
+    MOVENEXT_DETAIL_INLINE static bool RunChildren(Root& root, ResumeReason& reason) {
+        while (Node<T>* const child = root.chain) {
             MOVENEXT_DETAIL_TRY {
-                if (child->Enter(reason, &chain)) {
+                if (MOVENEXT_DETAIL_UNLIKELY(reason.Unwinds()) ? UnwindChild(child, reason)
+                                                               : child->descriptor->resume_as_child(child, nullptr)) {
                     root.current.MoveFrom(child->current);
                     return true;
                 }
             } MOVENEXT_DETAIL_CATCH_ALL {
                 reason.failure.Catch();
             }
-            PopIfEnded(chain, child);
+            AdjustChain(root.chain);
         }
         return false;
     }
 
-    // One that has not ended has delegated, or its element has thrown while it was passed on.
-    MOVENEXT_DETAIL_INLINE static void PopIfEnded(Node<T>*& chain, Node<T>* child) {
-        if (chain != child || child->state > 0) return;
-        chain = child->parent;
-        child->Destroy();
+    static bool UnwindChild(Node<T>* child, ResumeReason& reason) {
+        const Descriptor<T>& descriptor = *child->descriptor;
+        if (!descriptor.delegates || child->state < 0) return descriptor.unwind(child, reason);
+        return UnwindBody(child, descriptor.resume_as_child, reason);
+    }
+
+    // After the innermost child has not yielded: it has ended, or delegated, or its element threw as it was passed on.
+    MOVENEXT_DETAIL_INLINE static void AdjustChain(Node<T>*& chain) {
+        Node<T>* const child = chain;
+        if (child->state <= 0) {
+            chain = child->parent;
+            child->Destroy();
+        } else if (Node<T>** const own = ChainOf(*child)) {
+            if (*own != nullptr) Push(chain, Exchange<Node<T>*>(*own, nullptr));
+        }
     }
 };
 
-template <>
-struct Delegation<true> {
-    template <class AnyEngine>
-    MOVENEXT_DETAIL_INLINE static bool Active(AnyEngine* engine) {
-        return *engine->Chain() != nullptr;
-    }
-    template <class AnyEngine>
-    MOVENEXT_DETAIL_INLINE static void Begin(AnyEngine* engine, void* child) {
-        *engine->Chain() = static_cast<Node<typename AnyEngine::T>*>(child);
-    }
-
-    // `outer` is the chain that this machine is a child on, or null.
-    template <class Driver, class AnyEngine, class T>
-    MOVENEXT_DETAIL_INLINE static bool Resume(AnyEngine& engine, Node<T>** outer) {
-        return Active(&engine) ? ResumeChild(&engine, outer) : ResumeBody<Driver>(engine, outer);
-    }
-    template <class Base, class P, class T = typename P::T>
-    MOVENEXT_DETAIL_INLINE static bool ResumeChild(Engine<Base, P>* engine, Node<T>** outer) {
-        if (outer != nullptr) return HandOver(*engine->Chain(), *outer);
-        return Step(engine);
-    }
-    template <class Base, class P, class T = typename P::T>
-    static bool Unwind(Engine<Base, P>* engine, ResumeReason& reason, Node<T>** outer) {
-        if (outer != nullptr) return HandOver(*engine->Chain(), *outer);
-        return ChainDriver<Base, T>::Run(engine, *engine->Chain(), engine->Resume, engine->Unwind, reason);
-    }
-
-private:
-    // These two are out of line, so that neither pays to save the other's registers.
-    template <class Driver, class AnyEngine, class T>
-    MOVENEXT_DETAIL_NOINLINE static bool ResumeBody(AnyEngine& engine, Node<T>** outer) {
-        return Driver::ResumeBody(engine, outer);
-    }
+struct DelegatingDriver : RegionDriver {
     template <class Base, class P>
-    MOVENEXT_DETAIL_NOINLINE static bool Step(Engine<Base, P>* engine) {
-        return ChainDriver<Base, typename P::T>::Step(engine, *engine->Chain(), engine->Resume, engine->Unwind);
+    MOVENEXT_DETAIL_INLINE static bool MoveNext(Engine<Base, P>& engine) {
+        return ChainDriver<Base, typename P::T>::MoveNext(&engine, Engine<Base, P>::Step);
     }
 
     template <class T>
-    MOVENEXT_DETAIL_INLINE static bool HandOver(Node<T>*& own, Node<T>*& outer) {
-        Push(outer, Exchange<Node<T>*>(own, nullptr));
-        return false;
+    static constexpr StepFunction<Node<T>> ResumeOfNode(StepFunction<Node<T>> /*step*/) {
+        return Resume<T>;
+    }
+
+    template <class Base, class P>
+    MOVENEXT_DETAIL_INLINE static bool Unwind(Engine<Base, P>& engine, ResumeReason& reason) {
+        return ChainDriver<Base, typename P::T>::Unwind(&engine, Engine<Base, P>::Step, reason);
+    }
+
+private:
+    template <class T>
+    static bool Resume(Node<T>* node, Unwinding* /*unwinding*/) {
+        return ChainDriver<Node<T>, T>::MoveNext(static_cast<Delegator<Node<T>, T>*>(node),
+                                                 node->descriptor->resume_as_child);
     }
 };
+
+// The stack that a CO_YIELD_FROM of `child` adds to the chain: a child that has started may have children of its own.
+template <class T>
+MOVENEXT_DETAIL_INLINE Node<T>* WithItsChildren(Node<T>* child) {
+    Node<T>** const own = child->state > 0 ? ChainOf(*child) : nullptr;
+    if (MOVENEXT_DETAIL_UNLIKELY(own != nullptr && *own != nullptr)) Push(child, Exchange<Node<T>*>(*own, nullptr));
+    return child;
+}
 
 }  // namespace detail
 }  // namespace movenext

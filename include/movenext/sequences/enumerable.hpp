@@ -17,7 +17,7 @@ struct LatePass {
     }
     decltype(declval<Foreach<Source>&>().Current()) Current() { return walk.Get().Current(); }
     void Dispose() {
-        if (walk.Full()) walk.Get().Dispose();
+        if (walk.Full()) DisposeIfAble(walk.Get(), Rank<1>());
     }
 
     OwnedOrBorrowed<Source> kept;

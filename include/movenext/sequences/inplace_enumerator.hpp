@@ -13,8 +13,8 @@ struct InPlace {
     static void GiveBack(void* /*node*/) {}
 };
 
-// A class of its own, so that the compiler's message shows both sizes. The extra word is for a machine's route, so that
-// `Bytes` need not allow for it.
+// A class of its own, so that the compiler's message shows both sizes. The extra word is for what a machine notes of
+// its regions, so that `Bytes` need not allow for it.
 template <size_t MachineBytes, size_t InplaceBytes>
 struct MachineFits {
     static_assert(MachineBytes <= InplaceBytes + sizeof(void*),
@@ -25,7 +25,7 @@ struct MachineFits {
 template <class AnyNode>
 struct Allocates : false_type {};
 template <class P>
-struct Allocates<MachineNode<P, InPlace>> : BoolConstant<(P::kMarks > kHasRegions)> {};
+struct Allocates<MachineNode<P, InPlace>> : BoolConstant<P::kAllocates> {};
 
 template <class T, size_t Bytes>
 class InplaceNode {

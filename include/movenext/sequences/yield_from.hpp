@@ -22,7 +22,7 @@ struct Child {
         using Element = decltype(declval<Walk&>().Current());
         using Passed = If<is_convertible<Element, T>::value, Element, Unreferenced<Element>&&>;
         MOVENEXT_DETAIL_BEGIN(TheFeatures, T, kept, literal, MOVENEXT_SLOT(Walk, walk))
-        MOVENEXT_DETAIL_FOREACH_OF(MOVENEXT_DETAIL_NEXT_NUMBER, walk, element, literal, kept.Get()) {
+        MOVENEXT_DETAIL_FOREACH(MOVENEXT_DETAIL_COUNTER, InSlot, movenext_switches, walk, element, literal, kept.Get()) {
             MOVENEXT_YIELD(static_cast<Passed>(element));
         }
         MOVENEXT_END
@@ -55,7 +55,7 @@ template <class T, class TheFeatures, class Source>
 MOVENEXT_DETAIL_INLINE Node<T>* NewChild(MaybeEvaluated<Source> source, bool literal) {
     Enumerator<T> child = Child<T, TheFeatures, Source>::From(static_cast<Source&&>(*source.source), literal);
     YieldTraits<T>::NoteChild(&Access::Inside(child));
-    return Access::Inside(child).Release();
+    return WithItsChildren(Access::Inside(child).Release());
 }
 
 }  // namespace detail
@@ -63,6 +63,7 @@ MOVENEXT_DETAIL_INLINE Node<T>* NewChild(MaybeEvaluated<Source> source, bool lit
 
 // clang-format off
 
+// Yields every element of another sequence, and takes it over if it is an enumerator.
 #define MOVENEXT_YIELD_FROM(...) MOVENEXT_DETAIL_YIELD_FROM(MOVENEXT_DETAIL_NEXT_NUMBER, #__VA_ARGS__, __VA_ARGS__)
 
 #ifndef MOVENEXT_NO_SHORT_MACROS
@@ -78,7 +79,7 @@ MOVENEXT_DETAIL_INLINE Node<T>* NewChild(MaybeEvaluated<Source> source, bool lit
         movenext_delegation.Use(); \
         movenext_context.child = ::movenext::detail::NewChild<MoveNextYielded, MoveNextFeatures>( \
             ::movenext::detail::Evaluated(__VA_ARGS__), MOVENEXT_DETAIL_IS_LITERAL(__VA_ARGS__)); \
-        MOVENEXT_DETAIL_SUSPEND \
+        MOVENEXT_DETAIL_SUSPEND(Delegated) \
     } while (false)
 
 // clang-format on

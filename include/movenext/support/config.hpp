@@ -132,17 +132,29 @@
 #define MOVENEXT_DETAIL_POP_WARNINGS
 #endif
 
+// A CO_FOREACH or a CO_SWITCH ends in an `else`, which draws a warning on a bare `if` of the user's around it.
+#if MOVENEXT_DETAIL_GCC_BEFORE(7)
+#define MOVENEXT_DETAIL_NO_DANGLING_ELSE_WARNING _Pragma("GCC diagnostic ignored \"-Wparentheses\"")
+#else
+#define MOVENEXT_DETAIL_NO_DANGLING_ELSE_WARNING _Pragma("GCC diagnostic ignored \"-Wdangling-else\"")
+#endif
+
 // g++ before 9 cannot tell two places in one expansion apart, so there the warnings are off for the whole body.
 #if MOVENEXT_DETAIL_GCC_BEFORE(9)
 #define MOVENEXT_DETAIL_WARNINGS_OFF
 #define MOVENEXT_DETAIL_WARNINGS_ON
-#define MOVENEXT_DETAIL_BODY_WARNINGS_OFF MOVENEXT_DETAIL_PUSH_WARNINGS
+#define MOVENEXT_DETAIL_BODY_WARNINGS_OFF MOVENEXT_DETAIL_PUSH_WARNINGS MOVENEXT_DETAIL_NO_DANGLING_ELSE_WARNING
 #define MOVENEXT_DETAIL_BODY_WARNINGS_ON MOVENEXT_DETAIL_POP_WARNINGS
 #else
 #define MOVENEXT_DETAIL_WARNINGS_OFF MOVENEXT_DETAIL_PUSH_WARNINGS
 #define MOVENEXT_DETAIL_WARNINGS_ON MOVENEXT_DETAIL_POP_WARNINGS
+#if MOVENEXT_DETAIL_GNU
+#define MOVENEXT_DETAIL_BODY_WARNINGS_OFF _Pragma("GCC diagnostic push") MOVENEXT_DETAIL_NO_DANGLING_ELSE_WARNING
+#define MOVENEXT_DETAIL_BODY_WARNINGS_ON MOVENEXT_DETAIL_POP_WARNINGS
+#else
 #define MOVENEXT_DETAIL_BODY_WARNINGS_OFF
 #define MOVENEXT_DETAIL_BODY_WARNINGS_ON
+#endif
 #endif
 
 // For whatever holds a static variable. g++ would export it as a "unique" symbol, which dlclose can never unload.

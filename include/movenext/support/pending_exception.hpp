@@ -17,6 +17,15 @@ public:
         void* words[sizeof(std::exception_ptr) / sizeof(void*)];
     };
 
+    // One with no destructor, for a holder that always takes the exception out again.
+    struct Unowned {
+        MOVENEXT_DETAIL_INLINE bool Pending() const { return bytes.words[0] != nullptr; }
+        MOVENEXT_DETAIL_INLINE Bytes Take() { return Exchange(bytes, Bytes()); }
+        // Inside a handler. What a clean-up threw while this exception passed has replaced it.
+        MOVENEXT_DETAIL_INLINE void CatchUnlessReplaced() { bytes = CaughtUnless(bytes); }
+        Bytes bytes;
+    };
+
     PendingException() = default;
     MOVENEXT_DETAIL_INLINE explicit PendingException(Bytes taken) : bytes_(taken) {}
     PendingException(const PendingException& other) { Set(other.Exception()); }
@@ -45,6 +54,12 @@ public:
         if (MOVENEXT_DETAIL_UNLIKELY(Pending())) Release(Take());
     }
 
+    // Takes the other's place, if there is another.
+    MOVENEXT_DETAIL_INLINE void ReplaceWith(Bytes later) noexcept {
+        PendingException other(later);
+        if (other.Pending()) TakeFrom(other);
+    }
+
     MOVENEXT_DETAIL_INLINE void RethrowIfPending() {
         if (MOVENEXT_DETAIL_UNLIKELY(Pending())) Rethrow();
     }
@@ -65,6 +80,9 @@ private:
         return bytes;
     }
     MOVENEXT_DETAIL_COLD static Bytes Caught(Bytes old) noexcept { return Replaced(old, std::current_exception()); }
+    MOVENEXT_DETAIL_COLD static Bytes CaughtUnless(Bytes later) noexcept {
+        return later.words[0] != nullptr ? later : Caught(later);
+    }
     MOVENEXT_DETAIL_COLD static void Release(Bytes old) noexcept { Replaced(old, nullptr); }
     [[noreturn]] MOVENEXT_DETAIL_COLD static void Throw(Bytes bytes) {
         std::rethrow_exception(PendingException(bytes).Exception());
@@ -78,6 +96,12 @@ private:
 class PendingException {
 public:
     struct Bytes {};
+    struct Unowned {
+        MOVENEXT_DETAIL_INLINE bool Pending() const { return false; }
+        MOVENEXT_DETAIL_INLINE Bytes Take() { return {}; }
+        MOVENEXT_DETAIL_INLINE void CatchUnlessReplaced() {}
+        Bytes bytes;
+    };
 
     PendingException() = default;
     MOVENEXT_DETAIL_INLINE explicit PendingException(Bytes /*taken*/) {}
@@ -86,7 +110,9 @@ public:
     MOVENEXT_DETAIL_INLINE void Catch() {}
     MOVENEXT_DETAIL_INLINE void Clear() {}
     MOVENEXT_DETAIL_INLINE void TakeFrom(PendingException& /*other*/) {}
+    MOVENEXT_DETAIL_INLINE void ReplaceWith(Bytes /*later*/) {}
     MOVENEXT_DETAIL_INLINE void RethrowIfPending() {}
+    MOVENEXT_DETAIL_INLINE void Rethrow() {}
 };
 
 #endif

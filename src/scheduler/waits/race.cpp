@@ -5,7 +5,7 @@ namespace movenext {
 namespace detail {
 namespace {
 
-bool ResumeWaitingBranch(Node<Yield>* node, Node<Yield>** /*chain*/) {
+bool ResumeWaitingBranch(Node<Yield>* node, Unwinding* /*unwinding*/) {
     node->state = node->state == kUnstarted ? int16_t{1} : int16_t{kFinished};
     return node->state > 0;
 }
@@ -17,7 +17,7 @@ constexpr Extension kIsWaitingBranch = ExtensionNamed("WaitingBranch");
 const void* FindInWaitingBranch(Extension extension) { return extension == kIsWaitingBranch ? "" : nullptr; }
 
 const Descriptor<Yield> kWaitingBranch = {ResumeWaitingBranch, UnwindTrivially<Yield>, Delete<Node<Yield>>,
-                                          WaitingBranchOrigin, FindInWaitingBranch};
+                                          WaitingBranchOrigin, FindInWaitingBranch, ResumeWaitingBranch, false};
 
 bool Unsuccessful(const Coroutine& coroutine) { return coroutine.Why() != Cause(); }
 

@@ -43,10 +43,7 @@ ListedThis ThisOf(Node<T>& node) {
 class Delegates {
 public:
     template <class T>
-    explicit Delegates(Node<T>& node) : operations_(&Of<T>::kOperations) {
-        const auto* chain = node.template Find<ChainFunctions<T>>();
-        if (chain != nullptr) chain_ = RawAddressOf(chain->innermost(&node));
-    }
+    explicit Delegates(Node<T>& node) : operations_(&Of<T>::kOperations), chain_(ChainOf(node)) {}
 
     // The three below take a child, which is null past the outermost.
     void* Innermost() const { return chain_ != nullptr ? operations_->innermost(chain_) : nullptr; }
@@ -73,7 +70,7 @@ private:
     };
 
     const Operations* operations_;
-    void* chain_ = nullptr;
+    void* chain_;
 };
 
 template <class T>

@@ -1,0 +1,71 @@
+// What the machine assumes of a compiler beyond the standard. tests/machine/assumptions_test.cpp checks each point.
+//
+// 1. __COUNTER__ goes up by one at each use.
+// 2. A closure holds what it captures and nothing else, so its size shows which marks its body has named.
+// 3. A closure that holds only `this` and marks can be made from the bytes of `this`.
+// 4. An exception_ptr can be moved as bytes, and its first word is null when it is: see support/pending_exception.hpp.
+#ifndef MOVENEXT_MACHINE_ASSUMPTIONS_HPP
+#define MOVENEXT_MACHINE_ASSUMPTIONS_HPP
+
+#include <movenext/support/meta.hpp>
+
+#ifdef __clang__
+#pragma clang system_header  // clang 22 and later warn of __COUNTER__ under -Wpedantic
+#endif
+
+// The source of state numbers.
+#define MOVENEXT_DETAIL_COUNTER __COUNTER__
+
+namespace movenext {
+namespace detail {
+
+// A machine has the data and the code for a kind of statement only if its body has one. So each such macro names a
+// mark, which the body's lambda then captures. Each mark is twice the size of the last.
+enum : size_t {
+    kHasTry = 1,
+    kHasLoops = 2,      // CO_FOREACH
+    kHasUsing = 4,      // CO_USING
+    kDelegates = 8,     // CO_YIELD_FROM
+    kHasSwitches = 16,  // CO_SWITCH, or a region in a slot
+    kAllMarks = 31
+};
+
+template <size_t Words>
+struct Mark {
+    MOVENEXT_DETAIL_INLINE void Use() const {}
+    void* unused[Words];
+};
+
+// `Outer` captures only what the body captures besides marks: `this`, or nothing.
+template <class Outer, class Body>
+struct MarksOf : integral_constant<size_t, sizeof(Body) / sizeof(void*) - sizeof(Outer) / sizeof(void*)> {
+    static_assert(MarksOf::value <= kAllMarks, "this compiler lays out a closure in a way that is not supported");
+};
+
+template <class Indices>
+struct CopiesOfPointer;
+template <size_t... Indices>
+struct CopiesOfPointer<IndexList<Indices...>> {
+    MOVENEXT_DETAIL_INLINE explicit CopiesOfPointer(void* pointer) : copies{((void)Indices, pointer)...} {}
+    void* copies[sizeof...(Indices)];
+};
+
+// A machine does not store its body's closure, and C++11 cannot construct one, so each step makes it in this union.
+// Every word gets `this`, so the order of the captures is no matter. Nothing reads a mark.
+template <class Body, bool HasThis>
+union Closure {
+    MOVENEXT_DETAIL_INLINE explicit Closure(void* self) : words(self) {}
+    CopiesOfPointer<typename IndicesBelow<sizeof(Body) / sizeof(void*)>::Type> words;
+    Body body;
+};
+template <class Body>
+union Closure<Body, false> {
+    MOVENEXT_DETAIL_INLINE explicit Closure(void* /*no_this*/) : nothing() {}
+    char nothing;
+    Body body;
+};
+
+}  // namespace detail
+}  // namespace movenext
+
+#endif

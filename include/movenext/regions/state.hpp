@@ -1,0 +1,105 @@
+// What a machine keeps for its regions. Each part takes room only in the machines whose bodies need it.
+#ifndef MOVENEXT_REGIONS_STATE_HPP
+#define MOVENEXT_REGIONS_STATE_HPP
+
+#include <movenext/machine/driver.hpp>
+
+namespace movenext {
+namespace detail {
+
+struct ScopeFunctions {
+    void (*destroy)(HeapScope* scope);
+    FindExtension find;
+};
+
+// The base of the state of a CO_USING or CO_FOREACH that has no slot. A machine lists them outermost first.
+struct HeapScope {
+    HeapScope* inner = nullptr;
+#if !MOVENEXT_FREESTANDING
+    const ScopeFunctions* functions = nullptr;
+#endif
+};
+
+// A body that has a CO_FOREACH carries room for two nested loops over containers, so that those allocate nothing.
+// Firmware has no RAM to spare for it.
+enum : size_t { kLoopRooms = MOVENEXT_FREESTANDING ? 0 : 2, kLoopRoomWords = 7 };
+
+// C++ cannot jump past a declaration, so a region with a variable has a switch of its own. Each switch stores its
+// inner region: the number of the region that is open directly inside it, or its own number if there is none.
+// A HeapScope holds its own. The machine has an array for the rest: the body's, one that all CO_SWITCHes share, and
+// one for each slot.
+enum : int { kInnerOfBody = 0, kInnerOfSwitches = 1, kInnerOfSlots = 2 };
+
+template <class... Fields>
+struct CountSlots : integral_constant<size_t, 0> {};
+template <class First, class... Rest>
+struct CountSlots<TypeList<First, Rest...>> : CountSlots<TypeList<Rest...>> {};
+template <class T, class... Rest>
+struct CountSlots<TypeList<Slot<T>, Rest...>> : integral_constant<size_t, 1 + CountSlots<TypeList<Rest...>>::value> {};
+
+template <class Fields, size_t Marks>
+constexpr size_t InnerRegionCount() {
+    return (Marks & kHasSwitches) != 0              ? kInnerOfSlots + CountSlots<FieldTypes<Fields>>::value
+           : (Marks & (kHasLoops | kHasUsing)) != 0 ? 1
+                                                    : 0;
+}
+
+// An array that may be empty, and is then null.
+template <class Element, size_t Count>
+struct Optional {
+    MOVENEXT_DETAIL_INLINE Element* Get() { return elements; }
+    Element elements[Count] = {};
+};
+template <class Element>
+struct Optional<Element, 0> {
+    MOVENEXT_DETAIL_INLINE Element* Get() { return nullptr; }
+};
+
+// Left as it is found, since clearing it would cost each new machine more than the rest of its construction.
+template <size_t Words>
+struct Rooms {
+    MOVENEXT_DETAIL_INLINE Rooms() {}  // NOLINT(modernize-use-equals-default): that would allow it to be cleared
+    MOVENEXT_DETAIL_INLINE void** Get() { return words; }
+    void* words[Words];
+};
+template <>
+struct Rooms<0> : Optional<void*, 0> {};
+
+// The regions around a yield, for a machine that is loaded there.
+struct SitePlace {
+    int open_try;
+    void (*enter_regions)(int16_t* inner_regions);
+};
+
+template <size_t Marks>
+using ScopeListOf = Optional<HeapScope*, (Marks & (kHasLoops | kHasUsing)) != 0 ? 1 : 0>;
+template <size_t Marks>
+using RoomsOf = Rooms<(Marks & kHasLoops) != 0 ? kLoopRooms * kLoopRoomWords : 0>;
+template <size_t Marks>
+using NoteOf = Optional<TryNote, (Marks & kHasTry) != 0 ? 1 : 0>;
+template <class Fields, size_t Marks>
+using InnerRegionsOf = Optional<int16_t, InnerRegionCount<Fields, Marks>()>;
+
+template <class Fields, size_t Marks>
+struct RegionState<Fields, Marks, true>
+    : ScopeListOf<Marks>, RoomsOf<Marks>, NoteOf<Marks>, InnerRegionsOf<Fields, Marks> {
+    MOVENEXT_DETAIL_INLINE HeapScope** Scopes() { return ScopeListOf<Marks>::Get(); }
+    MOVENEXT_DETAIL_INLINE void** LoopRooms() { return RoomsOf<Marks>::Get(); }
+    MOVENEXT_DETAIL_INLINE TryNote* Note() { return NoteOf<Marks>::Get(); }
+    MOVENEXT_DETAIL_INLINE int16_t* InnerRegions() { return InnerRegionsOf<Fields, Marks>::Get(); }
+
+    MOVENEXT_DETAIL_INLINE void CopyPlaceFrom(const RegionState& other) {
+        static_cast<NoteOf<Marks>&>(*this) = other;
+        static_cast<InnerRegionsOf<Fields, Marks>&>(*this) = other;
+    }
+
+    void Reopen(const SitePlace& place) {
+        if (TryNote* const note = Note()) note->open = static_cast<int16_t>(place.open_try);
+        if (int16_t* const inner_regions = InnerRegions()) place.enter_regions(inner_regions);
+    }
+};
+
+}  // namespace detail
+}  // namespace movenext
+
+#endif
