@@ -96,7 +96,7 @@ template <class T>
 bool Resume(Slot<T>& slot, bool disposing, Thrown* thrown = nullptr) {
     MOVENEXT_DETAIL_TRY {
         const bool goes_on = !disposing && (thrown == nullptr || !thrown->Pending());
-        if (goes_on && slot.Get().Changed() && !slot.Get().FollowChange(true)) Refuse(Cause::CollectionChanged);
+        if (goes_on && slot.Get().ElementMayBeGone() && !slot.Get().FollowChange(true)) Refuse(Cause::CollectionChanged);
     } MOVENEXT_DETAIL_CATCH_ALL {
         thrown->Catch();
     }
@@ -125,7 +125,7 @@ struct AnySlot {
 template <class T, class... Each>
 Slot<T>& SlotFor(AnySlot<Each...>& any) {
     if (any.scope == nullptr) any.scope = ScopeNode<T>::template Make<Features<Each...>, false>(nullptr);
-    any.destroy = ScopeNode<T>::template Destroy<false>;
+    any.destroy = ScopeNode<T>::Destroy;
     return static_cast<ScopeNode<T>*>(any.scope)->slot;
 }
 

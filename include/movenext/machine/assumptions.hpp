@@ -3,7 +3,8 @@
 // 1. __COUNTER__ goes up by one at each use.
 // 2. A closure holds what it captures and nothing else, so its size shows which marks its body has named.
 // 3. A closure that holds only `this` and marks can be made from the bytes of `this`.
-// 4. An exception_ptr can be moved as bytes, and its first word is null when it is: see support/pending_exception.hpp.
+// 4. What follows a Head lies at the same distance from it, whether or not a Link comes before it.
+// 5. An exception_ptr can be moved as bytes, and its first word is null when it is: see support/pending_exception.hpp.
 #ifndef MOVENEXT_MACHINE_ASSUMPTIONS_HPP
 #define MOVENEXT_MACHINE_ASSUMPTIONS_HPP
 
@@ -46,24 +47,37 @@ template <class Indices>
 struct CopiesOfPointer;
 template <size_t... Indices>
 struct CopiesOfPointer<IndexList<Indices...>> {
-    MOVENEXT_DETAIL_INLINE explicit CopiesOfPointer(void* pointer) : copies{((void)Indices, pointer)...} {}
-    void* copies[sizeof...(Indices)];
+    MOVENEXT_DETAIL_INLINE explicit CopiesOfPointer(const volatile void* pointer)
+        : copies{((void)Indices, pointer)...} {}
+    const volatile void* copies[sizeof...(Indices)];
 };
 
 // A machine does not store its body's closure, and C++11 cannot construct one, so each step makes it in this union.
 // Every word gets `this`, so the order of the captures is no matter. Nothing reads a mark.
 template <class Body, bool HasThis>
 union Closure {
-    MOVENEXT_DETAIL_INLINE explicit Closure(void* self) : words(self) {}
+    template <class Fields>
+    MOVENEXT_DETAIL_INLINE explicit Closure(const Fields& fields) : words(fields.movenext_this.target) {}
     CopiesOfPointer<typename IndicesBelow<sizeof(Body) / sizeof(void*)>::Type> words;
     Body body;
 };
 template <class Body>
 union Closure<Body, false> {
-    MOVENEXT_DETAIL_INLINE explicit Closure(void* /*no_this*/) : nothing() {}
+    template <class Fields>
+    MOVENEXT_DETAIL_INLINE explicit Closure(const Fields& /*fields*/) : nothing() {}
     char nothing;
     Body body;
 };
+
+// A body is compiled once, for the layout of a value, and a node is stepped by the same code. That needs the Itanium
+// ABI, and a Link that shifts the machine by a multiple of its alignment. Otherwise each Base has its own.
+#if defined(__GXX_ABI_VERSION) && !defined(_MSC_VER)
+template <class Base, class ValueBase, class Link, class Value>
+using SharedBase = If<sizeof(Link) % alignof(Value) == 0, ValueBase, Base>;
+#else
+template <class Base, class ValueBase, class Link, class Value>
+using SharedBase = Base;
+#endif
 
 }  // namespace detail
 }  // namespace movenext

@@ -10,8 +10,8 @@
 namespace movenext {
 namespace detail {
 
-// Why a body returned. Handled is the end of a CO_CATCH block.
-enum class Outcome : uint8_t { Ended, Yielded, Delegated, StrayJump, Handled };
+// Why a body returned. Handled is the end of a CO_CATCH block. SourceChanged is from a loop on the way in.
+enum class Outcome : uint8_t { Ended, Yielded, Delegated, Handled, SourceChanged };
 
 // The compiler prints this name when a body holds a plain `return`.
 struct Use_CO_YIELD_or_CO_BREAK_instead_of_return {
@@ -43,25 +43,38 @@ struct TryNote {
     uint16_t jumps = 0;  // for each finally block that is running, the Jump that follows it; and whether it is stopped
 };
 
+// Which part of which CO_TRY a body is in. The bit between the two numbers says that a region's clean-up has thrown.
+constexpr int32_t kCleanUpThrew = 0x8000;
+MOVENEXT_DETAIL_INLINE constexpr int32_t PartOf(int32_t open_try, int32_t handler) { return open_try << 16 | handler; }
+
+// A loop whose source has changed during a yield. `follow(walk)` is true if the body can safely go on.
+struct ChangedLoop {
+    void* walk;
+    bool (*follow)(void* walk);
+};
+
 struct HeapScope;
 struct Unwinding;
 
+// The type of `movenext_level`: what the innermost switch so far offers to a region directly inside it.
+struct Level {
+    int16_t* inner_region;   // see regions/state.hpp
+    HeapScope** next_scope;  // the link that holds, or will hold, a CO_USING or CO_FOREACH without a slot
+};
+
 // It is a local of the driver, which inlines the body, so an optimiser keeps it in registers and folds most of it away.
-struct ResumeContext {
+struct ResumeContext : Level {
     MOVENEXT_DETAIL_INLINE explicit ResumeContext(int state) : label(state) {}
 
-    MOVENEXT_DETAIL_INLINE void RethrowIfFailed() {
-        if (MOVENEXT_DETAIL_UNLIKELY(failure.Pending())) PendingException(failure.Take()).Rethrow();
+    // Leaves the body as if it had thrown this.
+    MOVENEXT_DETAIL_INLINE BodyResult Fail(Cause cause) {
+        refusal = cause;
+        return BodyResult(Outcome::Ended);
     }
 
-    // Before a yield, and wherever else the body may be left. The optimiser sees that only a goto can fail it.
-    MOVENEXT_DETAIL_INLINE void Check(int expected_part, int open_try) {
-        RethrowIfFailed();
-        if (MOVENEXT_DETAIL_UNLIKELY(part != expected_part)) {
-            note->open = static_cast<int16_t>(open_try);
-            Refuse(Cause::GotoOutOfTry);
-        }
-    }
+    // After a region's clean-up has thrown, or a goto has crossed a CO_TRY. The first leaves an exception, which is
+    // thrown in place of this. After the second, the try that the goto left is still open, and so still cleans up.
+    MOVENEXT_DETAIL_INLINE BodyResult FailInPart() { return Fail(Cause::GotoOutOfTry); }
 
     // Returns from a yield.
     template <class T, class Scope>
@@ -89,24 +102,22 @@ struct ResumeContext {
     MOVENEXT_DETAIL_INLINE bool StartsAtDefault() const { return !has_regions && !MOVENEXT_DETAIL_DROPS_LABELS; }
 
     int label;  // what the next switch looks for; 0 is the top of its block
-    int part = 0;
-    PendingException::Unowned failure = {};  // what a region's clean-up threw where it could not be thrown
+    int32_t part = 0;  // the kPart of the last label or CO_TRY that the body has passed
+    PendingException::Unowned failure = {};  // what a region's clean-up threw
+    Cause refusal = Cause();
     bool has_regions = false;
 
     // The rest is set only for a body with regions.
 
-    bool resuming;            // on the way in to `target`, as opposed to entering a region from above
+    bool entering;            // a region from above, as opposed to being on the way in to `target`
     bool suspended;           // on the way out from a yield, which leaves the regions open
-    bool collection_changed;  // a loop cannot be resumed, so `target` has become kLeave
     Jump jump;                // it rests at Break, since the user's `break` cannot set it
     int target;               // a yield, a CO_TRY or kLeave
     int clause;               // counts down to the CO_CATCH that is offered the exception
     TryNote* note;            // null if the body has no CO_TRY
-    int16_t* inner_regions;   // see RegionState
-    int16_t* inner_region;    // that of the innermost switch so far
     void** loop_rooms;        // the machine's own room for its outermost loops
-    HeapScope** scopes;       // the link that holds, or will hold, the next CO_USING or CO_FOREACH without a slot
     void* child;              // the node that a CO_YIELD_FROM delegates to
+    ChangedLoop changed;
     Unwinding* unwinding;     // null in an ordinary step
 };
 

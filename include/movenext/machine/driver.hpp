@@ -2,65 +2,89 @@
 #ifndef MOVENEXT_MACHINE_DRIVER_HPP
 #define MOVENEXT_MACHINE_DRIVER_HPP
 
-#include <movenext/machine/features.hpp>
 #include <movenext/machine/program.hpp>
 
 namespace movenext {
 namespace detail {
 
+template <class Base, class P>
+struct Engine;
+
+// The end of every machine. It counts as running meanwhile, in case a field's destructor reaches back to it.
+template <class T, class Fields>
+MOVENEXT_DETAIL_INLINE void Finish(Head<T>& head, Fields& fields) {
+    head.state = kRunning;
+    if (!is_trivially_destructible<Fields>::value) fields.~Fields();  // g++ counts even a trivial one as a store
+    head.current.ForgetReference();
+    head.state = kFinished;
+}
+
 // Drives a body without regions, which has nothing to clean up but its fields.
 struct PlainDriver {
-    template <class AnyEngine>
-    MOVENEXT_DETAIL_INLINE static bool Step(AnyEngine& engine, Unwinding* /*unwinding*/) {
-        struct FinishGuard {  // an exception ends the machine too
-            MOVENEXT_DETAIL_INLINE ~FinishGuard() {
-                if (MOVENEXT_DETAIL_UNLIKELY(outcome != Outcome::Yielded)) engine.Finish();
-            }
-            AnyEngine& engine;
-            Outcome& outcome;
-        };
-        Outcome outcome = Outcome::Ended;
-        {
-            const FinishGuard guard = {engine, outcome};
-            ResumeContext context(engine.state);
-            MOVENEXT_DETAIL_KEEP_LABEL(context);
-            outcome = engine.RunBody(context);
+    // One call of the body. No function stands between the two, since a compiler optimises the body again in each
+    // one that it is inlined through.
+    template <class Base, class P>
+    MOVENEXT_DETAIL_INLINE_STEP static bool Step(Head<typename P::T>* head, Unwinding* /*unwinding*/) {
+        auto* const self = static_cast<Engine<Base, P>*>(head);  // the gdb printers read a node's type from this name
+        // The first step shares the test for the rare states, which leaves every later step a straight path.
+        if (MOVENEXT_DETAIL_UNLIKELY(head->state <= (MOVENEXT_DETAIL_FOR_SPEED ? kUnstarted : kFinished))) {
+            const bool jumps = MOVENEXT_DETAIL_FOR_SPEED && is_same<Base, Node<typename P::T>>::value;
+            if (head->state < 0) return jumps ? RequireFinishedOutOfLine(head->state) : RequireFinished(head->state);
         }
-        if (MOVENEXT_DETAIL_UNLIKELY(outcome == Outcome::StrayJump)) Refuse(Cause::StrayJump);
-        return outcome == Outcome::Yielded;
+        ResumeContext context(head->state);
+        MOVENEXT_DETAIL_KEEP_LABEL(context);
+        {
+            FinishGuard<Engine<Base, P>> guard = {self};  // an exception ends the machine too
+            if (P::Observer::kObserves) P::Observer::See(self, Moment::Entering);
+            head->state = kRunning;
+            const typename P::TheClosure closure(self->GetFields());
+            const Outcome outcome = closure.body(*head, self->GetFields(), context).outcome;
+            if (!MOVENEXT_DETAIL_UNLIKELY(outcome != Outcome::Yielded)) {
+                if (P::Observer::kObserves) P::Observer::See(self, Moment::Yielded);
+                guard.engine = nullptr;
+                return true;
+            }
+        }
+        if (MOVENEXT_DETAIL_UNLIKELY(context.refusal != Cause())) Refuse(context.refusal);
+        return false;
     }
 
-    template <class AnyEngine>
-    MOVENEXT_DETAIL_INLINE static bool MoveNext(AnyEngine& engine) {
-        return engine.StepInline(nullptr);
-    }
-
-    // What a descriptor has as `resume`.
-    template <class T>
-    static constexpr StepFunction<Node<T>> ResumeOfNode(StepFunction<Node<T>> step) {
-        return step;
+    template <class Base, class P>
+    MOVENEXT_DETAIL_INLINE static bool MoveNext(Engine<Base, P>& engine) {
+        return Step<Base, P>(&engine, nullptr);
     }
 
     template <class AnyEngine>
     MOVENEXT_DETAIL_INLINE static bool Unwind(AnyEngine& engine, ResumeReason& /*reason*/) {
+        if (engine.state < 0) return RequireFinished(engine.state);
         engine.Finish();
         return false;
     }
 
     template <class AnyEngine>
-    MOVENEXT_DETAIL_INLINE static void Destroy(AnyEngine& engine) {
+    MOVENEXT_DETAIL_INLINE static void EndStarted(AnyEngine& engine) {
         engine.Finish();
     }
+
+private:
+    template <class AnyEngine>
+    struct FinishGuard {
+        MOVENEXT_DETAIL_INLINE ~FinishGuard() {
+            if (engine != nullptr) engine->Finish();
+        }
+        AnyEngine* engine;
+    };
 };
 
 struct RegionDriver;      // regions/driver.hpp
 struct DelegatingDriver;  // sequences/delegation.hpp
 
-// What a machine keeps for its regions: nothing, unless regions/state.hpp specialises it.
-template <class Fields, size_t Marks, bool HasRegions = Marks != 0>
-struct RegionState {
+// All of a machine but its fields, so that machines of one shape can share code. regions/state.hpp specialises it.
+template <class Base, class T, size_t Marks, size_t Slots, bool HasRegions = Marks != 0>
+struct Frame : Base {
+    Node<T>** Chain() { return nullptr; }
     HeapScope** Scopes() { return nullptr; }
-    MOVENEXT_DETAIL_INLINE void CopyPlaceFrom(const RegionState& /*other*/) {}
+    MOVENEXT_DETAIL_INLINE void CopyPlaceFrom(const Head<T>& /*other*/) {}
     void Reopen(const struct SitePlace& /*place*/) {}
 };
 
@@ -77,18 +101,15 @@ struct FieldStorage<Fields, true> : private Fields {
 // `Base` is Head<T> for a machine held as a value, and Node<T> for a type-erased one. The parts are bases so that the
 // empty ones take no room. The fields are alive while the state is neither finished nor moved from.
 template <class Base, class P>
-struct MOVENEXT_DETAIL_DEBUGGABLE Engine : If<(P::kMarks & kDelegates) != 0, Delegator<Base, typename P::T>, Base>,
-                                           RegionState<typename P::Fields, P::kMarks>,
+struct MOVENEXT_DETAIL_DEBUGGABLE Engine : Frame<Base, typename P::T, P::kMarks, P::kSlots>,
                                            FieldStorage<typename P::Fields> {
     using T = typename P::T;
     using Fields = typename P::Fields;
     using Driver = If<P::kMarks == 0, PlainDriver, If<(P::kMarks & kDelegates) == 0, RegionDriver, DelegatingDriver>>;
-    static constexpr size_t kMarks = P::kMarks;
-    using TheObserver = decltype(ObserverFor(declval<typename P::Features*>()));
     enum : bool {
         kHasFields = !is_empty<Fields>::value,
         kTrivialFields = is_trivially_destructible<Fields>::value,
-        kEndsTrivially = kTrivialFields && P::kMarks == 0 && !TheObserver::kObserves
+        kEndsTrivially = kTrivialFields && P::kMarks == 0 && !P::Observer::kObserves
     };
 
     // Finished, until it is given its fields.
@@ -96,61 +117,22 @@ struct MOVENEXT_DETAIL_DEBUGGABLE Engine : If<(P::kMarks & kDelegates) != 0, Del
 
     MOVENEXT_DETAIL_INLINE bool MoveNext() { return Driver::MoveNext(*this); }
 
-    // One call of the body. It is false after a CO_YIELD_FROM too, whose child it does not run.
-    MOVENEXT_DETAIL_INLINE bool StepInline(Unwinding* unwinding) {
-        // The first step shares the test for the rare states, which leaves every later step a straight path.
-        if (MOVENEXT_DETAIL_UNLIKELY(this->state <= (MOVENEXT_DETAIL_FOR_SPEED ? kUnstarted : kFinished))) {
-            const bool jumps = MOVENEXT_DETAIL_FOR_SPEED && is_same<Base, Node<T>>::value;
-            if (this->state < 0) return jumps ? RequireFinishedOutOfLine(this->state) : RequireFinished(this->state);
-        }
-        return Driver::Step(*this, unwinding);
-    }
-
-    MOVENEXT_DETAIL_INLINE Outcome RunBody(ResumeContext& context) {
-        if (TheObserver::kObserves) TheObserver::See(this, Moment::Entering);
-        this->state = kRunning;
-        const typename P::TheClosure closure(detail::ThisIn(&this->GetFields()));
-        const Outcome outcome = closure.body(*this, this->GetFields(), context).outcome;
-        if (TheObserver::kObserves && this->state > 0) {
-            TheObserver::See(this, outcome == Outcome::Yielded ? Moment::Yielded : Moment::Delegated);
-        }
-        return outcome;
-    }
-
-    // It counts as running while the fields are destroyed, in case a destructor reaches back to the machine.
     MOVENEXT_DETAIL_INLINE void Finish() {
         this->state = kRunning;
-        if (TheObserver::kObserves) TheObserver::See(this, Moment::Finishing);
-        if (!kTrivialFields) this->GetFields().~Fields();  // g++ counts even a trivial destructor as a store
-        this->current.ForgetReference();
-        this->state = kFinished;
+        if (P::Observer::kObserves) P::Observer::See(this, Moment::Finishing);
+        detail::Finish<T>(*this, this->GetFields());
     }
 
     // What its owner's destructor does.
     MOVENEXT_DETAIL_INLINE void EndLife() noexcept {
         if (this->state > 0) {
-            Driver::Destroy(*this);
+            Driver::EndStarted(*this);
         } else if (this->state == kUnstarted) {
             Finish();
         } else if (MOVENEXT_DETAIL_UNLIKELY(this->state == kRunning)) {
             Fatal(Cause::DestroyedWhileRunning);
         }
     }
-
-    // These two have the forms that a descriptor holds.
-    static bool Step(Base* base, Unwinding* unwinding) {
-        auto* self = static_cast<Engine*>(base);  // the gdb printers read a node's type from this name
-        return self->StepInline(unwinding);
-    }
-    static bool Unwind(Base* base, ResumeReason& reason) {
-        if (base->state < 0) return RequireFinished(base->state);
-        return Driver::Unwind(*static_cast<Engine*>(base), reason);
-    }
-
-    // Where it keeps the innermost child of a CO_YIELD_FROM, or null if it has none.
-    MOVENEXT_DETAIL_INLINE Node<T>** Chain() { return ChainIn(this); }
-    MOVENEXT_DETAIL_INLINE static Node<T>** ChainIn(Delegator<Base, T>* engine) { return &engine->chain; }
-    MOVENEXT_DETAIL_INLINE static Node<T>** ChainIn(void* /*engine*/) { return nullptr; }
 
     // A started machine may point into itself, unless all that it holds is numbers.
     MOVENEXT_DETAIL_INLINE void RequireMovable() const {

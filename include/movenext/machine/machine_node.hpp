@@ -22,6 +22,19 @@ void DestroyTrivially(Node<T>* node) {
     AnyMemory::GiveBack(node);
 }
 
+// All machines with regions share these two, since their Step does whatever depends on the body.
+template <class T, class Driver>
+bool UnwindRegions(Node<T>* node, ResumeReason& reason) {
+    return Driver::template UnwindWith<T>(*node, node->descriptor->resume_as_child, reason);
+}
+template <class T, class Driver, class AnyFrame, class AnyMemory>
+void DestroyRegions(Node<T>* node) {
+    if (node->state >= 0) {
+        Driver::template EndWith<Driver>(*static_cast<AnyFrame*>(node), node->descriptor->resume_as_child);
+    }
+    DestroyTrivially<T, AnyMemory>(node);
+}
+
 // The scheduler specialises this for the yield types of routines, to learn whose `this` they list.
 template <class T, class Fields, class = void>
 struct ThisWatcher {
@@ -51,6 +64,9 @@ struct MOVENEXT_DETAIL_DEBUGGABLE MachineNode final : Engine<Node<typename ThePr
     MachineNode(MachineNode&& other) : MachineNode() { this->MoveFrom(other); }
     MachineNode(const MachineNode& other) : MachineNode() { this->CopyFrom(other); }
 
+    static bool Unwind(Node<T>* node, ResumeReason& reason) {
+        return PlainDriver::Unwind(*static_cast<MachineNode*>(node), reason);
+    }
     static void Destroy(Node<T>* node) {
         auto* self = static_cast<MachineNode*>(node);
         self->EndLife();
@@ -63,24 +79,22 @@ struct MOVENEXT_DETAIL_DEBUGGABLE MachineNode final : Engine<Node<typename ThePr
         return P::Features::template FindForMachine<MachineNode>(extension);
     }
 
-    // Only the chosen function of each pair is compiled.
-    static constexpr Descriptor<T> Describe(true_type /*ends_trivially*/, FindExtension find) {
-        return {MachineNode::Step,
-                UnwindTrivially<T>,
-                DestroyTrivially<T, typename Storage::template For<MachineNode>>,
-                P::Fields::movenext_origin,
-                find,
-                MachineNode::Step,
-                false};
+    // Only the chosen overload is compiled.
+    using Driver = typename MachineNode::Driver;
+    static constexpr Descriptor<T> Describe(PlainDriver* /*driver*/, true_type /*ends_trivially*/, FindExtension find) {
+        return {PlainDriver::Step<Node<T>, P>, UnwindTrivially<T>,
+                DestroyTrivially<T, typename Storage::template For<MachineNode>>, P::Fields::movenext_origin, find,
+                PlainDriver::Step<Node<T>, P>, false};
     }
-    static constexpr Descriptor<T> Describe(false_type /*ends_trivially*/, FindExtension find) {
-        return {MachineNode::Driver::template ResumeOfNode<T>(MachineNode::Step),
-                MachineNode::Unwind,
-                Destroy,
-                P::Fields::movenext_origin,
-                find,
-                MachineNode::Step,
-                (P::kMarks & kDelegates) != 0};
+    static constexpr Descriptor<T> Describe(PlainDriver* /*driver*/, false_type /*ends_trivially*/, FindExtension find) {
+        return {PlainDriver::Step<Node<T>, P>, Unwind, Destroy, P::Fields::movenext_origin, find,
+                PlainDriver::Step<Node<T>, P>, false};
+    }
+    static constexpr Descriptor<T> Describe(void* /*driver*/, false_type /*ends_trivially*/, FindExtension find) {
+        return {Driver::template ResumeOfNode<T>(Driver::template StepOf<Node<T>, P>()), UnwindRegions<T, Driver>,
+                DestroyRegions<T, Driver, Frame<Node<T>, T, P::kMarks, P::kSlots>,
+                               typename Storage::template For<MachineNode>>,
+                P::Fields::movenext_origin, find, Driver::template StepOf<Node<T>, P>(), (P::kMarks & kDelegates) != 0};
     }
     static constexpr FindExtension Finder(true_type /*has_extensions*/) { return Find; }
     static constexpr FindExtension Finder(false_type /*has_extensions*/) { return nullptr; }
@@ -90,7 +104,7 @@ struct MOVENEXT_DETAIL_DEBUGGABLE MachineNode final : Engine<Node<typename ThePr
 
 template <class P, class Storage>
 const Descriptor<typename P::T> MachineNode<P, Storage>::kDescriptor =
-    Describe(BoolConstant<MachineNode::kEndsTrivially>(),
+    Describe(static_cast<Driver*>(nullptr), BoolConstant<MachineNode::kEndsTrivially>(),
              Finder(BoolConstant<P::Features::kCount != 0 || Watcher::kWatches>()));
 
 }  // namespace detail

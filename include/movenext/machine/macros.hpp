@@ -49,7 +49,7 @@
 #define MOVENEXT_END \
                 MOVENEXT_BREAK; \
             } while (false); \
-            return ::movenext::detail::BodyResult(::movenext::detail::Outcome::StrayJump); \
+            return movenext_context.Fail(::movenext::Cause::StrayJump); \
         }; \
     }; \
     MOVENEXT_DETAIL_BODY_WARNINGS_ON
@@ -69,7 +69,8 @@
 // The rest is private.
 
 #define MOVENEXT_DETAIL_SCOPE decltype(movenext_scope)
-#define MOVENEXT_DETAIL_LABEL(number) static_cast<typename MOVENEXT_DETAIL_SCOPE::Label>(number)
+#define MOVENEXT_DETAIL_LABEL(number) \
+    static_cast<typename MOVENEXT_DETAIL_SCOPE::Label>(int{number} ^ MOVENEXT_DETAIL_SCOPE::kFlip)
 
 // Yields and regions count from their CO_BEGIN, so they have the same numbers in every file that includes the function.
 #define MOVENEXT_DETAIL_NEXT_NUMBER (MOVENEXT_DETAIL_COUNTER - movenext_base)
@@ -96,8 +97,11 @@
     MOVENEXT_DETAIL_NOTE(movenext_state, text) \
     MOVENEXT_DETAIL_CHECK_PART
 
-// `part` follows the CO_TRY that the body is in, so only a goto makes it disagree. An optimiser removes both.
-#define MOVENEXT_DETAIL_CHECK_PART movenext_context.Check(MOVENEXT_DETAIL_SCOPE::kPart, MOVENEXT_DETAIL_SCOPE::kTry);
+// `part` follows the CO_TRY that the body is in, so only a goto or a clean-up that throws can make it disagree.
+// Where there is neither, an optimiser removes this.
+#define MOVENEXT_DETAIL_CHECK_PART \
+    if (MOVENEXT_DETAIL_UNLIKELY(movenext_context.part != MOVENEXT_DETAIL_SCOPE::kPart)) \
+        return movenext_context.FailInPart();
 
 // Describes a yield to the features that ask. It makes no code.
 #define MOVENEXT_DETAIL_NOTE(state, text) \
@@ -139,12 +143,13 @@
                 ::movenext::detail::ResumeContext& movenext_context) \
                 MOVENEXT_DETAIL_INLINE_BODY -> ::movenext::detail::BodyResult { \
             ::movenext::detail::BodyScope movenext_scope; \
+            const ::movenext::detail::Level& movenext_level MOVENEXT_DETAIL_UNUSED = movenext_context; \
             MOVENEXT_DETAIL_EACH(MOVENEXT_DETAIL_ALIAS, entries) \
             MOVENEXT_DETAIL_WARNINGS_ON \
-            do switch (MOVENEXT_DETAIL_LABEL(movenext_context.label)) { \
-            default: \
+            do switch (static_cast< ::movenext::detail::CaseLabel>(movenext_context.label)) { \
+            MOVENEXT_DETAIL_RARE_LABEL default: \
                 if (!movenext_context.StartsAtDefault()) return movenext_context.Miss(); \
-                if (false) { case MOVENEXT_DETAIL_LABEL(0):; }
+                if (false) { MOVENEXT_DETAIL_RARE_LABEL case MOVENEXT_DETAIL_LABEL(0): movenext_context.part = 0; }
 
 #define MOVENEXT_DETAIL_MARK(kind, name) ::movenext::detail::Mark< ::movenext::detail::kind> name MOVENEXT_DETAIL_UNUSED
 

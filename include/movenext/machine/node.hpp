@@ -22,18 +22,18 @@ template <class T>
 struct Node;
 
 // Runs a machine, and is true if it yielded. `unwinding` is null unless the driver of regions is calling again.
-template <class Base>
-using StepFunction = bool (*)(Base* machine, Unwinding* unwinding);
+template <class T>
+using StepFunction = bool (*)(Head<T>* machine, Unwinding* unwinding);
 
 // One constant for each coroutine.
 template <class T>
 struct Descriptor {
-    StepFunction<Node<T>> resume;
+    StepFunction<T> resume;
     bool (*unwind)(Node<T>* node, ResumeReason& reason);  // true if it caught the exception and yielded
     void (*destroy)(Node<T>* node);                       // disposes it first
     Origin (*origin)();
     FindExtension find;                     // null when there are none
-    StepFunction<Node<T>> resume_as_child;  // of a CO_YIELD_FROM: see sequences/delegation.hpp
+    StepFunction<T> resume_as_child;  // of a CO_YIELD_FROM: see sequences/delegation.hpp
     bool delegates;                         // the node is a Delegator
 };
 
@@ -82,10 +82,16 @@ struct Delegator : Base {
     Node<T>* chain = nullptr;  // the innermost child
 };
 
+// The chain of a Delegator with either Base: see assumptions.hpp.
+template <class T>
+MOVENEXT_DETAIL_INLINE Node<T>*& ChainAfter(Head<T>& head) {
+    return static_cast<Delegator<Head<T>, T>&>(head).chain;
+}
+
 // Null if the node has no CO_YIELD_FROM.
 template <class T>
 MOVENEXT_DETAIL_INLINE Node<T>** ChainOf(Node<T>& node) {
-    return node.descriptor->delegates ? &static_cast<Delegator<Node<T>, T>&>(node).chain : nullptr;
+    return node.descriptor->delegates ? &ChainAfter<T>(node) : nullptr;
 }
 
 // The extension of a node that stands for another.

@@ -3,25 +3,28 @@
 #define MOVENEXT_MACHINE_PROGRAM_HPP
 
 #include <movenext/machine/assumptions.hpp>
-#include <movenext/machine/context.hpp>
+#include <movenext/machine/features.hpp>
 #include <movenext/machine/fields.hpp>
 
 namespace movenext {
 namespace detail {
 
-template <class Fields>
-MOVENEXT_DETAIL_INLINE auto ThisIn(Fields* fields) -> decltype(RawAddressOf(fields->movenext_this)) {
-    return const_cast<void*>(static_cast<const volatile void*>(fields->movenext_this.target));
-}
-MOVENEXT_DETAIL_INLINE nullptr_t ThisIn(const void* /*fields_without_this*/) { return nullptr; }
+template <class Types>
+struct CountSlots : integral_constant<size_t, 0> {};
+template <class First, class... Rest>
+struct CountSlots<TypeList<First, Rest...>> : CountSlots<TypeList<Rest...>> {};
+template <class T, class... Rest>
+struct CountSlots<TypeList<Slot<T>, Rest...>> : integral_constant<size_t, 1 + CountSlots<TypeList<Rest...>>::value> {};
 
 template <class Yielded, class TheFields, class Body, class TheFeatures, size_t Marks>
 struct Program {
     using T = Yielded;
     using Fields = TheFields;
     using Features = TheFeatures;
+    using Observer = decltype(ObserverFor(declval<Features*>()));
     using TheClosure = Closure<Body, sizeof(Body) / sizeof(void*) != Marks && !is_empty<Body>::value>;
     static constexpr size_t kMarks = Marks;
+    static constexpr size_t kSlots = CountSlots<If<(Marks & kHasSwitches) != 0, FieldTypes<Fields>, void>>::value;
     static constexpr bool kAllocates = (Marks & (kHasLoops | kHasUsing | kDelegates)) != 0;
 };
 

@@ -18,15 +18,17 @@ enum class Block : uint8_t { Body, Try, Finally, Catch, Switch, Loop, Using, InS
 struct BodyScope {
     using Label = CaseLabel;
     enum : int {
+        kFlip = 0,       // the bits in which a label here differs from its number
         kSwitch = 0,     // the number of the region whose switch has the labels here
         kOutermost = 0,  // the number of the outermost region with a switch
         kTry = 0,        // the CO_TRY that would handle an exception here
-        kPart = 0,       // the innermost CO_TRY, negated in its handlers
+        kHandler = 0,    // the CO_TRY whose handler is around, if that is nearer than kTry
         kDepth = 0,      // how many regions are around
         kLoops = 0,      // how many of them are loops without a slot
         kSlots = 0,      // are in a slot
         kFinallies = 0   // are finally blocks
     };
+    static constexpr int32_t kPart = 0;  // kTry and kHandler as one number
     static constexpr Block kBlock = Block::Body;
     static constexpr bool kInHandler = false;
 };

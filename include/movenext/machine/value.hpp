@@ -62,7 +62,7 @@ public:
 
     void Dispose() {
         ResumeReason reason(kDispose);
-        if (inside_.state != kMovedFrom) Inside::Unwind(&inside_, reason);
+        if (inside_.state != kMovedFrom) Inside::Driver::Unwind(inside_, reason);
         reason.failure.RethrowIfPending();
     }
 

@@ -20,50 +20,54 @@ struct RegionScope : BodyScope {
 
     using Label = If<kHasSwitch, CaseLabel, typename Outer::Label>;
     enum : int {
+        kFlip = kHasSwitch ? 0 : int{Outer::kFlip},
         kSwitch = kHasSwitch ? Number : int{Outer::kSwitch},
         kOutermost = Outer::kOutermost != 0 ? int{Outer::kOutermost} : int{kSwitch},
         kTry = Kind == Block::Try || Kind == Block::Catch ? Number : int{Outer::kTry},
-        kPart = Kind == Block::Try ? Number : (kIsHandler ? -Number : int{Outer::kPart}),
+        kHandler = Kind == Block::Try ? 0 : (kIsHandler ? Number : int{Outer::kHandler}),
         kDepth = Outer::kDepth + 1,
         kLoops = Outer::kLoops + (Kind == Block::Loop ? 1 : 0),
         kSlots = Outer::kSlots + (Kind == Block::InSlot ? 1 : 0),
         kFinallies = Outer::kFinallies + (Kind == Block::Finally ? 1 : 0)
     };
+    static constexpr int32_t kPart = PartOf(kTry, kHandler);
     static constexpr Block kBlock = Kind;
     static constexpr bool kInHandler = kIsHandler || Outer::kInHandler;
 };
 
-// Keeps the inner regions true while a region with a switch is open. It is made again at each resumption.
-class Level {
+// The level of a region with a switch. It is made again at each resumption, and its destructor closes the region.
+class RegionLevel : public Level {
 public:
-    MOVENEXT_DETAIL_INLINE Level(ResumeContext& context, int number, int16_t* own) : outer_(context.inner_region) {
-        if (!context.resuming) *outer_ = *own = static_cast<int16_t>(number);
-        context.inner_region = own;
+    // Lets it be declared in the condition of a switch.
+    MOVENEXT_DETAIL_INLINE operator int() const { return 0; }
+
+protected:
+    MOVENEXT_DETAIL_INLINE RegionLevel(ResumeContext& context, const Level& outer, int outer_number, int number)
+        : context_(context), outer_(outer), outer_number_(outer_number), number_(number) {}
+
+    MOVENEXT_DETAIL_INLINE void NoteEntered() const { *outer_.inner_region = *inner_region = static_cast<int16_t>(number_); }
+
+    // False if the region stays open: at a yield, and while a CO_TRY inside it has handlers to run.
+    MOVENEXT_DETAIL_INLINE bool NoteLeft() const {
+        if (context_.suspended || context_.part >= PartOf(number_ + 1, 0)) return false;
+        *outer_.inner_region = static_cast<int16_t>(outer_number_);
+        return true;
     }
 
-    // A region stays open at a yield, and while a CO_TRY inside it has handlers to run.
-    MOVENEXT_DETAIL_INLINE static bool StaysOpen(const ResumeContext& context, int number) {
-        return context.suspended || (context.note != nullptr && context.note->open > number);
-    }
-
-    MOVENEXT_DETAIL_INLINE void Close(ResumeContext& context, int outer_number) const {
-        *outer_ = static_cast<int16_t>(outer_number);
-        context.inner_region = outer_;
-    }
-
-private:
-    int16_t* outer_;
+    ResumeContext& context_;
+    const Level& outer_;
+    int outer_number_;
+    int number_;
 };
 
-// The label for the switch of the region that was opened last.
-MOVENEXT_DETAIL_INLINE CaseLabel LabelInRegion(ResumeContext& context, int number) {
-    if (!context.resuming) return CaseLabel();
-    ChooseLabel(context, number);
-    if (MOVENEXT_DETAIL_FOR_SPEED && context.label <= 0) MOVENEXT_DETAIL_UNREACHABLE();
+// The label for a region's own switch.
+MOVENEXT_DETAIL_INLINE CaseLabel LabelInRegion(ResumeContext& context, const Level& level, int number) {
+    if (context.entering) return CaseLabel();
+    ChooseLabel(context, *level.inner_region, number);
     return static_cast<CaseLabel>(context.label);
 }
 
-// In `resuming ? Unevaluated() : Evaluated(expression)`, the result has the expression's type even when
+// In `entering ? Evaluated(expression) : Unevaluated()`, the result has the expression's type even when
 // the expression is not run. Unlike decltype, this works on one that holds a lambda.
 struct Unevaluated {};
 
@@ -92,16 +96,21 @@ MOVENEXT_DETAIL_INLINE MaybeEvaluated<Element[N]> Evaluated(Element (&&list)[N])
 #define MOVENEXT_DETAIL_REGION_SCOPE(number, kind) \
     ::movenext::detail::RegionScope<MOVENEXT_DETAIL_SCOPE, number, ::movenext::detail::Block::kind>
 
-// The condition of an `if` whose `else` has the region's label, so that only the code above passes through it.
-#define MOVENEXT_DETAIL_ENTER(mark) (mark.Use(), movenext_context.resuming = false)
+// A region's label in the switch around it. Only the code above passes through the two conditions. Only a goto reaches
+// `afterwards`.
+#define MOVENEXT_DETAIL_REGION_LABEL(number, use_mark, afterwards) \
+    MOVENEXT_DETAIL_BEFORE_REGION(number) \
+    MOVENEXT_DETAIL_CHECK_PART \
+    else if (use_mark, movenext_context.entering = true, false) { afterwards } \
+    else case MOVENEXT_DETAIL_LABEL(number):
 
 #define MOVENEXT_DETAIL_SOURCE(...) \
-    (movenext_context.resuming ? ::movenext::detail::Unevaluated() : ::movenext::detail::Evaluated(__VA_ARGS__))
+    (movenext_context.entering ? ::movenext::detail::Evaluated(__VA_ARGS__) : ::movenext::detail::Unevaluated())
 
 // A block with a switch of its own, inside a `do` that takes the user's `break` and `continue`.
 #define MOVENEXT_DETAIL_BLOCK(number) \
-    switch (::movenext::detail::LabelInRegion(movenext_context, number)) \
-    default: do { \
+    switch (::movenext::detail::LabelInRegion(movenext_context, movenext_level, number)) \
+    MOVENEXT_DETAIL_RARE_LABEL default: do { \
         return movenext_context.Miss(); \
     case MOVENEXT_DETAIL_LABEL(0):;
 

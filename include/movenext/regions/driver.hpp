@@ -1,4 +1,5 @@
 // Drives a body that has regions. A step that yields is as direct as a plain one, and unwinding.hpp does the rest.
+// Step is the only function that is compiled for each body.
 #ifndef MOVENEXT_REGIONS_DRIVER_HPP
 #define MOVENEXT_REGIONS_DRIVER_HPP
 
@@ -9,108 +10,125 @@ namespace movenext {
 namespace detail {
 
 // What the switch of region `number` looks for on the way to the target.
-MOVENEXT_DETAIL_INLINE void ChooseLabel(ResumeContext& context, int number) {
-    const int inner = *context.inner_region;
-    context.label = inner == number ? context.target : inner;
+MOVENEXT_DETAIL_INLINE void ChooseLabel(ResumeContext& context, int inner_region, int number) {
+    context.label = inner_region == number ? context.target : inner_region;
+    if (MOVENEXT_DETAIL_FOR_SPEED && number != 0 && context.label <= 0) MOVENEXT_DETAIL_UNREACHABLE();
     MOVENEXT_DETAIL_KEEP_LABEL(context);
 }
 
-// The refusal as an exception to throw later, unless there is one already.
-MOVENEXT_DETAIL_COLD inline PendingException::Bytes Refusal(Cause cause, PendingException::Unowned failure) noexcept {
-    MOVENEXT_DETAIL_TRY {
-        Refuse(cause);
-    } MOVENEXT_DETAIL_CATCH_ALL {
-        failure.CatchUnlessReplaced();
-    }
-    return failure.bytes;
-}
-
 struct RegionDriver {
+    // One call of the body. It is false after a CO_YIELD_FROM too, whose child it does not run. `self` may have
+    // another Base than this says, so only its parts are used: see SharedBase.
     template <class Base, class P>
-    MOVENEXT_DETAIL_INLINE static bool Step(Engine<Base, P>& engine, Unwinding* unwinding) {
-        ResumeContext context(engine.state);
-        context.has_regions = context.resuming = true;
-        context.suspended = context.collection_changed = false;
+    static bool Step(Head<typename P::T>* head, Unwinding* unwinding) {
+        auto* const self = static_cast<Engine<Base, P>*>(head);  // the gdb printers read a node's type from this name
+        if (MOVENEXT_DETAIL_UNLIKELY(head->state < 0)) return RequireFinishedOutOfLine(head->state);
+        typename P::Fields& fields = self->GetFields();
+        ResumeContext context(head->state);
+        context.has_regions = true;
+        context.entering = false;
+        context.suspended = false;
         context.jump = Jump::Break;
         context.target = context.label;
         context.clause = 0;
-        context.note = engine.Note();
-        context.inner_region = context.inner_regions = engine.InnerRegions();
-        context.loop_rooms = engine.LoopRooms();
-        context.scopes = engine.Scopes();
         context.unwinding = unwinding;
-        if (context.inner_region != nullptr) ChooseLabel(context, 0);
+        if (P::kMarks & kHasTry) context.part = PartOf((context.note = self->Note())->open, 0);
+        if (P::kMarks & kHasLoops) context.loop_rooms = self->LoopRooms();
+        context.next_scope = (P::kMarks & (kHasLoops | kHasUsing)) != 0 ? self->Scopes() : nullptr;
+        context.inner_region = nullptr;
+        if (P::kMarks & (kHasLoops | kHasUsing | kHasSwitches)) {
+            ChooseLabel(context, *(context.inner_region = self->InnerRegions()), 0);
+        }
 
+        Outcome outcome = Outcome::Ended;
         MOVENEXT_DETAIL_TRY {
-            const Outcome outcome = engine.RunBody(context);
-            if (outcome == Outcome::Yielded) return true;
-            if ((P::kMarks & kDelegates) != 0 && outcome == Outcome::Delegated) {
-                *engine.Chain() = static_cast<Node<typename P::T>*>(context.child);
-                return false;
+            if (P::Observer::kObserves) P::Observer::See(self, Moment::Entering);
+            head->state = kRunning;
+            const typename P::TheClosure closure(fields);
+            outcome = closure.body(*head, fields, context).outcome;
+            if (P::Observer::kObserves && head->state > 0) {
+                P::Observer::See(self, outcome == Outcome::Yielded ? Moment::Yielded : Moment::Delegated);
             }
-            if (outcome == Outcome::StrayJump) Refuse(Cause::StrayJump);
+            if (outcome == Outcome::Yielded) return true;
         } MOVENEXT_DETAIL_CATCH_ALL {
             context.failure.CatchUnlessReplaced();
         }
 
-        if (context.collection_changed) context.failure.bytes = Refusal(Cause::CollectionChanged, context.failure);
-        const int open_try = (P::kMarks & kHasTry) != 0 ? context.note->open : 0;
-        if (open_try == 0) engine.Finish();
-        if (open_try == 0 && !context.failure.Pending()) return false;
-        return AfterLeaving<Base>(&engine, unwinding, Engine<Base, P>::Step, open_try, context.failure.bytes);
+        if ((P::kMarks & kDelegates) != 0 && outcome == Outcome::Delegated) {
+            ChainAfter(*head) = static_cast<Node<typename P::T>*>(context.child);
+            return false;
+        }
+        if (outcome == Outcome::SourceChanged) {
+            head->state = static_cast<int16_t>(context.target);
+            return ResumeAfterChange(head, Step<Base, P>, context.changed.walk, context.changed.follow);
+        }
+        if ((P::kMarks & kHasTry) == 0 || context.note->open == 0) {
+            P::Observer::kObserves ? self->Finish() : detail::Finish(*head, fields);
+        }
+        if (P::kMarks & kHasTry) {
+            return AfterLeaving(head, unwinding, Step<Base, P>, *context.note, context.failure.bytes, context.refusal);
+        }
+        return (context.failure.Pending() || context.refusal != Cause()) &&
+               ThrowFailure(context.failure.bytes, context.refusal);
+    }
+
+    // The Step that a value and a node of one body share, where their layouts allow.
+    template <class Base, class P>
+    MOVENEXT_DETAIL_INLINE static constexpr StepFunction<typename P::T> StepOf() {
+        using Value = Head<typename P::T>;
+        using Shared = SharedBase<Base, Value, Link<typename P::T>, Engine<Value, P>>;
+        return Step<If<P::Observer::kObserves, Base, Shared>, P>;
     }
 
     template <class Base, class P>
     MOVENEXT_DETAIL_INLINE static bool MoveNext(Engine<Base, P>& engine) {
-        return Engine<Base, P>::Step(&engine, nullptr);
-    }
-
-    template <class T>
-    static constexpr StepFunction<Node<T>> ResumeOfNode(StepFunction<Node<T>> step) {
-        return step;
+        return StepOf<Base, P>()(&engine, nullptr);
     }
 
     template <class Base, class P>
     MOVENEXT_DETAIL_INLINE static bool Unwind(Engine<Base, P>& engine, ResumeReason& reason) {
-        return UnwindBody<Base>(&engine, Engine<Base, P>::Step, reason);
+        return UnwindWith<typename P::T>(engine, StepOf<Base, P>(), reason);
     }
 
     template <class Base, class P>
-    MOVENEXT_DETAIL_INLINE static void Destroy(Engine<Base, P>& engine) noexcept {
-#if !MOVENEXT_FREESTANDING
-        if (MOVENEXT_DETAIL_UNLIKELY(ThisThread().skip_finally_blocks) &&
-            IsSkipped(static_cast<Head<typename P::T>*>(&engine))) {
-            if (engine.Chain() != nullptr) DestroyStack(*engine.Chain());
-            if (engine.Scopes() != nullptr) DestroyScopes(*engine.Scopes());
-            return engine.Finish();
-        }
-#endif
-        DisposeInDestructor<Base>(&engine, Engine<Base, P>::Unwind);
+    MOVENEXT_DETAIL_INLINE static void EndStarted(Engine<Base, P>& engine) noexcept {
+        EndWith<typename Engine<Base, P>::Driver>(engine, StepOf<Base, P>());
     }
 
-private:
-    template <class Base>
-    MOVENEXT_DETAIL_NOINLINE static void DisposeInDestructor(Base* machine,
-                                                             bool (*unwind)(Base*, ResumeReason&)) noexcept {
+    // The rest know a body only by its Step.
+
+    template <class T>
+    MOVENEXT_DETAIL_INLINE static bool UnwindWith(Head<T>& head, StepFunction<T> step, ResumeReason& reason) {
+        return head.state < 0 ? RequireFinished(head.state) : UnwindBody(&head, step, reason);
+    }
+
+    template <class T>
+    static constexpr StepFunction<T> ResumeOfNode(StepFunction<T> step) {
+        return step;
+    }
+
+    // Disposes a machine that is being destroyed.
+    template <class Driver, class Base, class T, size_t Marks, size_t Slots>
+    MOVENEXT_DETAIL_NOINLINE static void EndWith(Frame<Base, T, Marks, Slots>& frame, StepFunction<T> step) noexcept {
+#if !MOVENEXT_FREESTANDING
+        if (MOVENEXT_DETAIL_UNLIKELY(ThisThread().skip_finally_blocks) && IsSkipped(static_cast<Head<T>*>(&frame))) {
+            frame.DropRegions();
+        }
+#endif
         MOVENEXT_DETAIL_TRY {
             ResumeReason reason(kDispose);
-            unwind(machine, reason);
+            Driver::template UnwindWith<T>(frame, step, reason);
             reason.failure.RethrowIfPending();
         } MOVENEXT_DETAIL_CATCH_ALL {
             Fatal(Cause::ThrowInDestructor);
         }
     }
 
+private:
 #if !MOVENEXT_FREESTANDING
     MOVENEXT_DETAIL_NOINLINE static bool IsSkipped(const void* head) {
         const MachineSet* const only = ThisThread().skip_only;
         return only == nullptr || only->holds(*only, head);
-    }
-
-    static void DestroyScopes(HeapScope* outermost) {
-        if (outermost == nullptr) return;
-        DestroyScopes(outermost->inner);
-        outermost->functions->destroy(outermost);
     }
 #endif
 };

@@ -15,27 +15,41 @@ namespace detail {
 
 // What the statements of one CO_FOREACH ask. It is made again at each resumption.
 template <class Storage>
-class Loop : RegionGuard<Storage> {
+class Loop : public RegionGuard<Storage> {
 public:
-    template <class Source>
-    MOVENEXT_DETAIL_INLINE Loop(ResumeContext& context, int outer_number, int number, Storage storage,
+    template <class Place, class Source>
+    MOVENEXT_DETAIL_INLINE Loop(ResumeContext& context, const Level& outer, int outer_number, int number, Place& place,
                                 MaybeEvaluated<Source> source, bool literal)
-        : RegionGuard<Storage>(context, outer_number, number, storage) {
-        if (!context.resuming) {
-            ::new (this->GetSlot().Address()) typename Storage::Type(static_cast<Source&&>(*source.source), literal);
-            this->GetSlot().Filled();
-        } else if (MOVENEXT_DETAIL_UNLIKELY(Walk().Changed()) && context.unwinding == nullptr &&
-                   !Walk().FollowChange(*context.inner_region != number)) {
-            context.collection_changed = true;
-            context.target = kLeave;
+        : RegionGuard<Storage>(context, outer, outer_number, number, place), walk(this->slot.Get()) {
+        if (context.entering) {
+            ::new (this->slot.Address()) typename Storage::Type(static_cast<Source&&>(*source.source), literal);
+            this->slot.Filled();
         }
     }
     // Were it called out of line, even on an exception's path, the loop and the context could not live in registers.
     MOVENEXT_DETAIL_INLINE_CLEAN_UP ~Loop() {
-        if (this->context_.suspended) Walk().NoteChangeByTheBody();
+        if (this->context_.suspended && this->context_.refusal == Cause()) walk.NoteChangeByTheBody();
     }
 
-    MOVENEXT_DETAIL_INLINE typename Storage::Type& Walk() { return this->GetSlot().Get(); }
+    MOVENEXT_DETAIL_INLINE bool MustCheckSource() const {
+        return walk.ElementMayBeGone() && this->context_.unwinding == nullptr;
+    }
+
+    // Returns with every region open, so that the rare work is not a part of the body.
+    MOVENEXT_DETAIL_INLINE BodyResult HaveSourceChecked() const {
+        ResumeContext& context = this->context_;
+        context.suspended = true;
+        context.refusal = Cause::CollectionChanged;
+        context.changed = {&walk, *this->inner_region != this->number_ ? Follow<true> : Follow<false>};
+        return BodyResult(Outcome::SourceChanged);
+    }
+
+    template <bool InRegion>
+    static bool Follow(void* changed) {
+        return static_cast<typename Storage::Type*>(changed)->FollowChange(InRegion);
+    }
+
+    typename Storage::Type& walk;
 };
 
 // A walk that owns nothing goes in the machine's own room, if it fits and the loops around it have left some.
@@ -49,22 +63,24 @@ constexpr int RoomFor(int loops_around) {
 
 // These return a braced list, which builds the result in place with no copy even in C++11.
 template <class TheFeatures, class Outer, class Source,
-          class Storage = ScopeStorage<Foreach<Source>, TheFeatures, RoomFor<Foreach<Source>>(Outer::kLoops)>>
-MOVENEXT_DETAIL_INLINE Loop<Storage> OpenLoop(ResumeContext& context, int number, const Mark<kHasLoops>& /*mark*/,
-                                              MaybeEvaluated<Source> source, bool literal) {
-    return {context, Outer::kSwitch, number, Storage(context), source, literal};
+          class Storage = InScope<Foreach<Source>, TheFeatures, RoomFor<Foreach<Source>>(Outer::kLoops)>>
+MOVENEXT_DETAIL_INLINE Loop<Storage> OpenLoop(ResumeContext& context, const Level& outer, int number,
+                                              const Mark<kHasLoops>& mark, MaybeEvaluated<Source> source,
+                                              bool literal) {
+    return {context, outer, Outer::kSwitch, number, mark, source, literal};
 }
 
-template <class TheFeatures, class Outer, class Source, class Declared>
-MOVENEXT_DETAIL_INLINE Loop<SlotStorage<Foreach<Declared>>> OpenLoop(ResumeContext& context, int number,
-                                                                     Slot<Foreach<Declared>>& slot,
-                                                                     MaybeEvaluated<Source> source, bool literal) {
-    return {context, Outer::kSwitch, number, StorageIn(context, slot, Outer::kSlots), source, literal};
+template <class TheFeatures, class Outer, class Source, class Declared,
+          class Storage = InSlot<Foreach<Declared>, Outer::kSlots>>
+MOVENEXT_DETAIL_INLINE Loop<Storage> OpenLoop(ResumeContext& context, const Level& outer, int number,
+                                              Slot<Foreach<Declared>>& slot, MaybeEvaluated<Source> source,
+                                              bool literal) {
+    return {context, outer, Outer::kSwitch, number, slot, source, literal};
 }
 
 template <class TheFeatures, class Outer, class Source, class Other>
-Loop<SlotStorage<Foreach<Source>>> OpenLoop(ResumeContext& /*context*/, int /*number*/, Slot<Other>& /*slot*/,
-                                            MaybeEvaluated<Source> /*source*/, bool /*literal*/) {
+Loop<InSlot<Foreach<Source>, 0>> OpenLoop(ResumeContext& /*context*/, const Level& /*outer*/, int /*number*/,
+                                          Slot<Other>& /*slot*/, MaybeEvaluated<Source> /*source*/, bool /*literal*/) {
     static_assert(Never<Other>::value, "CO_FOREACH_IN needs a CO_SLOT(Foreach<Source>, name)");
 }
 
@@ -106,33 +122,35 @@ constexpr bool IsStringLiteral(const char (&spelling)[N]) {
 
 // A macro in front of a block cannot open a brace, so these stand for `{ declaration; ...` and `...; goto label; }`.
 #define MOVENEXT_DETAIL_DECLARING(...) for (__VA_ARGS__;;)
-#define MOVENEXT_DETAIL_THEN_GOTO(label) for (;;) if (movenext_context.resuming = false, true) goto label; else
+#define MOVENEXT_DETAIL_THEN_GOTO(label) for (;;) if (movenext_context.entering = true, true) goto label; else
 
 #define MOVENEXT_DETAIL_FOREACH(counter, kind, mark, storage, name, literal, ...) \
     MOVENEXT_DETAIL_LOOP((counter - movenext_base), BOOST_PP_CAT(movenext_next_, counter), \
-                         BOOST_PP_CAT(movenext_block_, counter), BOOST_PP_CAT(movenext_after_, counter), \
-                         kind, mark, storage, name, literal, __VA_ARGS__)
+                         BOOST_PP_CAT(movenext_element_, counter), BOOST_PP_CAT(movenext_block_, counter), \
+                         BOOST_PP_CAT(movenext_after_, counter), kind, mark, storage, name, literal, __VA_ARGS__)
 
 // Jumps join the parts, and no flags, so that an optimiser sees the loop that the user wrote. The end of the block
 // and a `continue` reach the inner THEN_GOTO, and a `break` the outer.
-#define MOVENEXT_DETAIL_LOOP(number, next, block, after, kind, mark, storage, name, literal, ...) \
-    MOVENEXT_DETAIL_BEFORE_REGION(number) \
-    if (MOVENEXT_DETAIL_NOTE_SLOT(number, storage), MOVENEXT_DETAIL_ENTER(mark)) { \
-    after: \
-        movenext_context.RethrowIfFailed(); \
-    } else \
-    case MOVENEXT_DETAIL_LABEL(number): \
+#define MOVENEXT_DETAIL_LOOP(number, next, element, block, after, kind, mark, storage, name, literal, ...) \
+    MOVENEXT_DETAIL_REGION_LABEL(number, (MOVENEXT_DETAIL_NOTE_SLOT(number, storage), mark.Use()), \
+                                 after: MOVENEXT_DETAIL_CHECK_PART) \
         MOVENEXT_DETAIL_WARNINGS_OFF \
         MOVENEXT_DETAIL_DECLARING(auto&& movenext_loop = ::movenext::detail::OpenLoop<MoveNextFeatures, MOVENEXT_DETAIL_SCOPE>( \
-            movenext_context, number, storage, MOVENEXT_DETAIL_SOURCE(__VA_ARGS__), literal)) \
+            movenext_context, movenext_level, number, storage, MOVENEXT_DETAIL_SOURCE(__VA_ARGS__), literal)) \
+        MOVENEXT_DETAIL_DECLARING(const ::movenext::detail::Level& movenext_level = movenext_loop) \
         MOVENEXT_DETAIL_DECLARING(MOVENEXT_DETAIL_REGION_SCOPE(number, kind) movenext_scope MOVENEXT_DETAIL_UNUSED) \
         MOVENEXT_DETAIL_WARNINGS_ON \
+        if (movenext_context.entering) { \
         next: \
-        if (!movenext_context.resuming && !movenext_loop.Walk().MoveNext()) goto after; else \
-        MOVENEXT_DETAIL_DECLARING(auto& name MOVENEXT_DETAIL_UNUSED = movenext_loop.Walk().Current()) \
-        if (!movenext_context.resuming) goto block; else \
-        switch (::movenext::detail::LabelInRegion(movenext_context, number)) \
-        default: \
+            if (movenext_loop.walk.EndMoved()) return movenext_context.Fail(::movenext::Cause::CollectionChanged); \
+            if (movenext_loop.walk.MoveNextUnchecked()) goto element; \
+            goto after; \
+        } else if (movenext_loop.MustCheckSource()) return movenext_loop.HaveSourceChecked(); \
+        else element: \
+        MOVENEXT_DETAIL_DECLARING(auto& name MOVENEXT_DETAIL_UNUSED = movenext_loop.walk.Current()) \
+        if (movenext_context.entering) goto block; else \
+        switch (::movenext::detail::LabelInRegion(movenext_context, movenext_level, number)) \
+        MOVENEXT_DETAIL_RARE_LABEL default: \
             if (true) return movenext_context.Miss(); else \
             MOVENEXT_DETAIL_THEN_GOTO(after) \
             MOVENEXT_DETAIL_THEN_GOTO(next) \

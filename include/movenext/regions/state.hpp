@@ -20,6 +20,14 @@ struct HeapScope {
 #endif
 };
 
+#if !MOVENEXT_FREESTANDING
+inline void DestroyScopes(HeapScope* outermost) {
+    if (outermost == nullptr) return;
+    DestroyScopes(outermost->inner);
+    outermost->functions->destroy(outermost);
+}
+#endif
+
 // A body that has a CO_FOREACH carries room for two nested loops over containers, so that those allocate nothing.
 // Firmware has no RAM to spare for it.
 enum : size_t { kLoopRooms = MOVENEXT_FREESTANDING ? 0 : 2, kLoopRoomWords = 7 };
@@ -30,18 +38,8 @@ enum : size_t { kLoopRooms = MOVENEXT_FREESTANDING ? 0 : 2, kLoopRoomWords = 7 }
 // one for each slot.
 enum : int { kInnerOfBody = 0, kInnerOfSwitches = 1, kInnerOfSlots = 2 };
 
-template <class... Fields>
-struct CountSlots : integral_constant<size_t, 0> {};
-template <class First, class... Rest>
-struct CountSlots<TypeList<First, Rest...>> : CountSlots<TypeList<Rest...>> {};
-template <class T, class... Rest>
-struct CountSlots<TypeList<Slot<T>, Rest...>> : integral_constant<size_t, 1 + CountSlots<TypeList<Rest...>>::value> {};
-
-template <class Fields, size_t Marks>
-constexpr size_t InnerRegionCount() {
-    return (Marks & kHasSwitches) != 0              ? kInnerOfSlots + CountSlots<FieldTypes<Fields>>::value
-           : (Marks & (kHasLoops | kHasUsing)) != 0 ? 1
-                                                    : 0;
+constexpr size_t InnerRegionCount(size_t marks, size_t slots) {
+    return (marks & kHasSwitches) != 0 ? kInnerOfSlots + slots : ((marks & (kHasLoops | kHasUsing)) != 0 ? 1 : 0);
 }
 
 // An array that may be empty, and is then null.
@@ -77,21 +75,37 @@ template <size_t Marks>
 using RoomsOf = Rooms<(Marks & kHasLoops) != 0 ? kLoopRooms * kLoopRoomWords : 0>;
 template <size_t Marks>
 using NoteOf = Optional<TryNote, (Marks & kHasTry) != 0 ? 1 : 0>;
-template <class Fields, size_t Marks>
-using InnerRegionsOf = Optional<int16_t, InnerRegionCount<Fields, Marks>()>;
+template <size_t Marks, size_t Slots>
+using InnerRegionsOf = Optional<int16_t, InnerRegionCount(Marks, Slots)>;
 
-template <class Fields, size_t Marks>
-struct RegionState<Fields, Marks, true>
-    : ScopeListOf<Marks>, RoomsOf<Marks>, NoteOf<Marks>, InnerRegionsOf<Fields, Marks> {
+template <class Base, class T, size_t Marks, size_t Slots>
+struct Frame<Base, T, Marks, Slots, true> : If<(Marks & kDelegates) != 0, Delegator<Base, T>, Base>,
+                                            ScopeListOf<Marks>,
+                                            RoomsOf<Marks>,
+                                            NoteOf<Marks>,
+                                            InnerRegionsOf<Marks, Slots> {
+    // Each of these is null in a machine without that part.
+    MOVENEXT_DETAIL_INLINE Node<T>** Chain() { return (Marks & kDelegates) != 0 ? &ChainAfter<T>(*this) : nullptr; }
     MOVENEXT_DETAIL_INLINE HeapScope** Scopes() { return ScopeListOf<Marks>::Get(); }
     MOVENEXT_DETAIL_INLINE void** LoopRooms() { return RoomsOf<Marks>::Get(); }
     MOVENEXT_DETAIL_INLINE TryNote* Note() { return NoteOf<Marks>::Get(); }
-    MOVENEXT_DETAIL_INLINE int16_t* InnerRegions() { return InnerRegionsOf<Fields, Marks>::Get(); }
+    MOVENEXT_DETAIL_INLINE int16_t* InnerRegions() { return InnerRegionsOf<Marks, Slots>::Get(); }
 
-    MOVENEXT_DETAIL_INLINE void CopyPlaceFrom(const RegionState& other) {
+    template <class OtherFrame>
+    MOVENEXT_DETAIL_INLINE void CopyPlaceFrom(const OtherFrame& other) {
         static_cast<NoteOf<Marks>&>(*this) = other;
-        static_cast<InnerRegionsOf<Fields, Marks>&>(*this) = other;
+        static_cast<InnerRegionsOf<Marks, Slots>&>(*this) = other;
     }
+
+#if !MOVENEXT_FREESTANDING
+    // Destroys the regions without entering the body, which then has none open. Slots go with the fields.
+    void DropRegions() {
+        if (Node<T>** const chain = Chain()) DestroyStack(Exchange<Node<T>*>(*chain, nullptr));
+        if (HeapScope** const scopes = Scopes()) DestroyScopes(Exchange<HeapScope*>(*scopes, nullptr));
+        CopyPlaceFrom(Closed());
+    }
+    struct Closed : NoteOf<Marks>, InnerRegionsOf<Marks, Slots> {};
+#endif
 
     void Reopen(const SitePlace& place) {
         if (TryNote* const note = Note()) note->open = static_cast<int16_t>(place.open_try);

@@ -9,50 +9,44 @@
 namespace movenext {
 namespace detail {
 
-// In a CO_SLOT of the machine.
-template <class T>
-class SlotStorage {
-public:
+// In a CO_SLOT of the machine, inside `Index` other regions that have one.
+template <class T, int Index>
+struct InSlot {
     using Type = T;
 
-    MOVENEXT_DETAIL_INLINE SlotStorage(ResumeContext& context, Slot<T>& slot, int slots_around)
-        : slot_(slot), inner_region_(context.inner_regions + kInnerOfSlots + slots_around) {
-        if (MOVENEXT_DETAIL_UNLIKELY(context.resuming != slot.Full())) {
-            Refuse(context.resuming ? Cause::BadSave : Cause::SlotInUse);  // only a forged save leaves it empty
+    MOVENEXT_DETAIL_INLINE static Slot<T>& Open(ResumeContext& context, const Level& outer, Level& own, Slot<T>& slot) {
+        if (MOVENEXT_DETAIL_UNLIKELY(context.entering == slot.Full())) {
+            Refuse(context.entering ? Cause::SlotInUse : Cause::BadSave);  // only a forged save leaves it empty
         }
+        own.inner_region = context.inner_region + kInnerOfSlots + Index;
+        own.next_scope = outer.next_scope;
+        return slot;
     }
-    MOVENEXT_DETAIL_INLINE Slot<T>& GetSlot() const { return slot_; }
-    MOVENEXT_DETAIL_INLINE int16_t* InnerRegion() const { return inner_region_; }
-    MOVENEXT_DETAIL_INLINE void Release(ResumeContext& /*context*/) const {}
-
-private:
-    Slot<T>& slot_;
-    int16_t* inner_region_;
+    MOVENEXT_DETAIL_INLINE static void Release(const Level& /*outer*/, Slot<T>& slot) { slot.Clear(); }
 };
 
-template <class T>
-MOVENEXT_DETAIL_INLINE SlotStorage<T> StorageIn(ResumeContext& context, Slot<T>& slot, int slots_around) {
-    return {context, slot, slots_around};
-}
+template <int Index, class T>
+InSlot<T, Index> StorageIn(Slot<T>& slot);
 
 template <class T>
 struct ScopeNode : HeapScope {
     using Stored = Slot<T>;
 
-    // In `room` if it is Inline, and otherwise in the allocator's memory. Only a trivial one is Inline.
-    template <class TheFeatures, bool Inline>
-    MOVENEXT_DETAIL_PER_MODULE static ScopeNode* Make(void* room) {
-        ScopeNode* scope = Inline ? ::new (At{room}) ScopeNode : NotNull(New<ScopeNode>());
+    // In `room`, or if that is null in the allocator's memory. Only a trivial one is given a room.
+    template <class TheFeatures, bool InRoom>
+    MOVENEXT_DETAIL_PER_MODULE MOVENEXT_DETAIL_INLINE static ScopeNode* Make(void* room) {
+        ScopeNode* scope = InRoom ? ::new (At{room}) ScopeNode : Allocate();
 #if !MOVENEXT_FREESTANDING
-        static const ScopeFunctions table = {Destroy<Inline>, TheFeatures::template FindForScope<ScopeNode>};
+        static const ScopeFunctions table = {InRoom ? Forget : Destroy, TheFeatures::template FindForScope<ScopeNode>};
         scope->functions = &table;
 #endif
         return scope;
     }
-    template <bool Inline>
-    static void Destroy(HeapScope* scope) {
-        if (!Inline) Delete(static_cast<ScopeNode*>(scope));
-    }
+
+    // Out of line, since a body has a copy of its clean-up on each way out.
+    MOVENEXT_DETAIL_NOINLINE static ScopeNode* Allocate() { return NotNull(New<ScopeNode>()); }
+    MOVENEXT_DETAIL_NOINLINE static void Destroy(HeapScope* scope) noexcept { Delete(static_cast<ScopeNode*>(scope)); }
+    static void Forget(HeapScope* /*scope*/) {}
 
     struct : Stored {  // derived, so that the number lies in the slot's padding
         int16_t inner_region;
@@ -62,29 +56,23 @@ struct ScopeNode : HeapScope {
 // In the machine's list of scopes. Regions are entered outermost first, so each finds its own at the next link.
 // `Room` is its place in the machine's own room, or -1 for one that is allocated.
 template <class T, class TheFeatures, int Room = -1>
-class ScopeStorage {
-public:
+struct InScope {
     using Type = T;
 
-    MOVENEXT_DETAIL_INLINE explicit ScopeStorage(ResumeContext& context) : link_(context.scopes) {
-        void* const room = kInline ? context.loop_rooms + Room * ptrdiff_t{kLoopRoomWords} : nullptr;
-        if (!context.resuming) *link_ = ScopeNode<T>::template Make<TheFeatures, kInline>(room);
-        scope_ = kInline ? static_cast<ScopeNode<T>*>(room) : static_cast<ScopeNode<T>*>(*link_);
-        context.scopes = &scope_->inner;
+    template <class AnyMark>
+    MOVENEXT_DETAIL_INLINE static Slot<T>& Open(ResumeContext& context, const Level& outer, Level& own,
+                                                AnyMark& /*in_place_of_a_slot*/) {
+        void* const room = Room >= 0 ? context.loop_rooms + Room * ptrdiff_t{kLoopRoomWords} : nullptr;
+        if (context.entering) *outer.next_scope = ScopeNode<T>::template Make<TheFeatures, (Room >= 0)>(room);
+        auto* const scope = Room >= 0 ? static_cast<ScopeNode<T>*>(room) : static_cast<ScopeNode<T>*>(*outer.next_scope);
+        own.inner_region = &scope->slot.inner_region;
+        own.next_scope = &scope->inner;
+        return scope->slot;
     }
-    MOVENEXT_DETAIL_INLINE Slot<T>& GetSlot() const { return scope_->slot; }
-    MOVENEXT_DETAIL_INLINE int16_t* InnerRegion() const { return &scope_->slot.inner_region; }
-    MOVENEXT_DETAIL_INLINE void Release(ResumeContext& context) const {
-        context.scopes = link_;
-        *link_ = nullptr;
-        ScopeNode<T>::template Destroy<kInline>(scope_);
+    MOVENEXT_DETAIL_INLINE static void Release(const Level& outer, Slot<T>& /*slot*/) {
+        HeapScope* const scope = Exchange<HeapScope*>(*outer.next_scope, nullptr);
+        if (Room < 0) ScopeNode<T>::Destroy(scope);
     }
-
-private:
-    static constexpr bool kInline = Room >= 0;
-
-    HeapScope** link_;
-    ScopeNode<T>* scope_;
 };
 
 // Disposes the object if it is an enumerator, and destroys it. Returns what either throws, or else `earlier`.
@@ -104,49 +92,38 @@ PendingException::Bytes Close(Slot<T>& slot, PendingException::Bytes earlier) no
     return failure.Take();
 }
 
-// The same in a body, which needs no handler for the usual object that cannot throw.
+// The same in a body. The usual object cannot throw, and is just destroyed with its storage.
 template <class T, Require<!Has<Disposal, T>::value && noexcept(declval<T&>().~T())> = 0>
-MOVENEXT_DETAIL_INLINE void CloseInBody(Slot<T>& slot, ResumeContext& /*context*/, Rank<1> /*rank*/) {
-    slot.Clear();
-}
+MOVENEXT_DETAIL_INLINE void CloseInBody(Slot<T>& /*slot*/, ResumeContext& /*context*/, Rank<1> /*rank*/) {}
 template <class T>
 MOVENEXT_DETAIL_INLINE void CloseInBody(Slot<T>& slot, ResumeContext& context, Rank<0> /*rank*/) {
     context.failure.bytes = detail::Close(slot, context.failure.bytes);
+    if (MOVENEXT_DETAIL_UNLIKELY(context.failure.Pending())) context.part |= kCleanUpThrew;
 }
 
 // Closes the object when its block is left for good. A destructor cannot throw, so an exception waits in the context
-// for the next Check().
+// for the next check of its `part`.
 template <class Storage>
-class RegionGuard {
+class RegionGuard : public RegionLevel {
 public:
     using Type = typename Storage::Type;
 
-    MOVENEXT_DETAIL_INLINE RegionGuard(ResumeContext& context, int outer_number, int number, Storage storage)
-        : context_(context),
-          storage_(storage),
-          level_(context, number, storage.InnerRegion()),
-          outer_number_(outer_number),
-          number_(number) {}
+    template <class Place>
+    MOVENEXT_DETAIL_INLINE RegionGuard(ResumeContext& context, const Level& outer, int outer_number, int number,
+                                       Place& place)
+        : RegionLevel(context, outer, outer_number, number), slot(Storage::Open(context, outer, *this, place)) {
+        if (context.entering) NoteEntered();
+    }
     RegionGuard(const RegionGuard&) = delete;
     RegionGuard& operator=(const RegionGuard&) = delete;
 
     MOVENEXT_DETAIL_INLINE_CLEAN_UP ~RegionGuard() {
-        if (Level::StaysOpen(context_, number_)) return;
-        detail::CloseInBody(storage_.GetSlot(), context_, Rank<1>());
-        storage_.Release(context_);
-        level_.Close(context_, outer_number_);
+        if (!NoteLeft()) return;
+        detail::CloseInBody(slot, context_, Rank<1>());
+        Storage::Release(outer_, slot);
     }
 
-    MOVENEXT_DETAIL_INLINE Slot<Type>& GetSlot() const { return storage_.GetSlot(); }
-
-protected:
-    ResumeContext& context_;
-
-private:
-    Storage storage_;
-    Level level_;
-    int outer_number_;
-    int number_;
+    Slot<Type>& slot;
 };
 
 }  // namespace detail

@@ -16,7 +16,7 @@ namespace movenext {
 namespace detail {
 
 // The compiler prints this name for a plain `case` in a CO_SWITCH, and for a yield in a plain switch inside one.
-enum class Use_CO_SWITCH_with_CO_CASE_for_a_switch_that_yields : uint64_t;
+enum class Use_CO_SWITCH_with_CO_CASE_for_a_switch_that_yields : int64_t;
 
 // As in a plain switch, a case is a constant of the promoted type, so 256 never matches a zero byte.
 template <class Value, Require<is_enum<Value>::value> = 0>
@@ -26,43 +26,44 @@ auto CaseType(Rank<1>) -> decltype(declval<Value>() % 2);
 template <class Value>
 void CaseType(Rank<0>);
 
-// Ours are the lowest labels. A value of 32 bits goes above them. One of 64 cannot, so it is moved by an amount that
-// only an unlikely value would undo.
+// Our labels are negative, so that they lie beside the usual small cases. A value of 32 bits is taken as unsigned. One
+// of 64 cannot be kept clear of ours, so it is moved by an amount that only an unlikely value would undo.
 using SwitchLabel = Use_CO_SWITCH_with_CO_CASE_for_a_switch_that_yields;
-constexpr uint64_t kOurLabels = uint64_t{kLeave} + 1;
 
 template <class Value>
-MOVENEXT_DETAIL_INLINE constexpr uint64_t LabelOfValue(Value value) {
-    return sizeof value <= 4 ? uint64_t{static_cast<uint32_t>(value)} + kOurLabels
-                             : static_cast<uint64_t>(value) + 0x5A3C96E1D2780000;
+MOVENEXT_DETAIL_INLINE constexpr int64_t LabelOfValue(Value value) {
+    return sizeof value <= 4 ? int64_t{static_cast<uint32_t>(value)}
+                             : static_cast<int64_t>(static_cast<uint64_t>(value) + 0x5A3C96E1D2780000);
 }
+MOVENEXT_DETAIL_INLINE constexpr bool IsOurLabel(int64_t label) { return label < 0 && label >= ~int64_t{kLeave}; }
 
 // It is declared in the condition of a switch, which unlike a `for` leaves `continue` alone, and so converts to int.
 template <class Outer, int Number, class Source>
 struct SwitchScope : RegionScope<Outer, Number, Block::Switch> {
     using Label = SwitchLabel;
+    enum : int { kFlip = ~0 };
     using Value = decltype(CaseType<Source>(Rank<2>()));
     static_assert(is_scalar<Value>::value, "CO_SWITCH takes an integer or an enum: compare others with if and else");
 
     static constexpr Label Case(Value value) {
-        return LabelOfValue(value) < kOurLabels ? This_CO_CASE_value_is_reserved()
-                                                : static_cast<Label>(LabelOfValue(value));
+        return IsOurLabel(LabelOfValue(value)) ? This_CO_CASE_value_is_reserved()
+                                               : static_cast<Label>(LabelOfValue(value));
     }
     static Label This_CO_CASE_value_is_reserved() { return Label(); }
 
     MOVENEXT_DETAIL_INLINE operator int() const { return 0; }
 
-    uint64_t label;  // 0 is CO_DEFAULT
+    int64_t label;
 };
 
 template <class Outer, int Number, class Context, class Source, class Scope = SwitchScope<Outer, Number, Source>>
 MOVENEXT_DETAIL_INLINE Scope OpenSwitch(Context& context, MaybeEvaluated<Source> value) {
     Scope scope;
-    if (context.resuming) {
-        scope.label = static_cast<unsigned>(context.label);
-    } else {
+    if (context.entering) {
         scope.label = LabelOfValue<typename Scope::Value>(*value.source);
-        if (scope.label < kOurLabels) scope.label = 0;
+        if (IsOurLabel(scope.label)) scope.label = ~0;
+    } else {
+        scope.label = ~context.label;
     }
     return scope;
 }
@@ -70,36 +71,25 @@ MOVENEXT_DETAIL_INLINE Scope OpenSwitch(Context& context, MaybeEvaluated<Source>
 // After no label has matched, a value tries CO_DEFAULT. All the CO_SWITCHes of a machine share one inner region, which
 // for an outer one of them may lie further in. Numbers follow the source, so the next lower label is the way there.
 template <class Context>
-MOVENEXT_DETAIL_INLINE bool ChooseAnotherLabel(Context& context, uint64_t& label) {
-    const uint64_t missed = label;
-    label = context.resuming ? static_cast<unsigned>(--context.label) : 0;
-    return missed != 0;
+MOVENEXT_DETAIL_INLINE bool ChooseAnotherLabel(Context& context, int64_t& label) {
+    return Exchange<int64_t>(label, context.entering ? ~0 : ~--context.label) != ~0;
 }
 
 // Closes a CO_SWITCH when its block is left for good.
-class SwitchGuard {
+class SwitchGuard : public RegionLevel {
 public:
-    MOVENEXT_DETAIL_INLINE SwitchGuard(ResumeContext& context, int outer_number, int number)
-        : context_(context),
-          level_(context, number, context.inner_regions + kInnerOfSwitches),
-          outer_number_(outer_number),
-          number_(number) {
-        if (context.resuming) ChooseLabel(context, number);
+    MOVENEXT_DETAIL_INLINE SwitchGuard(ResumeContext& context, const Level& outer, int outer_number, int number)
+        : RegionLevel(context, outer, outer_number, number) {
+        inner_region = context.inner_region + kInnerOfSwitches;
+        next_scope = outer.next_scope;
+        context.entering ? NoteEntered() : ChooseLabel(context, *inner_region, number);
     }
-    MOVENEXT_DETAIL_INLINE_CLEAN_UP ~SwitchGuard() {
-        if (!Level::StaysOpen(context_, number_)) level_.Close(context_, outer_number_);
-    }
-    MOVENEXT_DETAIL_INLINE operator int() const { return 0; }
-
-private:
-    ResumeContext& context_;
-    Level level_;
-    int outer_number_;
-    int number_;
+    MOVENEXT_DETAIL_INLINE_CLEAN_UP ~SwitchGuard() { NoteLeft(); }
 };
 
-MOVENEXT_DETAIL_INLINE SwitchGuard GuardSwitch(ResumeContext& context, int outer_number, int number) {
-    return {context, outer_number, number};
+MOVENEXT_DETAIL_INLINE SwitchGuard GuardSwitch(ResumeContext& context, const Level& outer, int outer_number,
+                                               int number) {
+    return {context, outer, outer_number, number};
 }
 
 // By value, so that a bit-field will do.
@@ -138,20 +128,19 @@ MOVENEXT_DETAIL_INLINE Value SwitchValue(Value value) {
 
 // All but the last `switch` only declare a name.
 #define MOVENEXT_DETAIL_SWITCH_AT(number, retry, ...) \
-    MOVENEXT_DETAIL_BEFORE_REGION(number) \
-    if (MOVENEXT_DETAIL_ENTER(movenext_switches)) {} else \
-    case MOVENEXT_DETAIL_LABEL(number): \
+    MOVENEXT_DETAIL_REGION_LABEL(number, movenext_switches.Use(), ) \
         MOVENEXT_DETAIL_WARNINGS_OFF \
-        switch (auto&& movenext_guard = GuardSwitch(movenext_context, MOVENEXT_DETAIL_SCOPE::kSwitch, number)) default: \
+        switch (auto&& movenext_guard = GuardSwitch(movenext_context, movenext_level, MOVENEXT_DETAIL_SCOPE::kSwitch, number)) default: \
+        switch (const auto& movenext_level = movenext_guard) default: \
         switch (auto movenext_switch = ::movenext::detail::OpenSwitch<MOVENEXT_DETAIL_SCOPE, number>( \
                     movenext_context, MOVENEXT_DETAIL_SOURCE(::movenext::detail::SwitchValue(__VA_ARGS__)))) default: \
         switch (auto movenext_scope = movenext_switch) default: \
         retry: \
-            switch (MOVENEXT_DETAIL_LABEL(movenext_scope.label)) \
+            switch (static_cast< ::movenext::detail::SwitchLabel>(movenext_scope.label)) \
             default: \
                 MOVENEXT_DETAIL_NO_FALLTHROUGH_WARNING \
                 if (true) { \
-                    if (movenext_context.resuming && movenext_context.Leaves()) return movenext_context.Miss(); \
+                    if (!movenext_context.entering && movenext_context.Leaves()) return movenext_context.Miss(); \
                     if (::movenext::detail::ChooseAnotherLabel(movenext_context, movenext_scope.label)) goto retry; \
                     MOVENEXT_DETAIL_WARNINGS_ON \
                 } else

@@ -22,19 +22,24 @@ MOVENEXT_DETAIL_INLINE void BeginPart(ResumeContext& context) {
     context.clause = 0;
 }
 
-// At the label of a CO_TRY, whose try part is over.
-MOVENEXT_DETAIL_INLINE void ArriveAtTry(ResumeContext& context, int depth) {
-    context.clause = context.unwinding->Arrive(*context.note, depth);
+// The jump that follows the handlers of a try, inside `depth` finally blocks. Those of tries further in are void.
+MOVENEXT_DETAIL_INLINE void SetJump(TryNote& note, int depth, Jump jump) {
+    const unsigned kept = (JumpAt(depth, Jump::Break) - 1) | kStopped;
+    note.jumps = static_cast<uint16_t>((note.jumps & kept) | JumpAt(depth, jump));
 }
 
-// A `break` or a `continue` waits in the note until the finally block has run.
+// At the label of a CO_TRY, whose try part is over. Unless a CO_CATCH takes an exception, the body leaves at its end.
+MOVENEXT_DETAIL_INLINE void ArriveAtTry(ResumeContext& context, int depth) {
+    SetJump(*context.note, depth, Jump::Leave);
+    context.clause = context.unwinding->clause;
+}
+
+// A `break` or a `continue` waits in the note until the finally block has run. False for one out of that block.
 template <class Scope>
-MOVENEXT_DETAIL_INLINE void EndPart(ResumeContext& context) {
+MOVENEXT_DETAIL_INLINE bool EndPart(ResumeContext& context) {
     const Jump jump = Exchange(context.jump, Jump::Break);
-    context.Check(Scope::kPart, Scope::kTry);
-    if (jump == Jump::FellOut) return;
-    if (Scope::kBlock == Block::Finally) Refuse(Cause::JumpOutOfFinally);
-    context.note->jumps = static_cast<uint16_t>(context.note->jumps | JumpAt(Scope::kFinallies, jump));
+    if (jump != Jump::FellOut && Scope::kBlock != Block::Finally) SetJump(*context.note, Scope::kFinallies, jump);
+    return jump == Jump::FellOut || Scope::kBlock != Block::Finally;
 }
 
 // What follows a CO_TRY. A machine that is stopped goes on leaving, even if a CO_CATCH has handled what an inner
@@ -43,12 +48,10 @@ template <class Scope>
 MOVENEXT_DETAIL_INLINE Jump EndTry(ResumeContext& context) {
     constexpr unsigned kOwn = JumpAt(Scope::kFinallies, Jump::Leave);
     BeginPart<Scope>(context);
-    const unsigned jumps = context.note->jumps;
-    if (!MOVENEXT_DETAIL_UNLIKELY(jumps & (Scope::kInHandler ? kOwn : kOwn | kStopped))) return Jump::FellOut;
-    context.note->jumps = static_cast<uint16_t>(jumps & ~kOwn);
-    if ((jumps & kOwn) == kOwn) context.unwinding->Release(Scope::kFinallies);
-    if (!Scope::kInHandler && (jumps & kStopped) != 0) return Jump::Leave;
-    return static_cast<Jump>((jumps & kOwn) / JumpAt(Scope::kFinallies, Jump::Break));
+    const unsigned jump = context.note->jumps & (Scope::kInHandler ? kOwn : kOwn | kStopped);
+    if (!MOVENEXT_DETAIL_UNLIKELY(jump != 0)) return Jump::FellOut;
+    context.note->jumps = static_cast<uint16_t>(context.note->jumps & ~kOwn);
+    return jump >= kOwn ? Jump::Leave : jump == JumpAt(Scope::kFinallies, Jump::Break) ? Jump::Break : Jump::Continue;
 }
 
 // Runs a CO_CATCH block, which is a lambda inside a real catch clause. This calls it again for each CO_TRY inside it,
@@ -59,31 +62,30 @@ struct CatchClause {
     MOVENEXT_DETAIL_INLINE void operator<<(Lambda block) const {
         TryNote& note = *context.note;
         Unwinding& unwinding = *context.unwinding;
-        unwinding.Caught(note, Outer::kFinallies);
-        int16_t* const outer = context.inner_region;
-        HeapScope** const scopes = context.scopes;
+        unwinding.unmatched = false;
+        SetJump(note, Outer::kFinallies, Jump::FellOut);
+        const int outer_tries = unwinding.count;
         int16_t inner_region = Number;
-        context.part = -Number;
-        for (context.resuming = false;; context.resuming = true) {
-            context.inner_region = &inner_region;
-            context.scopes = scopes;
+        const Level level = {&inner_region, outer.next_scope};
+        for (context.entering = true;; context.entering = false) {
+            context.part = PartOf(note.open, Number);
             MOVENEXT_DETAIL_TRY {
-                if (block().outcome == Outcome::Handled) break;
+                if (block(level).outcome == Outcome::Handled) break;
             } MOVENEXT_DETAIL_CATCH_ALL {
                 context.failure.CatchUnlessReplaced();
             }
-            unwinding.reason.failure.ReplaceWith(context.failure.Take());
-            context.target = note.open;
+            unwinding.Release(outer_tries, context.failure.Take(), Exchange(context.refusal, Cause()));
+            unwinding.Hold(context.target = note.open);
             if (note.open > Number) continue;
-            unwinding.Hold(note, Outer::kFinallies);
+            SetJump(note, Outer::kFinallies, Jump::Leave);
             break;
         }
         // A CO_SWITCH in the block has used the number that it shares with any around this try.
-        if (outer != nullptr) *outer = Outer::kSwitch;
-        context.inner_region = outer;
+        if (Outer::kSwitch != 0) *outer.inner_region = Outer::kSwitch;
     }
 
     ResumeContext& context;
+    const Level& outer;
 };
 
 }  // namespace detail
@@ -101,7 +103,7 @@ struct CatchClause {
         MOVENEXT_DETAIL_WARNINGS_ON \
         MOVENEXT_DETAIL_BEFORE_REGION(movenext_number) \
         if (movenext_tries.Use(), false) { \
-        case MOVENEXT_DETAIL_LABEL(movenext_number): \
+        MOVENEXT_DETAIL_RARE_LABEL case MOVENEXT_DETAIL_LABEL(movenext_number): \
             ::movenext::detail::ArriveAtTry(movenext_context, MOVENEXT_DETAIL_SCOPE::kFinallies); \
         } else { \
             MOVENEXT_DETAIL_CHECK_PART \
@@ -112,11 +114,12 @@ struct CatchClause {
 #define MOVENEXT_CATCH(...) \
         MOVENEXT_DETAIL_NEXT_PART \
         if (movenext_context.clause != 0 && --movenext_context.clause == 0) try { \
-            movenext_context.unwinding->Offer(MOVENEXT_DETAIL_SCOPE::kFinallies); \
+            movenext_context.unwinding->Offer(); \
         } catch (__VA_ARGS__) { \
-            ::movenext::detail::CatchClause<MOVENEXT_DETAIL_SCOPE, movenext_number>{movenext_context} << \
-            [&]() MOVENEXT_DETAIL_INLINE_BODY -> ::movenext::detail::BodyResult { \
-                MOVENEXT_DETAIL_WARNINGS_OFF \
+            MOVENEXT_DETAIL_WARNINGS_OFF \
+            ::movenext::detail::CatchClause<MOVENEXT_DETAIL_SCOPE, movenext_number>{movenext_context, movenext_level} << \
+            [&](const ::movenext::detail::Level& movenext_level) MOVENEXT_DETAIL_INLINE_BODY \
+                    -> ::movenext::detail::BodyResult { \
                 MOVENEXT_DETAIL_REGION_SCOPE(movenext_number, Catch) movenext_scope; \
                 MOVENEXT_DETAIL_WARNINGS_ON \
                 MOVENEXT_DETAIL_BLOCK(movenext_number)
@@ -160,7 +163,10 @@ struct CatchClause {
 
 #define MOVENEXT_DETAIL_END_PART \
                 MOVENEXT_DETAIL_END_BLOCK \
-                ::movenext::detail::EndPart<MOVENEXT_DETAIL_SCOPE>(movenext_context); \
+                if (!::movenext::detail::EndPart<MOVENEXT_DETAIL_SCOPE>(movenext_context)) { \
+                    return movenext_context.Fail(::movenext::Cause::JumpOutOfFinally); \
+                } \
+                MOVENEXT_DETAIL_CHECK_PART \
                 if (MOVENEXT_DETAIL_SCOPE::kBlock == ::movenext::detail::Block::Catch) { \
                     return ::movenext::detail::BodyResult(::movenext::detail::Outcome::Handled); \
                 } \

@@ -1,5 +1,5 @@
-// The way out of a body, after an exception, a CO_BREAK or Dispose(). The body is called again at each CO_TRY that is
-// open, innermost first, until one of them goes on or none is left. All machines share this code.
+// The way out of a body with a CO_TRY, after an exception, a CO_BREAK or Dispose(). The body is called again at each
+// try that is open, innermost first, until one of them goes on or none is left. All machines share this code.
 #ifndef MOVENEXT_REGIONS_UNWINDING_HPP
 #define MOVENEXT_REGIONS_UNWINDING_HPP
 
@@ -9,82 +9,113 @@ namespace movenext {
 namespace detail {
 
 // TryNote::jumps has two bits for each depth of finally blocks, and above them the bit for a stopped machine.
-enum : unsigned { kMostFinallies = 7, kJumpBits = 2, kJumpMask = 3, kStopped = 1U << (kMostFinallies * kJumpBits) };
+enum : unsigned { kMostFinallies = 7, kJumpBits = 2, kStopped = 1U << (kMostFinallies * kJumpBits) };
 
 MOVENEXT_DETAIL_INLINE constexpr unsigned JumpAt(int depth, Jump jump) {
     return static_cast<unsigned>(jump) << (static_cast<unsigned>(depth) * kJumpBits);
 }
 
-// `depth` is the number of finally blocks around a CO_TRY.
+// What a call of a body has left to be thrown. A body refuses by returning, so that it need call no function.
+MOVENEXT_DETAIL_COLD inline PendingException::Bytes FailureOf(PendingException::Bytes thrown,
+                                                              Cause refusal) noexcept {
+    PendingException failure(thrown);
+    MOVENEXT_DETAIL_TRY {
+        if (!failure.Pending() && refusal != Cause()) Refuse(refusal);
+    } MOVENEXT_DETAIL_CATCH_ALL {
+        failure.Catch();
+    }
+    return failure.Take();
+}
+
+// Each try whose handlers are running holds the exception that they were entered with, or none. One of those tries
+// may lie in the finally block of another, so they form a stack.
 struct Unwinding {
     Unwinding(ResumeReason& its_reason, int its_from, int its_next)
         : reason(its_reason), from(its_from), next(its_next) {}
 
-    // The try holds the exception, if there is one, until its handlers have run.
-    MOVENEXT_DETAIL_NOINLINE void Hold(TryNote& note, int depth) noexcept {
-        const unsigned outer_jumps = note.jumps & (JumpAt(depth, Jump::Break) - 1);
-        note.jumps =
-            static_cast<uint16_t>(outer_jumps | JumpAt(depth, Jump::Leave) | (reason.disposing ? kStopped : 0U));
-        for (int inner = depth + 1; inner < int{kMostFinallies}; ++inner) held[inner].Clear();
-        held[depth].TakeFrom(reason.failure);
+    // Before the handlers of the try `number`. Any try that is not around it has been left by an exception.
+    MOVENEXT_DETAIL_NOINLINE void Hold(int number) noexcept {
+        while (count != 0 && held[count - 1].number >= number) held[--count].exception.Clear();
+        clause = reason.failure.Pending() ? (Exchange(unmatched, false) ? clause + 1 : 1) : 0;
+        held[count].number = number;
+        held[count++].exception.TakeFrom(reason.failure);
     }
 
-    // The same at the try's label. Returns which of its CO_CATCH clauses is offered the exception, from 1, or 0.
-    MOVENEXT_DETAIL_NOINLINE int Arrive(TryNote& note, int depth) noexcept {
-        Hold(note, depth);
-        return clause = held[depth].Pending() ? (Exchange(unmatched, false) ? clause + 1 : 1) : 0;
+    // After a call. If that has not thrown, it has come to the end of the innermost try above the first `outer`,
+    // whose exception now goes on.
+    MOVENEXT_DETAIL_NOINLINE void Release(int outer, PendingException::Bytes thrown, Cause refusal) noexcept {
+        if (count > outer) reason.failure.TakeFrom(held[--count].exception);
+        reason.failure.ReplaceWith(FailureOf(thrown, refusal));
     }
 
-    // Throws it at that clause. If the clause does not match, the driver has it again, and tries the next.
-    [[noreturn]] MOVENEXT_DETAIL_NOINLINE void Offer(int depth) {
+    // Throws the exception at a CO_CATCH. If that does not match, the driver has it again, and tries the next.
+    [[noreturn]] MOVENEXT_DETAIL_NOINLINE void Offer() {
         unmatched = true;
-        held[depth].Rethrow();
+        held[--count].exception.Rethrow();
         MOVENEXT_DETAIL_UNREACHABLE();
     }
-
-    // The exception cancels the jump that was under way.
-    MOVENEXT_DETAIL_INLINE void Caught(TryNote& note, int depth) {
-        unmatched = false;
-        note.jumps = static_cast<uint16_t>(note.jumps & ~JumpAt(depth, Jump::Leave));
-    }
-
-    // After the handlers, an exception that none of them has taken goes on.
-    MOVENEXT_DETAIL_NOINLINE void Release(int depth) noexcept { reason.failure.TakeFrom(held[depth]); }
 
     ResumeReason& reason;  // its `failure` is the exception on its way to the next try
     int from;              // the state in which this began
     int next;              // the label of the next call, or 0
-    int clause = 0;
+    int clause = 0;        // which CO_CATCH is to be offered the exception, from 1
     bool unmatched = false;
-    PendingException held[kMostFinallies];
+    int count = 0;
+    struct {
+        int number;
+        PendingException exception;
+    } held[kMostFinallies];
 };
 
 // True if a CO_CATCH has handled the exception and the body has then yielded. Otherwise it stays in `reason`.
-template <class Base>
-MOVENEXT_DETAIL_NOINLINE bool UnwindBody(Base* machine, StepFunction<Base> step, ResumeReason& reason,
+template <class T>
+MOVENEXT_DETAIL_NOINLINE bool UnwindBody(Head<T>* machine, StepFunction<T> step, ResumeReason& reason,
                                          int label = kLeave) {
     Unwinding unwinding(reason, machine->state, label);
     bool yielded = false;
     while (unwinding.next != 0) {
+        if (unwinding.next != kLeave && unwinding.next != unwinding.from) unwinding.Hold(unwinding.next);
         machine->state = static_cast<int16_t>(Exchange(unwinding.next, 0));
-        yielded = step(machine, &unwinding);
+        MOVENEXT_DETAIL_TRY {
+            yielded = step(machine, &unwinding);
+        } MOVENEXT_DETAIL_CATCH_ALL {
+            reason.failure.Catch();
+        }
     }
     return yielded;
 }
 
-// The end of a call of the body that has left an exception, or the CO_TRY `open_try`, to be dealt with.
-template <class Base>
-MOVENEXT_DETAIL_NOINLINE bool AfterLeaving(Base* machine, Unwinding* unwinding, StepFunction<Base> step, int open_try,
-                                           PendingException::Bytes exception) {
+// The end of a call that has not yielded, for a body with a CO_TRY.
+template <class T>
+MOVENEXT_DETAIL_NOINLINE bool AfterLeaving(Head<T>* machine, Unwinding* unwinding, StepFunction<T> step, TryNote& note,
+                                           PendingException::Bytes thrown, Cause refusal) {
     if (unwinding != nullptr) {
-        unwinding->next = open_try;
-        unwinding->reason.failure.ReplaceWith(exception);
+        unwinding->Release(0, thrown, refusal);
+        unwinding->next = note.open;
+        if (unwinding->reason.disposing) note.jumps = static_cast<uint16_t>(note.jumps | kStopped);
         return false;
     }
-    ResumeReason reason(kResume, exception);
-    const bool yielded = UnwindBody(machine, step, reason, open_try);
+    if (note.open == 0 && !PendingException::Unowned{thrown}.Pending() && refusal == Cause()) return false;
+    ResumeReason reason(kResume, FailureOf(thrown, refusal));
+    const bool yielded = UnwindBody(machine, step, reason, note.open);
     reason.failure.RethrowIfPending();
     return yielded;
+}
+
+// Resumes a body again, now past the check of its loops, or throws CollectionChanged at its yield.
+template <class T>
+MOVENEXT_DETAIL_NOINLINE bool ResumeAfterChange(Head<T>* machine, StepFunction<T> step, void* walk, bool (*follow)(void*)) {
+    const bool goes_on = follow(walk);
+    ResumeReason reason(kResume, FailureOf({}, goes_on ? Cause() : Cause::CollectionChanged));
+    const bool yielded = UnwindBody(machine, step, reason, goes_on ? machine->state : int16_t{kLeave});
+    reason.failure.RethrowIfPending();
+    return yielded;
+}
+
+// The end of such a call for a body without a CO_TRY, which has finished.
+MOVENEXT_DETAIL_NOINLINE inline bool ThrowFailure(PendingException::Bytes thrown, Cause refusal) {
+    PendingException(FailureOf(thrown, refusal)).RethrowIfPending();
+    return false;
 }
 
 }  // namespace detail

@@ -13,13 +13,13 @@
 // C#'s `using`: builds `name` from the arguments, and destroys it however the block is left.
 #define MOVENEXT_USING(type, ...) \
     MOVENEXT_DETAIL_USING(MOVENEXT_DETAIL_NEXT_NUMBER, Using, movenext_heap, movenext_heap, \
-        (::movenext::detail::ScopeStorage<MOVENEXT_DETAIL_TYPE(type), MoveNextFeatures>(movenext_context)), \
+        (::movenext::detail::InScope<MOVENEXT_DETAIL_TYPE(type), MoveNextFeatures>), \
         MOVENEXT_DETAIL_FIRST(__VA_ARGS__), MOVENEXT_DETAIL_ARGUMENTS(__VA_ARGS__))
 
 // The same in a listed CO_SLOT(Type, slot), with no allocation.
 #define MOVENEXT_USING_IN(slot, ...) \
     MOVENEXT_DETAIL_USING(MOVENEXT_DETAIL_NEXT_NUMBER, InSlot, movenext_switches, slot, \
-        (::movenext::detail::StorageIn(movenext_context, slot, MOVENEXT_DETAIL_SCOPE::kSlots)), \
+        (decltype(::movenext::detail::StorageIn<MOVENEXT_DETAIL_SCOPE::kSlots>(slot))), \
         MOVENEXT_DETAIL_FIRST(__VA_ARGS__), MOVENEXT_DETAIL_ARGUMENTS(__VA_ARGS__))
 
 // An end is needed because, without one, a macro cannot tell a `continue` from the end of the block.
@@ -29,7 +29,7 @@
         MOVENEXT_DETAIL_WARNINGS_OFF \
         const auto movenext_next = ::movenext::detail::Exchange(movenext_context.jump, ::movenext::detail::Jump::Break); \
         MOVENEXT_DETAIL_WARNINGS_ON \
-        movenext_context.RethrowIfFailed(); \
+        MOVENEXT_DETAIL_CHECK_PART \
         MOVENEXT_DETAIL_REPEAT(movenext_next) \
     }
 
@@ -41,22 +41,22 @@
 
 // The rest is private.
 
-#define MOVENEXT_DETAIL_USING(number, kind, mark, slot, storage, name, arguments) \
+#define MOVENEXT_DETAIL_USING(number, kind, mark, place, storage, name, arguments) \
     { \
-        MOVENEXT_DETAIL_NOTE_SLOT(number, slot); \
-        MOVENEXT_DETAIL_BEFORE_REGION(number) \
-        if (MOVENEXT_DETAIL_ENTER(mark)) {} else case MOVENEXT_DETAIL_LABEL(number): { \
+        MOVENEXT_DETAIL_NOTE_SLOT(number, place); \
+        MOVENEXT_DETAIL_REGION_LABEL(number, mark.Use(), ) { \
             MOVENEXT_DETAIL_WARNINGS_OFF \
-            const ::movenext::detail::RegionGuard<decltype storage> movenext_guard( \
-                movenext_context, MOVENEXT_DETAIL_SCOPE::kSwitch, number, storage); \
+            const ::movenext::detail::RegionGuard<MOVENEXT_DETAIL_SCAN storage> movenext_guard( \
+                movenext_context, movenext_level, MOVENEXT_DETAIL_SCOPE::kSwitch, number, place); \
+            const ::movenext::detail::Level& movenext_level = movenext_guard; \
             using MoveNextUsed = typename decltype(movenext_guard)::Type; \
             MOVENEXT_DETAIL_REGION_SCOPE(number, kind) movenext_scope; \
             MOVENEXT_DETAIL_WARNINGS_ON \
-            if (!movenext_context.resuming) { \
-                ::new (movenext_guard.GetSlot().Address()) MoveNextUsed arguments; \
-                movenext_guard.GetSlot().Filled(); \
+            if (movenext_context.entering) { \
+                ::new (movenext_guard.slot.Address()) MoveNextUsed arguments; \
+                movenext_guard.slot.Filled(); \
             } \
-            MoveNextUsed& name MOVENEXT_DETAIL_UNUSED = movenext_guard.GetSlot().Get(); \
+            MoveNextUsed& name MOVENEXT_DETAIL_UNUSED = movenext_guard.slot.Get(); \
             MOVENEXT_DETAIL_BLOCK(number)
 
 // clang-format on

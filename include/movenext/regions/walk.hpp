@@ -40,7 +40,8 @@ struct Latest<Element&> {
 
 // The base of a walk that cannot tell whether its source has changed. VectorWalk says what these are for.
 struct Unwatched {
-    MOVENEXT_DETAIL_INLINE static bool Changed() { return false; }
+    MOVENEXT_DETAIL_INLINE static bool EndMoved() { return false; }
+    MOVENEXT_DETAIL_INLINE static bool ElementMayBeGone() { return false; }
     MOVENEXT_DETAIL_INLINE static bool FollowChange(bool /*in_region*/) { return true; }
     MOVENEXT_DETAIL_INLINE static void NoteChangeByTheBody() {}
 };
@@ -163,10 +164,7 @@ public:
     VectorWalk(FromParts /*tag*/, From&& from, const VectorWalk& like)
         : kept(static_cast<From&&>(from), Rank<0>()), first_(like.first_), last_(like.last_), at_(like.at_) {}
 
-    MOVENEXT_DETAIL_INLINE bool Advance() {
-        if (EndMoved()) Refuse(Cause::CollectionChanged);
-        return (at_ += kStride) != last_;
-    }
+    MOVENEXT_DETAIL_INLINE bool Advance() { return (at_ += kStride) != last_; }
     MOVENEXT_DETAIL_INLINE Element Read() { return Read(ByReference()); }
 
     MOVENEXT_DETAIL_INLINE bool EndMoved() {
@@ -174,6 +172,11 @@ public:
     }
     MOVENEXT_DETAIL_INLINE bool Changed() {
         return EndMoved() || MOVENEXT_DETAIL_UNLIKELY(FirstOf(kept.Get(), ByReference()) != first_);
+    }
+
+    // Plain elements can still be read wherever their storage has stayed.
+    MOVENEXT_DETAIL_INLINE bool ElementMayBeGone() {
+        return MOVENEXT_DETAIL_UNLIKELY(FirstOf(kept.Get(), ByReference()) != first_) || (!kPlainElements && EndMoved());
     }
 
     // A body that changes the container itself knows that its element may be gone, as it would in a range-for.
@@ -184,18 +187,12 @@ public:
     // After a change during a yield, the body may go on until the loop's next step, as in C#, so that it can break.
     // The loop's variable is then the element at the same index. If there is none that is safe to touch, or a region
     // inside the loop may still refer to the old one, this is false, and the change is refused at once.
-#ifdef __clang__  // in place this costs clang more registers than a call does, and g++ fewer
-    MOVENEXT_DETAIL_COLD
-#else
-    MOVENEXT_DETAIL_INLINE
-#endif
     bool FollowChange(bool in_region) {
         const bool by_the_body = last_ == kChangedByTheBody;
-        const bool still_readable = kPlainElements && first_ == FirstOf(kept.Get(), ByReference());
         const bool exists = Index() < kept.Get().size();
         if (exists) Bind(kept.Get(), Index());
         last_ = by_the_body ? kChangedByTheBody : kChanged;
-        if (!still_readable && (in_region || !(exists || by_the_body))) return false;
+        if (in_region || !(exists || by_the_body)) return false;
         if (exists) this->Update(*this);
         return true;
     }
@@ -307,6 +304,10 @@ public:
     Foreach& operator=(const Foreach&) = delete;
 
     MOVENEXT_DETAIL_INLINE bool MoveNext() {
+        if (this->EndMoved()) detail::Refuse(Cause::CollectionChanged);
+        return MoveNextUnchecked();
+    }
+    MOVENEXT_DETAIL_INLINE bool MoveNextUnchecked() {
         if (!this->Advance()) return false;
         this->Update(*this);
         return true;

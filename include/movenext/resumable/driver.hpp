@@ -60,7 +60,8 @@ MOVENEXT_DETAIL_ONE_COPY_IF_SMALLER void RequireDone(StepState state) {
 
 // The body's `movenext_context`. ResumeContext describes the functions that the macros call.
 struct StepContext {
-    MOVENEXT_DETAIL_INLINE void Check(int /*expected_part*/, int /*open_try*/) const {}
+    MOVENEXT_DETAIL_INLINE static BodyResult Fail(Cause cause) { Refuse(cause); }
+    MOVENEXT_DETAIL_INLINE static BodyResult FailInPart() { return BodyResult(Outcome::Ended); }
     MOVENEXT_DETAIL_INLINE bool Leaves() const { return false; }
 
     // The machine has one byte for the label of the body's switch. A CO_SWITCH looks for the state itself.
@@ -89,15 +90,19 @@ struct StepContext {
     int target;
     int label;
     bool has_switch;
-    bool resuming;
-    int part;
+    bool entering;
+    int32_t part;
 };
 
 // A Resumable has nothing to close when a CO_SWITCH is left.
-MOVENEXT_DETAIL_INLINE int GuardSwitch(StepContext& context, int /*outer_number*/, int /*number*/) {
+struct NoLevel {
+    MOVENEXT_DETAIL_INLINE operator int() const { return 0; }
+};
+MOVENEXT_DETAIL_INLINE NoLevel GuardSwitch(StepContext& context, NoLevel /*outer*/, int /*outer_number*/,
+                                           int /*number*/) {
     context.label = context.target;
     MOVENEXT_DETAIL_KEEP_LABEL(context);
-    return 0;
+    return {};
 }
 
 // Stands where a feature's Sites would, since that is told the number of each yield.
@@ -134,14 +139,13 @@ struct StepDriver {
         constexpr bool kHasSwitch = sizeof body > sizeof outer;
         const StepState state = head.state;
         const StepState label = kHasSwitch && state <= StepState::Last ? head.outer_label : state;
-        StepContext context = {StepState::Finished, static_cast<int>(state), static_cast<int>(label), kHasSwitch, true, 0};
+        StepContext context = {StepState::Finished, static_cast<int>(state), static_cast<int>(label), kHasSwitch, false, 0};
         MOVENEXT_DETAIL_KEEP_LABEL(context);
         StepMachine<Result, Yielded> machine = {head, {}, 0};
         {
             const StoreState guard = {head.state, context.next};
             head.state = StepState::Running;
-            const Outcome outcome = inputs.template RunBody<BodyResult>(body, machine, context).outcome;
-            if (outcome == Outcome::StrayJump) Refuse(Cause::StrayJump);
+            inputs.template RunBody<BodyResult>(body, machine, context);
         }
         return machine.current.Take();
     }

@@ -85,9 +85,10 @@ struct IsStepMachine<StepMachine<Result, Yielded>&> : true_type {};
                 MOVENEXT_DETAIL_EACH_INPUT(MOVENEXT_DETAIL_INPUT_PARAMETER, names)) \
                 MOVENEXT_DETAIL_INLINE_BODY -> ::movenext::detail::BodyResult { \
             ::movenext::detail::BodyScope movenext_scope; \
+            const ::movenext::detail::NoLevel movenext_level MOVENEXT_DETAIL_UNUSED = {}; \
             (void)this; \
             MOVENEXT_DETAIL_WARNINGS_ON \
-            do switch (MOVENEXT_DETAIL_LABEL(movenext_context.label)) { \
+            do switch (static_cast< ::movenext::detail::CaseLabel>(movenext_context.label)) { \
             default: \
                 return movenext_context.Miss(); \
             case MOVENEXT_DETAIL_LABEL(0):;

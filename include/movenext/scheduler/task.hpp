@@ -119,9 +119,9 @@ private:
         return true;
     }
 
-    static bool OnResume(Node<Yield>* node, Unwinding* /*unwinding*/) {
+    static bool OnResume(Head<Yield>* head, Unwinding* /*unwinding*/) {
         ResumeReason reason;
-        const bool yielded = OnEnter(node, reason);
+        const bool yielded = OnEnter(static_cast<TaskNode*>(head), reason);
         reason.failure.RethrowIfPending();
         return yielded;
     }

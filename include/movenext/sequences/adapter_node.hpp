@@ -117,17 +117,18 @@ private:
         return true;
     }
 
-    static bool OnResume(Node<T>* node, Unwinding* /*unwinding*/) {
-        auto* self = static_cast<AdapterNode*>(node);  // the gdb printers read a node's type from this name
-        return node->state < 0 ? RequireFinished(node->state) : self->Step();
+    static bool OnResume(Head<T>* head, Unwinding* /*unwinding*/) {
+        auto* self = static_cast<AdapterNode*>(head);  // the gdb printers read a node's type from this name
+        return head->state < 0 ? RequireFinished(head->state) : self->Step();
     }
 
     // A CO_YIELD_FROM disposes its source however that ends, as C#'s foreach does.
-    static bool OnResumeAsChild(Node<T>* node, Unwinding* /*unwinding*/) {
+    static bool OnResumeAsChild(Head<T>* head, Unwinding* /*unwinding*/) {
+        auto* node = static_cast<AdapterNode*>(head);
         if (node->state < 0) RequireFinished(node->state);
         ResumeReason reason;
         if (node->Enter(reason)) return true;
-        static_cast<AdapterNode*>(node)->Dispose();
+        node->Dispose();
         reason.failure.RethrowIfPending();
         return false;
     }

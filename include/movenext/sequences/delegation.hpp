@@ -9,57 +9,62 @@
 namespace movenext {
 namespace detail {
 
-// `Base` is that of the outermost machine, which is not on its own chain. `body` steps that machine alone.
-template <class Base, class T>
-struct ChainDriver {
-    using Root = Delegator<Base, T>;
+// `root` is the outermost machine, which is not on its own chain. `body` steps that machine alone.
+struct DelegatingDriver : RegionDriver {
+    template <class Base, class P>
+    MOVENEXT_DETAIL_INLINE static bool MoveNext(Engine<Base, P>& engine) {
+        return MoveNextWith<typename P::T>(engine, StepOf<Base, P>());
+    }
+
+    template <class Base, class P>
+    MOVENEXT_DETAIL_INLINE static bool Unwind(Engine<Base, P>& engine, ResumeReason& reason) {
+        return UnwindWith<typename P::T>(engine, StepOf<Base, P>(), reason);
+    }
+
+    template <class T>
+    static constexpr StepFunction<T> ResumeOfNode(StepFunction<T> /*step*/) {
+        return Resume<T>;
+    }
+
+    template <class T>
+    MOVENEXT_DETAIL_NOINLINE static bool UnwindWith(Head<T>& root, StepFunction<T> body, ResumeReason& reason) {
+        return root.state < 0 ? RequireFinished(root.state) : Run(root, body, reason);
+    }
+
+private:
+    template <class T>
+    static bool Resume(Head<T>* root, Unwinding* /*unwinding*/) {
+        return MoveNextWith(*root, static_cast<Node<T>*>(root)->descriptor->resume_as_child);
+    }
 
     // The usual step, in which the innermost child yields again.
-    MOVENEXT_DETAIL_INLINE static bool MoveNext(Root* root, StepFunction<Base> body) {
-        Node<T>* const child = root->chain;
-        if (child == nullptr || MOVENEXT_DETAIL_UNLIKELY(root->state < 0)) return StepRoot(root, body);
-        const int16_t state = Exchange(root->state, int16_t{kRunning});
+    template <class T>
+    MOVENEXT_DETAIL_INLINE static bool MoveNextWith(Head<T>& root, StepFunction<T> body) {
+        Node<T>* const child = ChainAfter(root);
+        if (child == nullptr || MOVENEXT_DETAIL_UNLIKELY(root.state < 0)) return StepRoot(root, body);
+        const int16_t state = Exchange(root.state, int16_t{kRunning});
         PendingException::Unowned failure = {};
         MOVENEXT_DETAIL_TRY {
             if (!MOVENEXT_DETAIL_UNLIKELY(!child->descriptor->resume_as_child(child, nullptr))) {
-                root->current.MoveFrom(child->current);
-                root->state = state;
+                root.current.MoveFrom(child->current);
+                root.state = state;
                 return true;
             }
         } MOVENEXT_DETAIL_CATCH_ALL {
             failure.CatchUnlessReplaced();
         }
-        AdjustChain(root->chain);
-        root->state = state;
+        AdjustChain(ChainAfter(root));
+        root.state = state;
         return FinishStep(root, body, failure.bytes);
     }
 
-    // Any step: goes on until a child or the root yields, or the root ends. An exception is left in `reason`.
-    MOVENEXT_DETAIL_INLINE static bool Run(Root* root, StepFunction<Base> body, ResumeReason& reason) noexcept {
-        do {
-            const int16_t state = Exchange(root->state, int16_t{kRunning});
-            const bool yielded = RunChildren(*root, reason);
-            root->state = state;
-            if (yielded) return true;
-            MOVENEXT_DETAIL_TRY {
-                if (reason.Unwinds() ? UnwindBody<Base>(root, body, reason) : body(root, nullptr)) return true;
-            } MOVENEXT_DETAIL_CATCH_ALL {
-                reason.failure.Catch();
-            }
-        } while (root->chain != nullptr);
-        return false;
+    template <class T>
+    MOVENEXT_DETAIL_NOINLINE static bool StepRoot(Head<T>& root, StepFunction<T> body) {
+        return body(&root, nullptr) || (ChainAfter(root) != nullptr && FinishStep(root, body, {}));
     }
 
-    MOVENEXT_DETAIL_NOINLINE static bool Unwind(Root* root, StepFunction<Base> body, ResumeReason& reason) {
-        return Run(root, body, reason);
-    }
-
-private:
-    MOVENEXT_DETAIL_NOINLINE static bool StepRoot(Root* root, StepFunction<Base> body) {
-        return body(root, nullptr) || (root->chain != nullptr && FinishStep(root, body, {}));
-    }
-
-    MOVENEXT_DETAIL_NOINLINE static bool FinishStep(Root* root, StepFunction<Base> body,
+    template <class T>
+    MOVENEXT_DETAIL_NOINLINE static bool FinishStep(Head<T>& root, StepFunction<T> body,
                                                     PendingException::Bytes exception) {
         ResumeReason reason(kResume, exception);
         const bool yielded = Run(root, body, reason);
@@ -67,8 +72,26 @@ private:
         return yielded;
     }
 
-    MOVENEXT_DETAIL_INLINE static bool RunChildren(Root& root, ResumeReason& reason) {
-        while (Node<T>* const child = root.chain) {
+    // Any step: goes on until a child or the root yields, or the root ends. An exception is left in `reason`.
+    template <class T>
+    MOVENEXT_DETAIL_INLINE static bool Run(Head<T>& root, StepFunction<T> body, ResumeReason& reason) noexcept {
+        do {
+            const int16_t state = Exchange(root.state, int16_t{kRunning});
+            const bool yielded = RunChildren(root, reason);
+            root.state = state;
+            if (yielded) return true;
+            MOVENEXT_DETAIL_TRY {
+                if (reason.Unwinds() ? UnwindBody(&root, body, reason) : body(&root, nullptr)) return true;
+            } MOVENEXT_DETAIL_CATCH_ALL {
+                reason.failure.Catch();
+            }
+        } while (ChainAfter(root) != nullptr);
+        return false;
+    }
+
+    template <class T>
+    MOVENEXT_DETAIL_INLINE static bool RunChildren(Head<T>& root, ResumeReason& reason) {
+        while (Node<T>* const child = ChainAfter(root)) {
             MOVENEXT_DETAIL_TRY {
                 if (MOVENEXT_DETAIL_UNLIKELY(reason.Unwinds()) ? UnwindChild(child, reason)
                                                                : child->descriptor->resume_as_child(child, nullptr)) {
@@ -78,18 +101,20 @@ private:
             } MOVENEXT_DETAIL_CATCH_ALL {
                 reason.failure.Catch();
             }
-            AdjustChain(root.chain);
+            AdjustChain(ChainAfter(root));
         }
         return false;
     }
 
+    template <class T>
     static bool UnwindChild(Node<T>* child, ResumeReason& reason) {
         const Descriptor<T>& descriptor = *child->descriptor;
-        if (!descriptor.delegates || child->state < 0) return descriptor.unwind(child, reason);
-        return UnwindBody(child, descriptor.resume_as_child, reason);
+        return descriptor.delegates ? RegionDriver::UnwindWith<T>(*child, descriptor.resume_as_child, reason)
+                                    : descriptor.unwind(child, reason);
     }
 
     // After the innermost child has not yielded: it has ended, or delegated, or its element threw as it was passed on.
+    template <class T>
     MOVENEXT_DETAIL_INLINE static void AdjustChain(Node<T>*& chain) {
         Node<T>* const child = chain;
         if (child->state <= 0) {
@@ -98,30 +123,6 @@ private:
         } else if (Node<T>** const own = ChainOf(*child)) {
             if (*own != nullptr) Push(chain, Exchange<Node<T>*>(*own, nullptr));
         }
-    }
-};
-
-struct DelegatingDriver : RegionDriver {
-    template <class Base, class P>
-    MOVENEXT_DETAIL_INLINE static bool MoveNext(Engine<Base, P>& engine) {
-        return ChainDriver<Base, typename P::T>::MoveNext(&engine, Engine<Base, P>::Step);
-    }
-
-    template <class T>
-    static constexpr StepFunction<Node<T>> ResumeOfNode(StepFunction<Node<T>> /*step*/) {
-        return Resume<T>;
-    }
-
-    template <class Base, class P>
-    MOVENEXT_DETAIL_INLINE static bool Unwind(Engine<Base, P>& engine, ResumeReason& reason) {
-        return ChainDriver<Base, typename P::T>::Unwind(&engine, Engine<Base, P>::Step, reason);
-    }
-
-private:
-    template <class T>
-    static bool Resume(Node<T>* node, Unwinding* /*unwinding*/) {
-        return ChainDriver<Node<T>, T>::MoveNext(static_cast<Delegator<Node<T>, T>*>(node),
-                                                 node->descriptor->resume_as_child);
     }
 };
 

@@ -70,7 +70,7 @@ public:
               class = decltype(detail::declval<detail::Bare<Source>&>().MoveNext())>
     Enumerable(Source&& source)
         : inside_((detail::RequireUnstarted(source),
-                   detail::New<detail::NodeFor<T, Source, detail::OnHeap>>(static_cast<Source&&>(source)))),
+                   detail::NewNode<detail::NodeFor<T, Source, detail::OnHeap>>(static_cast<Source&&>(source)))),
           copy_(Copy<detail::Bare<Source>>) {}
 
     // From a sequence whose elements convert, such as one of references.

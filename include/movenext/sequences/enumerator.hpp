@@ -6,6 +6,27 @@
 #include <movenext/sequences/owned_node.hpp>
 
 namespace movenext {
+namespace detail {
+
+// Null when there is no memory.
+template <class AnyNode, class Source>
+MOVENEXT_DETAIL_INLINE AnyNode* NewNode(Source&& source) {
+    return New<AnyNode>(static_cast<Source&&>(source));
+}
+// The state is stored again after the allocator's call, so that an optimiser still knows that a new machine is
+// unstarted, and leaves out all that a started one would need.
+template <class AnyNode, class P>
+MOVENEXT_DETAIL_INLINE AnyNode* NewNode(Machine<P>&& machine) {
+    const int16_t state = Access::Inside(machine).state;
+    MemoryGuard<MemoryFor<AnyNode>> guard = {MemoryFor<AnyNode>::Take()};
+    Access::Inside(machine).state = state;
+    if (MOVENEXT_DETAIL_UNLIKELY(guard.address == nullptr)) return nullptr;
+    auto* const node = ::new (At{guard.address}) AnyNode(static_cast<Machine<P>&&>(machine));
+    guard.address = nullptr;
+    return node;
+}
+
+}  // namespace detail
 
 // Its members are those of detail::Erased. The destructor disposes.
 template <class T>
@@ -18,7 +39,7 @@ public:
     template <class Source, detail::Require<!detail::is_same<detail::Bare<Source>, Enumerator>::value> = 0,
               detail::Enumerates<Source, T> = 0>
     MOVENEXT_DETAIL_INLINE Enumerator(Source&& source)
-        : inside_(detail::New<detail::NodeFor<T, Source, detail::OnHeap>>(static_cast<Source&&>(source))) {}
+        : inside_(detail::NewNode<detail::NodeFor<T, Source, detail::OnHeap>>(static_cast<Source&&>(source))) {}
 
     MOVENEXT_DETAIL_INLINE explicit Enumerator(detail::OwnedNode<T> node) noexcept
         : inside_(static_cast<detail::OwnedNode<T>&&>(node)) {}

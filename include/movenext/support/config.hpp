@@ -61,6 +61,7 @@
 #else
 #define MOVENEXT_DETAIL_INLINE inline __attribute__((always_inline, artificial))
 #endif
+#define MOVENEXT_DETAIL_INLINE_STEP inline __attribute__((always_inline))  // which a debugger must still see
 #define MOVENEXT_DETAIL_NOINLINE __attribute__((noinline))
 #define MOVENEXT_DETAIL_COLD __attribute__((noinline, cold))
 #define MOVENEXT_DETAIL_UNUSED __attribute__((unused))
@@ -78,6 +79,7 @@
 #else
 
 #define MOVENEXT_DETAIL_INLINE inline
+#define MOVENEXT_DETAIL_INLINE_STEP inline
 #define MOVENEXT_DETAIL_UNUSED
 #define MOVENEXT_DETAIL_UNLIKELY(condition) (condition)
 #define MOVENEXT_DETAIL_UNREACHABLE() (void)0
@@ -212,6 +214,17 @@ End the flags with: -fno-permissive -DMOVENEXT_NO_PERMISSIVE_CHECK
     __attribute__((cold, unused));
 #else
 #define MOVENEXT_DETAIL_SELDOM_REACHED
+#endif
+
+// Before a `case` or a `default` that only unwinding takes, so that the path to a yield's label is the straight one.
+#if MOVENEXT_DETAIL_FOR_SPEED && defined(__clang__) && __clang_major__ >= 13
+#define MOVENEXT_DETAIL_RARE_LABEL                                                                     \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wc++20-attribute-extensions\"") \
+        [[unlikely]] _Pragma("GCC diagnostic pop")
+#elif MOVENEXT_DETAIL_FOR_SPEED && defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 9
+#define MOVENEXT_DETAIL_RARE_LABEL [[unlikely]]
+#else
+#define MOVENEXT_DETAIL_RARE_LABEL
 #endif
 
 // On a class: a value of it that is made and dropped, like `Chase();` with no yield, draws a warning.

@@ -5,7 +5,7 @@ namespace movenext {
 namespace detail {
 namespace {
 
-bool ResumeWaitingBranch(Node<Yield>* node, Unwinding* /*unwinding*/) {
+bool ResumeWaitingBranch(Head<Yield>* node, Unwinding* /*unwinding*/) {
     node->state = node->state == kUnstarted ? int16_t{1} : int16_t{kFinished};
     return node->state > 0;
 }
