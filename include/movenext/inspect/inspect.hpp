@@ -86,7 +86,7 @@ struct Recording {
 
         template <class T>
         void Returned(Outcome outcome, const ResumeContext& context) const {
-            if (!IsRecorded() || context.refusal != Cause()) return;
+            if (!IsRecorded() || context.refusal != Cause() || outcome == Outcome::SourceChanged) return;
             const ResumeReason* const reason = 
                 context.has_regions && context.unwinding != nullptr ? &context.unwinding->reason : nullptr;
             if (context.failure.Pending() || (reason != nullptr && reason->failure.Pending())) return;

@@ -37,11 +37,8 @@ struct alignas(void*) ResumeReason {  // aligned, or g++ for Cortex-M0 clears it
 // How a block was left. A region takes the user's `break` and `continue`, cleans up, and then repeats them.
 enum class Jump : uint8_t { FellOut, Break, Continue, Leave };
 
-// All that a machine keeps for its CO_TRYs.
-struct TryNote {
-    int16_t open = 0;    // the number of the innermost that is open
-    uint16_t jumps = 0;  // for each finally block that is running, the Jump that follows it; and whether it is stopped
-};
+// How a body is leaving its regions. They stay open at a yield, and when the way in to one is interrupted.
+enum class Exit : uint8_t { ForGood, Yield, Interrupted };
 
 // Which part of which CO_TRY a body is in. The bit between the two numbers says that a region's clean-up has thrown.
 constexpr int32_t kCleanUpThrew = 0x8000;
@@ -64,6 +61,8 @@ struct Level {
 
 // It is a local of the driver, which inlines the body, so an optimiser keeps it in registers and folds most of it away.
 struct ResumeContext : Level {
+    static constexpr bool kSharesLabels = false;  // see regions/switch.hpp
+
     MOVENEXT_DETAIL_INLINE explicit ResumeContext(int state) : label(state) {}
 
     // Leaves the body as if it had thrown this.
@@ -76,11 +75,17 @@ struct ResumeContext : Level {
     // thrown in place of this. After the second, the try that the goto left is still open, and so still cleans up.
     MOVENEXT_DETAIL_INLINE BodyResult FailInPart() { return Fail(Cause::GotoOutOfTry); }
 
+    // After a region. This changes nothing, but clang joins all the ways out of a block, and could not tell.
+    MOVENEXT_DETAIL_INLINE void GoOn() {
+        exit = Exit::ForGood;
+        refusal = Cause();
+    }
+
     // Returns from a yield.
     template <class T, class Scope>
     MOVENEXT_DETAIL_INLINE BodyResult Suspend(Head<T>& machine, Scope& /*scope*/, uint32_t line, Outcome outcome) {
         YieldTraits<T>::SetLine(&machine.current, line);
-        if (Scope::kSwitch != 0) suspended = true;
+        if (Scope::kSwitch != 0) exit = Exit::Yield;
         return BodyResult(outcome);
     }
 
@@ -110,11 +115,12 @@ struct ResumeContext : Level {
     // The rest is set only for a body with regions.
 
     bool entering;            // a region from above, as opposed to being on the way in to `target`
-    bool suspended;           // on the way out from a yield, which leaves the regions open
+    Exit exit;
     Jump jump;                // it rests at Break, since the user's `break` cannot set it
     int target;               // a yield, a CO_TRY or kLeave
     int clause;               // counts down to the CO_CATCH that is offered the exception
-    TryNote* note;            // null if the body has no CO_TRY
+    uint16_t jumps;           // what is to follow each CO_TRY whose handlers are running: see unwinding.hpp
+    int16_t* open_try;        // the machine's note of the innermost CO_TRY that is open
     void** loop_rooms;        // the machine's own room for its outermost loops
     void* child;              // the node that a CO_YIELD_FROM delegates to
     ChangedLoop changed;

@@ -25,7 +25,7 @@ struct PlainDriver {
     // one that it is inlined through.
     template <class Base, class P>
     MOVENEXT_DETAIL_INLINE_STEP static bool Step(Head<typename P::T>* head, Unwinding* /*unwinding*/) {
-        auto* const self = static_cast<Engine<Base, P>*>(head);  // the gdb printers read a node's type from this name
+        auto* const self = &static_cast<Engine<Base, P>&>(*head);  // the gdb printers read its type from this name
         // The first step shares the test for the rare states, which leaves every later step a straight path.
         if (MOVENEXT_DETAIL_UNLIKELY(head->state <= (MOVENEXT_DETAIL_FOR_SPEED ? kUnstarted : kFinished))) {
             const bool jumps = MOVENEXT_DETAIL_FOR_SPEED && is_same<Base, Node<typename P::T>>::value;

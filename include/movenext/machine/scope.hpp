@@ -25,6 +25,7 @@ struct BodyScope {
         kHandler = 0,    // the CO_TRY whose handler is around, if that is nearer than kTry
         kDepth = 0,      // how many regions are around
         kLoops = 0,      // how many of them are loops without a slot
+        kSwitches = 0,   // are CO_SWITCHes
         kSlots = 0,      // are in a slot
         kFinallies = 0   // are finally blocks
     };

@@ -27,6 +27,7 @@ struct RegionScope : BodyScope {
         kHandler = Kind == Block::Try ? 0 : (kIsHandler ? Number : int{Outer::kHandler}),
         kDepth = Outer::kDepth + 1,
         kLoops = Outer::kLoops + (Kind == Block::Loop ? 1 : 0),
+        kSwitches = Outer::kSwitches + (Kind == Block::Switch ? 1 : 0),
         kSlots = Outer::kSlots + (Kind == Block::InSlot ? 1 : 0),
         kFinallies = Outer::kFinallies + (Kind == Block::Finally ? 1 : 0)
     };
@@ -34,6 +35,13 @@ struct RegionScope : BodyScope {
     static constexpr Block kBlock = Kind;
     static constexpr bool kInHandler = kIsHandler || Outer::kInHandler;
 };
+
+// Where in the machine's array a CO_SWITCH, or a region in a slot, has its inner region.
+template <class Outer>
+constexpr int InnerRegionIndex(Block kind) {
+    return kind == Block::InSlot ? kInnerOfSlots + int{Outer::kSlots}
+                                 : (Outer::kSwitches == 0 ? kInnerOfSwitch : kInnerOfNestedSwitches);
+}
 
 // The level of a region with a switch. It is made again at each resumption, and its destructor closes the region.
 class RegionLevel : public Level {
@@ -49,13 +57,13 @@ protected:
 
     // False if the region stays open: at a yield, and while a CO_TRY inside it has handlers to run.
     MOVENEXT_DETAIL_INLINE bool NoteLeft() const {
-        if (context_.suspended || context_.part >= PartOf(number_ + 1, 0)) return false;
+        if (context_.exit != Exit::ForGood || context_.part >= PartOf(number_ + 1, 0)) return false;
         *outer_.inner_region = static_cast<int16_t>(outer_number_);
         return true;
     }
 
     ResumeContext& context_;
-    const Level& outer_;
+    Level outer_;
     int outer_number_;
     int number_;
 };
@@ -103,6 +111,8 @@ MOVENEXT_DETAIL_INLINE MaybeEvaluated<Element[N]> Evaluated(Element (&&list)[N])
     MOVENEXT_DETAIL_CHECK_PART \
     else if (use_mark, movenext_context.entering = true, false) { afterwards } \
     else case MOVENEXT_DETAIL_LABEL(number):
+
+#define MOVENEXT_DETAIL_AFTER_REGION movenext_context.GoOn(); MOVENEXT_DETAIL_CHECK_PART
 
 #define MOVENEXT_DETAIL_SOURCE(...) \
     (movenext_context.entering ? ::movenext::detail::Evaluated(__VA_ARGS__) : ::movenext::detail::Unevaluated())

@@ -21,18 +21,19 @@ struct RegionDriver {
     // another Base than this says, so only its parts are used: see SharedBase.
     template <class Base, class P>
     static bool Step(Head<typename P::T>* head, Unwinding* unwinding) {
-        auto* const self = static_cast<Engine<Base, P>*>(head);  // the gdb printers read a node's type from this name
+        auto* const self = &static_cast<Engine<Base, P>&>(*head);  // the gdb printers read its type from this name
         if (MOVENEXT_DETAIL_UNLIKELY(head->state < 0)) return RequireFinishedOutOfLine(head->state);
         typename P::Fields& fields = self->GetFields();
         ResumeContext context(head->state);
         context.has_regions = true;
         context.entering = false;
-        context.suspended = false;
+        context.exit = Exit::ForGood;
         context.jump = Jump::Break;
         context.target = context.label;
         context.clause = 0;
         context.unwinding = unwinding;
-        if (P::kMarks & kHasTry) context.part = PartOf((context.note = self->Note())->open, 0);
+        context.jumps = 0;
+        if (P::kMarks & kHasTry) context.part = PartOf(*(context.open_try = self->OpenTry()), 0);
         if (P::kMarks & kHasLoops) context.loop_rooms = self->LoopRooms();
         context.next_scope = (P::kMarks & (kHasLoops | kHasUsing)) != 0 ? self->Scopes() : nullptr;
         context.inner_region = nullptr;
@@ -62,11 +63,12 @@ struct RegionDriver {
             head->state = static_cast<int16_t>(context.target);
             return ResumeAfterChange(head, Step<Base, P>, context.changed.walk, context.changed.follow);
         }
-        if ((P::kMarks & kHasTry) == 0 || context.note->open == 0) {
+        if ((P::kMarks & kHasTry) == 0 || *context.open_try == 0) {
             P::Observer::kObserves ? self->Finish() : detail::Finish(*head, fields);
         }
         if (P::kMarks & kHasTry) {
-            return AfterLeaving(head, unwinding, Step<Base, P>, *context.note, context.failure.bytes, context.refusal);
+            const Leaving leaving = {*context.open_try, context.jumps, context.refusal};
+            return AfterLeaving(head, unwinding, Step<Base, P>, leaving, context.failure.bytes);
         }
         return (context.failure.Pending() || context.refusal != Cause()) &&
                ThrowFailure(context.failure.bytes, context.refusal);

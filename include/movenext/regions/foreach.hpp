@@ -26,20 +26,13 @@ public:
             this->slot.Filled();
         }
     }
-    // Were it called out of line, even on an exception's path, the loop and the context could not live in registers.
-    MOVENEXT_DETAIL_INLINE_CLEAN_UP ~Loop() {
-        if (this->context_.suspended && this->context_.refusal == Cause()) walk.NoteChangeByTheBody();
-    }
 
-    MOVENEXT_DETAIL_INLINE bool MustCheckSource() const {
-        return walk.ElementMayBeGone() && this->context_.unwinding == nullptr;
-    }
+    MOVENEXT_DETAIL_INLINE_CLEAN_UP ~Loop() = default;
 
     // Returns with every region open, so that the rare work is not a part of the body.
     MOVENEXT_DETAIL_INLINE BodyResult HaveSourceChecked() const {
         ResumeContext& context = this->context_;
-        context.suspended = true;
-        context.refusal = Cause::CollectionChanged;
+        context.exit = Exit::Interrupted;
         context.changed = {&walk, *this->inner_region != this->number_ ? Follow<true> : Follow<false>};
         return BodyResult(Outcome::SourceChanged);
     }
@@ -133,19 +126,21 @@ constexpr bool IsStringLiteral(const char (&spelling)[N]) {
 // and a `continue` reach the inner THEN_GOTO, and a `break` the outer.
 #define MOVENEXT_DETAIL_LOOP(number, next, element, block, after, kind, mark, storage, name, literal, ...) \
     MOVENEXT_DETAIL_REGION_LABEL(number, (MOVENEXT_DETAIL_NOTE_SLOT(number, storage), mark.Use()), \
-                                 after: MOVENEXT_DETAIL_CHECK_PART) \
+                                 after: MOVENEXT_DETAIL_AFTER_REGION) \
         MOVENEXT_DETAIL_WARNINGS_OFF \
         MOVENEXT_DETAIL_DECLARING(auto&& movenext_loop = ::movenext::detail::OpenLoop<MoveNextFeatures, MOVENEXT_DETAIL_SCOPE>( \
             movenext_context, movenext_level, number, storage, MOVENEXT_DETAIL_SOURCE(__VA_ARGS__), literal)) \
-        MOVENEXT_DETAIL_DECLARING(const ::movenext::detail::Level& movenext_level = movenext_loop) \
+        MOVENEXT_DETAIL_DECLARING(const ::movenext::detail::Level movenext_level = movenext_loop) \
         MOVENEXT_DETAIL_DECLARING(MOVENEXT_DETAIL_REGION_SCOPE(number, kind) movenext_scope MOVENEXT_DETAIL_UNUSED) \
         MOVENEXT_DETAIL_WARNINGS_ON \
         if (movenext_context.entering) { \
         next: \
-            if (movenext_loop.walk.EndMoved()) return movenext_context.Fail(::movenext::Cause::CollectionChanged); \
-            if (movenext_loop.walk.MoveNextUnchecked()) goto element; \
-            goto after; \
-        } else if (movenext_loop.MustCheckSource()) return movenext_loop.HaveSourceChecked(); \
+            if (MOVENEXT_DETAIL_UNLIKELY(movenext_loop.walk.EndMoved())) \
+                return movenext_context.Fail(::movenext::Cause::CollectionChanged); \
+            if (MOVENEXT_DETAIL_UNLIKELY(!movenext_loop.walk.MoveNextUnchecked())) goto after; \
+            goto element; \
+        } else if (MOVENEXT_DETAIL_RARELY(movenext_loop.walk.ElementMayBeGone()) && !movenext_context.unwinding) \
+            return movenext_loop.HaveSourceChecked(); \
         else element: \
         MOVENEXT_DETAIL_DECLARING(auto& name MOVENEXT_DETAIL_UNUSED = movenext_loop.walk.Current()) \
         if (movenext_context.entering) goto block; else \

@@ -34,22 +34,22 @@ enum : size_t { kLoopRooms = MOVENEXT_FREESTANDING ? 0 : 2, kLoopRoomWords = 7 }
 
 // C++ cannot jump past a declaration, so a region with a variable has a switch of its own. Each switch stores its
 // inner region: the number of the region that is open directly inside it, or its own number if there is none.
-// A HeapScope holds its own. The machine has an array for the rest: the body's, one that all CO_SWITCHes share, and
-// one for each slot.
-enum : int { kInnerOfBody = 0, kInnerOfSwitches = 1, kInnerOfSlots = 2 };
+// A HeapScope holds its own. The machine has an array for the rest: the body's, an outermost CO_SWITCH's, one that
+// all CO_SWITCHes inside another share, and one for each slot.
+enum : int { kInnerOfBody = 0, kInnerOfSwitch = 1, kInnerOfNestedSwitches = 2, kInnerOfSlots = 3 };
 
 constexpr size_t InnerRegionCount(size_t marks, size_t slots) {
     return (marks & kHasSwitches) != 0 ? kInnerOfSlots + slots : ((marks & (kHasLoops | kHasUsing)) != 0 ? 1 : 0);
 }
 
-// An array that may be empty, and is then null.
-template <class Element, size_t Count>
+// An array that may be empty, and is then null. `Tag` tells two bases of one type apart.
+template <class Element, size_t Count, class Tag = void>
 struct Optional {
     MOVENEXT_DETAIL_INLINE Element* Get() { return elements; }
     Element elements[Count] = {};
 };
-template <class Element>
-struct Optional<Element, 0> {
+template <class Element, class Tag>
+struct Optional<Element, 0, Tag> {
     MOVENEXT_DETAIL_INLINE Element* Get() { return nullptr; }
 };
 
@@ -74,7 +74,7 @@ using ScopeListOf = Optional<HeapScope*, (Marks & (kHasLoops | kHasUsing)) != 0 
 template <size_t Marks>
 using RoomsOf = Rooms<(Marks & kHasLoops) != 0 ? kLoopRooms * kLoopRoomWords : 0>;
 template <size_t Marks>
-using NoteOf = Optional<TryNote, (Marks & kHasTry) != 0 ? 1 : 0>;
+using OpenTryOf = Optional<int16_t, (Marks & kHasTry) != 0 ? 1 : 0, struct OpenTryTag>;
 template <size_t Marks, size_t Slots>
 using InnerRegionsOf = Optional<int16_t, InnerRegionCount(Marks, Slots)>;
 
@@ -82,18 +82,18 @@ template <class Base, class T, size_t Marks, size_t Slots>
 struct Frame<Base, T, Marks, Slots, true> : If<(Marks & kDelegates) != 0, Delegator<Base, T>, Base>,
                                             ScopeListOf<Marks>,
                                             RoomsOf<Marks>,
-                                            NoteOf<Marks>,
+                                            OpenTryOf<Marks>,
                                             InnerRegionsOf<Marks, Slots> {
     // Each of these is null in a machine without that part.
     MOVENEXT_DETAIL_INLINE Node<T>** Chain() { return (Marks & kDelegates) != 0 ? &ChainAfter<T>(*this) : nullptr; }
     MOVENEXT_DETAIL_INLINE HeapScope** Scopes() { return ScopeListOf<Marks>::Get(); }
     MOVENEXT_DETAIL_INLINE void** LoopRooms() { return RoomsOf<Marks>::Get(); }
-    MOVENEXT_DETAIL_INLINE TryNote* Note() { return NoteOf<Marks>::Get(); }
+    MOVENEXT_DETAIL_INLINE int16_t* OpenTry() { return OpenTryOf<Marks>::Get(); }
     MOVENEXT_DETAIL_INLINE int16_t* InnerRegions() { return InnerRegionsOf<Marks, Slots>::Get(); }
 
     template <class OtherFrame>
     MOVENEXT_DETAIL_INLINE void CopyPlaceFrom(const OtherFrame& other) {
-        static_cast<NoteOf<Marks>&>(*this) = other;
+        static_cast<OpenTryOf<Marks>&>(*this) = other;
         static_cast<InnerRegionsOf<Marks, Slots>&>(*this) = other;
     }
 
@@ -104,11 +104,11 @@ struct Frame<Base, T, Marks, Slots, true> : If<(Marks & kDelegates) != 0, Delega
         if (HeapScope** const scopes = Scopes()) DestroyScopes(Exchange<HeapScope*>(*scopes, nullptr));
         CopyPlaceFrom(Closed());
     }
-    struct Closed : NoteOf<Marks>, InnerRegionsOf<Marks, Slots> {};
+    struct Closed : OpenTryOf<Marks>, InnerRegionsOf<Marks, Slots> {};
 #endif
 
     void Reopen(const SitePlace& place) {
-        if (TryNote* const note = Note()) note->open = static_cast<int16_t>(place.open_try);
+        if (int16_t* const open_try = OpenTry()) *open_try = static_cast<int16_t>(place.open_try);
         if (int16_t* const inner_regions = InnerRegions()) place.enter_regions(inner_regions);
     }
 };

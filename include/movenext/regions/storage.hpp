@@ -101,6 +101,13 @@ MOVENEXT_DETAIL_INLINE void CloseInBody(Slot<T>& slot, ResumeContext& context, R
     if (MOVENEXT_DETAIL_UNLIKELY(context.failure.Pending())) context.part |= kCleanUpThrew;
 }
 
+template <class Walk>
+MOVENEXT_DETAIL_INLINE auto BeforeYield(Walk& walk, Rank<1> /*rank*/) -> decltype(walk.NoteChangeByTheBody()) {
+    walk.NoteChangeByTheBody();
+}
+template <class Object>
+MOVENEXT_DETAIL_INLINE void BeforeYield(Object& /*object*/, Rank<0> /*rank*/) {}
+
 // Closes the object when its block is left for good. A destructor cannot throw, so an exception waits in the context
 // for the next check of its `part`.
 template <class Storage>
@@ -117,7 +124,9 @@ public:
     RegionGuard(const RegionGuard&) = delete;
     RegionGuard& operator=(const RegionGuard&) = delete;
 
+    // Were it called out of line, even on an exception's path, the context could not live in registers.
     MOVENEXT_DETAIL_INLINE_CLEAN_UP ~RegionGuard() {
+        if (context_.exit == Exit::Yield) detail::BeforeYield(slot.Get(), Rank<1>());
         if (!NoteLeft()) return;
         detail::CloseInBody(slot, context_, Rank<1>());
         Storage::Release(outer_, slot);

@@ -68,19 +68,22 @@ MOVENEXT_DETAIL_INLINE Scope OpenSwitch(Context& context, MaybeEvaluated<Source>
     return scope;
 }
 
-// After no label has matched, a value tries CO_DEFAULT. All the CO_SWITCHes of a machine share one inner region, which
-// for an outer one of them may lie further in. Numbers follow the source, so the next lower label is the way there.
-template <class Context>
-MOVENEXT_DETAIL_INLINE bool ChooseAnotherLabel(Context& context, int64_t& label) {
-    return Exchange<int64_t>(label, context.entering ? ~0 : ~--context.label) != ~0;
+// A CO_SWITCH inside another shares its inner region with any further in, and one in a Resumable has none. So such a
+// switch may be given a number that lies too deep. Numbers follow the source, so the next lower label is the way there.
+template <class Scope, class Context>
+MOVENEXT_DETAIL_INLINE bool ChooseLowerLabel(Context& context, Scope& scope) {
+    if (!(Context::kSharesLabels || Scope::kSwitches > 1) || context.Leaves()) return false;
+    scope.label = ~--context.label;
+    return true;
 }
 
 // Closes a CO_SWITCH when its block is left for good.
 class SwitchGuard : public RegionLevel {
 public:
-    MOVENEXT_DETAIL_INLINE SwitchGuard(ResumeContext& context, const Level& outer, int outer_number, int number)
+    MOVENEXT_DETAIL_INLINE SwitchGuard(ResumeContext& context, const Level& outer, int outer_number, int number,
+                                       int index)
         : RegionLevel(context, outer, outer_number, number) {
-        inner_region = context.inner_region + kInnerOfSwitches;
+        inner_region = context.inner_region + index;
         next_scope = outer.next_scope;
         context.entering ? NoteEntered() : ChooseLabel(context, *inner_region, number);
     }
@@ -88,8 +91,8 @@ public:
 };
 
 MOVENEXT_DETAIL_INLINE SwitchGuard GuardSwitch(ResumeContext& context, const Level& outer, int outer_number,
-                                               int number) {
-    return {context, outer, outer_number, number};
+                                               int number, int index) {
+    return {context, outer, outer_number, number, index};
 }
 
 // By value, so that a bit-field will do.
@@ -126,11 +129,12 @@ MOVENEXT_DETAIL_INLINE Value SwitchValue(Value value) {
 #define MOVENEXT_DETAIL_SWITCH(counter, ...) \
     MOVENEXT_DETAIL_SWITCH_AT((counter - movenext_base), BOOST_PP_CAT(movenext_retry_, counter), __VA_ARGS__)
 
-// All but the last `switch` only declare a name.
+// All but the last `switch` only declare a name. A value that matches no case tries again with CO_DEFAULT's label.
 #define MOVENEXT_DETAIL_SWITCH_AT(number, retry, ...) \
     MOVENEXT_DETAIL_REGION_LABEL(number, movenext_switches.Use(), ) \
         MOVENEXT_DETAIL_WARNINGS_OFF \
-        switch (auto&& movenext_guard = GuardSwitch(movenext_context, movenext_level, MOVENEXT_DETAIL_SCOPE::kSwitch, number)) default: \
+        switch (auto&& movenext_guard = GuardSwitch(movenext_context, movenext_level, MOVENEXT_DETAIL_SCOPE::kSwitch, number, \
+                    ::movenext::detail::InnerRegionIndex<MOVENEXT_DETAIL_SCOPE>(::movenext::detail::Block::Switch))) default: \
         switch (const auto& movenext_level = movenext_guard) default: \
         switch (auto movenext_switch = ::movenext::detail::OpenSwitch<MOVENEXT_DETAIL_SCOPE, number>( \
                     movenext_context, MOVENEXT_DETAIL_SOURCE(::movenext::detail::SwitchValue(__VA_ARGS__)))) default: \
@@ -140,8 +144,12 @@ MOVENEXT_DETAIL_INLINE Value SwitchValue(Value value) {
             default: \
                 MOVENEXT_DETAIL_NO_FALLTHROUGH_WARNING \
                 if (true) { \
-                    if (!movenext_context.entering && movenext_context.Leaves()) return movenext_context.Miss(); \
-                    if (::movenext::detail::ChooseAnotherLabel(movenext_context, movenext_scope.label)) goto retry; \
+                    if (movenext_context.entering) { \
+                        if (::movenext::detail::Exchange< ::movenext::detail::int64_t>(movenext_scope.label, ~0) != ~0) goto retry; \
+                    } else { \
+                        if (::movenext::detail::ChooseLowerLabel(movenext_context, movenext_scope)) goto retry; \
+                        return movenext_context.Miss(); \
+                    } \
                     MOVENEXT_DETAIL_WARNINGS_ON \
                 } else
 

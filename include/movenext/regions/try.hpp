@@ -17,28 +17,29 @@ namespace detail {
 // Begins a part of a CO_TRY, or what follows its end.
 template <class Scope>
 MOVENEXT_DETAIL_INLINE void BeginPart(ResumeContext& context) {
-    context.note->open = Scope::kTry;
+    *context.open_try = Scope::kTry;
     context.part = Scope::kPart;
     context.clause = 0;
 }
 
 // The jump that follows the handlers of a try, inside `depth` finally blocks. Those of tries further in are void.
-MOVENEXT_DETAIL_INLINE void SetJump(TryNote& note, int depth, Jump jump) {
+MOVENEXT_DETAIL_INLINE void SetJump(ResumeContext& context, int depth, Jump jump) {
     const unsigned kept = (JumpAt(depth, Jump::Break) - 1) | kStopped;
-    note.jumps = static_cast<uint16_t>((note.jumps & kept) | JumpAt(depth, jump));
+    context.jumps = static_cast<uint16_t>((context.jumps & kept) | JumpAt(depth, jump));
 }
 
 // At the label of a CO_TRY, whose try part is over. Unless a CO_CATCH takes an exception, the body leaves at its end.
 MOVENEXT_DETAIL_INLINE void ArriveAtTry(ResumeContext& context, int depth) {
-    SetJump(*context.note, depth, Jump::Leave);
+    context.jumps = context.unwinding->jumps;
+    SetJump(context, depth, Jump::Leave);
     context.clause = context.unwinding->clause;
 }
 
-// A `break` or a `continue` waits in the note until the finally block has run. False for one out of that block.
+// A `break` or a `continue` waits until the finally block has run. False for one out of that block.
 template <class Scope>
 MOVENEXT_DETAIL_INLINE bool EndPart(ResumeContext& context) {
     const Jump jump = Exchange(context.jump, Jump::Break);
-    if (jump != Jump::FellOut && Scope::kBlock != Block::Finally) SetJump(*context.note, Scope::kFinallies, jump);
+    if (jump != Jump::FellOut && Scope::kBlock != Block::Finally) SetJump(context, Scope::kFinallies, jump);
     return jump == Jump::FellOut || Scope::kBlock != Block::Finally;
 }
 
@@ -48,9 +49,9 @@ template <class Scope>
 MOVENEXT_DETAIL_INLINE Jump EndTry(ResumeContext& context) {
     constexpr unsigned kOwn = JumpAt(Scope::kFinallies, Jump::Leave);
     BeginPart<Scope>(context);
-    const unsigned jump = context.note->jumps & (Scope::kInHandler ? kOwn : kOwn | kStopped);
+    const unsigned jump = context.jumps & (Scope::kInHandler ? kOwn : kOwn | kStopped);
     if (!MOVENEXT_DETAIL_UNLIKELY(jump != 0)) return Jump::FellOut;
-    context.note->jumps = static_cast<uint16_t>(context.note->jumps & ~kOwn);
+    context.jumps = static_cast<uint16_t>(Scope::kInHandler ? context.jumps & ~kOwn : 0);
     return jump >= kOwn ? Jump::Leave : jump == JumpAt(Scope::kFinallies, Jump::Break) ? Jump::Break : Jump::Continue;
 }
 
@@ -60,24 +61,24 @@ template <class Outer, int Number>
 struct CatchClause {
     template <class Lambda>
     MOVENEXT_DETAIL_INLINE void operator<<(Lambda block) const {
-        TryNote& note = *context.note;
         Unwinding& unwinding = *context.unwinding;
         unwinding.unmatched = false;
-        SetJump(note, Outer::kFinallies, Jump::FellOut);
+        SetJump(context, Outer::kFinallies, Jump::FellOut);
         const int outer_tries = unwinding.count;
         int16_t inner_region = Number;
         const Level level = {&inner_region, outer.next_scope};
         for (context.entering = true;; context.entering = false) {
-            context.part = PartOf(note.open, Number);
+            context.part = PartOf(*context.open_try, Number);
             MOVENEXT_DETAIL_TRY {
                 if (block(level).outcome == Outcome::Handled) break;
             } MOVENEXT_DETAIL_CATCH_ALL {
                 context.failure.CatchUnlessReplaced();
             }
             unwinding.Release(outer_tries, context.failure.Take(), Exchange(context.refusal, Cause()));
-            unwinding.Hold(context.target = note.open);
-            if (note.open > Number) continue;
-            SetJump(note, Outer::kFinallies, Jump::Leave);
+            unwinding.jumps = context.jumps;
+            unwinding.Hold(context.target = *context.open_try);
+            if (*context.open_try > Number) continue;
+            SetJump(context, Outer::kFinallies, Jump::Leave);
             break;
         }
         // A CO_SWITCH in the block has used the number that it shares with any around this try.

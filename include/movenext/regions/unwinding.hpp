@@ -8,7 +8,7 @@
 namespace movenext {
 namespace detail {
 
-// TryNote::jumps has two bits for each depth of finally blocks, and above them the bit for a stopped machine.
+// A context's `jumps` has two bits for each depth of finally blocks, and above them the bit for a stopped machine.
 enum : unsigned { kMostFinallies = 7, kJumpBits = 2, kStopped = 1U << (kMostFinallies * kJumpBits) };
 
 MOVENEXT_DETAIL_INLINE constexpr unsigned JumpAt(int depth, Jump jump) {
@@ -31,7 +31,7 @@ MOVENEXT_DETAIL_COLD inline PendingException::Bytes FailureOf(PendingException::
 // may lie in the finally block of another, so they form a stack.
 struct Unwinding {
     Unwinding(ResumeReason& its_reason, int its_from, int its_next)
-        : reason(its_reason), from(its_from), next(its_next) {}
+        : reason(its_reason), from(its_from), next(its_next), jumps(reason.disposing ? kStopped : 0U) {}
 
     // Before the handlers of the try `number`. Any try that is not around it has been left by an exception.
     MOVENEXT_DETAIL_NOINLINE void Hold(int number) noexcept {
@@ -60,6 +60,7 @@ struct Unwinding {
     int next;              // the label of the next call, or 0
     int clause = 0;        // which CO_CATCH is to be offered the exception, from 1
     bool unmatched = false;
+    uint16_t jumps;        // kept from one call to the next
     int count = 0;
     struct {
         int number;
@@ -70,8 +71,9 @@ struct Unwinding {
 // True if a CO_CATCH has handled the exception and the body has then yielded. Otherwise it stays in `reason`.
 template <class T>
 MOVENEXT_DETAIL_NOINLINE bool UnwindBody(Head<T>* machine, StepFunction<T> step, ResumeReason& reason,
-                                         int label = kLeave) {
+                                         int label = kLeave, uint16_t jumps = 0) {
     Unwinding unwinding(reason, machine->state, label);
+    unwinding.jumps |= jumps;
     bool yielded = false;
     while (unwinding.next != 0) {
         if (unwinding.next != kLeave && unwinding.next != unwinding.from) unwinding.Hold(unwinding.next);
@@ -85,19 +87,26 @@ MOVENEXT_DETAIL_NOINLINE bool UnwindBody(Head<T>* machine, StepFunction<T> step,
     return yielded;
 }
 
+// Small enough for one register.
+struct Leaving {
+    int16_t open_try;
+    uint16_t jumps;
+    Cause refusal;
+};
+
 // The end of a call that has not yielded, for a body with a CO_TRY.
 template <class T>
-MOVENEXT_DETAIL_NOINLINE bool AfterLeaving(Head<T>* machine, Unwinding* unwinding, StepFunction<T> step, TryNote& note,
-                                           PendingException::Bytes thrown, Cause refusal) {
+MOVENEXT_DETAIL_NOINLINE bool AfterLeaving(Head<T>* machine, Unwinding* unwinding, StepFunction<T> step,
+                                           Leaving leaving, PendingException::Bytes thrown) {
     if (unwinding != nullptr) {
-        unwinding->Release(0, thrown, refusal);
-        unwinding->next = note.open;
-        if (unwinding->reason.disposing) note.jumps = static_cast<uint16_t>(note.jumps | kStopped);
+        unwinding->Release(0, thrown, leaving.refusal);
+        unwinding->next = leaving.open_try;
+        unwinding->jumps = static_cast<uint16_t>((unwinding->jumps & kStopped) | leaving.jumps);
         return false;
     }
-    if (note.open == 0 && !PendingException::Unowned{thrown}.Pending() && refusal == Cause()) return false;
-    ResumeReason reason(kResume, FailureOf(thrown, refusal));
-    const bool yielded = UnwindBody(machine, step, reason, note.open);
+    if (leaving.open_try == 0 && !PendingException::Unowned{thrown}.Pending() && leaving.refusal == Cause()) return false;
+    ResumeReason reason(kResume, FailureOf(thrown, leaving.refusal));
+    const bool yielded = UnwindBody(machine, step, reason, leaving.open_try, leaving.jumps);
     reason.failure.RethrowIfPending();
     return yielded;
 }

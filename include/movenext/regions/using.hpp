@@ -29,7 +29,7 @@
         MOVENEXT_DETAIL_WARNINGS_OFF \
         const auto movenext_next = ::movenext::detail::Exchange(movenext_context.jump, ::movenext::detail::Jump::Break); \
         MOVENEXT_DETAIL_WARNINGS_ON \
-        MOVENEXT_DETAIL_CHECK_PART \
+        MOVENEXT_DETAIL_AFTER_REGION \
         MOVENEXT_DETAIL_REPEAT(movenext_next) \
     }
 
@@ -48,7 +48,7 @@
             MOVENEXT_DETAIL_WARNINGS_OFF \
             const ::movenext::detail::RegionGuard<MOVENEXT_DETAIL_SCAN storage> movenext_guard( \
                 movenext_context, movenext_level, MOVENEXT_DETAIL_SCOPE::kSwitch, number, place); \
-            const ::movenext::detail::Level& movenext_level = movenext_guard; \
+            const ::movenext::detail::Level movenext_level = movenext_guard; \
             using MoveNextUsed = typename decltype(movenext_guard)::Type; \
             MOVENEXT_DETAIL_REGION_SCOPE(number, kind) movenext_scope; \
             MOVENEXT_DETAIL_WARNINGS_ON \

@@ -46,6 +46,17 @@ struct Unwatched {
     MOVENEXT_DETAIL_INLINE static void NoteChangeByTheBody() {}
 };
 
+// Our own enumerators have a form of MoveNext() that is less code, since a body is no tight loop.
+template <class Source>
+MOVENEXT_DETAIL_INLINE auto StepInBody(Source& source, Rank<1> /*rank*/)
+    -> decltype(Access::Inside(source).Get()->MoveNext()) {
+    return Access::Inside(source).Get()->MoveNext();
+}
+template <class Source>
+MOVENEXT_DETAIL_INLINE bool StepInBody(Source& source, Rank<0> /*rank*/) {
+    return source.MoveNext();
+}
+
 // Marks the constructors that put a walk together from its parts, for a clone or a load.
 struct FromParts {};
 
@@ -56,7 +67,7 @@ struct EnumeratorWalk : Latest<ElementOf<Source>>, Unwatched {
     template <class From>
     EnumeratorWalk(FromParts /*tag*/, From&& from) : kept(static_cast<From&&>(from), Rank<0>()) {}
 
-    MOVENEXT_DETAIL_INLINE bool Advance() { return detail::Pointee(kept.Get(), Rank<1>()).MoveNext(); }
+    MOVENEXT_DETAIL_INLINE bool Advance() { return detail::StepInBody(detail::Pointee(kept.Get(), Rank<1>()), Rank<1>()); }
     MOVENEXT_DETAIL_INLINE ElementOf<Source> Read() { return detail::Pointee(kept.Get(), Rank<1>()).Current(); }
     void Dispose() { DisposeIfAble(detail::Pointee(kept.Get(), Rank<1>()), Rank<1>()); }
 
@@ -168,7 +179,7 @@ public:
     MOVENEXT_DETAIL_INLINE Element Read() { return Read(ByReference()); }
 
     MOVENEXT_DETAIL_INLINE bool EndMoved() {
-        return MOVENEXT_DETAIL_UNLIKELY(LastOf(kept.Get(), ByReference()) != last_);
+        return LastOf(kept.Get(), ByReference()) != last_;
     }
     MOVENEXT_DETAIL_INLINE bool Changed() {
         return EndMoved() || MOVENEXT_DETAIL_UNLIKELY(FirstOf(kept.Get(), ByReference()) != first_);
@@ -176,12 +187,13 @@ public:
 
     // Plain elements can still be read wherever their storage has stayed.
     MOVENEXT_DETAIL_INLINE bool ElementMayBeGone() {
-        return MOVENEXT_DETAIL_UNLIKELY(FirstOf(kept.Get(), ByReference()) != first_) || (!kPlainElements && EndMoved());
+        if (MOVENEXT_DETAIL_RARELY(FirstOf(kept.Get(), ByReference()) != first_)) return true;
+        return !kPlainElements && EndMoved();
     }
 
     // A body that changes the container itself knows that its element may be gone, as it would in a range-for.
     MOVENEXT_DETAIL_INLINE void NoteChangeByTheBody() {
-        if (EndMoved() && last_ != kChanged) last_ = kChangedByTheBody;
+        if (MOVENEXT_DETAIL_RARELY(EndMoved()) && last_ != kChanged) last_ = kChangedByTheBody;
     }
 
     // After a change during a yield, the body may go on until the loop's next step, as in C#, so that it can break.
@@ -304,7 +316,7 @@ public:
     Foreach& operator=(const Foreach&) = delete;
 
     MOVENEXT_DETAIL_INLINE bool MoveNext() {
-        if (this->EndMoved()) detail::Refuse(Cause::CollectionChanged);
+        if (MOVENEXT_DETAIL_UNLIKELY(this->EndMoved())) detail::Refuse(Cause::CollectionChanged);
         return MoveNextUnchecked();
     }
     MOVENEXT_DETAIL_INLINE bool MoveNextUnchecked() {

@@ -60,6 +60,8 @@ MOVENEXT_DETAIL_ONE_COPY_IF_SMALLER void RequireDone(StepState state) {
 
 // The body's `movenext_context`. ResumeContext describes the functions that the macros call.
 struct StepContext {
+    static constexpr bool kSharesLabels = true;
+
     MOVENEXT_DETAIL_INLINE static BodyResult Fail(Cause cause) { Refuse(cause); }
     MOVENEXT_DETAIL_INLINE static BodyResult FailInPart() { return BodyResult(Outcome::Ended); }
     MOVENEXT_DETAIL_INLINE bool Leaves() const { return false; }
@@ -99,7 +101,7 @@ struct NoLevel {
     MOVENEXT_DETAIL_INLINE operator int() const { return 0; }
 };
 MOVENEXT_DETAIL_INLINE NoLevel GuardSwitch(StepContext& context, NoLevel /*outer*/, int /*outer_number*/,
-                                           int /*number*/) {
+                                           int /*number*/, int /*index*/) {
     context.label = context.target;
     MOVENEXT_DETAIL_KEEP_LABEL(context);
     return {};

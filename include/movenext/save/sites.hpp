@@ -59,7 +59,7 @@ template <class Outer, int Number, Block Kind>
 int16_t* EnterRegions(const RegionScope<Outer, Number, Kind>* /*scope*/, int16_t* inner_regions) {
     int16_t* const outer = EnterRegions(static_cast<const Outer*>(nullptr), inner_regions);
     if (Kind != Block::Switch && Kind != Block::InSlot) return outer;
-    int16_t* const own = inner_regions + (Kind == Block::Switch ? kInnerOfSwitches : kInnerOfSlots + Outer::kSlots);
+    int16_t* const own = inner_regions + InnerRegionIndex<Outer>(Kind);
     *outer = *own = Number;
     return own;
 }

@@ -118,7 +118,7 @@ private:
     }
 
     static bool OnResume(Head<T>* head, Unwinding* /*unwinding*/) {
-        auto* self = static_cast<AdapterNode*>(head);  // the gdb printers read a node's type from this name
+        auto* self = &static_cast<AdapterNode&>(*head);  // the gdb printers read its type from this name
         return head->state < 0 ? RequireFinished(head->state) : self->Step();
     }
 

@@ -23,7 +23,7 @@ struct DelegatingDriver : RegionDriver {
 
     template <class T>
     static constexpr StepFunction<T> ResumeOfNode(StepFunction<T> /*step*/) {
-        return Resume<T>;
+        return MoveNextOfNode<T>;
     }
 
     template <class T>
@@ -31,42 +31,50 @@ struct DelegatingDriver : RegionDriver {
         return root.state < 0 ? RequireFinished(root.state) : Run(root, body, reason);
     }
 
+    template <class T>
+    MOVENEXT_DETAIL_INLINE static bool MoveNextOfNode(Head<T>* root, Unwinding* /*unwinding*/) {
+        return MoveNextWith(*root, BodyOfNode<T>);
+    }
+
 private:
     template <class T>
-    static bool Resume(Head<T>* root, Unwinding* /*unwinding*/) {
-        return MoveNextWith(*root, static_cast<Node<T>*>(root)->descriptor->resume_as_child);
+    static bool BodyOfNode(Head<T>* root, Unwinding* unwinding) {
+        return static_cast<Node<T>&>(*root).descriptor->resume_as_child(root, unwinding);
     }
 
     // The usual step, in which the innermost child yields again.
     template <class T>
     MOVENEXT_DETAIL_INLINE static bool MoveNextWith(Head<T>& root, StepFunction<T> body) {
         Node<T>* const child = ChainAfter(root);
-        if (child == nullptr || MOVENEXT_DETAIL_UNLIKELY(root.state < 0)) return StepRoot(root, body);
-        const int16_t state = Exchange(root.state, int16_t{kRunning});
+        const int16_t state = root.state;
+        if (MOVENEXT_DETAIL_UNLIKELY(child == nullptr || state < 0)) return StepRoot(root, body);
+        root.state = kRunning;
         PendingException::Unowned failure = {};
         MOVENEXT_DETAIL_TRY {
             if (!MOVENEXT_DETAIL_UNLIKELY(!child->descriptor->resume_as_child(child, nullptr))) {
-                root.current.MoveFrom(child->current);
+                root.current.MoveFrom(ChainAfter(root)->current);  // read again, which spares the caller a register
                 root.state = state;
                 return true;
             }
         } MOVENEXT_DETAIL_CATCH_ALL {
             failure.CatchUnlessReplaced();
         }
-        AdjustChain(ChainAfter(root));
-        root.state = state;
-        return FinishStep(root, body, failure.bytes);
+        return FinishStep(root, body, state, failure.bytes);
     }
 
     template <class T>
     MOVENEXT_DETAIL_NOINLINE static bool StepRoot(Head<T>& root, StepFunction<T> body) {
-        return body(&root, nullptr) || (ChainAfter(root) != nullptr && FinishStep(root, body, {}));
+        if (root.state < 0) return RequireFinished(root.state);
+        return body(&root, nullptr) || (ChainAfter(root) != nullptr && FinishStep(root, body, root.state, {}));
     }
 
+    // Goes on with a step whose last call has not yielded. If the root is running, that was the innermost child's.
     template <class T>
-    MOVENEXT_DETAIL_NOINLINE static bool FinishStep(Head<T>& root, StepFunction<T> body,
+    MOVENEXT_DETAIL_NOINLINE static bool FinishStep(Head<T>& root, StepFunction<T> body, int16_t state,
                                                     PendingException::Bytes exception) {
         ResumeReason reason(kResume, exception);
+        if (root.state == kRunning) AdjustChain(ChainAfter(root));
+        root.state = state;
         const bool yielded = Run(root, body, reason);
         reason.failure.RethrowIfPending();
         return yielded;

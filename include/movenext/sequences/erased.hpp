@@ -4,6 +4,7 @@
 
 #include <movenext/machine/machine_node.hpp>
 #include <movenext/sequences/adapter_node.hpp>
+#include <movenext/sequences/delegation.hpp>
 #include <movenext/sequences/void_sequence.hpp>
 
 namespace movenext {
@@ -24,11 +25,20 @@ using NodeFor = typename NodeChoice<T, typename decay<Source>::type, Storage>::T
 template <class Source, class T, class Element = ElementOf<typename decay<Source>::type>>
 using Enumerates = Require<is_convertible<Element, T>::value || is_convertible<Unreferenced<Element>&&, T>::value>;
 
+// The same as node.MoveNext(). In optimised code the reader calls a delegating node's innermost child itself.
+template <class T>
+MOVENEXT_DETAIL_INLINE bool StepFromReader(Node<T>& node) {
+#if MOVENEXT_DETAIL_FOR_SPEED && !MOVENEXT_FREESTANDING
+    if (MOVENEXT_DETAIL_UNLIKELY(node.descriptor->delegates)) return DelegatingDriver::MoveNextOfNode<T>(&node, nullptr);
+#endif
+    return node.descriptor->resume(&node, nullptr);
+}
+
 template <class T>
 struct NodeCursor {
     MOVENEXT_DETAIL_INLINE bool IsNull() const { return node == nullptr; }
     MOVENEXT_DETAIL_INLINE Head<T>& GetHead() const { return *node; }
-    MOVENEXT_DETAIL_INLINE bool MoveNext() const { return node->MoveNext(); }
+    MOVENEXT_DETAIL_INLINE bool MoveNext() const { return StepFromReader(*node); }
 
     Node<T>* node;
 };
@@ -40,7 +50,7 @@ public:
     using value_type = Bare<T>;
     using iterator = Iterator<T, NodeCursor<T>>;
 
-    MOVENEXT_DETAIL_INLINE bool MoveNext() { return GetNode()->MoveNext(); }
+    MOVENEXT_DETAIL_INLINE bool MoveNext() { return StepFromReader(*GetNode()); }
 
     MOVENEXT_DETAIL_INLINE T& Current() { return GetNode()->current.Get(); }
     MOVENEXT_DETAIL_INLINE const T& Current() const { return GetNode()->current.Get(); }

@@ -216,6 +216,13 @@ End the flags with: -fno-permissive -DMOVENEXT_NO_PERMISSIVE_CHECK
 #define MOVENEXT_DETAIL_SELDOM_REACHED
 #endif
 
+// Stronger than UNLIKELY, which lets g++ leave a short block in the straight path and jump over it.
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 9
+#define MOVENEXT_DETAIL_RARELY(condition) __builtin_expect_with_probability(!!(condition), 0, 0.999)
+#else
+#define MOVENEXT_DETAIL_RARELY(condition) MOVENEXT_DETAIL_UNLIKELY(condition)
+#endif
+
 // Before a `case` or a `default` that only unwinding takes, so that the path to a yield's label is the straight one.
 #if MOVENEXT_DETAIL_FOR_SPEED && defined(__clang__) && __clang_major__ >= 13
 #define MOVENEXT_DETAIL_RARE_LABEL                                                                     \

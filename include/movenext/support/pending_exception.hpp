@@ -13,13 +13,18 @@ namespace detail {
 // so a body can keep it in a register, and the compiler sees that there is no exception on the usual path.
 class PendingException {
 public:
-    struct Bytes {
-        void* words[sizeof(std::exception_ptr) / sizeof(void*)];
+    // A number where that will do, since g++ keeps a struct that is passed by value in memory.
+    enum class OneWord : uintptr_t {};
+    struct TwoWords {
+        explicit operator uintptr_t() const { return first; }
+        uintptr_t first, second;
     };
+    using Bytes = If<sizeof(std::exception_ptr) == sizeof(OneWord), OneWord, TwoWords>;
+    static_assert(sizeof(Bytes) == sizeof(std::exception_ptr), "this library's exception_ptr is not supported");
 
     // One with no destructor, for a holder that always takes the exception out again.
     struct Unowned {
-        MOVENEXT_DETAIL_INLINE bool Pending() const { return bytes.words[0] != nullptr; }
+        MOVENEXT_DETAIL_INLINE bool Pending() const { return static_cast<uintptr_t>(bytes) != 0; }
         MOVENEXT_DETAIL_INLINE Bytes Take() { return Exchange(bytes, Bytes()); }
         // Inside a handler. What a clean-up threw while this exception passed has replaced it.
         MOVENEXT_DETAIL_INLINE void CatchUnlessReplaced() { bytes = CaughtUnless(bytes); }
@@ -35,7 +40,7 @@ public:
     }
     MOVENEXT_DETAIL_INLINE ~PendingException() { Clear(); }
 
-    MOVENEXT_DETAIL_INLINE bool Pending() const { return bytes_.words[0] != nullptr; }
+    MOVENEXT_DETAIL_INLINE bool Pending() const { return static_cast<uintptr_t>(bytes_) != 0; }
     std::exception_ptr Exception() const {
         const Pointer borrowed(bytes_);  // const, so that the result is a counted copy and not a move
         return borrowed.exception;
@@ -81,7 +86,7 @@ private:
     }
     MOVENEXT_DETAIL_COLD static Bytes Caught(Bytes old) noexcept { return Replaced(old, std::current_exception()); }
     MOVENEXT_DETAIL_COLD static Bytes CaughtUnless(Bytes later) noexcept {
-        return later.words[0] != nullptr ? later : Caught(later);
+        return static_cast<uintptr_t>(later) != 0 ? later : Caught(later);
     }
     MOVENEXT_DETAIL_COLD static void Release(Bytes old) noexcept { Replaced(old, nullptr); }
     [[noreturn]] MOVENEXT_DETAIL_COLD static void Throw(Bytes bytes) {
