@@ -333,12 +333,11 @@ Enumerable<int> GotoIntoRegion() {
 #ifdef MISTAKE
     goto inside;
 #endif
-    CO_TRY {
+    CO_USING(int, unused, 0) {
         goto inside;
     inside:
         CO_YIELD(1);
-    } CO_FINALLY {
-    } CO_END_TRY
+    } CO_END_USING
     CO_END
 }
 

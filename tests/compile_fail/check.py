@@ -8,6 +8,7 @@ MISTAKE defined. Without MISTAKE the file is its own control, which the build co
     // Says: a regular expression for the first error line; several lines are alternatives
     // Shows: one for anywhere in the output (optional)
     // Flags: more compiler flags (optional); the control is then compiled with them too
+    // Optimised: -O0, -O2 (optional); the case and its control are compiled to the end, once with each
 
 A case that this compiler cannot notice says "#error skipped".
 """
@@ -26,7 +27,8 @@ def field(case: str, name: str) -> list[str]:
 
 
 def compile_text(command: list[str], text: str) -> "subprocess.CompletedProcess[str]":
-    return subprocess.run([*command, "-fsyntax-only", "-x", "c++", "-"], input=text, text=True, capture_output=True,
+    stage = ["-S", "-o", os.devnull] if command[-1].startswith("-O") else ["-fsyntax-only"]
+    return subprocess.run([*command, *stage, "-x", "c++", "-"], input=text, text=True, capture_output=True,
                           env={**os.environ, "LC_ALL": "C"})
 
 
@@ -49,13 +51,14 @@ def main() -> None:
     parser.add_argument("compiler", nargs=argparse.REMAINDER, help="the compiler and its flags")
     options = parser.parse_args()
     top, *cases = re.split(r"^(?=// Mistake: )", options.file.read_text(), flags=re.MULTILINE)
+    runs = [(case, level.split()) for case in cases for level in "".join(field(case, "Optimised")).split(", ")]
     failures = skipped = 0
     with TemporaryDirectory() as folder:
         header = Path(folder) / "top.hpp"  # precompiled, since reading the headers is most of a case's time
         header.write_text(top)
         subprocess.run([*options.compiler, "-c", "-x", "c++-header", header, "-o", f"{header}.gch"], check=True)
-        for case in cases:
-            flags = " ".join(field(case, "Flags")).split()
+        for case, level in runs:
+            flags = " ".join(field(case, "Flags")).split() + level
             command = [*options.compiler, *(flags or ["-include", str(header)])]
             text = top + case if flags else case
             if flags and (result := compile_text(command, text)).returncode != 0:
@@ -63,7 +66,7 @@ def main() -> None:
             else:
                 # Most cases read only the first error, so the compiler need not go on.
                 stop_early = [] if field(case, "Shows") else ["-Wfatal-errors"]
-                result = compile_text(command + stop_early, "#define MISTAKE\n" + text)
+                result = compile_text([command[0], *stop_early, *command[1:]], "#define MISTAKE\n" + text)
                 problem = complaint(case, result)
             print(f"{field(case, 'Mistake')[0]}: {first_error(result.stderr)}")
             if first_error(result.stderr).endswith("skipped"):
@@ -71,7 +74,7 @@ def main() -> None:
             elif problem:
                 failures += 1
                 print(f"FAILED: {problem}\n{result.stderr[:2000]}")
-    print(f"{len(cases) - failures - skipped} of {len(cases) - skipped} mistakes were refused with the right message")
+    print(f"{len(runs) - failures - skipped} of {len(runs) - skipped} mistakes were refused with the right message")
     sys.exit(1 if failures or not cases else 0)
 
 

@@ -50,7 +50,7 @@ struct Forgetful {
 };
 
 // Mistake: a reference listed bare
-// Says: 'total' is a reference: list CO_REF\(total\).*or copy it
+// Says: 'total' is a reference: take it by value.*or list CO_REF\(total\)
 Enumerable<int> BareReference(const int& total) {
 #ifdef MISTAKE
     CO_BEGIN(int, total)

@@ -54,7 +54,19 @@ TEST_CASE("a machine is as large as a hand-written one") {
     CHECK(Owner::Size(&owner) == sizeof(OneReference));
 }
 
-TEST_CASE("CO_TRY and CO_SWITCH together cost a machine one padded byte") {
+TEST_CASE("a CO_TRY costs a machine two bytes, and a CO_SWITCH six") {
+    const auto with_try = [](char last) {
+        char i = 0;
+        CO_BEGIN(char, last, i)
+        CO_TRY {
+            CO_YIELD(i);
+        } CO_FINALLY {
+            ++i;
+        } CO_END_TRY
+        CO_END
+    };
+    CHECK(sizeof(with_try(1)) == 8);  // the head is 4
+
     const auto body = [](int last) {
         int i = 0;
         CO_BEGIN(int, last, i)
@@ -68,7 +80,7 @@ TEST_CASE("CO_TRY and CO_SWITCH together cost a machine one padded byte") {
         } CO_END_TRY
         CO_END
     };
-    CHECK(sizeof(body(1)) <= sizeof(count_to(1)) + alignof(int));
+    CHECK(sizeof(body(1)) == sizeof(count_to(1)) + 8);
 }
 
 TEST_CASE("a machine takes no memory") {

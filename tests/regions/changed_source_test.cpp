@@ -1,6 +1,11 @@
-// A CO_FOREACH over a vector or a string that changes while the loop is suspended.
+// A CO_FOREACH over a container that changes while the loop is suspended.
+#include <deque>
+#include <forward_list>
 #include <list>
+#include <map>
 #include <movenext/clone.hpp>
+#include <set>
+#include <unordered_set>
 
 #include "common/helpers.hpp"
 
@@ -48,6 +53,17 @@ void CheckEveryChangeIsRefused(const Container& first) {
     CHECK(CauseAfter(first, [](Container& c) { c[1] = c[0]; }) == Cause::None);
 }
 
+template <class Container>
+void CheckNodesAreWatched() {
+    const Container first = {1, 2, 3, 4};
+    const Cause changed = Cause::CollectionChanged;
+    CHECK(CauseAfter(first, [](Container& c) { c.insert(c.end(), 9); }) == changed);
+    CHECK(CauseAfter(first, [](Container& c) { c.erase(c.begin()); }) == changed);
+    CHECK(CauseAfter(first, [](Container& c) { c.clear(); }) == changed);
+    CHECK(CauseAfter(first, [](Container& c) { Container{5, 6, 7, 8}.swap(c); }) == changed);
+    CHECK(CauseAfter(first, [](Container& /*c*/) {}) == Cause::None);
+}
+
 }  // namespace
 
 TEST_CASE("a change of size or storage under a suspended CO_FOREACH is refused") {
@@ -57,12 +73,35 @@ TEST_CASE("a change of size or storage under a suspended CO_FOREACH is refused")
     CheckEveryChangeIsRefused(std::string(100, 'x'));
 }
 
-TEST_CASE("a list may change under a CO_FOREACH, as under a range-for") {
-    std::list<int> numbers = {1, 2};
-    Enumerator<int> pass = EachOf(numbers);
-    CHECK(pass.MoveNext());
-    numbers.push_back(3);
-    CHECK(Drain(pass) == "2 3");
+TEST_CASE("a change to any other standard container is refused too") {
+    CheckNodesAreWatched<std::list<int>>();
+    CheckNodesAreWatched<std::deque<int>>();
+    CheckNodesAreWatched<std::set<int>>();
+    CheckNodesAreWatched<std::unordered_set<int>>();
+
+    const Cause changed = Cause::CollectionChanged;
+    CHECK(CauseAfter(std::list<int>{1, 2}, [](std::list<int>& c) { c.pop_front(), c.push_back(3); }) == changed);
+    CHECK(CauseAfter(std::deque<int>{1, 2}, [](std::deque<int>& c) { c.pop_front(), c.push_back(3); }) == changed);
+    CHECK(CauseAfter(std::forward_list<int>{1, 2}, [](std::forward_list<int>& c) { c.pop_front(); }) == changed);
+    CHECK(CauseAfter(std::list<int>{1, 2}, [](std::list<int>& c) { c.back() = 7; }) == Cause::None);
+}
+
+TEST_CASE("a body may erase its own element of a map and then break, but not go on") {
+    using Stock = std::map<std::string, int>;
+    const auto uses_first = [](Stock stock, bool breaks) -> Enumerator<int> {
+        CO_BEGIN(int, stock, breaks)
+        CO_FOREACH(item, stock) {
+            stock.erase(stock.begin());
+            CO_YIELD(1);
+            if (breaks) break;
+        }
+        CO_YIELD(2);
+        CO_END
+    };
+    const Stock stock = {{"bomb", 1}, {"herb", 2}};
+    CHECK(Drain(uses_first(stock, true)) == "1 2");
+    CHECK(RefusalOf([&] { Drain(uses_first(stock, false)); }) == Cause::CollectionChanged);
+    CHECK(Said() == "1");
 }
 
 TEST_CASE("a loop that is left after the change is not refused") {

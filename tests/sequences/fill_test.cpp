@@ -99,12 +99,40 @@ TEST_CASE("Fill moves values out, and copies what a reference points at") {
 }
 
 #if MOVENEXT_DETAIL_EXCEPTIONS
-TEST_CASE("an exception during Fill ends the machine, and the earlier elements are in the buffer") {
+TEST_CASE("Fill counts the elements before an exception, and the next call throws it") {
     Enumerator<int> pass = BulkWithRegions(true);
     std::vector<int> buffer(5);
-    CHECK(Outcome([&] { pass.Fill(buffer); }) == "step step step end step finally throws(fault)");
+    CHECK(pass.Fill(buffer) == 4);
+    CHECK(Said() == "step step step end step finally");
     CHECK(buffer == std::vector<int>{1, 2, 3, 4, 0});
+    CHECK(pass.State() == -1);
+    CHECK(Outcome([&] { pass.Fill(buffer); }) == "throws(fault)");
+    CHECK(pass.Fill(buffer) == 0);
     CHECK_FALSE(pass.MoveNext());
+}
+
+TEST_CASE("an exception that Fill has put off comes from whichever call is next, on any kind of machine") {
+    const auto rows = [](int count) {
+        CO_BEGIN(int, count)
+        while (count-- > 0) CO_YIELD(count);
+        ThrowIf(true, "row");
+        CO_END
+    };
+    int buffer[8];
+    auto value = rows(2);
+    Enumerator<int> erased = rows(3);
+    InplaceEnumerator<int, 32> inplace = rows(1);
+    CHECK(value.Fill(buffer) + erased.Fill(buffer) + inplace.Fill(buffer) == 6);
+    CHECK(Outcome([&] { erased.Dispose(); }) == "throws(row)");
+    CHECK(Outcome([&] { value.MoveNext(); }) == "throws(row)");
+    CHECK(Outcome([&] { inplace.Fill(buffer); }) == "throws(row)");
+
+    CHECK(Outcome([&] { rows(0).Fill(buffer); }) == "throws(row)");
+    CHECK(Outcome([&] { ToVector(rows(3)); }) == "throws(row)");
+    CHECK(Outcome([&] {
+              auto abandoned = rows(1);
+              ThrowIf(abandoned.Fill(buffer) == 1, "other");
+          }) == "throws(other)");
 }
 #endif
 

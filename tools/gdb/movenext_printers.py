@@ -15,7 +15,7 @@ FINISHED, MOVED_FROM = -1, -3
 OUT_OF_MEMORY = 1  # in place of a node's address
 # In a symbol: the fields, a lowered class, or the body's lambda in either of clang's spellings.
 OUR_LOCALS = (r"::(?:MoveNextFields|\w+::movenext_origin|"
-              r"(?:\{lambda|\$_\d+::operator\S*?)\(movenext::detail::RegionMark)")
+              r"(?:\{lambda|\$_\d+::operator\S*?)\(movenext::detail::Mark<)")
 
 
 def class_of(value: Value) -> str:
@@ -46,7 +46,7 @@ def base(value: Value, name: str) -> Optional[Value]:
     return None
 
 
-def members(value: Value) -> dict[str, Value]:
+def members(value: Value) -> dict[Optional[str], Value]:
     fields = value.type.strip_typedefs().fields()
     return {each.name: part(value, each) for each in fields if not each.is_base_class and hasattr(each, "bitpos")}
 
@@ -113,6 +113,7 @@ def describe(name: str, machine: Value) -> str:
     if head is None:
         return name
     state = int(head["state"])
+    state = FINISHED if state < MOVED_FROM else state  # its exception waits for the next Fill
     text = f"{name} state={state}"
     if state in (FINISHED, MOVED_FROM):
         return text
@@ -124,23 +125,38 @@ def describe(name: str, machine: Value) -> str:
     storage = base(machine, "FieldStorage")
     if storage is None:
         return text
-    fields = members(storage["fields"]["value"]) if "fields" in members(storage) else {}
+    stored = members(storage)
+    stored = members(stored[None]) if None in stored else stored  # in an unnamed union, unless they are trivial
+    fields = members(stored["fields"]) if "fields" in stored else {}
     shown = ((each, value) for each, value in fields.items() if each != "movenext_this")
     return text + " {" + ", ".join(f"{each}={text_of(value)}" for each, value in shown) + "}"
 
 
+def offset_of_head(machine_type: Any) -> Optional[int]:
+    machine_type = machine_type.strip_typedefs()
+    if (machine_type.tag or "").startswith("movenext::detail::Head<"):
+        return 0
+    for field in machine_type.fields():
+        inside = offset_of_head(field.type) if field.is_base_class else None
+        if inside is not None:
+            return int(field.bitpos) // 8 + inside
+    return None
+
+
 def describe_node(address: Value) -> str:
-    """A node's real type is that of `self` in the function that resumes it."""
-    descriptor = address.dereference()["descriptor"].dereference()
+    """A node's layout is that of `self` in the function that steps it, once their Heads are laid over each other."""
+    node = address.dereference()
+    descriptor = node["descriptor"].dereference()
     origin = symbol_at(int(descriptor["origin"]))
     name = function_around(origin) if "movenext_origin" in origin else "IEnumerator"
-    block = gdb.block_for_pc(int(descriptor["resume"]))
+    block = gdb.block_for_pc(int(descriptor["resume_as_child" if descriptor["delegates"] else "resume"]))
     while block is not None and block.superblock is not None and not block.superblock.is_static:
         block = block.superblock
     for symbol in block or ():
         if symbol.name == "self":
-            return describe(name, pointer_to(address.dereference(), symbol.type).dereference())
-    return describe(name, address.dereference())
+            shift = (offset_of_head(node.type) or 0) - (offset_of_head(symbol.type.strip_typedefs().target()) or 0)
+            return describe(name, pointer_to(node, symbol.type, shift).dereference())
+    return describe(name, node)
 
 
 def describe_owner(value: Value) -> str:

@@ -67,7 +67,7 @@ MOVENEXT_DETAIL_INLINE void CloneEngine(Engine<Base, P>& copy, Engine<Base, P>& 
     const FieldsOf<typename P::Fields> fields(original.GetFields());
     fields.Build(copy.GetFields(), FirstValues());
     copy.state = original.state;
-    copy.step_pending = original.step_pending;
+    copy.place = original.place;
     copy.CopyPlaceFrom(original);
     fields.Visit(CompleteFields{&copy, &original, P::Fields::movenext_origin, cloner});
 

@@ -81,7 +81,7 @@ void* SeekInCopy(const Cloner::RangeLoop& loop, void* moved, Cloner::Purpose pur
 template <class Iterator>
 using SinglePass = Require<!is_base_of<std::forward_iterator_tag, IteratorCategory<Iterator>>::value>;
 
-// A RangeWalk or a VectorWalk.
+// A RangeWalk, a VectorWalk or a ContainerWalk.
 template <class Source, class Walk, class = decltype(&Walk::SeekLike)>
 void CloneWalk(Slot<Foreach<Source>>& slot, Walk& original, Cloner& cloner) {
     static_assert(!Has<SinglePass, IteratorOf<Source>>::value,

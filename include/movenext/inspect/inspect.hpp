@@ -87,11 +87,10 @@ struct Recording {
         template <class T>
         void Returned(Outcome outcome, const ResumeContext& context) const {
             if (!IsRecorded() || context.refusal != Cause() || outcome == Outcome::SourceChanged) return;
-            const ResumeReason* const reason = 
-                context.has_regions && context.unwinding != nullptr ? &context.unwinding->reason : nullptr;
-            if (context.failure.Pending() || (reason != nullptr && reason->failure.Pending())) return;
+            const Unwinding* const unwinding = context.has_regions ? context.unwinding : nullptr;
+            if (context.failure.Pending() || (unwinding != nullptr && unwinding->HasException())) return;
             // A suspended machine may be finished with no further call of its body.
-            const bool ran_out = outcome == Outcome::Ended && (reason == nullptr || !reason->disposing);
+            const bool ran_out = outcome == Outcome::Ended && (unwinding == nullptr || !unwinding->reason.disposing);
             recorder_->machines_[machine_].ending = ran_out ? "returned" : "disposed";
             if (outcome == Outcome::Delegated)
                 recorder_->delegated_to_ = OriginOf(*static_cast<Node<T>*>(context.child)).name;

@@ -51,21 +51,16 @@ struct CopiesOfPointer<IndexList<Indices...>> {
         : copies{((void)Indices, pointer)...} {}
     const volatile void* copies[sizeof...(Indices)];
 };
+template <>
+struct CopiesOfPointer<IndexList<>> {
+    MOVENEXT_DETAIL_INLINE explicit CopiesOfPointer(const volatile void* /*pointer*/) {}
+};
 
 // A machine does not store its body's closure, and C++11 cannot construct one, so each step makes it in this union.
 // Every word gets `this`, so the order of the captures is no matter. Nothing reads a mark.
-template <class Body, bool HasThis>
+template <class Body, size_t Words>
 union Closure {
-    template <class Fields>
-    MOVENEXT_DETAIL_INLINE explicit Closure(const Fields& fields) : words(fields.movenext_this.target) {}
-    CopiesOfPointer<typename IndicesBelow<sizeof(Body) / sizeof(void*)>::Type> words;
-    Body body;
-};
-template <class Body>
-union Closure<Body, false> {
-    template <class Fields>
-    MOVENEXT_DETAIL_INLINE explicit Closure(const Fields& /*fields*/) : nothing() {}
-    char nothing;
+    CopiesOfPointer<typename IndicesBelow<Words>::Type> words;  // none if there is no `this`
     Body body;
 };
 

@@ -2,6 +2,7 @@
 #ifndef MOVENEXT_MACHINE_DRIVER_HPP
 #define MOVENEXT_MACHINE_DRIVER_HPP
 
+#include <movenext/machine/inner_pointers.hpp>
 #include <movenext/machine/program.hpp>
 
 namespace movenext {
@@ -14,9 +15,15 @@ struct Engine;
 template <class T, class Fields>
 MOVENEXT_DETAIL_INLINE void Finish(Head<T>& head, Fields& fields) {
     head.state = kRunning;
-    if (!is_trivially_destructible<Fields>::value) fields.~Fields();  // g++ counts even a trivial one as a store
+    if (!IsTriviallyDestructible<Fields>::value) fields.~Fields();  // g++ counts even a trivial one as a store
     head.current.ForgetReference();
     head.state = kFinished;
+}
+
+// A started machine may point into itself, unless it is `relocatable`.
+MOVENEXT_DETAIL_INLINE void RequireMovable(int state, bool relocatable) {
+    if (MOVENEXT_DETAIL_UNLIKELY(state == kRunning)) Refuse(Cause::Running);
+    if (MOVENEXT_DETAIL_UNLIKELY(state > 0 && !relocatable)) Refuse(Cause::MovedAfterStart);
 }
 
 // Drives a body without regions, which has nothing to clean up but its fields.
@@ -34,10 +41,10 @@ struct PlainDriver {
         ResumeContext context(head->state);
         MOVENEXT_DETAIL_KEEP_LABEL(context);
         {
-            FinishGuard<Engine<Base, P>> guard = {self};  // an exception ends the machine too
+            FinishGuard<typename Engine<Base, P>::Ending> guard = {self};  // an exception ends the machine too
             if (P::Observer::kObserves) P::Observer::See(self, Moment::Entering);
             head->state = kRunning;
-            const typename P::TheClosure closure(self->GetFields());
+            const typename P::TheClosure closure = {decltype(closure.words)(detail::ThisIn(&self->GetFields()))};
             const Outcome outcome = closure.body(*head, self->GetFields(), context).outcome;
             if (!MOVENEXT_DETAIL_UNLIKELY(outcome != Outcome::Yielded)) {
                 if (P::Observer::kObserves) P::Observer::See(self, Moment::Yielded);
@@ -86,15 +93,35 @@ struct Frame : Base {
     HeapScope** Scopes() { return nullptr; }
     MOVENEXT_DETAIL_INLINE void CopyPlaceFrom(const Head<T>& /*other*/) {}
     void Reopen(const struct SitePlace& /*place*/) {}
+
+    // Engine's two functions, for a machine with nothing to destroy. These are not compiled again for each body.
+    MOVENEXT_DETAIL_INLINE void Finish() {
+        this->current.ForgetReference();
+        this->state = kFinished;
+    }
+    MOVENEXT_DETAIL_INLINE void EndLife() noexcept {
+        // Firmware pays for a global's destructor even though it never runs, so there it is left empty.
+        if (!MOVENEXT_FREESTANDING) RequireIdle(this->state);
+    }
 };
 
-template <class Fields, bool Empty = is_empty<Fields>::value>
+// Room for the fields, which the Engine builds and destroys.
+template <class Fields, bool Empty = is_empty<Fields>::value, bool Trivial = IsTrivial<Fields>::value>
 struct FieldStorage {
-    MOVENEXT_DETAIL_INLINE Fields& GetFields() { return fields.value; }
-    Manual<Fields> fields;
+    MOVENEXT_DETAIL_INLINE FieldStorage() {}            // NOLINT(modernize-use-equals-default): that would be deleted
+    MOVENEXT_DETAIL_INLINE ~FieldStorage() noexcept {}  // NOLINT(modernize-use-equals-default)
+    MOVENEXT_DETAIL_INLINE Fields& GetFields() { return fields; }
+    union {
+        Fields fields;
+    };
 };
 template <class Fields>
-struct FieldStorage<Fields, true> : private Fields {
+struct FieldStorage<Fields, false, true> {
+    MOVENEXT_DETAIL_INLINE Fields& GetFields() { return fields; }
+    Fields fields;
+};
+template <class Fields, bool Trivial>
+struct FieldStorage<Fields, true, Trivial> : private Fields {
     MOVENEXT_DETAIL_INLINE Fields& GetFields() { return *this; }
 };
 
@@ -108,9 +135,11 @@ struct MOVENEXT_DETAIL_DEBUGGABLE Engine : Frame<Base, typename P::T, P::kMarks,
     using Driver = If<P::kMarks == 0, PlainDriver, If<(P::kMarks & kDelegates) == 0, RegionDriver, DelegatingDriver>>;
     enum : bool {
         kHasFields = !is_empty<Fields>::value,
-        kTrivialFields = is_trivially_destructible<Fields>::value,
-        kEndsTrivially = kTrivialFields && P::kMarks == 0 && !P::Observer::kObserves
+        kTrivialFields = IsTriviallyDestructible<Fields>::value,
+        kEndsTrivially = kTrivialFields && P::kMarks == 0 && !P::Observer::kObserves,
+        kRelocatable = !P::kAllocates && PointsNowhere<FieldTypes<Fields>>::value && PointsNowhere<T>::value
     };
+    using Ending = If<kEndsTrivially, Frame<Base, T, 0, 0>, Engine>;  // whose Finish() and EndLife() will do
 
     // Finished, until it is given its fields.
     MOVENEXT_DETAIL_INLINE Engine() { this->state = kFinished; }
@@ -129,22 +158,14 @@ struct MOVENEXT_DETAIL_DEBUGGABLE Engine : Frame<Base, typename P::T, P::kMarks,
             Driver::EndStarted(*this);
         } else if (this->state == kUnstarted) {
             Finish();
-        } else if (MOVENEXT_DETAIL_UNLIKELY(this->state == kRunning)) {
-            Fatal(Cause::DestroyedWhileRunning);
+        } else {
+            RequireIdle(this->state);
         }
-    }
-
-    // A started machine may point into itself, unless all that it holds is numbers.
-    MOVENEXT_DETAIL_INLINE void RequireMovable() const {
-        if (MOVENEXT_DETAIL_UNLIKELY(this->state == kRunning)) Refuse(Cause::Running);
-        constexpr bool kRelocatable =
-            !P::kAllocates && PointsNowhere<FieldTypes<Fields>>::value && PointsNowhere<T>::value;
-        if (MOVENEXT_DETAIL_UNLIKELY(this->state > 0 && !kRelocatable)) Refuse(Cause::MovedAfterStart);
     }
 
     template <class OtherBase>
     MOVENEXT_DETAIL_INLINE void MoveFrom(Engine<OtherBase, P>& from) {
-        from.RequireMovable();
+        RequireMovable(from.state, kRelocatable);
         if (from.state != kUnstarted) this->current.MoveFrom(from.current);
         if (kHasFields && from.state >= 0) {
             ::new (At{&this->GetFields()}) Fields(static_cast<Fields&&>(from.GetFields()));
@@ -158,7 +179,9 @@ struct MOVENEXT_DETAIL_DEBUGGABLE Engine : Frame<Base, typename P::T, P::kMarks,
     template <class OtherBase>
     void CopyFrom(const Engine<OtherBase, P>& from) {
         if (from.state != kUnstarted) Refuse(from.state == kMovedFrom ? Cause::Empty : Cause::CopiedAfterStart);
-        const Fields& first_values = const_cast<Engine<OtherBase, P>&>(from).GetFields();
+        Fields& original = const_cast<Engine<OtherBase, P>&>(from).GetFields();
+        detail::CheckBeforeCopy(original, static_cast<FieldTypes<Fields>*>(nullptr));
+        const Fields& first_values = original;
         if (kHasFields) ::new (At{&this->GetFields()}) Fields(first_values);
         this->state = kUnstarted;
     }

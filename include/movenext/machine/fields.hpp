@@ -52,6 +52,17 @@ struct ArrayField {
     Array items;
 };
 
+// A std::string, known by its members so that its header is not needed.
+template <class T>
+using StringOnly = decltype(declval<typename T::traits_type&>(), declval<typename T::allocator_type&>(),
+                            declval<const T&>().c_str(), void());
+
+// A `const std::string&` is copied, as a C# string is a value. A copy of any other reference could differ in silence.
+template <class Declared>
+struct CanBeListedBare : BoolConstant<!is_reference<Declared>::value> {};
+template <class T>
+struct CanBeListedBare<const T&> : Has<StringOnly, T> {};
+
 // Field<Declared> is the field for a name listed bare, and Take(name) is its first value.
 template <class Declared, bool IsArray = is_array<Declared>::value>
 struct Listed {

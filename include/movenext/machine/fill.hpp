@@ -7,11 +7,34 @@
 namespace movenext {
 namespace detail {
 
-// `source` has MoveNext() and `current`. When it is an Engine, the body is inlined into this loop.
+// Inside a handler, after `count` elements. An exception that has ended the machine waits for the next call, so that
+// those elements are not lost. False if it must be thrown now.
+MOVENEXT_DETAIL_INLINE bool KeepsCount(int16_t& state, size_t count) {
+#if MOVENEXT_DETAIL_LATE_FAILURES
+    if (count == 0 || state != kFinished) return false;
+    state = PutOffFailure(kFinished);
+    return state != kFinished;
+#else
+    return (void)state, (void)count, false;
+#endif
+}
+
+// clang-format off
+#if MOVENEXT_DETAIL_EXCEPTIONS
+#define MOVENEXT_DETAIL_CATCH_IN_FILL(source, count) catch (...) { if (!KeepsCount((source).state, count)) throw; }
+#else
+#define MOVENEXT_DETAIL_CATCH_IN_FILL(source, count)
+#endif
+// clang-format on
+
+// `source` is a Head with MoveNext(). When it is an Engine, the body is inlined into this loop.
 template <class T, class Source>
 MOVENEXT_DETAIL_INLINE size_t FillFrom(Source& source, Bare<T>* MOVENEXT_DETAIL_RESTRICT buffer, size_t room) {
     size_t count = 0;
-    for (; count < room && source.MoveNext(); ++count) buffer[count] = static_cast<T&&>(source.current.Get());
+    MOVENEXT_DETAIL_TRY {
+        for (; count < room && source.MoveNext(); ++count) buffer[count] = static_cast<T&&>(source.current.Get());
+    }
+    MOVENEXT_DETAIL_CATCH_IN_FILL(source, count)
     return count;
 }
 
@@ -29,13 +52,16 @@ template <class T, class Base, class P, Require<P::kMarks == 0 && MOVENEXT_DETAI
 MOVENEXT_DETAIL_INLINE size_t FillFromEngine(Engine<Base, P>& engine, Bare<T>* MOVENEXT_DETAIL_RESTRICT buffer,
                                              size_t room) {
     size_t count = 0;
-    for (bool more = room != 0; more; more = FillOne<T>(engine, buffer, count, room)) {
-        while (engine.state == 1) {
-            if (!FillOne<T>(engine, buffer, count, room)) return count;
-            if (engine.state == 2 && !FillOne<T>(engine, buffer, count, room)) return count;
-            if (engine.state == 3 && !FillOne<T>(engine, buffer, count, room)) return count;
+    MOVENEXT_DETAIL_TRY {
+        for (bool more = room != 0; more; more = FillOne<T>(engine, buffer, count, room)) {
+            while (engine.state == 1) {
+                if (!FillOne<T>(engine, buffer, count, room)) return count;
+                if (engine.state == 2 && !FillOne<T>(engine, buffer, count, room)) return count;
+                if (engine.state == 3 && !FillOne<T>(engine, buffer, count, room)) return count;
+            }
         }
     }
+    MOVENEXT_DETAIL_CATCH_IN_FILL(engine, count)
     return count;
 }
 template <class T, class Base, class P, Require<!(P::kMarks == 0 && MOVENEXT_DETAIL_FOR_SPEED)> = 0>

@@ -7,8 +7,9 @@
 namespace movenext {
 namespace detail {
 
-// `++` only notes that a step is pending, and the next look at the element takes it,
-// so that taking n elements runs n steps. A Cursor has IsNull(), GetHead() and MoveNext().
+// `++` only notes that a step is pending, and the next look at the element takes it, so that taking n elements runs
+// n steps. The copies of an iterator share one machine, which counts their steps, so a copy that another has left
+// behind is refused. A Cursor has IsNull(), GetHead() and MoveNext().
 template <class T, class Cursor>
 class Iterator {
 public:
@@ -25,19 +26,23 @@ public:
     };
 
     Iterator() = default;
-    MOVENEXT_DETAIL_INLINE explicit Iterator(Cursor cursor) : cursor_(static_cast<Cursor&&>(cursor)) {
-        cursor_.GetHead().step_pending = true;
+    MOVENEXT_DETAIL_INLINE explicit Iterator(Cursor cursor)
+        : cursor_(static_cast<Cursor&&>(cursor)), place_(cursor_.GetHead().place) {
+        // A step that an earlier iterator has left pending leads to this one's first element too.
+        place_ = static_cast<Place>((place_ & ~unsigned{kPlaceFlags}) + ((place_ & kStepPending) != 0 ? 0U : unsigned{kPlaceStep}));
+        cursor_.GetHead().place = static_cast<Place>(place_ | kStepPending);
     }
 
     MOVENEXT_DETAIL_INLINE reference operator*() const {
-        TakePendingStep();
+        if (MOVENEXT_DETAIL_UNLIKELY(!TakePendingStep())) Refuse(Cause::NoCurrent);
         return cursor_.GetHead().current.Get();
     }
     pointer operator->() const { return detail::AddressOf(**this); }
 
     MOVENEXT_DETAIL_INLINE Iterator& operator++() {
         TakePendingStep();
-        cursor_.GetHead().step_pending = true;
+        place_ = static_cast<Place>(place_ + kPlaceStep);
+        cursor_.GetHead().place = static_cast<Place>(place_ | kStepPending);
         return *this;
     }
     Previous operator++(int) {
@@ -50,18 +55,29 @@ public:
     MOVENEXT_DETAIL_INLINE bool operator!=(const Iterator& other) const { return AtEnd() != other.AtEnd(); }
 
 private:
+    using Place = decltype(Head<T>::place);
+
     // False at the end.
     MOVENEXT_DETAIL_INLINE bool TakePendingStep() const {
         Head<T>& head = cursor_.GetHead();
-        if (!head.step_pending) return head.state != kFinished;
-        const bool more = cursor_.MoveNext();
-        head.step_pending = false;
-        return more;
+        if (head.place == static_cast<Place>(place_ | kStepPending)) {
+            const bool more = cursor_.MoveNext();
+            head.place = static_cast<Place>(more ? place_ : place_ | kAtEnd);
+            return more;
+        }
+        if (head.place == place_) return true;
+        if (head.place != (place_ | kAtEnd)) Refuse(Cause::IteratorLeftBehind);
+        return false;
     }
 
-    MOVENEXT_DETAIL_INLINE bool AtEnd() const { return cursor_.IsNull() || !TakePendingStep(); }
+    MOVENEXT_DETAIL_INLINE bool AtEnd() const {
+        if (cursor_.IsNull()) return true;
+        return cursor_.GetHead().place == place_ ? cursor_.GetHead().state < 0 && cursor_.GetHead().state != kRunning
+                                                 : !TakePendingStep();
+    }
 
     Cursor cursor_ = Cursor();
+    Place place_ = 0;
 };
 
 // Walks an enumerator that someone else owns.

@@ -23,7 +23,7 @@
 #include <boost/preprocessor/variadic/size.hpp>
 #include <boost/preprocessor/variadic/to_seq.hpp>
 
-#include <movenext/machine/fields.hpp>
+#include <movenext/machine/inner_pointers.hpp>
 
 // clang-format off
 
@@ -87,11 +87,12 @@
         "not one: put a type with commas in parentheses, and a parameter pack in a tuple"); \
     (void)sizeof(::movenext::detail::PlainName< ::movenext::detail::IsIdentifier(#name)>); \
     using movenext_type_##name = decltype(name); \
-    static_assert(!::movenext::detail::is_reference<movenext_type_##name>::value, "'" #name "' is a reference: " \
-        "list CO_REF(" #name ") if its target outlives the coroutine, or copy it to a local and list that"); \
+    static_assert(::movenext::detail::CanBeListedBare<movenext_type_##name>::value, "'" #name "' is a reference: " \
+        "take it by value, or copy it to a local and list that, or list CO_REF(" #name ") if its target outlives " \
+        "the coroutine"); \
     if (false) { \
         auto movenext_only_locals_are_listed = [&name] { return ::movenext::detail::RawAddressOf(name); }; \
-        static_assert(!::movenext::detail::is_empty<decltype(movenext_only_locals_are_listed)>::value, \
+        static_assert(sizeof movenext_only_locals_are_listed == sizeof(void*), \
             "'" #name "' is static or global: leave it out of CO_BEGIN's list, the body can use it anyway"); \
         (void)movenext_only_locals_are_listed; \
     } \
@@ -165,6 +166,14 @@
             return nullptr; \
         } \
     };
+
+// NAME: what CheckNames looks at.
+#define MOVENEXT_DETAIL_NAME_FOR_VALUE(name, type, arguments) , name
+#define MOVENEXT_DETAIL_NAME_FOR_REF(name, type, arguments) , movenext_field_##name{::movenext::detail::AddressOf(name)}
+#define MOVENEXT_DETAIL_NAME_FOR_LOCAL MOVENEXT_DETAIL_NOTHING
+#define MOVENEXT_DETAIL_NAME_FOR_SLOT MOVENEXT_DETAIL_NOTHING
+#define MOVENEXT_DETAIL_NAME_FOR_THIS MOVENEXT_DETAIL_NOTHING
+#define MOVENEXT_DETAIL_NAME_FOR_NONE MOVENEXT_DETAIL_NOTHING
 
 // TAKE: each field's first value.
 #define MOVENEXT_DETAIL_TAKE_FOR_VALUE(name, type, arguments) \

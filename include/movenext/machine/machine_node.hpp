@@ -17,7 +17,7 @@ bool UnwindTrivially(Node<T>* node, ResumeReason& /*reason*/) {
 }
 template <class T, class AnyMemory>
 void DestroyTrivially(Node<T>* node) {
-    if (MOVENEXT_DETAIL_UNLIKELY(node->state == kRunning)) Fatal(Cause::DestroyedWhileRunning);
+    RequireIdle(node->state);
     node->~Node();
     AnyMemory::GiveBack(node);
 }
@@ -35,9 +35,7 @@ void DestroyRegions(Node<T>* node) {
     DestroyTrivially<T, AnyMemory>(node);
 }
 
-// The scheduler specialises this for the yield types of routines, to learn whose `this` they list.
-template <class T, class Fields, class = void>
-struct ThisWatcher {
+struct NoWatcher {
     static constexpr bool kWatches = false;
     MOVENEXT_DETAIL_INLINE static void NoteMade(const void* /*node*/) {}
     template <class AnyNode>
@@ -45,6 +43,10 @@ struct ThisWatcher {
         return nullptr;
     }
 };
+
+// The scheduler specialises this for the yield types of routines, to learn whose `this` they list.
+template <class T, class Fields, class = void>
+struct ThisWatcher : NoWatcher {};
 
 // `Storage::For<Node>` takes back the memory of a node.
 template <class TheProgram, class Storage>

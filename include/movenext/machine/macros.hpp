@@ -8,6 +8,7 @@
 
 #include <movenext/machine/assumptions.hpp>
 #include <movenext/machine/list.hpp>
+#include <movenext/machine/lost_locals.hpp>
 #include <movenext/machine/value.hpp>
 #include <movenext/support/flash_strings.hpp>
 
@@ -75,18 +76,27 @@
 // Yields and regions count from their CO_BEGIN, so they have the same numbers in every file that includes the function.
 #define MOVENEXT_DETAIL_NEXT_NUMBER (MOVENEXT_DETAIL_COUNTER - movenext_base)
 
+// g++ finds the pragmas for a yielded local at this definition, and not in the body.
+#if MOVENEXT_DETAIL_GNU
+#pragma GCC diagnostic push
+MOVENEXT_DETAIL_REFUSE_LOST_LOCALS
+#endif
 #define MOVENEXT_DETAIL_YIELD(number, text, ...) \
     do { \
         MOVENEXT_DETAIL_DECLARE_STATE(number, text) \
-        movenext_machine.current.Put(__VA_ARGS__); \
+        movenext_machine.current.Put(__VA_ARGS__); /* a local that crosses a yield goes in CO_BEGIN's list */ \
         MOVENEXT_DETAIL_SUSPEND(Yielded) \
     } while (false)
+#if MOVENEXT_DETAIL_GNU
+#pragma GCC diagnostic pop
+#endif
 
+// Compilers show the label's line, and so its comment, when a local crosses it.
 #define MOVENEXT_DETAIL_SUSPEND(outcome) \
         MOVENEXT_DETAIL_BEFORE_LABEL(movenext_state) \
         movenext_machine.state = movenext_state; \
         return movenext_context.Suspend(movenext_machine, movenext_scope, __LINE__, ::movenext::detail::Outcome::outcome); \
-    case MOVENEXT_DETAIL_LABEL(movenext_state): \
+    case MOVENEXT_DETAIL_LABEL(movenext_state): /* a local that crosses a yield goes in CO_BEGIN's list */ \
         MOVENEXT_DETAIL_AFTER_LABEL(movenext_state) \
         movenext_context.part = MOVENEXT_DETAIL_SCOPE::kPart;
 
@@ -122,6 +132,7 @@
 // left out of the list does not compile. The third is the body. assumptions.hpp explains the marks.
 #define MOVENEXT_DETAIL_OPEN(features, type, capture, entries) \
     MOVENEXT_DETAIL_BODY_WARNINGS_OFF \
+    MOVENEXT_DETAIL_REFUSE_LOST_LOCALS \
     MOVENEXT_DETAIL_WARNINGS_OFF \
     MOVENEXT_DETAIL_EACH(MOVENEXT_DETAIL_CHECK, entries) \
     MOVENEXT_DETAIL_FIELDS(capture, entries) \
@@ -129,6 +140,7 @@
     using MoveNextFeatures = MOVENEXT_DETAIL_TYPE(features); \
     using MoveNextSites MOVENEXT_DETAIL_UNUSED = ::movenext::detail::Sites<MoveNextFeatures>; \
     MOVENEXT_DETAIL_EACH_FIELD(MOVENEXT_DETAIL_NOTE_FIELD, entries) \
+    ::movenext::detail::CheckNames(::movenext::detail::Rank<1>() MOVENEXT_DETAIL_EACH(MOVENEXT_DETAIL_NAME, entries)); \
     enum : int { movenext_base = MOVENEXT_DETAIL_COUNTER }; \
     return ::movenext::detail::BeginWith<MoveNextYielded, MoveNextFields, MoveNextFeatures>( \
         [&](::movenext::detail::At movenext_address) MOVENEXT_DETAIL_INLINE_BODY { \
@@ -141,7 +153,7 @@
                 ::movenext::detail::Head<MoveNextYielded>& movenext_machine MOVENEXT_DETAIL_UNUSED, \
                 MoveNextFields& movenext_fields MOVENEXT_DETAIL_UNUSED, \
                 ::movenext::detail::ResumeContext& movenext_context) \
-                MOVENEXT_DETAIL_INLINE_BODY -> ::movenext::detail::BodyResult { \
+                MOVENEXT_DETAIL_BODY -> ::movenext::detail::BodyResult { \
             ::movenext::detail::BodyScope movenext_scope; \
             const ::movenext::detail::Level& movenext_level MOVENEXT_DETAIL_UNUSED = movenext_context; \
             MOVENEXT_DETAIL_EACH(MOVENEXT_DETAIL_ALIAS, entries) \
@@ -157,7 +169,7 @@
 // That has a lambda of its own, so that it takes no stack where there is nothing to destroy.
 #if MOVENEXT_DETAIL_GCC_BEFORE(10) && MOVENEXT_DETAIL_EXCEPTIONS
 #define MOVENEXT_DETAIL_BUILD_FIELDS(...) \
-    if (::movenext::detail::is_trivially_destructible<MoveNextFields>::value) { \
+    if (::movenext::detail::IsTriviallyDestructible<MoveNextFields>::value) { \
         ::new (movenext_address) MoveNextFields __VA_ARGS__; \
     } else [&] { \
         MoveNextFields movenext_first_values __VA_ARGS__; \

@@ -9,6 +9,12 @@
 namespace movenext {
 namespace detail {
 
+template <class Fields>
+MOVENEXT_DETAIL_INLINE auto ThisIn(Fields* fields) -> decltype(fields->movenext_this.target) {
+    return fields->movenext_this.target;
+}
+MOVENEXT_DETAIL_INLINE void* ThisIn(const void* /*fields_without_this*/) { return nullptr; }
+
 template <class Types>
 struct CountSlots : integral_constant<size_t, 0> {};
 template <class First, class... Rest>
@@ -22,7 +28,7 @@ struct Program {
     using Fields = TheFields;
     using Features = TheFeatures;
     using Observer = decltype(ObserverFor(declval<Features*>()));
-    using TheClosure = Closure<Body, sizeof(Body) / sizeof(void*) != Marks && !is_empty<Body>::value>;
+    using TheClosure = Closure<Body, sizeof(Body) / sizeof(void*) == Marks + 1 ? Marks + 1 : 0>;
     static constexpr size_t kMarks = Marks;
     static constexpr size_t kSlots = CountSlots<If<(Marks & kHasSwitches) != 0, FieldTypes<Fields>, void>>::value;
     static constexpr bool kAllocates = (Marks & (kHasLoops | kHasUsing | kDelegates)) != 0;

@@ -2,7 +2,7 @@
 #ifndef MOVENEXT_MACHINE_STATE_HPP
 #define MOVENEXT_MACHINE_STATE_HPP
 
-#include <movenext/support/error.hpp>
+#include <movenext/machine/late_failure.hpp>
 #include <movenext/support/slot.hpp>
 
 namespace movenext {
@@ -31,14 +31,22 @@ constexpr CurrentKind CurrentKindOf() {
                                                                                 : CurrentKind::Rebuilt;
 }
 
+// The parameters of a yield's two overloads. A scalar comes by value, since g++ cannot see that a local has lost its
+// value once its address is taken.
+struct NeverPassed;
+template <class T>
+using CopiedIn = If<is_scalar<T>::value, T, const T&>;
+template <class T>
+using MovedIn = If<is_scalar<T>::value, NeverPassed&&, T&&>;
+
 // The last value that was yielded. Put() converts as `T value = ...` does, which is stricter than an assignment.
 template <class T, CurrentKind = CurrentKindOf<T>()>
 struct Current {
     MOVENEXT_DETAIL_INLINE Current() = default;
     MOVENEXT_DETAIL_INLINE ~Current() = default;
 
-    MOVENEXT_DETAIL_INLINE void Put(const T& next) { value = next; }
-    MOVENEXT_DETAIL_INLINE void Put(T&& next) { value = static_cast<T&&>(next); }
+    MOVENEXT_DETAIL_INLINE void Put(CopiedIn<T> next) { value = next; }
+    MOVENEXT_DETAIL_INLINE void Put(MovedIn<T> next) { value = static_cast<T&&>(next); }
     template <class Yielded = T, class Traits = YieldTraits<Yielded>, class = typename Traits::Advice>
     void Put(...) {  // NOLINT(cert-dcl50-cpp): the one overload that ranks below a conversion
         Traits::template Advise<Yielded>();
@@ -113,6 +121,9 @@ struct Current<T, CurrentKind::Void> {
     void Put(const Anything&... /*value*/) {}
 };
 
+// An iterator's place counts its steps, above two flags.
+enum : unsigned { kStepPending = 1, kAtEnd = 2, kPlaceFlags = 3, kPlaceStep = 4 };
+
 template <class T>
 struct Head {
     // Inlined at -Os too, so that the compiler knows that a new machine is unstarted.
@@ -120,9 +131,12 @@ struct Head {
     MOVENEXT_DETAIL_INLINE ~Head() = default;
 
     int16_t state = kUnstarted;
-    bool step_pending = false;  // an iterator's ++ has asked for one; kept here so that copies of the iterator agree
+    If<alignof(Current<T>) == 1, uint8_t, uint16_t> place = 0;  // of its iterators; it only fills what would be padding
     Current<T> current;
 };
+
+// What State() gives: the key of a late failure is no concern of the user's.
+MOVENEXT_DETAIL_INLINE int ShownState(int state) { return state < kMovedFrom ? int{kFinished} : state; }
 
 // Why a machine that is running or moved from cannot be stepped.
 MOVENEXT_DETAIL_INLINE Cause MisuseIn(int state) {
@@ -133,9 +147,20 @@ MOVENEXT_DETAIL_INLINE Cause MisuseIn(int state) {
 
 // What MoveNext() does in a negative state: it returns false after the end, and is otherwise refused.
 MOVENEXT_DETAIL_INLINE bool RequireFinished(int state) {
-    using SmallState = If<sizeof(int) == sizeof(int16_t), signed char, int>;  // an 8-bit processor compares one byte
-    if (MOVENEXT_DETAIL_UNLIKELY(static_cast<SmallState>(state) != kFinished)) Refuse(MisuseIn(state));
-    return false;
+    using SmallState = If<MOVENEXT_DETAIL_LATE_FAILURES || (sizeof(int) > 2), int, signed char>;  // AVR compares a byte
+    if (!MOVENEXT_DETAIL_UNLIKELY(static_cast<SmallState>(state) != kFinished)) return false;
+#if MOVENEXT_DETAIL_LATE_FAILURES
+    if (state <= kFirstLateFailure) return ThrowLateFailure(state), false;
+#endif
+    Refuse(MisuseIn(state));
+}
+
+// What a destructor does in a negative state.
+MOVENEXT_DETAIL_INLINE void RequireIdle(int state) noexcept {
+    if (MOVENEXT_DETAIL_UNLIKELY(state == kRunning)) Fatal(Cause::DestroyedWhileRunning);
+#if MOVENEXT_DETAIL_LATE_FAILURES
+    if (MOVENEXT_DETAIL_UNLIKELY(state <= kFirstLateFailure)) DropLateFailure(state);
+#endif
 }
 
 // The same out of line. Compilers jump to it, so a step that calls nothing else needs no stack frame.

@@ -19,7 +19,7 @@ class MOVENEXT_DETAIL_NODISCARD MOVENEXT_DETAIL_DEBUGGABLE Machine : public Fill
     using T = typename P::T;
     using Inside = Engine<Head<T>, P>;
     struct FieldsAreMoveOnly;
-    using Copied = If<is_copy_constructible<typename P::Fields>::value, Machine, FieldsAreMoveOnly>;
+    using Copied = If<IsCopyConstructible<typename P::Fields>::value, Machine, FieldsAreMoveOnly>;
 
 public:
     using value_type = Bare<T>;
@@ -39,7 +39,7 @@ public:
 
     Machine& operator=(Machine&& other) {
         if (this == &other) return *this;
-        other.inside_.RequireMovable();
+        RequireMovable(other.inside_.state, Inside::kRelocatable);
         Dispose();
         detail::Current<T> first;
         inside_.current.MoveFrom(first);
@@ -49,15 +49,12 @@ public:
     Machine& operator=(const Copied& other) { return *this = Machine(other); }
     // NOLINTEND(*-noexcept-move-*, *-unconventional-assign-operator)
 
-    // Firmware pays for a global's destructor even though it never runs, so there it is left empty if it can be.
-    MOVENEXT_DETAIL_INLINE ~Machine() {
-        if (!(MOVENEXT_FREESTANDING && Inside::kEndsTrivially)) inside_.EndLife();
-    }
+    MOVENEXT_DETAIL_INLINE ~Machine() { static_cast<typename Inside::Ending&>(inside_).EndLife(); }
 
     bool MoveNext() { return inside_.MoveNext(); }
     MOVENEXT_DETAIL_INLINE T& Current() { return inside_.current.Get(); }
     MOVENEXT_DETAIL_INLINE const T& Current() const { return const_cast<Machine*>(this)->Current(); }
-    MOVENEXT_DETAIL_INLINE int State() const { return inside_.state; }
+    MOVENEXT_DETAIL_INLINE int State() const { return ShownState(inside_.state); }
     [[noreturn]] void Reset() { Refuse(Cause::ResetUnsupported); }
 
     void Dispose() {
@@ -72,7 +69,8 @@ public:
         Include_movenext_clone_hpp<Machine>::Into(inside_, const_cast<Inside&>(other.inside_));
     }
 
-    // Moves up to `room` elements into `buffer` and returns how many. Fewer than `room` means the end.
+    // Moves up to `room` elements into `buffer` and returns how many. Call it until it returns 0: if the body
+    // throws, this returns what came before, and the next call throws.
     MOVENEXT_DETAIL_INLINE size_t Fill(value_type* MOVENEXT_DETAIL_RESTRICT buffer, size_t room) {
         return FillFromEngine<T>(inside_, buffer, room);
     }

@@ -45,7 +45,7 @@ struct RegionDriver {
         MOVENEXT_DETAIL_TRY {
             if (P::Observer::kObserves) P::Observer::See(self, Moment::Entering);
             head->state = kRunning;
-            const typename P::TheClosure closure(fields);
+            const typename P::TheClosure closure = {decltype(closure.words)(detail::ThisIn(&fields))};
             outcome = closure.body(*head, fields, context).outcome;
             if (P::Observer::kObserves && head->state > 0) {
                 P::Observer::See(self, outcome == Outcome::Yielded ? Moment::Yielded : Moment::Delegated);

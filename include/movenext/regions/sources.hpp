@@ -86,6 +86,35 @@ struct OwnedOrBorrowed<Element[N]> {
     typename Listed<Element[N]>::Field source;
 };
 
+// An element that comes by value is read once and kept, as C# does, so a change to it outlasts a yield.
+template <class Element>
+struct Latest {
+    template <class Reader>
+    void Update(Reader& reader) {
+        element.Clear();
+        ::new (element.Address()) Bare<Element>(reader.Read());
+        element.Filled();
+    }
+    template <class Reader>
+    MOVENEXT_DETAIL_INLINE Bare<Element>& Get(Reader& /*reader*/) {
+        return element.Get();
+    }
+    Slot<Bare<Element>> element;
+};
+
+template <class Element>
+struct Latest<Element&> {
+    template <class Reader>
+    MOVENEXT_DETAIL_INLINE void Update(Reader& /*reader*/) {}
+    template <class Reader>
+    MOVENEXT_DETAIL_INLINE Element& Get(Reader& reader) {
+        return reader.Read();
+    }
+};
+
+// Marks the constructors that put a walk together from its parts, for a clone or a load.
+struct FromParts {};
+
 }  // namespace detail
 }  // namespace movenext
 

@@ -100,16 +100,16 @@ struct Frame<Base, T, Marks, Slots, true> : If<(Marks & kDelegates) != 0, Delega
 #if !MOVENEXT_FREESTANDING
     // Destroys the regions without entering the body, which then has none open. Slots go with the fields.
     void DropRegions() {
-        if (Node<T>** const chain = Chain()) DestroyStack(Exchange<Node<T>*>(*chain, nullptr));
+        if (Node<T>** const children = Chain()) DestroyStack(Exchange<Node<T>*>(*children, nullptr));
         if (HeapScope** const scopes = Scopes()) DestroyScopes(Exchange<HeapScope*>(*scopes, nullptr));
         CopyPlaceFrom(Closed());
     }
     struct Closed : OpenTryOf<Marks>, InnerRegionsOf<Marks, Slots> {};
 #endif
 
-    void Reopen(const SitePlace& place) {
-        if (int16_t* const open_try = OpenTry()) *open_try = static_cast<int16_t>(place.open_try);
-        if (int16_t* const inner_regions = InnerRegions()) place.enter_regions(inner_regions);
+    void Reopen(const SitePlace& site) {
+        if (int16_t* const open_try = OpenTry()) *open_try = static_cast<int16_t>(site.open_try);
+        if (int16_t* const inner_regions = InnerRegions()) site.enter_regions(inner_regions);
     }
 };
 

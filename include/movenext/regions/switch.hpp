@@ -33,7 +33,7 @@ using SwitchLabel = Use_CO_SWITCH_with_CO_CASE_for_a_switch_that_yields;
 template <class Value>
 MOVENEXT_DETAIL_INLINE constexpr int64_t LabelOfValue(Value value) {
     return sizeof value <= 4 ? int64_t{static_cast<uint32_t>(value)}
-                             : static_cast<int64_t>(static_cast<uint64_t>(value) + 0x5A3C96E1D2780000);
+                             : ~static_cast<int64_t>(static_cast<uint64_t>(value) + 0x5A3C96E1D2780000);
 }
 MOVENEXT_DETAIL_INLINE constexpr bool IsOurLabel(int64_t label) { return label < 0 && label >= ~int64_t{kLeave}; }
 
@@ -135,7 +135,7 @@ MOVENEXT_DETAIL_INLINE Value SwitchValue(Value value) {
         MOVENEXT_DETAIL_WARNINGS_OFF \
         switch (auto&& movenext_guard = GuardSwitch(movenext_context, movenext_level, MOVENEXT_DETAIL_SCOPE::kSwitch, number, \
                     ::movenext::detail::InnerRegionIndex<MOVENEXT_DETAIL_SCOPE>(::movenext::detail::Block::Switch))) default: \
-        switch (const auto& movenext_level = movenext_guard) default: \
+        switch (const auto& movenext_level MOVENEXT_DETAIL_UNUSED = movenext_guard) default: \
         switch (auto movenext_switch = ::movenext::detail::OpenSwitch<MOVENEXT_DETAIL_SCOPE, number>( \
                     movenext_context, MOVENEXT_DETAIL_SOURCE(::movenext::detail::SwitchValue(__VA_ARGS__)))) default: \
         switch (auto movenext_scope = movenext_switch) default: \

@@ -44,8 +44,9 @@ struct Unwinding {
     // After a call. If that has not thrown, it has come to the end of the innermost try above the first `outer`,
     // whose exception now goes on.
     MOVENEXT_DETAIL_NOINLINE void Release(int outer, PendingException::Bytes thrown, Cause refusal) noexcept {
+        PendingException failure(FailureOf(thrown, refusal));
+        if (failure.Pending()) return reason.failure.TakeFrom(failure);
         if (count > outer) reason.failure.TakeFrom(held[--count].exception);
-        reason.failure.ReplaceWith(FailureOf(thrown, refusal));
     }
 
     // Throws the exception at a CO_CATCH. If that does not match, the driver has it again, and tries the next.
@@ -54,6 +55,8 @@ struct Unwinding {
         held[--count].exception.Rethrow();
         MOVENEXT_DETAIL_UNREACHABLE();
     }
+
+    bool HasException() const { return reason.failure.Pending() || (count != 0 && held[count - 1].exception.Pending()); }
 
     ResumeReason& reason;  // its `failure` is the exception on its way to the next try
     int from;              // the state in which this began

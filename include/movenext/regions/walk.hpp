@@ -3,7 +3,8 @@
 #ifndef MOVENEXT_REGIONS_WALK_HPP
 #define MOVENEXT_REGIONS_WALK_HPP
 
-#include <movenext/regions/sources.hpp>
+#include <movenext/regions/container_walk.hpp>
+#include <movenext/regions/vector_walk.hpp>
 
 namespace movenext {
 
@@ -11,32 +12,6 @@ template <class T>
 class Enumerable;
 
 namespace detail {
-
-// An element that comes by value is read once and kept, as C# does, so a change to it outlasts a yield.
-template <class Element>
-struct Latest {
-    template <class Reader>
-    void Update(Reader& reader) {
-        element.Clear();
-        ::new (element.Address()) Bare<Element>(reader.Read());
-        element.Filled();
-    }
-    template <class Reader>
-    MOVENEXT_DETAIL_INLINE Bare<Element>& Get(Reader& /*reader*/) {
-        return element.Get();
-    }
-    Slot<Bare<Element>> element;
-};
-
-template <class Element>
-struct Latest<Element&> {
-    template <class Reader>
-    MOVENEXT_DETAIL_INLINE void Update(Reader& /*reader*/) {}
-    template <class Reader>
-    MOVENEXT_DETAIL_INLINE Element& Get(Reader& reader) {
-        return reader.Read();
-    }
-};
 
 // The base of a walk that cannot tell whether its source has changed. VectorWalk says what these are for.
 struct Unwatched {
@@ -56,9 +31,6 @@ template <class Source>
 MOVENEXT_DETAIL_INLINE bool StepInBody(Source& source, Rank<0> /*rank*/) {
     return source.MoveNext();
 }
-
-// Marks the constructors that put a walk together from its parts, for a clone or a load.
-struct FromParts {};
 
 template <class Source>
 struct EnumeratorWalk : Latest<ElementOf<Source>>, Unwatched {
@@ -155,113 +127,6 @@ struct RangeWalk : Latest<decltype(*declval<IteratorOf<Source>&>())>, Unwatched 
     size_t steps = 0;
 };
 
-// A std::vector or a std::string, known by its members so that their headers are not needed.
-template <class Source>
-using Reallocates =
-    decltype(declval<typename Bare<Source>::allocator_type&>(), declval<Bare<Source>&>().shrink_to_fit(),
-             declval<Source&>().capacity(), declval<Source&>()[0], void());
-
-// Such a container invalidates its iterators when it grows, so this walk notices a change, and refuses to go on.
-// It keeps addresses as numbers, which may still be compared once the storage is gone.
-template <class Source, class Element = decltype(*declval<IteratorOf<Source>&>())>
-class VectorWalk : public Latest<Element> {
-public:
-    template <class From>
-    VectorWalk(From&& from, bool /*literal*/) : kept(static_cast<From&&>(from), Rank<0>()) {
-        (void)kept.Get().begin();  // a string that shares its characters now takes its own
-        Bind(kept.Get(), ~size_t{0});
-    }
-    template <class From>
-    VectorWalk(FromParts /*tag*/, From&& from, const VectorWalk& like)
-        : kept(static_cast<From&&>(from), Rank<0>()), first_(like.first_), last_(like.last_), at_(like.at_) {}
-
-    MOVENEXT_DETAIL_INLINE bool Advance() { return (at_ += kStride) != last_; }
-    MOVENEXT_DETAIL_INLINE Element Read() { return Read(ByReference()); }
-
-    MOVENEXT_DETAIL_INLINE bool EndMoved() {
-        return LastOf(kept.Get(), ByReference()) != last_;
-    }
-    MOVENEXT_DETAIL_INLINE bool Changed() {
-        return EndMoved() || MOVENEXT_DETAIL_UNLIKELY(FirstOf(kept.Get(), ByReference()) != first_);
-    }
-
-    // Plain elements can still be read wherever their storage has stayed.
-    MOVENEXT_DETAIL_INLINE bool ElementMayBeGone() {
-        if (MOVENEXT_DETAIL_RARELY(FirstOf(kept.Get(), ByReference()) != first_)) return true;
-        return !kPlainElements && EndMoved();
-    }
-
-    // A body that changes the container itself knows that its element may be gone, as it would in a range-for.
-    MOVENEXT_DETAIL_INLINE void NoteChangeByTheBody() {
-        if (MOVENEXT_DETAIL_RARELY(EndMoved()) && last_ != kChanged) last_ = kChangedByTheBody;
-    }
-
-    // After a change during a yield, the body may go on until the loop's next step, as in C#, so that it can break.
-    // The loop's variable is then the element at the same index. If there is none that is safe to touch, or a region
-    // inside the loop may still refer to the old one, this is false, and the change is refused at once.
-    bool FollowChange(bool in_region) {
-        const bool by_the_body = last_ == kChangedByTheBody;
-        const bool exists = Index() < kept.Get().size();
-        if (exists) Bind(kept.Get(), Index());
-        last_ = by_the_body ? kChangedByTheBody : kChanged;
-        if (in_region || !(exists || by_the_body)) return false;
-        if (exists) this->Update(*this);
-        return true;
-    }
-
-    bool EndsEarly() { return Changed(); }
-    MOVENEXT_DETAIL_INLINE size_t Index() const { return (at_ - first_) / kStride; }
-
-    // A change that `other` has yet to report is one for this walk to report too.
-    bool SeekLike(VectorWalk& other, Source& source, bool in_snapshot) {
-        const bool noted = other.last_ >= kChangedByTheBody;
-        Bind(source, other.Index());
-        if (!noted && (in_snapshot || !other.Changed())) return at_ < last_;
-        if (at_ >= last_) {  // the copy has no such element, so it must not look as if its storage had stayed
-            first_ += kStride;
-            at_ += kStride;
-        }
-        last_ = noted ? other.last_ : uintptr_t{kChanged};
-        return true;
-    }
-
-    OwnedOrBorrowed<Source> kept;
-
-private:
-    // vector<bool> has no addresses, so its elements are numbered from its capacity, which changes with its storage.
-    using ByReference = is_lvalue_reference<Element>;
-    using Container = Bare<Source>;
-    static constexpr bool kPlainElements = is_trivially_destructible<Bare<Element>>::value;
-    enum : uintptr_t { kStride = ByReference::value ? sizeof(Element) : 1 };
-    enum : uintptr_t { kChanged = ~uintptr_t{0}, kChangedByTheBody = kChanged - 1 };  // in place of `last_`
-
-    MOVENEXT_DETAIL_INLINE static uintptr_t FirstOf(const Container& source, true_type /*by_reference*/) {
-        return reinterpret_cast<uintptr_t>(source.data());
-    }
-    MOVENEXT_DETAIL_INLINE static uintptr_t LastOf(const Container& source, true_type /*by_reference*/) {
-        return reinterpret_cast<uintptr_t>(source.data() + source.size());
-    }
-    static uintptr_t FirstOf(const Container& bits, false_type /*by_reference*/) { return bits.capacity(); }
-    static uintptr_t LastOf(const Container& bits, false_type /*by_reference*/) {
-        return bits.capacity() + bits.size();
-    }
-
-    MOVENEXT_DETAIL_INLINE Element Read(true_type /*by_reference*/) {
-        return *reinterpret_cast<Unreferenced<Element>*>(at_);  // NOLINT(performance-no-int-to-ptr)
-    }
-    Element Read(false_type /*by_reference*/) { return kept.Get()[Index()]; }
-
-    MOVENEXT_DETAIL_INLINE void Bind(const Container& source, size_t index) {
-        first_ = FirstOf(source, ByReference());
-        last_ = LastOf(source, ByReference());
-        at_ = first_ + index * kStride;
-    }
-
-    uintptr_t first_;
-    uintptr_t last_;
-    uintptr_t at_;
-};
-
 template <class Source>
 struct IsEnumerable : false_type {};
 template <class T>
@@ -273,17 +138,19 @@ template <class T>
 struct IsTemporaryList<initializer_list<T>> : true_type {};
 
 template <class Source, class = ElementOf<Source>, Require<!is_array<Bare<Source>>::value> = 0>
-EnumeratorWalk<Source>* ChooseWalk(Rank<4>);
+EnumeratorWalk<Source>* ChooseWalk(Rank<5>);
 template <class Source, Require<IsEnumerable<Bare<Source>>::value> = 0>
-EnumerableWalk<Source>* ChooseWalk(Rank<3>);
+EnumerableWalk<Source>* ChooseWalk(Rank<4>);
 template <class Source, class = EnumeratorOf<Source>>
-CollectionWalk<Source>* ChooseWalk(Rank<2>);
+CollectionWalk<Source>* ChooseWalk(Rank<3>);
 template <class Source, class = Reallocates<Source>>
-VectorWalk<Source>* ChooseWalk(Rank<1>);
+VectorWalk<Source>* ChooseWalk(Rank<2>);
+template <class Source, class = StandardContainer<Source>>
+ContainerWalk<Source>* ChooseWalk(Rank<1>);
 template <class Source, class = IteratorOf<Source>>
 RangeWalk<Source>* ChooseWalk(Rank<0>);
 
-template <class Source, class = decltype(ChooseWalk<Source>(Rank<4>()))>
+template <class Source, class = decltype(ChooseWalk<Source>(Rank<5>()))>
 true_type CanWalk(Rank<1>);
 template <class Source>
 false_type CanWalk(Rank<0>);
@@ -294,7 +161,7 @@ struct WalkChoice {
                   "a sequence has begin() and end(), or GetEnumerator(), or MoveNext() and Current()");
     static_assert(!IsTemporaryList<Source>::value,
                   "the elements of a temporary initializer_list are gone at the first yield: use a container");
-    using Type = Bare<decltype(*ChooseWalk<Source>(Rank<4>()))>;
+    using Type = Bare<decltype(*ChooseWalk<Source>(Rank<5>()))>;
 };
 
 }  // namespace detail

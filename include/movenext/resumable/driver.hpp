@@ -20,8 +20,8 @@ struct StepValue {
 
     template <class Null = nullptr_t, Require<is_same<Null, nullptr_t>::value> = 0>
     MOVENEXT_DETAIL_INLINE void Put(Null /*nothing*/ = nullptr) {}
-    MOVENEXT_DETAIL_INLINE void Put(const T& next) { value = next; }
-    MOVENEXT_DETAIL_INLINE void Put(T&& next) { value = static_cast<T&&>(next); }
+    MOVENEXT_DETAIL_INLINE void Put(CopiedIn<T> next) { value = next; }
+    MOVENEXT_DETAIL_INLINE void Put(MovedIn<T> next) { value = static_cast<T&&>(next); }
     MOVENEXT_DETAIL_INLINE T Take() { return static_cast<T&&>(value); }
 
     T value;

@@ -62,6 +62,7 @@ struct IsStepMachine<StepMachine<Result, Yielded>&> : true_type {};
 // which every step would make anew. The second is the body.
 #define MOVENEXT_DETAIL_BEGIN_STEP(names) \
     MOVENEXT_DETAIL_BODY_WARNINGS_OFF \
+    MOVENEXT_DETAIL_REFUSE_LOST_LOCALS \
     MOVENEXT_DETAIL_WARNINGS_OFF \
     using MoveNextTypes = ::movenext::detail::StepTypes< \
         decltype(this) MOVENEXT_DETAIL_EACH_INPUT(MOVENEXT_DETAIL_INPUT_TYPE, names)>; \
@@ -83,7 +84,7 @@ struct IsStepMachine<StepMachine<Result, Yielded>&> : true_type {};
                 ::movenext::detail::StepContext& movenext_context, \
                 const MoveNextInputs& movenext_inputs MOVENEXT_DETAIL_UNUSED \
                 MOVENEXT_DETAIL_EACH_INPUT(MOVENEXT_DETAIL_INPUT_PARAMETER, names)) \
-                MOVENEXT_DETAIL_INLINE_BODY -> ::movenext::detail::BodyResult { \
+                MOVENEXT_DETAIL_BODY -> ::movenext::detail::BodyResult { \
             ::movenext::detail::BodyScope movenext_scope; \
             const ::movenext::detail::NoLevel movenext_level MOVENEXT_DETAIL_UNUSED = {}; \
             (void)this; \

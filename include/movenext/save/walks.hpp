@@ -83,6 +83,8 @@ struct RangeCodec : WithFlaw<Has<Hasher, Bare<Source>>::value ? Flaw::UnorderedW
 template <class Source>
 struct WalkCodec<RangeWalk<Source>> : RangeCodec<Source, RangeWalk<Source>> {};
 template <class Source>
+struct WalkCodec<ContainerWalk<Source>> : RangeCodec<Source, ContainerWalk<Source>> {};
+template <class Source>
 struct WalkCodec<VectorWalk<Source>> : RangeCodec<Source, VectorWalk<Source>> {};
 
 // A reference to the slot's name leads to the element.

@@ -83,12 +83,21 @@ public:
 
     OwnedNode<Returns<T>> inner;
     T* destination;
+#if !MOVENEXT_FREESTANDING
+    // Into() may have been called for a scheduler of the body's own, so only the first step can tell.
+    bool may_be_in_body = IsInRunningBody(destination);
+#endif
 
 private:
     static bool OnEnter(Node<Yield>* node, ResumeReason& reason) {
         auto& self = *static_cast<TaskNode*>(node);
         Node<Returns<T>>& task = *self.inner.Get();
         if (task.state == kFinished) return false;
+#if !MOVENEXT_FREESTANDING
+        if (Exchange(self.may_be_in_body, false) && !reason.Unwinds() && IsBelowScheduler(self.destination)) {
+            Refuse(Cause::ResultInLocal);
+        }
+#endif
         const bool yielded = task.Enter(reason);
         auto& output = Access::Inside(task.current.value);
         if (yielded && !output.result.Full()) {

@@ -3,6 +3,7 @@
 #define MOVENEXT_SCHEDULER_YIELD_HPP
 
 #include <movenext/regions/foreach.hpp>
+#include <movenext/scheduler/lasting.hpp>
 #include <movenext/scheduler/owners/listed_this.hpp>
 #include <movenext/scheduler/request.hpp>
 #include <movenext/sequences/enumerable.hpp>

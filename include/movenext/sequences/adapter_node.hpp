@@ -55,7 +55,7 @@ public:
     }
 
     ~AdapterNode() {
-        if (this->state == kRunning) Fatal(Cause::DestroyedWhileRunning);
+        RequireIdle(this->state);
         MOVENEXT_DETAIL_TRY {
             Dispose();
             source_.value.~Source();
@@ -134,13 +134,14 @@ private:
     }
 
     static bool OnUnwind(Node<T>* node, ResumeReason& /*reason*/) {
-        if (node->state == kRunning) Refuse(Cause::Running);
+        const int state = node->state;
+        if (state == kRunning) Refuse(Cause::Running);
         static_cast<AdapterNode*>(node)->Dispose();
-        return false;
+        return state < kMovedFrom && RequireFinished(state);
     }
 
     static void OnReset(Node<T>* node) {
-        if (node->state == kRunning) Refuse(Cause::Running);
+        if (node->state < kFinished && node->state != kMovedFrom) RequireFinished(node->state);
         auto* self = static_cast<AdapterNode*>(node);
         ResetIfAble(self->Target(), Rank<1>());
         self->state = kUnstarted;

@@ -41,7 +41,7 @@ template <class Source, class T, class = decltype(declval<Source>().operator Enu
 false_type IsCollectionOf(Rank<2>);
 template <class Source, class T, class = ElementOf<Source>, Require<!is_array<Bare<Source>>::value> = 0>
 false_type IsCollectionOf(Rank<1>);
-template <class Source, class T, class Walk = decltype(ChooseWalk<Source&>(Rank<4>())),
+template <class Source, class T, class Walk = decltype(ChooseWalk<Source&>(Rank<5>())),
           Require<!IsEnumerable<Bare<Source>>::value && !is_base_of<Enumerable<T>, Bare<Source>>::value &&
                   !IsTemporaryList<Source>::value && !MayBeStringLiteral<Source>::value> = 0,
           class Element = decltype(declval<Walk>()->Read())&>

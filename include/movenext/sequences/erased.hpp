@@ -56,7 +56,7 @@ public:
     MOVENEXT_DETAIL_INLINE const T& Current() const { return GetNode()->current.Get(); }
 
     // 0 before the start, n while suspended at the n-th yield, and otherwise negative.
-    int State() const { return *this ? GetNode()->state : int16_t{kMovedFrom}; }
+    int State() const { return *this ? ShownState(GetNode()->state) : int{kMovedFrom}; }
 
     // Runs the pending finally blocks and destroys the fields. It throws what a finally block throws.
     void Dispose() {
@@ -72,7 +72,8 @@ public:
         functions->reset(GetNode());
     }
 
-    // Moves up to `room` elements into `buffer` and returns how many. Fewer than `room` means the end.
+    // Moves up to `room` elements into `buffer` and returns how many. Call it until it returns 0: if the body
+    // throws, this returns what came before, and the next call throws.
     size_t Fill(value_type* buffer, size_t room) {
         Node<T>* node = GetNode();
         if (const auto* functions = node->template Find<FillFunctions<T>>()) return functions->fill(node, buffer, room);

@@ -5,6 +5,7 @@
 
 #include <movenext/regions/using.hpp>
 #include <movenext/sequences/operand.hpp>
+#include <movenext/sequences/rope.hpp>
 
 #if !MOVENEXT_FREESTANDING
 #include <vector>
@@ -23,8 +24,10 @@ inline Enumerable<int> Range(int start, int count) {
 
 template <class Source, class Predicate, class In = detail::Operand<Source>>
 detail::Sequence<typename In::Element, In, Predicate> Where(Source&& source, Predicate predicate) {
+    const int depth = detail::DepthAbove(detail::DepthOf(source));
     In in(static_cast<Source&&>(source));
-    MOVENEXT_BEGIN(typename In::Element, in, predicate, MOVENEXT_SLOT(typename In::Walk, walk))
+    MOVENEXT_BEGIN_WITH(detail::CountsDepth, typename In::Element, in, depth, predicate,
+                        MOVENEXT_SLOT(typename In::Walk, walk))
     MOVENEXT_FOREACH_IN(walk, element, in.Open()) {
         if (predicate(element)) MOVENEXT_YIELD(In::Pass(element));
     }
@@ -33,16 +36,18 @@ detail::Sequence<typename In::Element, In, Predicate> Where(Source&& source, Pre
 
 template <class Source, class Selector, class In = detail::Operand<Source>, class T = detail::ResultOf<Selector, In>>
 detail::Sequence<T, In, Selector> Select(Source&& source, Selector selector) {
+    const int depth = detail::DepthAbove(detail::DepthOf(source));
     In in(static_cast<Source&&>(source));
-    MOVENEXT_BEGIN(T, in, selector, MOVENEXT_SLOT(typename In::Walk, walk))
+    MOVENEXT_BEGIN_WITH(detail::CountsDepth, T, in, depth, selector, MOVENEXT_SLOT(typename In::Walk, walk))
     MOVENEXT_FOREACH_IN(walk, element, in.Open()) MOVENEXT_YIELD(selector(element));
     MOVENEXT_END
 }
 
 template <class Source, class Count, class In = detail::Operand<Source>>
 detail::Sequence<typename In::Element, In> Take(Source&& source, Count count) {
+    const int depth = detail::DepthAbove(detail::DepthOf(source));
     In in(static_cast<Source&&>(source));
-    MOVENEXT_BEGIN(typename In::Element, in, count, MOVENEXT_SLOT(typename In::Walk, walk))
+    MOVENEXT_BEGIN_WITH(detail::CountsDepth, typename In::Element, in, depth, count, MOVENEXT_SLOT(typename In::Walk, walk))
     if (count <= 0) MOVENEXT_BREAK;
     MOVENEXT_FOREACH_IN(walk, element, in.Open()) {
         MOVENEXT_YIELD(In::Pass(element));
@@ -53,8 +58,9 @@ detail::Sequence<typename In::Element, In> Take(Source&& source, Count count) {
 
 template <class Source, class Count, class In = detail::Operand<Source>>
 detail::Sequence<typename In::Element, In> Skip(Source&& source, Count count) {
+    const int depth = detail::DepthAbove(detail::DepthOf(source));
     In in(static_cast<Source&&>(source));
-    MOVENEXT_BEGIN(typename In::Element, in, count, MOVENEXT_SLOT(typename In::Walk, walk))
+    MOVENEXT_BEGIN_WITH(detail::CountsDepth, typename In::Element, in, depth, count, MOVENEXT_SLOT(typename In::Walk, walk))
     MOVENEXT_FOREACH_IN(walk, element, in.Open()) {
         if (count > 0) {
             --count;
@@ -65,12 +71,54 @@ detail::Sequence<typename In::Element, In> Skip(Source&& source, Count count) {
     MOVENEXT_END
 }
 
+namespace detail {
+
+// A source as a part of a Rope.
+template <class T, class Sequence, class Source, class In = Operand<Source>>
+Sequence LeafOf(Source&& source) {
+    In in(static_cast<Source&&>(source));
+    MOVENEXT_BEGIN(T, in, MOVENEXT_SLOT(typename In::Walk, walk))
+    MOVENEXT_FOREACH_IN(walk, element, in.Open()) MOVENEXT_YIELD(In::Pass(element));
+    MOVENEXT_END
+}
+
+// Joins two sources of which one is already deep. A source that is a Rope is shared, and so adds no depth.
+template <class T, class Sequence, class First, class Second>
+Sequence ConcatAsRope(First&& first, Second&& second, true_type /*may_be_deep*/) {
+    const Rope<Sequence>* const left = detail::RopeIn(first, static_cast<Sequence*>(nullptr));
+    const Rope<Sequence>* const right = detail::RopeIn(second, static_cast<Sequence*>(nullptr));
+    const int depth = DepthAbove(DepthOf(first) + (left != nullptr ? -1 : 1), DepthOf(second) + (right != nullptr ? -1 : 1));
+    const Rope<Sequence> rope(
+        left != nullptr ? *left : Rope<Sequence>(detail::LeafOf<T, Sequence>(static_cast<First&&>(first))),
+        right != nullptr ? *right : Rope<Sequence>(detail::LeafOf<T, Sequence>(static_cast<Second&&>(second))));
+    // An enumerator is taken over, even when only its tree is needed.
+    if (left != nullptr) (void)Operand<First>(static_cast<First&&>(first));
+    if (right != nullptr) (void)Operand<Second>(static_cast<Second&&>(second));
+    return detail::WalkRope<T>(rope, depth);
+}
+template <class T, class Sequence, class First, class Second>
+Sequence ConcatAsRope(First&& /*first*/, Second&& /*second*/, false_type /*may_be_deep*/) {
+    return {};
+}
+
+}  // namespace detail
+
+// All of `first`, and then all of `second`.
 template <class First, class Second, class A = detail::Operand<First>, class B = detail::Operand<Second>,
           class T = detail::CommonElement<A, B>>
 detail::Sequence<T, A, B> Concat(First&& first, Second&& second) {
+    constexpr int kMostAsOneMachine = 8;
+    if (detail::DepthOf(first) >= kMostAsOneMachine || detail::DepthOf(second) >= kMostAsOneMachine) {
+        using MayBeDeep = detail::BoolConstant<detail::IsErased<detail::Bare<First>>::value ||
+                                               detail::IsErased<detail::Bare<Second>>::value>;
+        return detail::ConcatAsRope<T, detail::Sequence<T, A, B>>(static_cast<First&&>(first),
+                                                                  static_cast<Second&&>(second), MayBeDeep());
+    }
+    const int depth = detail::DepthAbove(detail::DepthOf(first), detail::DepthOf(second));
     A a(static_cast<First&&>(first));
     B b(static_cast<Second&&>(second));
-    MOVENEXT_BEGIN(T, a, b, MOVENEXT_SLOT(typename A::Walk, walk_a), MOVENEXT_SLOT(typename B::Walk, walk_b))
+    MOVENEXT_BEGIN_WITH(detail::CountsDepth, T, a, b, depth, MOVENEXT_SLOT(typename A::Walk, walk_a),
+                        MOVENEXT_SLOT(typename B::Walk, walk_b))
     MOVENEXT_FOREACH_IN(walk_a, element, a.Open()) MOVENEXT_YIELD(A::Pass(element));
     MOVENEXT_FOREACH_IN(walk_b, element, b.Open()) MOVENEXT_YIELD(B::Pass(element));
     MOVENEXT_END
@@ -80,9 +128,11 @@ detail::Sequence<T, A, B> Concat(First&& first, Second&& second) {
 template <class First, class Second, class Selector, class A = detail::Operand<First>,
           class B = detail::Operand<Second>, class T = detail::ResultOf<Selector, A, B>>
 detail::Sequence<T, A, B, Selector> Zip(First&& first, Second&& second, Selector selector) {
+    const int depth = detail::DepthAbove(detail::DepthOf(first), detail::DepthOf(second));
     A a(static_cast<First&&>(first));
     B b(static_cast<Second&&>(second));
-    MOVENEXT_BEGIN(T, a, b, selector, MOVENEXT_SLOT(typename A::Walk, walk_a), MOVENEXT_SLOT(typename B::Walk, walk_b))
+    MOVENEXT_BEGIN_WITH(detail::CountsDepth, T, a, b, depth, selector, MOVENEXT_SLOT(typename A::Walk, walk_a),
+                        MOVENEXT_SLOT(typename B::Walk, walk_b))
     MOVENEXT_USING_IN(walk_a, left, a.Open(), false) {
         MOVENEXT_USING_IN(walk_b, right, b.Open(), false) {
             while (left.MoveNext() && right.MoveNext()) MOVENEXT_YIELD(selector(left.Current(), right.Current()));
@@ -130,10 +180,10 @@ template <class Elements, class Walk, class T,
 auto Gather(Walk& walk, std::vector<T>& all, Rank<1> /*rank*/)
     -> decltype(detail::FillerOf(walk).Fill(all.data(), all.size()), void()) {
     size_t count = 0;
-    do {
-        all.resize(count == 0 ? 8 : 2 * count);
-        count += detail::FillerOf(walk).Fill(all.data() + count, all.size() - count);
-    } while (count == all.size());
+    for (size_t more = 1; more != 0; count += more) {
+        if (count == all.size()) all.resize(count == 0 ? 8 : 2 * count);
+        more = detail::FillerOf(walk).Fill(all.data() + count, all.size() - count);
+    }
     all.resize(count);
 }
 

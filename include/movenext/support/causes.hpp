@@ -17,7 +17,7 @@
     X(CopiedAfterStart, "a started machine is copied only by Clone()") \
     X(StrayJump, "break or continue outside a loop: end a coroutine with CO_BREAK") \
     X(JumpOutOfFinally, "break or continue cannot leave a CO_FINALLY block") \
-    X(GotoOutOfTry, "goto left a CO_TRY, which would skip its CO_FINALLY: use break, continue or CO_BREAK") \
+    X(GotoOutOfTry, "goto entered or left a CO_TRY: use break, continue or CO_BREAK") \
     X(SlotInUse, "a CO_SLOT is still in use by an enclosing CO_USING_IN or CO_FOREACH_IN: list a second slot") \
     X(ThrowInDestructor, "a finally block threw while a destructor disposed its machine: call Dispose() first to catch it") \
     X(BadRange, "Range(start, count) needs a count of zero or more, and a last number that fits an int") \
@@ -55,12 +55,17 @@
     X(SaveOutOfDate, "the save does not match this program") \
     X(NotAdded, "the save names a routine or an object that this program has not added") \
     X(FileError, "a file could not be read or written") \
-    X(CollectionChanged, "the vector or string that a CO_FOREACH walks has changed its size or storage: walk a copy, or use an index") \
+    X(CollectionChanged, "the container that a CO_FOREACH walks has changed: walk a copy, or use an index") \
     X(OwnerDestroyed, "the owner whose `this` a routine lists, or to which a WeakRef refers, has been destroyed") \
     X(ChannelClosed, "the Channel is closed or destroyed") \
     X(WaitTooLong, "a CO_DELAY or CO_WAIT_FOR is longer than half a turn of its clock: wait in parts, or use a wider clock") \
     X(LocalCrossesYield, "a local variable is in scope at a yield, which -fpermissive let through: make it a member, or list it") \
-    X(ArgumentInChild, "an argument of CO_CALL is a part of the child, which is destroyed before it is built anew: pass a copy")
+    X(ArgumentInChild, "an argument of CO_CALL is a part of the child, which is destroyed before it is built anew: pass a copy") \
+    X(PointsAtListedName, "a listed pointer, iterator, view or lambda refers to another listed name, which moves into the machine: set it after CO_BEGIN") \
+    X(ResultInLocal, "Into or Receive was given a variable of the body's own, which is gone at the yield: list it in CO_BEGIN") \
+    X(IteratorLeftBehind, "a copy of this iterator has gone on, and a sequence is read once: for std::max_element and its kind, use ToVector") \
+    X(FailureNeverRead, "a body threw during a Fill, and its enumerator was destroyed before the next call could throw that: call Fill until it returns 0") \
+    X(ChainTooDeep, "more than 4096 operators are nested: use ToVector on a part, or write a coroutine")
 // clang-format on
 
 #endif

@@ -19,6 +19,21 @@ using Unreferenced = typename remove_reference<T>::type;
 template <class T>
 using Bare = typename remove_cv<Unreferenced<T>>::type;
 
+// The standard's traits take a dozen instantiations each, which every coroutine would pay for.
+#if defined(__clang__) || (defined(__GNUC__) && __GNUC__ >= 8)
+template <class T>
+struct IsCopyConstructible : BoolConstant<__is_constructible(T, const T&)> {};
+template <class T>
+struct IsTrivial : BoolConstant<__is_trivially_constructible(T) && __is_trivially_copyable(T)> {};
+#else
+template <class T>
+struct IsCopyConstructible : is_copy_constructible<T> {};
+template <class T>
+struct IsTrivial : false_type {};  // it only ever saves work
+#endif
+template <class T>
+using IsTriviallyDestructible = If<IsTrivial<T>::value, true_type, is_trivially_destructible<T>>;
+
 // Lets a static_assert wait until its template is used.
 template <class...>
 struct Never : false_type {};

@@ -59,12 +59,6 @@ public:
         if (MOVENEXT_DETAIL_UNLIKELY(Pending())) Release(Take());
     }
 
-    // Takes the other's place, if there is another.
-    MOVENEXT_DETAIL_INLINE void ReplaceWith(Bytes later) noexcept {
-        PendingException other(later);
-        if (other.Pending()) TakeFrom(other);
-    }
-
     MOVENEXT_DETAIL_INLINE void RethrowIfPending() {
         if (MOVENEXT_DETAIL_UNLIKELY(Pending())) Rethrow();
     }
@@ -115,7 +109,6 @@ public:
     MOVENEXT_DETAIL_INLINE void Catch() {}
     MOVENEXT_DETAIL_INLINE void Clear() {}
     MOVENEXT_DETAIL_INLINE void TakeFrom(PendingException& /*other*/) {}
-    MOVENEXT_DETAIL_INLINE void ReplaceWith(Bytes /*later*/) {}
     MOVENEXT_DETAIL_INLINE void RethrowIfPending() {}
     MOVENEXT_DETAIL_INLINE void Rethrow() {}
 };

@@ -154,6 +154,8 @@ Yield SendTo(ChannelState* channel, ChannelItem* item) {
 }
 
 Yield ReceiveFrom(ChannelState* channel, void* variable, bool* received) {
+    RequireLasting(variable);
+    RequireLasting(received);
     return YieldOwning(channel != nullptr ? New<ReceiveWait>(*channel, variable, received) : nullptr);
 }
 

@@ -2,6 +2,7 @@
 #include <pthread.h>
 
 #include <movenext/iterators.hpp>
+#include <movenext/operators.hpp>
 
 #include "common/testing.hpp"
 
@@ -80,6 +81,41 @@ TEST_CASE("a chain a million deep throws on a small stack") {
     CHECK(finally_blocks == kDepth / 1000);
 }
 #endif
+
+constexpr int kConcats = 20000;
+
+template <class Sequence>
+void CheckCountsFrom(int first, int count, Sequence&& all) {
+    int next = first;
+    for (const int number : all) next += number == next ? 1 : 0;
+    CHECK(next == first + count);
+}
+
+TEST_CASE("Concat in a loop is built, copied, walked and destroyed on a small stack") {
+    OnSmallStack([] {
+        Enumerable<int> appended = Range(0, 0);
+        Enumerable<int> prepended = Range(0, 0);
+        Enumerator<int> once = Range(0, 0).GetEnumerator();
+        for (int i = 0; i < kConcats; ++i) {
+            appended = Concat(appended, Range(i, 1));
+            prepended = Concat(std::vector<int>{-i - 1}, std::move(prepended));
+            once = Concat(std::move(once), Range(i, 1));
+        }
+        CheckCountsFrom(0, kConcats, appended);
+        CheckCountsFrom(-kConcats, 2 * kConcats, Concat(prepended, appended));
+        CheckCountsFrom(0, 3, Take(appended, 3));
+        CheckCountsFrom(0, kConcats, once);
+    });
+}
+
+TEST_CASE("any other chain of operators fits the usual stack, or is refused with its source whole") {
+    OnStackOf(8192, [] {
+        Enumerable<int> rest = Range(0, 4100);
+        for (int i = 0; i < 4096; ++i) rest = Skip(std::move(rest), 1);
+        CHECK(testing::RefusalOf([&] { rest = Skip(std::move(rest), 1); }) == Cause::ChainTooDeep);
+        CheckCountsFrom(4096, 4, rest);
+    });
+}
 
 Enumerator<int> Grid() {
     char grid[3 << 20] = {1, 2};

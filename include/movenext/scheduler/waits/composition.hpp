@@ -28,6 +28,7 @@ public:
     Composed Into(Variable& outcome) && {
         static_assert(is_same<Variable, Outcome>::value,
                       "Into takes a size_t after WhenAny, and a bool after WithTimeout; WhenAll has no result");
+        RequireLasting(&outcome);
         if (Race* race = inside_.FindWait<Race>()) race->outcome = &outcome;
         return detail::move(*this);
     }

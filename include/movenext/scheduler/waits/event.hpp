@@ -80,6 +80,7 @@ public:
     // Yield this to wait for the next Raise(), which assigns to `variable`: list that in CO_BEGIN. To wait without the
     // value, yield the event itself.
     MOVENEXT_DETAIL_NODISCARD Yield Into(T& variable) {
+        detail::RequireLasting(detail::RawAddressOf(variable));
         return detail::YieldOwning(detail::New<detail::EventValueWait>(inside_, detail::RawAddressOf(variable)));
     }
 

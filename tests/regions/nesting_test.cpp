@@ -1,4 +1,4 @@
-// A resume finds its yield in a body that is longer or deeper than a route can describe.
+// A resume finds its yield in a body that is very long or very deep.
 #include <movenext/clone.hpp>
 
 #include "common/helpers.hpp"
@@ -53,6 +53,35 @@ Enumerator<int> Deep() {
     CO_YIELD(++n);
     CO_END
 }
+
+// The switches inside the first share one inner region.
+Enumerator<int> Switches() {
+    int n = 0;
+    CO_BEGIN_WITH(Cloneable, int, n)
+    CO_TRY {
+        CO_YIELD(++n);
+        CO_SWITCH(0) { CO_DEFAULT:
+            CO_SWITCH(0) { CO_DEFAULT:
+                CO_YIELD(++n);
+                CO_SWITCH(0) { CO_DEFAULT: CO_YIELD(++n); }
+                CO_SWITCH(0) { CO_DEFAULT:
+                    CO_YIELD(++n);
+                    CO_FOREACH(a, {0, 0}) {
+                        CO_SWITCH(0) { CO_DEFAULT: CO_SWITCH(0) { CO_DEFAULT: CO_YIELD(++n); } }
+                        CO_YIELD(++n);
+                    }
+                    CO_YIELD(++n);
+                }
+                CO_YIELD(++n);
+            }
+            CO_YIELD(++n);
+        }
+    } CO_FINALLY {
+        Say("finally");
+    } CO_END_TRY
+    CO_YIELD(++n);
+    CO_END
+}
 // clang-format on
 
 // At each yield, a clone takes the same next step, and disposing another runs the finally block.
@@ -77,3 +106,5 @@ void CheckCountsTo(int last, Enumerator<int> pass) {
 TEST_CASE("a region may hold more than 255 yields") { CheckCountsTo(274, Long()); }
 
 TEST_CASE("regions may be nested more than four deep") { CheckCountsTo(16, Deep()); }
+
+TEST_CASE("switches may be nested to any depth") { CheckCountsTo(12, Switches()); }

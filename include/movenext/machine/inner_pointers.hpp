@@ -1,0 +1,160 @@
+// Refuses a list in which one name points at another, as `it` does after `auto it = text.begin();`. The listed names
+// move into the machine, so such a pointer would be left behind. Only a list with the types for that has any check.
+#ifndef MOVENEXT_MACHINE_INNER_POINTERS_HPP
+#define MOVENEXT_MACHINE_INNER_POINTERS_HPP
+
+#include <movenext/machine/fields.hpp>
+#include <movenext/support/error.hpp>
+
+namespace movenext {
+namespace detail {
+
+template <class T>
+using IteratorTag = typename T::iterator_category;
+template <class T>
+using ElementsAddress = decltype(declval<T&>().data() + declval<T&>().size());
+template <class T>
+using ViewOnly = decltype(declval<T&>().remove_prefix(0));
+template <class T>
+using SpanOnly = decltype(declval<T&>().subspan(0, 0));
+template <class T>
+using ContainerOnly = typename T::allocator_type;
+
+#if defined(__clang__) ? __clang_major__ >= 6 : (defined(__GNUC__) && __GNUC__ >= 7)
+#define MOVENEXT_DETAIL_HAS_NO_PADDING(T) (__is_trivially_copyable(T) && HasNoPadding<T>::value)
+template <class T>
+struct HasNoPadding : BoolConstant<__has_unique_object_representations(T)> {};
+#else
+#define MOVENEXT_DETAIL_HAS_NO_PADDING(T) false
+#endif
+
+// True for a class whose every word is set and may be an address: an iterator, a view, or a lambda with captures, which
+// is known by having no assignment. In any other class, a stale word could pass for a pointer.
+template <class T, bool IsClass = __is_class(T)>
+struct IsMadeOfAddresses : false_type {};
+template <class T>
+struct IsMadeOfAddresses<T, true>
+    : BoolConstant<sizeof(T) % sizeof(void*) == 0 &&
+                   (Has<IteratorTag, T>::value
+                        ? is_trivially_destructible<T>::value && sizeof(T) <= 4 * sizeof(void*)
+                        : Has<ViewOnly, T>::value || Has<SpanOnly, T>::value ||
+                              (MOVENEXT_DETAIL_HAS_NO_PADDING(T) && !is_move_assignable<T>::value))> {};
+
+template <class Pointee, class Target>
+using MayLieIn = BoolConstant<!is_scalar<Target>::value || is_same<Pointee, Target>::value ||
+                              is_same<Pointee, void>::value || is_same<Pointee, char>::value ||
+                              is_same<Pointee, unsigned char>::value>;
+
+// How many words of a Holder may point at one of the Others.
+template <class Holder, class... Others>
+struct AddressWords : integral_constant<size_t, IsMadeOfAddresses<Holder>::value ? sizeof(Holder) / sizeof(void*) : 0> {};
+template <class Pointee, class... Others>
+struct AddressWords<Pointee*, Others...>
+    : integral_constant<size_t, All<!MayLieIn<Bare<Pointee>, Others>::value...>::value ? 0 : 1> {};
+template <class Pointee, class... Others>
+struct AddressWords<RefField<Pointee>, Others...> : AddressWords<Pointee*, Others...> {};
+
+// A name before it moves, or a field before it is copied.
+struct NameExtent {
+    const void* address;
+    size_t size;
+    size_t address_words;
+    // For a container that is copied: whether this word points at one of its elements.
+    bool (*has_element_at)(const void* container, uintptr_t word);
+};
+
+MOVENEXT_DETAIL_INLINE uintptr_t WordAt(const void* object, size_t index) {
+    uintptr_t word;
+    for (size_t i = 0; i < sizeof word; ++i) {
+        reinterpret_cast<unsigned char*>(&word)[i] = static_cast<const unsigned char*>(object)[index * sizeof word + i];
+    }
+    return word;
+}
+
+// The end of the caller's array may be where a listed name happens to begin. Its start is then listed too.
+inline bool EndsARange(const NameExtent* names, size_t count, uintptr_t word) {
+    for (const NameExtent* name = names; name != names + count; ++name) {
+        for (size_t i = 0; i < name->address_words; ++i) {
+            const uintptr_t other = WordAt(name->address, i);
+            bool listed = false;
+            for (size_t n = 0; n < count; ++n) listed |= other - reinterpret_cast<uintptr_t>(names[n].address) < names[n].size;
+            if (!listed && other < word && word - other <= (uintptr_t{1} << (sizeof word > 2 ? 20 : 10))) return true;
+        }
+    }
+    return false;
+}
+
+MOVENEXT_DETAIL_NOINLINE inline void RefuseInnerPointers(const NameExtent* names, size_t count) {
+    for (const NameExtent* holder = names; holder != names + count; ++holder) {
+        for (size_t i = 0; i < holder->address_words; ++i) {
+            const uintptr_t word = WordAt(holder->address, i);
+            for (const NameExtent* target = names; target != names + count; ++target) {
+                const uintptr_t offset = word - reinterpret_cast<uintptr_t>(target->address);
+                const bool inside = offset < target->size && (offset != 0 || !EndsARange(names, count, word));
+                if (target == holder) continue;
+                if (inside || (target->has_element_at != nullptr && target->has_element_at(target->address, word))) {
+                    Refuse(Cause::PointsAtListedName);
+                }
+            }
+        }
+    }
+}
+
+// An iterator's first word is the address of its element or of its node.
+template <class Container, class = ElementsAddress<const Container>>
+bool HasElementAt(const Container& all, uintptr_t word, Rank<1> /*contiguous*/) {
+    return word - reinterpret_cast<uintptr_t>(all.data()) < all.size() * sizeof *all.data();
+}
+template <class Container>
+bool HasElementAt(const Container& all, uintptr_t word, Rank<0> /*contiguous*/) {
+    for (auto each = all.begin(); each != all.end(); ++each) {
+        if (WordAt(RawAddressOf(each), 0) == word) return true;
+    }
+    return false;
+}
+
+template <class Container, bool Copied, bool = (Copied && Has<ContainerOnly, Container>::value)>
+struct ElementsOfName {
+    static constexpr decltype(NameExtent::has_element_at) Test() { return nullptr; }
+};
+template <class Container, bool Copied>
+struct ElementsOfName<Container, Copied, true> {
+    static bool Holds(const void* all, uintptr_t word) {
+        return detail::HasElementAt(*static_cast<const Container*>(all), word, Rank<1>());
+    }
+    static constexpr decltype(NameExtent::has_element_at) Test() { return Holds; }
+};
+
+template <class... Names>
+using MayPointAtAnother =
+    BoolConstant<(sizeof...(Names) > 1) && !All<(AddressWords<Bare<Names>, Bare<Names>...>::value == 0)...>::value>;
+
+// A const name is copied, and any other is moved, which leaves a container's elements where they are.
+template <class... Names, Require<MayPointAtAnother<Names...>::value> = 0>
+MOVENEXT_DETAIL_INLINE void CheckNames(Rank<1> /*rank*/, Names&&... names) {
+    const NameExtent extents[] = {
+        {RawAddressOf(names), sizeof names, AddressWords<Bare<Names>, Bare<Names>...>::value,
+         ElementsOfName<Bare<Names>, is_same<const Bare<Names>&, Names>::value>::Test()}...};
+    RefuseInnerPointers(extents, sizeof...(Names));
+}
+template <class... Names>
+MOVENEXT_DETAIL_INLINE void CheckNames(Rank<0> /*rank*/, const Names&... /*names*/) {}
+
+// The same before the fields of an unstarted machine are copied.
+template <class Fields, class... Types,
+          Require<MayPointAtAnother<Types...>::value && !All<!Has<ContainerOnly, Types>::value...>::value> = 0>
+void CheckBeforeCopy(Fields& fields, TypeList<void, Types...>* /*types*/) {
+    FieldEntry entries[sizeof...(Types)];
+    fields.movenext_list(entries);
+    const FieldEntry* entry = entries;
+    const NameExtent extents[] = {
+        {entry++->address, 0, AddressWords<Types, Types...>::value, ElementsOfName<Types, true>::Test()}...};
+    RefuseInnerPointers(extents, sizeof...(Types));
+}
+template <class Fields>
+MOVENEXT_DETAIL_INLINE void CheckBeforeCopy(Fields& /*fields*/, const void* /*types*/) {}
+
+}  // namespace detail
+}  // namespace movenext
+
+#endif

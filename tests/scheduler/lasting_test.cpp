@@ -1,0 +1,65 @@
+// Into and Receive, given a variable that is gone when the result comes.
+#include "world.hpp"
+
+using namespace movenext;
+using namespace testing;
+
+#if MOVENEXT_DETAIL_EXCEPTIONS && !defined(MOVENEXT_DETAIL_ASAN)
+
+namespace {
+
+Task<int> Answer() {
+    CO_BEGIN(Returns<int>)
+    CO_YIELD(nullptr);
+    CO_YIELD(Return(42));
+    CO_END
+}
+
+// The variable is never read, so no compiler can find the mistake.
+template <class Variable>
+Routine WaitsIntoLocal(std::function<Yield(Variable&)> wait) {
+    CO_BEGIN(Yield, wait)
+    Variable local;
+    CO_YIELD(wait(local));
+    CO_END
+}
+
+template <class Variable>
+Cause CauseOfWait(std::function<Yield(Variable&)> wait) {
+    World world;
+    const Coroutine waiter = world.Start(WaitsIntoLocal(wait));
+    world.Run(3);
+    return waiter.Why();
+}
+
+}  // namespace
+
+TEST_CASE("a variable of the body's own is refused as the place for a result") {
+    Channel<int> channel;
+    ValueEvent<int> event;
+    int listed = 0;
+    const Cause refused = Cause::ResultInLocal;
+    CHECK(CauseOfWait<int>([&](int& local) { return channel.Receive(local); }) == refused);
+    CHECK(CauseOfWait<bool>([&](bool& local) { return channel.Receive(listed, local); }) == refused);
+    CHECK(CauseOfWait<int>([&](int& local) { return event.Into(local); }) == refused);
+    CHECK(CauseOfWait<int>([](int& local) { return Answer().Into(local); }) == refused);
+    CHECK(CauseOfWait<bool>([](bool& local) { return WithTimeout(Never(), 1).Into(local); }) == refused);
+}
+
+TEST_CASE("a variable of the scheduler's caller, or of a body that runs a scheduler of its own, will do") {
+    int outside = 0;
+    CHECK(CauseOfWait<int>([&](int& /*local*/) { return Answer().Into(outside); }) == Cause::None);
+    CHECK(outside == 42);
+
+    World world;
+    world.Start(AtOnce([&] {
+        int result = 0;
+        World inner;
+        inner.Start(Answer().Into(result));
+        inner.Run(2);
+        world.log(result);
+    }));
+    CHECK(world.log.Take() == "42");
+}
+
+#endif
