@@ -65,7 +65,7 @@ def measure_toolchain(compiler: str, optimised: str, unoptimised: str, options: 
     for case, (whole, part) in rows.DIFFERENCES.items():
         toolchain.samples[case] = [a - b for a, b in zip(toolchain.samples[whole], toolchain.samples[part])]
     for work in every:
-        if any(row.ours.startswith(f"{rows.DEBUG}{work}/") for row in rows.UNOPTIMISED):
+        if any(row.ours.startswith(f"{rows.DEBUG}{work}/") for row in rows.UNOPTIMISED + rows.STEPS):
             progress(f"{toolchain.name}: {work} at -O0")
             samples, _job = timing.time_cpp(unoptimised, work)
             toolchain.samples.update({rows.DEBUG + case: times for case, times in samples.items()})

@@ -60,16 +60,22 @@ STEPS = [
         ("In three CO_TRY", "in-three-tries", 1.3),
         ("In a CO_TRY of 24 yields", "in-try-of-24", 1.3),
         ("In a CO_TRY of 240 yields", "in-try-of-240", 1.3),
-        ("In CO_SWITCH", "in-switch", 1.3),
-        ("In CO_USING", "in-using", 1.6),
-        ("In CO_FOREACH over a vector", "in-foreach", 1.3),
-        ("In two such loops", "in-two-foreach", 1.3),
+        ("In a CO_TRY inside a loop", "in-try-in-loop", 1.3),
+        ("In CO_SWITCH", "in-switch", 1.1),
+        ("In CO_USING", "in-using", 1.3),
+        ("In CO_FOREACH over a vector", "in-foreach", 1.4),
+        ("In two such loops", "in-two-foreach", 2.0),
+        ("Over a string, with yields under ifs", "in-foreach-string", 1.4),
+        ("In CO_FOREACH over a map", "in-foreach-map", 1.4),
         ("In CO_FOREACH over an Enumerator", "in-foreach-enumerator", 1.6))),
-    row("In CO_YIELD_FROM", "C++20, pooled", "delegation", "depth-1", "native-depth-1", target=1.5),
+    row("In CO_YIELD_FROM", "C++20, pooled", "delegation", "depth-1", "native-depth-1", target=1.1),
+    row("A tree walk", "C++20, pooled", "tree", "enumerator", "native-pooled", target=1.3),
     row("Value, three yields", "hand-written machine", "value-three-yields", "machine", "hand-machine", target=1.25),
     row("The same by reference", "hand-written machine", "value-three-yields", "machine-by-reference",
         "hand-machine-by-reference", target=1.25),
-    row("Outside regions, at -O0", "C++20", DEBUG + "erased-one-yield", "enumerator", "native", target=1.25),
+    row("Outside regions, at -O0", "C++20", DEBUG + "erased-one-yield", "enumerator", "native", target=1.0),
+    *(row(f"In {region}, at -O0", "C++20", DEBUG + work, "enumerator", "native", target=2.2) for region, work in (
+        ("CO_TRY", "in-try"), ("CO_SWITCH", "in-switch"), ("CO_USING", "in-using"), ("CO_FOREACH", "in-foreach"))),
 ]
 
 # For the README: what someone who is choosing a library would ask, whoever wins.
@@ -87,7 +93,9 @@ HEADLINE = [
 HEADLINE_SIZES = [
     ("Code for each coroutine", "code/enumerator", "code/native"),
     ("Compile time for each coroutine", "compile/enumerator", "compile/native"),
-    ("Compile time of a file with only one", "first-compile/enumerator", "first-compile/native"),
+    ("Code for one with a try, a foreach and a using", "code-in-regions/enumerator", "code-in-regions/native"),
+    ("Compile time for that one", "compile-in-regions/enumerator", "compile-in-regions/native"),
+    ("Compile time of a file with only a plain one", "first-compile/enumerator", "first-compile/native"),
 ]
 
 # Cases that are not timed by themselves: the first less the second, round by round.
@@ -110,8 +118,7 @@ ITERATORS = [
     *versus("Create, take three, destroy", "create", "enumerator", *STEPPERS, "fiber"),
     row("CO_YIELD_FROM at depth 1,000", "C++20, pooled", "delegation", "depth-1000", "native-depth-1000"),
     row("CO_YIELD_FROM at depth 1,000", "std::generator", "delegation", "depth-1000", "std-generator-depth-1000"),
-    *versus("Tree walk", "tree", "enumerator", "hand-loop", "native", "native-pooled", "std-generator", "fiber",
-            "csharp"),
+    *versus("Tree walk", "tree", "enumerator", "hand-loop", "native", "std-generator", "fiber", "csharp"),
     *versus("Pipeline of values", "pipeline", "machine", "hand-loop", "native"),
     *versus("Pipeline of values, CO_FOREACH", "pipeline", "machine-foreach", "native"),
     *versus("Pipeline of Enumerators", "pipeline", "enumerator", "native", "std-generator", "csharp"),
@@ -132,8 +139,6 @@ GROWTH = [
 UNOPTIMISED = [
     *versus("Value, one yield", DEBUG + "value-one-yield", "machine", "hand-loop", "native"),
     *versus("Enumerator, MoveNext", DEBUG + "erased-one-yield", "enumerator", "hand-machine", "asio"),
-    *versus("Enumerator, in CO_TRY", DEBUG + "in-try", "enumerator", "native"),
-    *versus("Enumerator, in CO_FOREACH", DEBUG + "in-foreach", "enumerator", "native"),
     *versus("Enumerator, range-for", DEBUG + "erased-one-yield", "enumerator-range-for", "native", "std-generator"),
     *versus("Create, take three, destroy", DEBUG + "create", "enumerator", "native"),
     row("Frame of 10,000", "C++20 scheduler", DEBUG + "frame-10000", "scheduler", *SCHEDULERS),
@@ -149,6 +154,8 @@ SIZES = [
     ("Frame as a value, bytes", "frame/machine", "frame/native"),
     ("Frame in an Enumerator, bytes", "frame/enumerator", "frame/native"),
     ("Code per coroutine, bytes (target 1.25x)", "code/enumerator", "code/native"),
-    ("Compile time per coroutine, ms (2x)", "compile/enumerator", "compile/native"),
-    ("Compile time of a file with one, ms (2.5x)", "first-compile/enumerator", "first-compile/native"),
+    ("Compile time per coroutine, ms (1.6x)", "compile/enumerator", "compile/native"),
+    ("Compile time of a file with one, ms (5x)", "first-compile/enumerator", "first-compile/native"),
+    ("Code with three regions, bytes (2.5x)", "code-in-regions/enumerator", "code-in-regions/native"),
+    ("Compile time with three regions, ms (4x)", "compile-in-regions/enumerator", "compile-in-regions/native"),
 ]

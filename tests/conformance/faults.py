@@ -24,8 +24,8 @@ class Fault:
 
 
 FAULTS = (
-    Fault("CO_FINALLY does not run on Dispose", "regions/unwinding.hpp", "unwinding->next = leaving.open_try;",
-          "unwinding->next = unwinding->reason.disposing ? 0 : leaving.open_try;"),
+    Fault("CO_FINALLY does not run on Dispose", "regions/try.hpp", "MOVENEXT_DETAIL_NEXT_PART \\\n        {",
+          "MOVENEXT_DETAIL_NEXT_PART if ((movenext_context.jumps & ::movenext::detail::kStopped) == 0) {"),
     Fault("CO_BREAK does nothing", "machine/macros.hpp", "#define CO_BREAK MOVENEXT_BREAK", "#define CO_BREAK (void)0"),
     Fault("a region swallows break", "regions/block.hpp", "Jump::Break) break;", "Jump::Break) {}"),
     Fault("a region turns continue into break", "regions/block.hpp",

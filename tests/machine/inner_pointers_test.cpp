@@ -67,7 +67,7 @@ TEST_CASE("a pointer, an iterator or a reference into a listed name is refused a
     CHECK(RefusalOf([] { (void)IntoCopiedString(std::string(100, 'x')); }) == kPointsAtName);
 }
 
-#if !MOVENEXT_DETAIL_GCC_BEFORE(7) && !(defined(__clang__) && __clang_major__ < 6)
+#if MOVENEXT_DETAIL_GNU && !MOVENEXT_DETAIL_GCC_BEFORE(11) && !(defined(__clang__) && __clang_major__ < 6)
 TEST_CASE("a lambda that captures a listed name by reference is refused at the call") {
     const auto countdown = [](int n) -> Enumerator<int> {
         auto next = [&] { return n--; };

@@ -107,7 +107,7 @@ struct Frame : Base {
 
 // Room for the fields, which the Engine builds and destroys.
 template <class Fields, bool Empty = is_empty<Fields>::value, bool Trivial = IsTrivial<Fields>::value>
-struct FieldStorage {
+struct MOVENEXT_DETAIL_DEBUGGABLE FieldStorage {
     MOVENEXT_DETAIL_INLINE FieldStorage() {}            // NOLINT(modernize-use-equals-default): that would be deleted
     MOVENEXT_DETAIL_INLINE ~FieldStorage() noexcept {}  // NOLINT(modernize-use-equals-default)
     MOVENEXT_DETAIL_INLINE Fields& GetFields() { return fields; }

@@ -20,16 +20,26 @@ using SpanOnly = decltype(declval<T&>().subspan(0, 0));
 template <class T>
 using ContainerOnly = typename T::allocator_type;
 
-#if defined(__clang__) ? __clang_major__ >= 6 : (defined(__GNUC__) && __GNUC__ >= 7)
-#define MOVENEXT_DETAIL_HAS_NO_PADDING(T) (__is_trivially_copyable(T) && HasNoPadding<T>::value)
-template <class T>
-struct HasNoPadding : BoolConstant<__has_unique_object_representations(T)> {};
+// Stale bytes in a class's padding could pass for a pointer. clang can say that there is no padding, and g++ can clear it.
+#if defined(__clang__) && __clang_major__ >= 6
+#define MOVENEXT_DETAIL_HAS_CLEAN_WORDS(T) __has_unique_object_representations(T)
+#define MOVENEXT_DETAIL_CLEAR_PADDING(address)
+#elif !defined(__clang__) && defined(__GNUC__) && __GNUC__ >= 11
+#define MOVENEXT_DETAIL_HAS_CLEAN_WORDS(T) (__is_trivially_constructible(T, const T&) && alignof(T) == alignof(void*))
+#define MOVENEXT_DETAIL_CLEAR_PADDING(address) __builtin_clear_padding(address)
 #else
-#define MOVENEXT_DETAIL_HAS_NO_PADDING(T) false
+#define MOVENEXT_DETAIL_HAS_CLEAN_WORDS(T) false
+#define MOVENEXT_DETAIL_CLEAR_PADDING(address)
 #endif
 
-// True for a class whose every word is set and may be an address: an iterator, a view, or a lambda with captures, which
-// is known by having no assignment. In any other class, a stale word could pass for a pointer.
+// A lambda with captures is known by having no assignment.
+template <class T, bool IsClass = __is_class(T)>
+struct IsPlainClosure : false_type {};
+template <class T>
+struct IsPlainClosure<T, true> : BoolConstant<MOVENEXT_DETAIL_HAS_CLEAN_WORDS(T) && !is_move_assignable<T>::value> {};
+
+// True for a class whose every word is set and may be an address: an iterator, a view, or a lambda with captures.
+// In any other class, a stale word could pass for a pointer.
 template <class T, bool IsClass = __is_class(T)>
 struct IsMadeOfAddresses : false_type {};
 template <class T>
@@ -37,8 +47,7 @@ struct IsMadeOfAddresses<T, true>
     : BoolConstant<sizeof(T) % sizeof(void*) == 0 &&
                    (Has<IteratorTag, T>::value
                         ? is_trivially_destructible<T>::value && sizeof(T) <= 4 * sizeof(void*)
-                        : Has<ViewOnly, T>::value || Has<SpanOnly, T>::value ||
-                              (MOVENEXT_DETAIL_HAS_NO_PADDING(T) && !is_move_assignable<T>::value))> {};
+                        : Has<ViewOnly, T>::value || Has<SpanOnly, T>::value || IsPlainClosure<T>::value)> {};
 
 template <class Pointee, class Target>
 using MayLieIn = BoolConstant<!is_scalar<Target>::value || is_same<Pointee, Target>::value ||
@@ -59,11 +68,12 @@ struct NameExtent {
     const void* address;
     size_t size;
     size_t address_words;
+    uintptr_t (*word_at)(const void* name, size_t index);
     // For a container that is copied: whether this word points at one of its elements.
     bool (*has_element_at)(const void* container, uintptr_t word);
 };
 
-MOVENEXT_DETAIL_INLINE uintptr_t WordAt(const void* object, size_t index) {
+inline uintptr_t WordAt(const void* object, size_t index) {
     uintptr_t word;
     for (size_t i = 0; i < sizeof word; ++i) {
         reinterpret_cast<unsigned char*>(&word)[i] = static_cast<const unsigned char*>(object)[index * sizeof word + i];
@@ -71,11 +81,25 @@ MOVENEXT_DETAIL_INLINE uintptr_t WordAt(const void* object, size_t index) {
     return word;
 }
 
+template <class T, bool = IsPlainClosure<T>::value>
+struct WordsOf {
+    static constexpr decltype(NameExtent::word_at) Reader() { return WordAt; }
+};
+template <class T>
+struct WordsOf<T, true> {
+    static uintptr_t Read(const void* closure, size_t index) {
+        T copy = *static_cast<const T*>(closure);
+        MOVENEXT_DETAIL_CLEAR_PADDING(&copy);
+        return WordAt(RawAddressOf(copy), index);
+    }
+    static constexpr decltype(NameExtent::word_at) Reader() { return Read; }
+};
+
 // The end of the caller's array may be where a listed name happens to begin. Its start is then listed too.
 inline bool EndsARange(const NameExtent* names, size_t count, uintptr_t word) {
     for (const NameExtent* name = names; name != names + count; ++name) {
         for (size_t i = 0; i < name->address_words; ++i) {
-            const uintptr_t other = WordAt(name->address, i);
+            const uintptr_t other = name->word_at(name->address, i);
             bool listed = false;
             for (size_t n = 0; n < count; ++n) listed |= other - reinterpret_cast<uintptr_t>(names[n].address) < names[n].size;
             if (!listed && other < word && word - other <= (uintptr_t{1} << (sizeof word > 2 ? 20 : 10))) return true;
@@ -87,7 +111,7 @@ inline bool EndsARange(const NameExtent* names, size_t count, uintptr_t word) {
 MOVENEXT_DETAIL_NOINLINE inline void RefuseInnerPointers(const NameExtent* names, size_t count) {
     for (const NameExtent* holder = names; holder != names + count; ++holder) {
         for (size_t i = 0; i < holder->address_words; ++i) {
-            const uintptr_t word = WordAt(holder->address, i);
+            const uintptr_t word = holder->word_at(holder->address, i);
             for (const NameExtent* target = names; target != names + count; ++target) {
                 const uintptr_t offset = word - reinterpret_cast<uintptr_t>(target->address);
                 const bool inside = offset < target->size && (offset != 0 || !EndsARange(names, count, word));
@@ -133,7 +157,7 @@ using MayPointAtAnother =
 template <class... Names, Require<MayPointAtAnother<Names...>::value> = 0>
 MOVENEXT_DETAIL_INLINE void CheckNames(Rank<1> /*rank*/, Names&&... names) {
     const NameExtent extents[] = {
-        {RawAddressOf(names), sizeof names, AddressWords<Bare<Names>, Bare<Names>...>::value,
+        {RawAddressOf(names), sizeof names, AddressWords<Bare<Names>, Bare<Names>...>::value, WordsOf<Bare<Names>>::Reader(),
          ElementsOfName<Bare<Names>, is_same<const Bare<Names>&, Names>::value>::Test()}...};
     RefuseInnerPointers(extents, sizeof...(Names));
 }
@@ -148,7 +172,7 @@ void CheckBeforeCopy(Fields& fields, TypeList<void, Types...>* /*types*/) {
     fields.movenext_list(entries);
     const FieldEntry* entry = entries;
     const NameExtent extents[] = {
-        {entry++->address, 0, AddressWords<Types, Types...>::value, ElementsOfName<Types, true>::Test()}...};
+        {entry++->address, 0, AddressWords<Types, Types...>::value, WordsOf<Types>::Reader(), ElementsOfName<Types, true>::Test()}...};
     RefuseInnerPointers(extents, sizeof...(Types));
 }
 template <class Fields>
