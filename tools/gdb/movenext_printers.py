@@ -46,9 +46,9 @@ def base(value: Value, name: str) -> Optional[Value]:
     return None
 
 
-def members(value: Value) -> dict[Optional[str], Value]:
+def members(value: Value) -> dict[str, Value]:
     fields = value.type.strip_typedefs().fields()
-    return {each.name: part(value, each) for each in fields if not each.is_base_class and hasattr(each, "bitpos")}
+    return {each.name or "": part(value, each) for each in fields if not each.is_base_class and hasattr(each, "bitpos")}
 
 
 def text_of_yield(request: Value) -> str:
@@ -126,7 +126,7 @@ def describe(name: str, machine: Value) -> str:
     if storage is None:
         return text
     stored = members(storage)
-    stored = members(stored[None]) if None in stored else stored  # in an unnamed union, unless they are trivial
+    stored = members(stored[""]) if "" in stored else stored  # in an unnamed union, unless they are trivial
     fields = members(stored["fields"]) if "fields" in stored else {}
     shown = ((each, value) for each, value in fields.items() if each != "movenext_this")
     return text + " {" + ", ".join(f"{each}={text_of(value)}" for each, value in shown) + "}"

@@ -159,7 +159,7 @@ void CheckNatural(const Program& program, const Coroutine& coroutine, std::vecto
     }
     for (const Survey::Entry& entry : survey.wrong) {
         add({entry.offset, "wrong-list",
-             Cat("'", entry.name, entry.text.empty() ? "' is not a local: leave it out" : "' is a reference: list ",
+             Cat("'", entry.name, entry.text.empty() ? "' is not a local: leave it out" : "' is a reference: take it by value, or list ",
                  entry.text)});
     }
     for (const Survey::Plain& plain : survey.plain) {
@@ -215,7 +215,7 @@ std::vector<Finding> Check(const Program& program) {
         CheckLiveness(program, coroutine, findings);
         CheckBorrows(program, coroutine, findings);
         CheckOwnership(program, coroutine, findings);
-        CheckGuards(coroutine, findings);
+        if (!coroutine.IsStep()) CheckGuards(coroutine, findings);  // a step runs while its function does
         CheckJumps(coroutine, findings);
         CheckEarlyReads(program, coroutine, findings);
         if (program.IsNatural()) CheckNatural(program, coroutine, findings);

@@ -288,7 +288,7 @@ const Node* KeeperOf(const Node& call) {
             return around;
         }
         const bool hands_it_on = around->kind == CXCursor_MemberRefExpr
-                                     ? around->Name() == "GetEnumerator"
+                                     ? IsOneOf(around->Name(), {"GetEnumerator", "Into", "Discard"})
                                      : around->IsExpression() && StartsWith(ClassName(around->Type()), "movenext::");
         if (!hands_it_on) return nullptr;
     }

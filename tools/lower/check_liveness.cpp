@@ -215,11 +215,12 @@ void CheckLiveness(const Program& program, const Coroutine& coroutine, std::vect
     for (const size_t local : locals) {
         const auto crossing = liveness.FirstCrossing(liveness.variables[local], false);
         if (!crossing) continue;
-        findings.push_back(
-            {crossing->read->range.begin, "lost-local",
-             Cat("'", crossing->read->Name(), "' is read here, but it lost its value at the ",
-                 crossing->suspension->use->Yields() ? "yield" : "CO_BREAK", " on line ",
-                 program.LineOf(crossing->suspension->range.begin), ": declare it above CO_BEGIN and list it")});
+        const Use& stop = *crossing->suspension->use;
+        const char* const where = stop.Yields() ? "yield" : stop.keyword == Keyword::Try ? "CO_TRY" : "CO_BREAK";
+        findings.push_back({crossing->read->range.begin, "lost-local",
+                            Cat("'", crossing->read->Name(), "' is read here, but it lost its value at the ", where,
+                                " on line ", program.LineOf(crossing->suspension->range.begin), ": ",
+                                coroutine.IsStep() ? "make it a member" : "declare it above CO_BEGIN and list it")});
     }
     if (!program.IsNatural()) NoteNeedlessNames(program, coroutine, liveness, findings);
 }

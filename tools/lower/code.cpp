@@ -167,7 +167,7 @@ size_t Code::PlaceForInclude(size_t offset) const {
     return place;
 }
 
-Code ReadCode(const Unit& unit, const SourceFile& file, const std::set<std::string>& also) {
+Code ReadCode(const Unit& unit, const SourceFile& file, const std::set<std::string>& also, bool reads_steps) {
     Macros macros(unit, also);
     Code code;
     code.has_exceptions = macros.IsOne("MOVENEXT_DETAIL_EXCEPTIONS");
@@ -188,12 +188,10 @@ Code ReadCode(const Unit& unit, const SourceFile& file, const std::set<std::stri
             moved[directive->begin] = writer.Moved(*directive);
         }
         const std::string name = tokens[at].text;
-        if (open_in_step > 0 || (macros.IsUsedAt(site) && macros.BeginsAStep(name, site))) {
-            Token classified = tokens[at];
-            macros.Classify(classified, site);
-            if (macros.BeginsAStep(name, site) || classified.keyword == Keyword::Begin ||
-                classified.keyword == Keyword::BeginWith)
-                ++open_in_step;
+        Token classified = tokens[at];
+        if (open_in_step > 0 || macros.IsUsedAt(site)) macros.Classify(classified, site);
+        if (open_in_step > 0 || (!reads_steps && classified.keyword == Keyword::BeginStep)) {
+            if (Begins(classified.keyword)) ++open_in_step;
             if (classified.keyword == Keyword::End) --open_in_step;
             writer.Keep(tokens[at]);
             continue;

@@ -32,8 +32,16 @@ enum class Keyword : std::uint8_t {
     ForeachIn,
     Switch,
     Case,
-    Default
+    Default,
+    // Those of a Resumable, which only a check reads.
+    BeginStep,
+    Call,
+    Return
 };
+
+inline bool Begins(Keyword keyword) {
+    return keyword == Keyword::Begin || keyword == Keyword::BeginWith || keyword == Keyword::BeginStep;
+}
 
 // The yield in the library's own macros, such as CO_WAIT_UNTIL: (state, text for a save, value).
 constexpr std::string_view kYieldWithText = "MOVENEXT_DETAIL_YIELD";
@@ -82,8 +90,8 @@ struct Code {
     bool is_freestanding = false;
 };
 
-// `also` names further macros to write out.
-Code ReadCode(const Unit& unit, const SourceFile& file, const std::set<std::string>& also);
+// `also` names further macros to write out. A Resumable is a class already, so only a check `reads_steps`.
+Code ReadCode(const Unit& unit, const SourceFile& file, const std::set<std::string>& also, bool reads_steps);
 
 // The included files that use our macros, other than the library's own and the system's.
 std::vector<std::string> HeadersWithCoroutines(const Unit& unit);

@@ -59,7 +59,7 @@ public:
         case CXCursor_ContinueStmt:
             return exits.on_continue;
         case CXCursor_CXXTryStmt:
-            return Try(*node.children[0], {node.children.begin() + 1, node.children.end()}, next, exits);
+            return Try(node, *node.children[0], {node.children.begin() + 1, node.children.end()}, next, exits);
         default:
             return Run(node, NeverReturns(Unwrapped(node)) ? exits.on_throw : next, exits);
         }
@@ -177,7 +177,8 @@ private:
         return Sequence({node.children.begin(), node.children.end() - 1}, fork, exits);
     }
 
-    size_t Try(const Node& attempt, const std::vector<const Node*>& handlers, size_t next, const Exits& exits) {
+    size_t Try(const Node& node, const Node& attempt, const std::vector<const Node*>& handlers, size_t next,
+               const Exits& exits) {
         Exits inside = exits;
         inside.on_throw = Add();
         bool catches_all = false;
@@ -186,6 +187,7 @@ private:
             catches_all = catches_all || handler->children.size() == 1;
         }
         if (!catches_all) Link(inside.on_throw, exits.on_throw);
+        if (node.use != nullptr) inside.on_throw = Suspend(node, inside.on_throw);
         return Statement(attempt, next, inside);
     }
 
@@ -205,7 +207,7 @@ private:
                 *way = exits.in_finally ? shared : Statement(*parts.finally, *way, in_finally);
             }
         }
-        return Try(*parts.attempt, parts.handlers, next, inside);
+        return Try(node, *parts.attempt, parts.handlers, next, inside);
     }
 
     bool Forget(const Node& label) {
@@ -226,6 +228,7 @@ private:
             steps_[step].ending = &node;
             return step;
         }
+        if (use.keyword == Keyword::Return) return Sequence(program_.OperandOf(node), exits.on_return, exits);
         if (use.keyword == Keyword::Try) return TryAndFinally(node, next, exits);
         size_t after_operand = 0;
         if (use.Yields()) {

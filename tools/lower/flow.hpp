@@ -18,7 +18,7 @@ struct Flow {
     };
     struct Step {
         const Node* code = nullptr;        // an expression or a declaration, which runs as a whole
-        const Node* suspension = nullptr;  // a yield, or a CO_BREAK that calls the body again for a finally block
+        const Node* suspension = nullptr;  // a yield, or a CO_BREAK or CO_TRY whose handlers are a new call
         std::vector<Edge> next;
         const Node* ending = nullptr;  // a CO_BREAK
     };

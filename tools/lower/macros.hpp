@@ -21,10 +21,6 @@ public:
 
     [[nodiscard]] bool IsUsedAt(size_t site) const { return sites_.count(site) != 0; }
     [[nodiscard]] bool IsOne(const std::string& name);
-    // A Resumable is a class already, so its body is left as it is.
-    [[nodiscard]] bool BeginsAStep(const std::string& name, size_t site) {
-        return Resolve(name, site) == "MOVENEXT_BEGIN_STEP";
-    }
     void Classify(Token& token, size_t site);
 
     // If the macro at tokens[at] is to be written out, appends what it gives, and moves `at` to its last token.

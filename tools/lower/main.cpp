@@ -128,7 +128,7 @@ private:
     // If the file does not compile, its coroutines may be written as in C#. Clang speaks for the errors that remain.
     void CheckWithHeaders(const Command& command, const SourceFile& file, const Unit& unit) {
         const std::vector<CompileError> errors = unit.Errors();
-        const auto purpose = errors.empty() ? Program::Purpose::Reading : Program::Purpose::Fixing;
+        const auto purpose = errors.empty() ? Program::Purpose::Checking : Program::Purpose::Fixing;
         const std::vector<std::string> headers = HeadersWithCoroutines(unit);
         bool explained = false;
         try {

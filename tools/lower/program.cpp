@@ -51,11 +51,11 @@ Program::Reading::Reading(const Command& command, const SourceFile& file, Code i
 Program::Program(const Command& command, const SourceFile& file, const Unit& original, Purpose purpose) : file_(file) {
     if (purpose == Purpose::Fixing) natural_.emplace();
     for (std::set<std::string> written_out;;) {
-        const Code code = ReadCode(original, file, written_out);
+        const Code code = ReadCode(original, file, written_out, purpose == Purpose::Checking);
         std::map<std::string, size_t> in_the_way = MacrosInLists(code);
         if (in_the_way.empty()) {
             Parse(command, code);
-            PairBeginsAndEnds();
+            PairBeginsAndEnds(purpose);
             ReadSketch();
             in_the_way = MacrosInBodies(purpose);
         }
@@ -121,10 +121,12 @@ void Program::Parse(const Command& command, const Code& code) {
     if (!natural_->valued_returns.empty()) reading_ = std::make_unique<Reading>(command, file_, code, natural_);
 }
 
-void Program::PairBeginsAndEnds() {
+void Program::PairBeginsAndEnds(Purpose purpose) {
     std::vector<Coroutine*> open;
     for (const Use& use : reading_->sketch.uses) {
-        if (use.Begins()) {
+        if (use.keyword == Keyword::BeginStep && purpose != Purpose::Checking) {
+            CannotRead(use.range.begin, "a macro hides its CO_BEGIN_STEP");
+        } else if (use.Begins()) {
             Coroutine& coroutine = reading_->coroutines.emplace_back();
             coroutine.begin = &use;
             coroutine.range = use.range;

@@ -18,6 +18,8 @@ struct Coroutine {
     // Visits the body and the arguments of each CO_LOCAL, with the coroutines inside them.
     void WalkCode(const std::function<bool(const Node&)>& visit) const;
 
+    [[nodiscard]] bool IsStep() const { return begin->keyword == Keyword::BeginStep; }
+
     std::string name;  // as __func__ has it
     Range range;       // from CO_BEGIN to CO_END
     const Use* begin = nullptr;
@@ -38,8 +40,8 @@ struct Coroutine {
 class Program {
 public:
     // Lowering edits `this`, members and jumps, so it needs more of the user's macros written out.
-    // Fixing reads bodies that are written as in C#, and so may not compile.
-    enum class Purpose : std::uint8_t { Reading, Lowering, Fixing };
+    // Fixing reads bodies that are written as in C#, and so may not compile. Checking also reads Resumables.
+    enum class Purpose : std::uint8_t { Reading, Checking, Lowering, Fixing };
 
     Program(const Command& command, const SourceFile& file, const Unit& original, Purpose purpose);
 
@@ -84,7 +86,7 @@ private:
     [[nodiscard]] std::map<std::string, size_t> MacrosInLists(const Code& code) const;
     [[nodiscard]] std::map<std::string, size_t> MacrosInBodies(Purpose purpose) const;
     void Parse(const Command& command, const Code& code);
-    void PairBeginsAndEnds();
+    void PairBeginsAndEnds(Purpose purpose);
     void ReadSketch();
     void ReadList(Coroutine& coroutine) const;
     void ReadBody(Coroutine& coroutine, const Node& frame);

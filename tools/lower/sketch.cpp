@@ -45,10 +45,19 @@ public:
         switch (use.keyword) {
         case Keyword::Begin:
         case Keyword::BeginWith:
+        case Keyword::BeginStep:
             return AddBegin(use);
         case Keyword::End:
+            if (!in_step_.empty()) in_step_.pop_back();
             return whole("} } " + TakeEmptyBody() + "MOVENEXT_END");
+        case Keyword::Call:
+            return Around(use, "do { ::movenext::detail::BeginCall(", Cat(")", kEndOfYield));
+        case Keyword::Return:
+            return Around(use, "do { movenext_machine.head.result.Put(", "); } while (false)");
         case Keyword::Yield:
+            if (!in_step_.empty() && in_step_.back()) {
+                return Around(use, "do { movenext_machine.current.Put(", Cat(")", kEndOfYield));
+            }
             return Around(use, "do { const MoveNextYielded& movenext_value = ", kEndOfYield);
         case Keyword::YieldFrom:
             return Around(use, "do { auto&& movenext_value = ", kEndOfYield);
@@ -104,8 +113,10 @@ private:
         }
         edits.push_back({{use.range.begin, use.range.begin}, probes + " } ", &use, true});
         if (natural_) OpenLambda(use);
+        in_step_.push_back(use.keyword == Keyword::BeginStep);
+        const char* const yielded = in_step_.back() ? "decltype(movenext_machine.current.Take())" : "MoveNextYielded";
         edits.push_back({{use.range.end, use.range.end},
-                         "{ (void)movenext_base; using movenext_yielded = MoveNextYielded; {",
+                         Cat("{ (void)movenext_base; using movenext_yielded = ", yielded, "; {"),
                          &use,
                          true});
     }
@@ -156,7 +167,8 @@ private:
 
     const Code& code_;
     bool natural_;
-    std::vector<std::string> empty_bodies_;  // for the coroutines that are open
+    std::vector<std::string> empty_bodies_;  // these two are for the coroutines that are open
+    std::vector<bool> in_step_;
 };
 
 }  // namespace
@@ -191,6 +203,7 @@ Argument Unguarded(const Code& code, Argument type) {
 }
 
 std::vector<Argument> ListOf(const Use& begin) {
+    if (begin.keyword == Keyword::BeginStep) return {};  // it names the inputs of a step, which are no fields
     const std::ptrdiff_t types = begin.keyword == Keyword::BeginWith ? 2 : 1;
     return {begin.arguments.begin() + types, begin.arguments.end()};
 }

@@ -9,8 +9,10 @@ namespace lower {
 
 // One of our macros, where it is used.
 struct Use {
-    [[nodiscard]] bool Begins() const { return keyword == Keyword::Begin || keyword == Keyword::BeginWith; }
-    [[nodiscard]] bool Yields() const { return keyword == Keyword::Yield || keyword == Keyword::YieldFrom; }
+    [[nodiscard]] bool Begins() const { return lower::Begins(keyword); }
+    [[nodiscard]] bool Yields() const {
+        return keyword == Keyword::Yield || keyword == Keyword::YieldFrom || keyword == Keyword::Call;
+    }
     [[nodiscard]] bool IsUsing() const { return keyword == Keyword::Using || keyword == Keyword::UsingIn; }
     [[nodiscard]] bool IsForeach() const { return keyword == Keyword::Foreach || keyword == Keyword::ForeachIn; }
     [[nodiscard]] bool IsRegion() const { return keyword == Keyword::Try || IsUsing() || IsForeach(); }
@@ -64,7 +66,7 @@ struct Sketch {
 //
 // and the statements of the other macros have these children:
 //
-//     CO_YIELD, CO_YIELD_FROM, CO_BREAK   a do statement
+//     CO_YIELD, CO_YIELD_FROM, CO_BREAK, CO_CALL, CO_RETURN   a do statement
 //     CO_TRY       { number; { part } try {} catch (...) { part } ... { finally } }
 //     CO_USING     { type; variable; number; { part } }
 //     CO_FOREACH   for (pointer to the Foreach;;) for (variable;;) part

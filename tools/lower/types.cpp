@@ -73,6 +73,11 @@ bool IsDependent(CXType type) {
 
 bool IsConst(CXType type) { return clang_isConstQualifiedType(type) != 0; }
 
+bool IsCopiedReference(CXType type) {
+    const CXType target = clang_getCanonicalType(clang_getPointeeType(type));
+    return type.kind == CXType_LValueReference && IsConst(target) && ClassName(target) == "std::basic_string";
+}
+
 bool HasMember(CXType type, const std::function<bool(CXCursor)>& is_wanted) {
     const CXCursor declaration = clang_getTypeDeclaration(type);
     bool has = false;

@@ -21,6 +21,8 @@ bool IsReference(CXType type);
 bool IsClosure(CXType type);
 bool IsDependent(CXType type);  // on a template's arguments
 bool IsConst(CXType type);
+// A `const std::string&`, the one reference that CO_BEGIN copies.
+bool IsCopiedReference(CXType type);
 
 // Looks in the class, and in the template that it comes from.
 bool HasMember(CXType type, const std::function<bool(CXCursor)>& is_wanted);

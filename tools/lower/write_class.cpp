@@ -200,7 +200,8 @@ private:
         const CXType canonical = clang_getCanonicalType(clang_getCursorType(listed.variable));
         const bool is_array = kind == Keyword::None && listed.variable.kind != CXCursor_ParmDecl && IsArray(canonical);
         const bool is_direct =
-            kind != Keyword::Ref && kind != Keyword::Local && !is_array && need_a_variable_.count(listed.name) == 0;
+            kind != Keyword::Ref && kind != Keyword::Local && !is_array && !IsReference(canonical) &&
+            need_a_variable_.count(listed.name) == 0;
         const std::string type = is_declared ? DeclaredType(listed) : WrittenType(listed.name, listed.use.arguments[0]);
 
         Field field = {type, is_direct ? listed.name : draft_.Fresh(listed.name), "{}", ""};
@@ -219,6 +220,9 @@ private:
         } else if (is_array) {
             field = {Cat(Call("Array<"), type, ">"), field.name, Cat(Call("MoveArray("), listed.name, ")"), ""};
             variable = (clang_isConstQualifiedType(canonical) != 0 ? "const " : "") + variable + ".items";
+        } else if (IsReference(canonical)) {
+            field = {Cat(Call("Bare<"), type, ">"), field.name, listed.name, ""};
+            variable = Cat("const auto& ", listed.name, " = ", field.name);
         } else {
             const std::string move = code_.has_std ? "std::move(" : Call("move(");
             field.first_value = IsScalar(canonical) ? listed.name : move + listed.name + ")";

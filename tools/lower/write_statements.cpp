@@ -370,6 +370,19 @@ private:
         ReplaceRegion(node, node.range.end, text);
     }
 
+    // Whether the state is a yield inside a region of the loop's that has a switch of its own.
+    [[nodiscard]] std::string InFurtherRegion(const Node& loop) const {
+        std::vector<std::string> tests;
+        Walk(PartOf(loop), [&](const Node& node) {
+            if (node.use == nullptr || !node.use->Yields()) return !node.IsFunction();
+            const Node* around = node.parent;
+            while (around->use == nullptr || around->use->keyword == Keyword::Try) around = around->parent;
+            if (around != &loop) tests.push_back(Cat(draft_.state, " == ", node.use->number));
+            return false;
+        });
+        return tests.empty() ? "false" : Join(tests, " || ");
+    }
+
     void WriteForeach(const Node& node) {
         const Use& use = *node.use;
         const std::optional<std::string> type = NameAnywhere(TypeHeldBy(node));
@@ -390,7 +403,7 @@ private:
             slot = walk;
         }
         const size_t end = EndOf(code_, PartOf(node));
-        const std::string resume = Cat(draft_.state, " > 0 ? ", Call("Resume("), slot, ", ", draft_.disposing,
+        const std::string resume = Cat(draft_.state, " > 0 ? ", Call("Resume("), slot, ", ", InFurtherRegion(node), ", ", draft_.disposing,
                                        code_.has_exceptions ? ", &" + draft_.thrown : "", ") : ");
         const std::string attempt = Cat("while (", region.ways.empty() ? "" : resume, slot, ".Get().MoveNext()) {\n",
                                         Variable(node, slot + ".Get().Current()"), Dispatch(region),

@@ -91,12 +91,12 @@ void Walk(Slot<Foreach<Declared>>& slot, Source&& source, bool literal = false) 
     slot.Filled();
 }
 
-// On the way back to a yield in a loop. If its vector has changed, the error waits in `thrown` for that yield.
+// On the way back to a yield in a loop. If its container has changed, the error waits in `thrown` for that yield.
 template <class T>
-bool Resume(Slot<T>& slot, bool disposing, Thrown* thrown = nullptr) {
+bool Resume(Slot<T>& slot, bool in_region, bool disposing, Thrown* thrown = nullptr) {
     MOVENEXT_DETAIL_TRY {
         const bool goes_on = !disposing && (thrown == nullptr || !thrown->Pending());
-        if (goes_on && slot.Get().ElementMayBeGone() && !slot.Get().FollowChange(true)) Refuse(Cause::CollectionChanged);
+        if (goes_on && slot.Get().ElementMayBeGone() && !slot.Get().FollowChange(in_region)) Refuse(Cause::CollectionChanged);
     } MOVENEXT_DETAIL_CATCH_ALL {
         thrown->Catch();
     }

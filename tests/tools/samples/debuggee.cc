@@ -69,7 +69,7 @@ struct Countdown {
 int main() {
     const Enumerable<int> sequence = game::Fibonacci(6);
     Enumerator<int> numbers = sequence.GetEnumerator();
-    numbers.MoveNext();
+    numbers.MoveNext();  // caller
     numbers.MoveNext();  // caller
     numbers.MoveNext();  // caller
     numbers.MoveNext();

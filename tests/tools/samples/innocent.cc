@@ -171,3 +171,31 @@ Enumerable<char> Callers(const std::string& outside) {
     Use(count);
     return Letters(outside);
 }
+
+Enumerable<char> CopiesItsText(const std::string& text) {
+    CO_BEGIN(char, text)
+    CO_FOREACH(letter, text) CO_YIELD(letter);
+    CO_END
+}
+
+Enumerable<char> FromALiteral() { return CopiesItsText("abc"); }
+
+struct Counter : Resumable<int> {
+    void Step(std::mutex& mutex) {
+        const std::lock_guard<std::mutex> held_for_the_step(mutex);
+        CO_BEGIN_STEP(mutex)
+        for (count = 0; count < 3; ++count) {
+            CO_SWITCH(count) {
+            CO_CASE(1):
+                CO_YIELD();
+                break;
+            }
+            int read;
+            Read(read);
+            Use(read);
+        }
+        CO_RETURN(count);
+        CO_END
+    }
+    int count = 0;
+};

@@ -215,3 +215,64 @@ struct Member {
         CO_END
     }
 };
+
+Task<int> Ask(const std::string& question) {
+    CO_BEGIN(Returns<int>, CO_REF(question))
+    CO_YIELD(Return(static_cast<int>(question.size())));
+    CO_END
+}
+
+Routine Talk() {
+    int answer = 0;
+    bool late = false;
+    CO_BEGIN(Yield, answer, late)
+    CO_YIELD(Ask("Will you help?").Into(answer));                      // error: dangling-argument
+    CO_YIELD(Ask("Sure?").Discard());                                  // error: dangling-argument
+    CO_YIELD(WithTimeout(Ask("Hurry.").Discard(), 2).Into(late));      // error: dangling-argument
+    CO_END
+}
+
+Enumerator<int> LostAtACatch() {
+    CO_BEGIN(int)
+    int attempts;
+    attempts = 3;
+    CO_TRY {
+        Use(1);
+    } CO_CATCH(...) {
+        Use(attempts);  // error: lost-local
+    } CO_END_TRY
+    CO_END
+}
+
+struct Ticks { static unsigned Now(); };
+struct Digit : Resumable<int> {
+    explicit Digit(int its_base = 10) noexcept : base(its_base) {}
+    void Step(char c) {
+        CO_BEGIN_STEP(c)
+        int first;
+        first = c;
+        CO_YIELD();
+        CO_RETURN(first * base);  // error: lost-local
+        CO_END
+    }
+    int base;
+};
+
+struct Lamp : Resumable<>, Timed<Ticks> {
+    const char* Step(char c) {
+        CO_BEGIN_STEP(c)
+        int before_delay, before_call, before_wait;
+        before_delay = c;
+        CO_DELAY(10);
+        Use(before_delay);  // error: lost-local
+        before_call = c;
+        CO_CALL(digit, before_call);
+        Use(before_call);  // error: lost-local
+        before_wait = c;
+        CO_WAIT_UNTIL(before_wait > 1);  // error: lost-local
+        CO_YIELD(std::string("on").c_str());  // error: dangling-yield
+        break;  // error: stray-jump
+        CO_END
+    }
+    Digit digit;
+};
