@@ -5,30 +5,40 @@
 
 #if !MOVENEXT_FREESTANDING
 
+#ifdef MOVENEXT_DETAIL_ASAN
+#include <sanitizer/asan_interface.h>
+#endif
+
 namespace movenext {
 namespace detail {
 namespace {
 
+// AddressSanitizer may keep a function's locals away from the stack, and can say where the function's frame is.
+uintptr_t StackAddress(const void* variable) {
+#ifdef MOVENEXT_DETAIL_ASAN
+    void* const frame =
+        __asan_addr_is_in_fake_stack(__asan_get_current_fake_stack(), const_cast<void*>(variable), nullptr, nullptr);
+    if (frame != nullptr) variable = frame;
+#endif
+    return reinterpret_cast<uintptr_t>(variable);
+}
+
 // 0 if no routine is running on this thread.
 uintptr_t SchedulersFrame() {
-#ifdef MOVENEXT_DETAIL_ASAN  // it scatters the frames, and reports such a variable itself
-    return 0;
-#else
     const auto* core = static_cast<Core*>(ThisThread().running_core);
-    return core != nullptr ? reinterpret_cast<uintptr_t>(core->runner.InnermostCall()) : 0;
-#endif
+    return core != nullptr ? StackAddress(core->runner.InnermostCall()) : 0;
 }
 
 }  // namespace
 
-bool IsBelowScheduler(const void* variable) { return reinterpret_cast<uintptr_t>(variable) < SchedulersFrame(); }
+bool IsBelowScheduler(const void* variable) { return StackAddress(variable) < SchedulersFrame(); }
 
 MOVENEXT_DETAIL_NOINLINE bool IsInRunningBody(const void* variable) {
     constexpr uintptr_t kLargestFrames = 1U << 20U;  // further than this, the body has switched to a fiber
     const char here = 0;
-    const auto bottom = reinterpret_cast<uintptr_t>(&here);
+    const auto bottom = StackAddress(&here);
     const uintptr_t frames = SchedulersFrame() - bottom;
-    return frames <= kLargestFrames && reinterpret_cast<uintptr_t>(variable) - bottom < frames;
+    return frames <= kLargestFrames && StackAddress(variable) - bottom < frames;
 }
 
 }  // namespace detail

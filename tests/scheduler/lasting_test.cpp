@@ -4,7 +4,7 @@
 using namespace movenext;
 using namespace testing;
 
-#if MOVENEXT_DETAIL_EXCEPTIONS && !defined(MOVENEXT_DETAIL_ASAN)
+#if MOVENEXT_DETAIL_EXCEPTIONS
 
 namespace {
 
