@@ -29,10 +29,11 @@ struct Marked {
             CO_TRY {
                 CO_SWITCH(1) {
                 CO_DEFAULT:
-                    CO_FOREACH(unused, {0}) CO_USING(int, other, 0) {
-                        CO_YIELD(this);
-                        CO_YIELD_FROM(std::vector<const Marked*>());
-                    } CO_END_USING
+                    CO_FOREACH(unused, {0})
+                        CO_USING(int, other, 0) {
+                            CO_YIELD(this);
+                            CO_YIELD_FROM(std::vector<const Marked*>());
+                        } CO_END_USING
                 }
             } CO_FINALLY {
             } CO_END_TRY

@@ -2,7 +2,6 @@
 #include <array>
 #include <list>
 
-
 #include "common/helpers.hpp"
 
 using namespace movenext;

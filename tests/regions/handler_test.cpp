@@ -26,7 +26,9 @@ Enumerator<int> Crosses(Crossing crossing) {
     } CO_FINALLY {
     } CO_END_TRY
 outside:
-    CO_USING(Resource, later, "later") { CO_YIELD(2); } CO_END_USING
+    CO_USING(Resource, later, "later") {
+        CO_YIELD(2);
+    } CO_END_USING
     CO_END
 }
 
@@ -81,7 +83,7 @@ TEST_CASE("a jump and an exception both outlast a try that their finally block h
             } CO_FINALLY {
                 CO_TRY {
                     ThrowIf(true, "inner");
-                } CO_CATCH(const std::exception& error) {
+                } CO_CATCH(const std::exception & error) {
                     Say(error.what());
                 } CO_END_TRY
             } CO_END_TRY

@@ -159,7 +159,8 @@ void CheckNatural(const Program& program, const Coroutine& coroutine, std::vecto
     }
     for (const Survey::Entry& entry : survey.wrong) {
         add({entry.offset, "wrong-list",
-             Cat("'", entry.name, entry.text.empty() ? "' is not a local: leave it out" : "' is a reference: take it by value, or list ",
+             Cat("'", entry.name,
+                 entry.text.empty() ? "' is not a local: leave it out" : "' is a reference: take it by value, or list ",
                  entry.text)});
     }
     for (const Survey::Plain& plain : survey.plain) {

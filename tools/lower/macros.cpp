@@ -17,8 +17,8 @@ Keyword KeywordNamed(const std::string& name) {
         {"MOVENEXT_USING_IN", Keyword::UsingIn}, {"MOVENEXT_END_USING", Keyword::EndUsing},
         {"MOVENEXT_FOREACH", Keyword::Foreach},  {"MOVENEXT_FOREACH_IN", Keyword::ForeachIn},
         {"MOVENEXT_SWITCH", Keyword::Switch},    {"MOVENEXT_CASE", Keyword::Case},
-        {"MOVENEXT_DEFAULT", Keyword::Default}, {"MOVENEXT_BEGIN_STEP", Keyword::BeginStep},
-        {"MOVENEXT_CALL", Keyword::Call}, {"MOVENEXT_RETURN", Keyword::Return}};
+        {"MOVENEXT_DEFAULT", Keyword::Default},  {"MOVENEXT_BEGIN_STEP", Keyword::BeginStep},
+        {"MOVENEXT_CALL", Keyword::Call},        {"MOVENEXT_RETURN", Keyword::Return}};
     if (name == kYieldWithText) return Keyword::Yield;
     const auto found = keywords.find(name);
     return found != keywords.end() ? found->second : Keyword::None;

@@ -199,9 +199,8 @@ private:
         const bool is_declared = kind == Keyword::None || kind == Keyword::Ref;
         const CXType canonical = clang_getCanonicalType(clang_getCursorType(listed.variable));
         const bool is_array = kind == Keyword::None && listed.variable.kind != CXCursor_ParmDecl && IsArray(canonical);
-        const bool is_direct =
-            kind != Keyword::Ref && kind != Keyword::Local && !is_array && !IsReference(canonical) &&
-            need_a_variable_.count(listed.name) == 0;
+        const bool is_direct = kind != Keyword::Ref && kind != Keyword::Local && !is_array && !IsReference(canonical) &&
+                               need_a_variable_.count(listed.name) == 0;
         const std::string type = is_declared ? DeclaredType(listed) : WrittenType(listed.name, listed.use.arguments[0]);
 
         Field field = {type, is_direct ? listed.name : draft_.Fresh(listed.name), "{}", ""};

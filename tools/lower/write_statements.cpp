@@ -403,8 +403,9 @@ private:
             slot = walk;
         }
         const size_t end = EndOf(code_, PartOf(node));
-        const std::string resume = Cat(draft_.state, " > 0 ? ", Call("Resume("), slot, ", ", InFurtherRegion(node), ", ", draft_.disposing,
-                                       code_.has_exceptions ? ", &" + draft_.thrown : "", ") : ");
+        const std::string resume =
+            Cat(draft_.state, " > 0 ? ", Call("Resume("), slot, ", ", InFurtherRegion(node), ", ", draft_.disposing,
+                code_.has_exceptions ? ", &" + draft_.thrown : "", ") : ");
         const std::string attempt = Cat("while (", region.ways.empty() ? "" : resume, slot, ".Get().MoveNext()) {\n",
                                         Variable(node, slot + ".Get().Current()"), Dispatch(region),
                                         Inside(PartOf(node), {use.range.end, end}, code_.TextOf(use.Name())), "}\n");

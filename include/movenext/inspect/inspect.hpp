@@ -2,9 +2,9 @@
 #ifndef MOVENEXT_INSPECT_INSPECT_HPP
 #define MOVENEXT_INSPECT_INSPECT_HPP
 
-#include <movenext/regions/unwinding.hpp>
 #include <movenext/inspect/recorder.hpp>
 #include <movenext/machine/value.hpp>
+#include <movenext/regions/unwinding.hpp>
 
 namespace movenext {
 

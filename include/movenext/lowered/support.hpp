@@ -96,7 +96,8 @@ template <class T>
 bool Resume(Slot<T>& slot, bool in_region, bool disposing, Thrown* thrown = nullptr) {
     MOVENEXT_DETAIL_TRY {
         const bool goes_on = !disposing && (thrown == nullptr || !thrown->Pending());
-        if (goes_on && slot.Get().ElementMayBeGone() && !slot.Get().FollowChange(in_region)) Refuse(Cause::CollectionChanged);
+        if (goes_on && slot.Get().ElementMayBeGone() && !slot.Get().FollowChange(in_region))
+            Refuse(Cause::CollectionChanged);
     } MOVENEXT_DETAIL_CATCH_ALL {
         thrown->Catch();
     }

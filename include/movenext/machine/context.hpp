@@ -75,6 +75,8 @@ struct ResumeContext : Level {
     // thrown in place of this. After the second, the try that the goto left is still open, and so still cleans up.
     MOVENEXT_DETAIL_INLINE BodyResult FailInPart() { return Fail(Cause::GotoOutOfTry); }
 
+    MOVENEXT_DETAIL_INLINE void EnterRegion() { entering = true; }
+
     // After a region. This changes nothing, but clang joins all the ways out of a block, and could not tell.
     MOVENEXT_DETAIL_INLINE void GoOn() {
         exit = Exit::ForGood;
@@ -106,25 +108,25 @@ struct ResumeContext : Level {
     // A body without regions has no kLeave, so there `default` serves as label 0, which saves the switch a case.
     MOVENEXT_DETAIL_INLINE bool StartsAtDefault() const { return !has_regions && !MOVENEXT_DETAIL_DROPS_LABELS; }
 
-    int label;  // what the next switch looks for; 0 is the top of its block
-    int32_t part = 0;  // the kPart of the last label or CO_TRY that the body has passed
+    int label;                               // what the next switch looks for; 0 is the top of its block
+    int32_t part = 0;                        // the kPart of the last label or CO_TRY that the body has passed
     PendingException::Unowned failure = {};  // what a region's clean-up threw
     Cause refusal = Cause();
     bool has_regions = false;
 
     // The rest is set only for a body with regions.
 
-    bool entering;            // a region from above, as opposed to being on the way in to `target`
+    bool entering;  // a region from above, as opposed to being on the way in to `target`
     Exit exit;
-    Jump jump;                // it rests at Break, since the user's `break` cannot set it
-    int target;               // a yield, a CO_TRY or kLeave
-    int clause;               // counts down to the CO_CATCH that is offered the exception
-    uint16_t jumps;           // what is to follow each CO_TRY whose handlers are running: see unwinding.hpp
-    int16_t* open_try;        // the machine's note of the innermost CO_TRY that is open
-    void** loop_rooms;        // the machine's own room for its outermost loops
-    void* child;              // the node that a CO_YIELD_FROM delegates to
+    Jump jump;          // it rests at Break, since the user's `break` cannot set it
+    int target;         // a yield, a CO_TRY or kLeave
+    int clause;         // counts down to the CO_CATCH that is offered the exception
+    uint16_t jumps;     // what is to follow each CO_TRY whose handlers are running: see unwinding.hpp
+    int16_t* open_try;  // the machine's note of the innermost CO_TRY that is open
+    void** loop_rooms;  // the machine's own room for its outermost loops
+    void* child;        // the node that a CO_YIELD_FROM delegates to
     ChangedLoop changed;
-    Unwinding* unwinding;     // null in an ordinary step
+    Unwinding* unwinding;  // null in an ordinary step
 };
 
 }  // namespace detail

@@ -20,7 +20,8 @@ using SpanOnly = decltype(declval<T&>().subspan(0, 0));
 template <class T>
 using ContainerOnly = typename T::allocator_type;
 
-// Stale bytes in a class's padding could pass for a pointer. clang can say that there is no padding, and g++ can clear it.
+// Stale bytes in a class's padding could pass for a pointer. clang can say that there is no padding, and g++ can clear
+// it.
 #if defined(__clang__) && __clang_major__ >= 6
 #define MOVENEXT_DETAIL_HAS_CLEAN_WORDS(T) __has_unique_object_representations(T)
 #define MOVENEXT_DETAIL_CLEAR_PADDING(address)
@@ -50,13 +51,13 @@ struct IsMadeOfAddresses<T, true>
                         : Has<ViewOnly, T>::value || Has<SpanOnly, T>::value || IsPlainClosure<T>::value)> {};
 
 template <class Pointee, class Target>
-using MayLieIn = BoolConstant<!is_scalar<Target>::value || is_same<Pointee, Target>::value ||
-                              is_same<Pointee, void>::value || is_same<Pointee, char>::value ||
-                              is_same<Pointee, unsigned char>::value>;
+using MayLieIn =
+    BoolConstant<!is_scalar<Target>::value || is_same<Pointee, Target>::value || is_same<Pointee, void>::value ||
+                 is_same<Pointee, char>::value || is_same<Pointee, unsigned char>::value>;
 
 // How many words of a Holder may point at one of the Others.
 template <class Holder, class... Others>
-struct AddressWords : integral_constant<size_t, IsMadeOfAddresses<Holder>::value ? sizeof(Holder) / sizeof(void*) : 0> {};
+struct AddressWords : integral_constant<size_t, IsMadeOfAddresses<Holder>::value ? WordsIn(sizeof(Holder)) : 0> {};
 template <class Pointee, class... Others>
 struct AddressWords<Pointee*, Others...>
     : integral_constant<size_t, All<!MayLieIn<Bare<Pointee>, Others>::value...>::value ? 0 : 1> {};
@@ -101,7 +102,8 @@ inline bool EndsARange(const NameExtent* names, size_t count, uintptr_t word) {
         for (size_t i = 0; i < name->address_words; ++i) {
             const uintptr_t other = name->word_at(name->address, i);
             bool listed = false;
-            for (size_t n = 0; n < count; ++n) listed |= other - reinterpret_cast<uintptr_t>(names[n].address) < names[n].size;
+            for (size_t n = 0; n < count; ++n)
+                listed |= other - reinterpret_cast<uintptr_t>(names[n].address) < names[n].size;
             if (!listed && other < word && word - other <= (uintptr_t{1} << (sizeof word > 2 ? 20 : 10))) return true;
         }
     }
@@ -156,9 +158,9 @@ using MayPointAtAnother =
 // A const name is copied, and any other is moved, which leaves a container's elements where they are.
 template <class... Names, Require<MayPointAtAnother<Names...>::value> = 0>
 MOVENEXT_DETAIL_INLINE void CheckNames(Rank<1> /*rank*/, Names&&... names) {
-    const NameExtent extents[] = {
-        {RawAddressOf(names), sizeof names, AddressWords<Bare<Names>, Bare<Names>...>::value, WordsOf<Bare<Names>>::Reader(),
-         ElementsOfName<Bare<Names>, is_same<const Bare<Names>&, Names>::value>::Test()}...};
+    const NameExtent extents[] = {{RawAddressOf(names), sizeof names, AddressWords<Bare<Names>, Bare<Names>...>::value,
+                                   WordsOf<Bare<Names>>::Reader(),
+                                   ElementsOfName<Bare<Names>, is_same<const Bare<Names>&, Names>::value>::Test()}...};
     RefuseInnerPointers(extents, sizeof...(Names));
 }
 template <class... Names>
@@ -171,8 +173,8 @@ void CheckBeforeCopy(Fields& fields, TypeList<void, Types...>* /*types*/) {
     FieldEntry entries[sizeof...(Types)];
     fields.movenext_list(entries);
     const FieldEntry* entry = entries;
-    const NameExtent extents[] = {
-        {entry++->address, 0, AddressWords<Types, Types...>::value, WordsOf<Types>::Reader(), ElementsOfName<Types, true>::Test()}...};
+    const NameExtent extents[] = {{entry++->address, 0, AddressWords<Types, Types...>::value, WordsOf<Types>::Reader(),
+                                   ElementsOfName<Types, true>::Test()}...};
     RefuseInnerPointers(extents, sizeof...(Types));
 }
 template <class Fields>

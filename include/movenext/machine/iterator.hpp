@@ -29,7 +29,8 @@ public:
     MOVENEXT_DETAIL_INLINE explicit Iterator(Cursor cursor)
         : cursor_(static_cast<Cursor&&>(cursor)), place_(cursor_.GetHead().place) {
         // A step that an earlier iterator has left pending leads to this one's first element too.
-        place_ = static_cast<Place>((place_ & ~unsigned{kPlaceFlags}) + ((place_ & kStepPending) != 0 ? 0U : unsigned{kPlaceStep}));
+        place_ = static_cast<Place>((place_ & ~unsigned{kPlaceFlags}) +
+                                    ((place_ & kStepPending) != 0 ? 0U : unsigned{kPlaceStep}));
         cursor_.GetHead().place = static_cast<Place>(place_ | kStepPending);
     }
 

@@ -84,19 +84,28 @@ struct MOVENEXT_DETAIL_DEBUGGABLE MachineNode final : Engine<Node<typename ThePr
     // Only the chosen overload is compiled.
     using Driver = typename MachineNode::Driver;
     static constexpr Descriptor<T> Describe(PlainDriver* /*driver*/, true_type /*ends_trivially*/, FindExtension find) {
-        return {PlainDriver::Step<Node<T>, P>, UnwindTrivially<T>,
-                DestroyTrivially<T, typename Storage::template For<MachineNode>>, P::Fields::movenext_origin, find,
-                PlainDriver::Step<Node<T>, P>, false};
+        return {PlainDriver::Step<Node<T>, P>,
+                UnwindTrivially<T>,
+                DestroyTrivially<T, typename Storage::template For<MachineNode>>,
+                P::Fields::movenext_origin,
+                find,
+                PlainDriver::Step<Node<T>, P>,
+                false};
     }
-    static constexpr Descriptor<T> Describe(PlainDriver* /*driver*/, false_type /*ends_trivially*/, FindExtension find) {
+    static constexpr Descriptor<T> Describe(PlainDriver* /*driver*/, false_type /*ends_trivially*/,
+                                            FindExtension find) {
         return {PlainDriver::Step<Node<T>, P>, Unwind, Destroy, P::Fields::movenext_origin, find,
                 PlainDriver::Step<Node<T>, P>, false};
     }
     static constexpr Descriptor<T> Describe(void* /*driver*/, false_type /*ends_trivially*/, FindExtension find) {
-        return {Driver::template ResumeOfNode<T>(Driver::template StepOf<Node<T>, P>()), UnwindRegions<T, Driver>,
+        return {Driver::template ResumeOfNode<T>(Driver::template StepOf<Node<T>, P>()),
+                UnwindRegions<T, Driver>,
                 DestroyRegions<T, Driver, Frame<Node<T>, T, P::kMarks, P::kSlots>,
                                typename Storage::template For<MachineNode>>,
-                P::Fields::movenext_origin, find, Driver::template StepOf<Node<T>, P>(), (P::kMarks & kDelegates) != 0};
+                P::Fields::movenext_origin,
+                find,
+                Driver::template StepOf<Node<T>, P>(),
+                (P::kMarks & kDelegates) != 0};
     }
     static constexpr FindExtension Finder(true_type /*has_extensions*/) { return Find; }
     static constexpr FindExtension Finder(false_type /*has_extensions*/) { return nullptr; }

@@ -32,9 +32,9 @@ struct Descriptor {
     bool (*unwind)(Node<T>* node, ResumeReason& reason);  // true if it caught the exception and yielded
     void (*destroy)(Node<T>* node);                       // disposes it first
     Origin (*origin)();
-    FindExtension find;                     // null when there are none
+    FindExtension find;               // null when there are none
     StepFunction<T> resume_as_child;  // of a CO_YIELD_FROM: see sequences/delegation.hpp
-    bool delegates;                         // the node is a Delegator
+    bool delegates;                   // the node is a Delegator
 };
 
 template <class T>

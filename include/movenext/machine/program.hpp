@@ -28,7 +28,7 @@ struct Program {
     using Fields = TheFields;
     using Features = TheFeatures;
     using Observer = decltype(ObserverFor(declval<Features*>()));
-    using TheClosure = Closure<Body, sizeof(Body) / sizeof(void*) == Marks + 1 ? Marks + 1 : 0>;
+    using TheClosure = Closure<Body, WordsIn(sizeof(Body)) == Marks + 1 ? Marks + 1 : 0>;
     static constexpr size_t kMarks = Marks;
     static constexpr size_t kSlots = CountSlots<If<(Marks & kHasSwitches) != 0, FieldTypes<Fields>, void>>::value;
     static constexpr bool kAllocates = (Marks & (kHasLoops | kHasUsing | kDelegates)) != 0;

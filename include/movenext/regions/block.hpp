@@ -53,7 +53,9 @@ protected:
     MOVENEXT_DETAIL_INLINE RegionLevel(ResumeContext& context, const Level& outer, int outer_number, int number)
         : context_(context), outer_(outer), outer_number_(outer_number), number_(number) {}
 
-    MOVENEXT_DETAIL_INLINE void NoteEntered() const { *outer_.inner_region = *inner_region = static_cast<int16_t>(number_); }
+    MOVENEXT_DETAIL_INLINE void NoteEntered() const {
+        *outer_.inner_region = *inner_region = static_cast<int16_t>(number_);
+    }
 
     // False if the region stays open: at a yield, and while a CO_TRY inside it has handlers to run.
     MOVENEXT_DETAIL_INLINE bool NoteLeft() const {
@@ -109,7 +111,7 @@ MOVENEXT_DETAIL_INLINE MaybeEvaluated<Element[N]> Evaluated(Element (&&list)[N])
 #define MOVENEXT_DETAIL_REGION_LABEL(number, use_mark, afterwards) \
     MOVENEXT_DETAIL_BEFORE_REGION(number) \
     MOVENEXT_DETAIL_CHECK_PART \
-    else if (use_mark, movenext_context.entering = true, false) { afterwards } \
+    else if (use_mark, movenext_context.EnterRegion(), false) { afterwards } \
     else case MOVENEXT_DETAIL_LABEL(number):
 
 #define MOVENEXT_DETAIL_AFTER_REGION movenext_context.GoOn(); MOVENEXT_DETAIL_CHECK_PART

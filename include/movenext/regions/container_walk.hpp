@@ -10,9 +10,10 @@ namespace detail {
 // Any other standard container that the loop borrows. It may free an element at any change, so the walk notes the size
 // and where the first and last elements are, and refuses to go on when one of them differs.
 template <class Source>
-using StandardContainer = decltype(declval<typename Bare<Source>::allocator_type&>(), declval<Source&>().max_size(),
-                           declval<Source&>().empty(), void(Require<is_lvalue_reference<Source>::value>()),
-                           void(Require<is_lvalue_reference<decltype(*declval<IteratorOf<Source>&>())>::value>()));
+using StandardContainer =
+    decltype(declval<typename Bare<Source>::allocator_type&>(), declval<Source&>().max_size(),
+             declval<Source&>().empty(), void(Require<is_lvalue_reference<Source>::value>()),
+             void(Require<is_lvalue_reference<decltype(*declval<IteratorOf<Source>&>())>::value>()));
 
 template <class Source>
 class ContainerWalk : public Latest<decltype(*declval<IteratorOf<Source>&>())> {

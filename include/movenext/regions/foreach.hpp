@@ -115,7 +115,7 @@ constexpr bool IsStringLiteral(const char (&spelling)[N]) {
 
 // A macro in front of a block cannot open a brace, so these stand for `{ declaration; ...` and `...; goto label; }`.
 #define MOVENEXT_DETAIL_DECLARING(...) for (__VA_ARGS__;;)
-#define MOVENEXT_DETAIL_THEN_GOTO(label) for (;;) if (movenext_context.entering = true, true) goto label; else
+#define MOVENEXT_DETAIL_THEN_GOTO(label) for (;;) if (true) { movenext_context.entering = true; goto label; } else
 
 #define MOVENEXT_DETAIL_FOREACH(counter, kind, mark, storage, name, literal, ...) \
     MOVENEXT_DETAIL_LOOP((counter - movenext_base), BOOST_PP_CAT(movenext_next_, counter), \

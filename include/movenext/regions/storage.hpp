@@ -62,15 +62,17 @@ struct InScope {
     template <class AnyMark>
     MOVENEXT_DETAIL_INLINE static Slot<T>& Open(ResumeContext& context, const Level& outer, Level& own,
                                                 AnyMark& /*in_place_of_a_slot*/) {
-        void* const room = Room >= 0 ? context.loop_rooms + Room * ptrdiff_t{kLoopRoomWords} : nullptr;
+        void* const room =
+            Room >= 0 ? static_cast<void*>(context.loop_rooms + Room * ptrdiff_t{kLoopRoomWords}) : nullptr;
         if (context.entering) *outer.next_scope = ScopeNode<T>::template Make<TheFeatures, (Room >= 0)>(room);
-        auto* const scope = Room >= 0 ? static_cast<ScopeNode<T>*>(room) : static_cast<ScopeNode<T>*>(*outer.next_scope);
+        auto* const scope =
+            Room >= 0 ? static_cast<ScopeNode<T>*>(room) : static_cast<ScopeNode<T>*>(*outer.next_scope);
         own.inner_region = &scope->slot.inner_region;
         own.next_scope = &scope->inner;
         return scope->slot;
     }
     MOVENEXT_DETAIL_INLINE static void Release(const Level& outer, Slot<T>& /*slot*/) {
-        HeapScope* const scope = Exchange<HeapScope*>(*outer.next_scope, nullptr);
+        auto* const scope = Exchange<HeapScope*>(*outer.next_scope, nullptr);
         if (Room < 0) ScopeNode<T>::Destroy(scope);
     }
 };

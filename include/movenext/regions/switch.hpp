@@ -90,8 +90,8 @@ public:
     MOVENEXT_DETAIL_INLINE_CLEAN_UP ~SwitchGuard() { NoteLeft(); }
 };
 
-MOVENEXT_DETAIL_INLINE SwitchGuard GuardSwitch(ResumeContext& context, const Level& outer, int outer_number,
-                                               int number, int index) {
+MOVENEXT_DETAIL_INLINE SwitchGuard GuardSwitch(ResumeContext& context, const Level& outer, int outer_number, int number,
+                                               int index) {
     return {context, outer, outer_number, number, index};
 }
 

@@ -35,6 +35,12 @@ MOVENEXT_DETAIL_INLINE void ArriveAtTry(ResumeContext& context, int depth) {
     context.clause = context.unwinding->clause;
 }
 
+// At a CO_CATCH: whether it is this clause's turn to be offered the exception.
+MOVENEXT_DETAIL_INLINE bool IsOffered(ResumeContext& context) {
+    if (context.clause == 0) return false;
+    return --context.clause == 0;
+}
+
 // A `break` or a `continue` waits until the finally block has run. False for one out of that block.
 template <class Scope>
 MOVENEXT_DETAIL_INLINE bool EndPart(ResumeContext& context) {
@@ -114,7 +120,7 @@ struct CatchClause {
 #if MOVENEXT_DETAIL_EXCEPTIONS
 #define MOVENEXT_CATCH(...) \
         MOVENEXT_DETAIL_NEXT_PART \
-        if (movenext_context.clause != 0 && --movenext_context.clause == 0) try { \
+        if (::movenext::detail::IsOffered(movenext_context)) try { \
             movenext_context.unwinding->Offer(); \
         } catch (__VA_ARGS__) { \
             MOVENEXT_DETAIL_WARNINGS_OFF \

@@ -16,8 +16,7 @@ MOVENEXT_DETAIL_INLINE constexpr unsigned JumpAt(int depth, Jump jump) {
 }
 
 // What a call of a body has left to be thrown. A body refuses by returning, so that it need call no function.
-MOVENEXT_DETAIL_COLD inline PendingException::Bytes FailureOf(PendingException::Bytes thrown,
-                                                              Cause refusal) noexcept {
+MOVENEXT_DETAIL_COLD inline PendingException::Bytes FailureOf(PendingException::Bytes thrown, Cause refusal) noexcept {
     PendingException failure(thrown);
     MOVENEXT_DETAIL_TRY {
         if (!failure.Pending() && refusal != Cause()) Refuse(refusal);
@@ -56,14 +55,16 @@ struct Unwinding {
         MOVENEXT_DETAIL_UNREACHABLE();
     }
 
-    bool HasException() const { return reason.failure.Pending() || (count != 0 && held[count - 1].exception.Pending()); }
+    bool HasException() const {
+        return reason.failure.Pending() || (count != 0 && held[count - 1].exception.Pending());
+    }
 
     ResumeReason& reason;  // its `failure` is the exception on its way to the next try
     int from;              // the state in which this began
     int next;              // the label of the next call, or 0
     int clause = 0;        // which CO_CATCH is to be offered the exception, from 1
     bool unmatched = false;
-    uint16_t jumps;        // kept from one call to the next
+    uint16_t jumps;  // kept from one call to the next
     int count = 0;
     struct {
         int number;
@@ -107,7 +108,8 @@ MOVENEXT_DETAIL_NOINLINE bool AfterLeaving(Head<T>* machine, Unwinding* unwindin
         unwinding->jumps = static_cast<uint16_t>((unwinding->jumps & kStopped) | leaving.jumps);
         return false;
     }
-    if (leaving.open_try == 0 && !PendingException::Unowned{thrown}.Pending() && leaving.refusal == Cause()) return false;
+    if (leaving.open_try == 0 && !PendingException::Unowned{thrown}.Pending() && leaving.refusal == Cause())
+        return false;
     ResumeReason reason(kResume, FailureOf(thrown, leaving.refusal));
     const bool yielded = UnwindBody(machine, step, reason, leaving.open_try, leaving.jumps);
     reason.failure.RethrowIfPending();
@@ -116,7 +118,8 @@ MOVENEXT_DETAIL_NOINLINE bool AfterLeaving(Head<T>* machine, Unwinding* unwindin
 
 // Resumes a body again, now past the check of its loops, or throws CollectionChanged at its yield.
 template <class T>
-MOVENEXT_DETAIL_NOINLINE bool ResumeAfterChange(Head<T>* machine, StepFunction<T> step, void* walk, bool (*follow)(void*)) {
+MOVENEXT_DETAIL_NOINLINE bool ResumeAfterChange(Head<T>* machine, StepFunction<T> step, void* walk,
+                                                bool (*follow)(void*)) {
     const bool goes_on = follow(walk);
     ResumeReason reason(kResume, FailureOf({}, goes_on ? Cause() : Cause::CollectionChanged));
     const bool yielded = UnwindBody(machine, step, reason, goes_on ? machine->state : int16_t{kLeave});

@@ -30,9 +30,7 @@ public:
     MOVENEXT_DETAIL_INLINE bool Advance() { return (at_ += kStride) != last_; }
     MOVENEXT_DETAIL_INLINE Element Read() { return Read(ByReference()); }
 
-    MOVENEXT_DETAIL_INLINE bool EndMoved() {
-        return LastOf(kept.Get(), ByReference()) != last_;
-    }
+    MOVENEXT_DETAIL_INLINE bool EndMoved() { return LastOf(kept.Get(), ByReference()) != last_; }
     MOVENEXT_DETAIL_INLINE bool Changed() {
         return EndMoved() || MOVENEXT_DETAIL_UNLIKELY(FirstOf(kept.Get(), ByReference()) != first_);
     }

@@ -39,7 +39,9 @@ struct EnumeratorWalk : Latest<ElementOf<Source>>, Unwatched {
     template <class From>
     EnumeratorWalk(FromParts /*tag*/, From&& from) : kept(static_cast<From&&>(from), Rank<0>()) {}
 
-    MOVENEXT_DETAIL_INLINE bool Advance() { return detail::StepInBody(detail::Pointee(kept.Get(), Rank<1>()), Rank<1>()); }
+    MOVENEXT_DETAIL_INLINE bool Advance() {
+        return detail::StepInBody(detail::Pointee(kept.Get(), Rank<1>()), Rank<1>());
+    }
     MOVENEXT_DETAIL_INLINE ElementOf<Source> Read() { return detail::Pointee(kept.Get(), Rank<1>()).Current(); }
     void Dispose() { DisposeIfAble(detail::Pointee(kept.Get(), Rank<1>()), Rank<1>()); }
 

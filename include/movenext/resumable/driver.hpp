@@ -141,7 +141,8 @@ struct StepDriver {
         constexpr bool kHasSwitch = sizeof body > sizeof outer;
         const StepState state = head.state;
         const StepState label = kHasSwitch && state <= StepState::Last ? head.outer_label : state;
-        StepContext context = {StepState::Finished, static_cast<int>(state), static_cast<int>(label), kHasSwitch, false, 0};
+        StepContext context = {
+            StepState::Finished, static_cast<int>(state), static_cast<int>(label), kHasSwitch, false, 0};
         MOVENEXT_DETAIL_KEEP_LABEL(context);
         StepMachine<Result, Yielded> machine = {head, {}, 0};
         {

@@ -84,9 +84,8 @@ struct Noted<SlotSite<Fields, Number, SlotName>> {
     MOVENEXT_DETAIL_PER_MODULE static const Note<SiteFacts> kNote;
 };
 template <class Fields, int Number, uint32_t SlotName>
-const Note<SiteFacts> Noted<SlotSite<Fields, Number, SlotName>>::kNote MOVENEXT_DETAIL_EARLY(FirstSiteOf<Fields>(),
-                                                                                             {Number, nullptr, SlotName,
-                                                                                              0, 0, 0, nullptr, nullptr});
+const Note<SiteFacts> Noted<SlotSite<Fields, Number, SlotName>>::kNote MOVENEXT_DETAIL_EARLY(
+    FirstSiteOf<Fields>(), {Number, nullptr, SlotName, 0, 0, 0, nullptr, nullptr});
 
 }  // namespace detail
 }  // namespace movenext

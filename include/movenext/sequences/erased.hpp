@@ -29,7 +29,8 @@ using Enumerates = Require<is_convertible<Element, T>::value || is_convertible<U
 template <class T>
 MOVENEXT_DETAIL_INLINE bool StepFromReader(Node<T>& node) {
 #if MOVENEXT_DETAIL_FOR_SPEED && !MOVENEXT_FREESTANDING
-    if (MOVENEXT_DETAIL_UNLIKELY(node.descriptor->delegates)) return DelegatingDriver::MoveNextOfNode<T>(&node, nullptr);
+    if (MOVENEXT_DETAIL_UNLIKELY(node.descriptor->delegates))
+        return DelegatingDriver::MoveNextOfNode<T>(&node, nullptr);
 #endif
     return node.descriptor->resume(&node, nullptr);
 }

@@ -47,7 +47,8 @@ template <class Source, class Count, class In = detail::Operand<Source>>
 detail::Sequence<typename In::Element, In> Take(Source&& source, Count count) {
     const int depth = detail::DepthAbove(detail::DepthOf(source));
     In in(static_cast<Source&&>(source));
-    MOVENEXT_BEGIN_WITH(detail::CountsDepth, typename In::Element, in, depth, count, MOVENEXT_SLOT(typename In::Walk, walk))
+    MOVENEXT_BEGIN_WITH(detail::CountsDepth, typename In::Element, in, depth, count,
+                        MOVENEXT_SLOT(typename In::Walk, walk))
     if (count <= 0) MOVENEXT_BREAK;
     MOVENEXT_FOREACH_IN(walk, element, in.Open()) {
         MOVENEXT_YIELD(In::Pass(element));
@@ -60,7 +61,8 @@ template <class Source, class Count, class In = detail::Operand<Source>>
 detail::Sequence<typename In::Element, In> Skip(Source&& source, Count count) {
     const int depth = detail::DepthAbove(detail::DepthOf(source));
     In in(static_cast<Source&&>(source));
-    MOVENEXT_BEGIN_WITH(detail::CountsDepth, typename In::Element, in, depth, count, MOVENEXT_SLOT(typename In::Walk, walk))
+    MOVENEXT_BEGIN_WITH(detail::CountsDepth, typename In::Element, in, depth, count,
+                        MOVENEXT_SLOT(typename In::Walk, walk))
     MOVENEXT_FOREACH_IN(walk, element, in.Open()) {
         if (count > 0) {
             --count;
@@ -87,7 +89,8 @@ template <class T, class Sequence, class First, class Second>
 Sequence ConcatAsRope(First&& first, Second&& second, true_type /*may_be_deep*/) {
     const Rope<Sequence>* const left = detail::RopeIn(first, static_cast<Sequence*>(nullptr));
     const Rope<Sequence>* const right = detail::RopeIn(second, static_cast<Sequence*>(nullptr));
-    const int depth = DepthAbove(DepthOf(first) + (left != nullptr ? -1 : 1), DepthOf(second) + (right != nullptr ? -1 : 1));
+    const int depth =
+        DepthAbove(DepthOf(first) + (left != nullptr ? -1 : 1), DepthOf(second) + (right != nullptr ? -1 : 1));
     const Rope<Sequence> rope(
         left != nullptr ? *left : Rope<Sequence>(detail::LeafOf<T, Sequence>(static_cast<First&&>(first))),
         right != nullptr ? *right : Rope<Sequence>(detail::LeafOf<T, Sequence>(static_cast<Second&&>(second))));

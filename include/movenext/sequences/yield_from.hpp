@@ -22,7 +22,8 @@ struct Child {
         using Element = decltype(declval<Walk&>().Current());
         using Passed = If<is_convertible<Element, T>::value, Element, Unreferenced<Element>&&>;
         MOVENEXT_DETAIL_BEGIN(TheFeatures, T, kept, literal, MOVENEXT_SLOT(Walk, walk))
-        MOVENEXT_DETAIL_FOREACH(MOVENEXT_DETAIL_COUNTER, InSlot, movenext_switches, walk, element, literal, kept.Get()) {
+        MOVENEXT_DETAIL_FOREACH(MOVENEXT_DETAIL_COUNTER, InSlot, movenext_switches, walk, element, literal,
+                                kept.Get()) {
             MOVENEXT_YIELD(static_cast<Passed>(element));
         }
         MOVENEXT_END

@@ -14,7 +14,7 @@ class BufferAllocator final : public Allocator {
 public:
     // The buffer must outlive every block. Bytes outside the first and last aligned address go unused.
     BufferAllocator(void* buffer, size_t bytes) noexcept {
-        const size_t skipped = (0 - reinterpret_cast<detail::uintptr_t>(buffer)) % kGrain;
+        const size_t skipped = (0 - reinterpret_cast<detail::uintptr_t>(buffer)) % alignof(detail::max_align_t);
         if (buffer == nullptr || bytes < skipped + kGrain) return;
         start_ = static_cast<char*>(buffer) + skipped;
         capacity_ = (bytes - skipped) / kGrain * kGrain;

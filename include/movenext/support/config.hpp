@@ -225,7 +225,7 @@ End the flags with: -fno-permissive -DMOVENEXT_NO_PERMISSIVE_CHECK
 
 // Before a `case` or a `default` that only unwinding takes, so that the path to a yield's label is the straight one.
 #if MOVENEXT_DETAIL_FOR_SPEED && defined(__clang__) && __clang_major__ >= 13
-#define MOVENEXT_DETAIL_RARE_LABEL                                                                     \
+#define MOVENEXT_DETAIL_RARE_LABEL                                                                    \
     _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wc++20-attribute-extensions\"") \
         [[unlikely]] _Pragma("GCC diagnostic pop")
 #elif MOVENEXT_DETAIL_FOR_SPEED && defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 9

@@ -89,6 +89,8 @@ MOVENEXT_DETAIL_INLINE void* RawAddressOf(T& object) {
     return const_cast<char*>(&reinterpret_cast<const volatile char&>(object));
 }
 
+constexpr size_t WordsIn(size_t bytes) { return bytes / sizeof(void*); }
+
 template <class T>
 MOVENEXT_DETAIL_INLINE T Exchange(T& place, T value) {
     T old = place;

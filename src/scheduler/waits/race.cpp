@@ -16,8 +16,13 @@ Origin WaitingBranchOrigin() { return {"a wait", nullptr}; }
 constexpr Extension kIsWaitingBranch = ExtensionNamed("WaitingBranch");
 const void* FindInWaitingBranch(Extension extension) { return extension == kIsWaitingBranch ? "" : nullptr; }
 
-const Descriptor<Yield> kWaitingBranch = {ResumeWaitingBranch, UnwindTrivially<Yield>, Delete<Node<Yield>>,
-                                          WaitingBranchOrigin, FindInWaitingBranch, ResumeWaitingBranch, false};
+const Descriptor<Yield> kWaitingBranch = {ResumeWaitingBranch,
+                                          UnwindTrivially<Yield>,
+                                          Delete<Node<Yield>>,
+                                          WaitingBranchOrigin,
+                                          FindInWaitingBranch,
+                                          ResumeWaitingBranch,
+                                          false};
 
 bool Unsuccessful(const Coroutine& coroutine) { return coroutine.Why() != Cause(); }
 

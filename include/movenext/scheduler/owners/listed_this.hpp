@@ -43,7 +43,7 @@ ListedThis ThisOf(Node<T>& node) {
 class Delegates {
 public:
     template <class T>
-    explicit Delegates(Node<T>& node) : operations_(&Of<T>::kOperations), chain_(ChainOf(node)) {}
+    explicit Delegates(Node<T>& node) : operations_(&Of<T>::kOperations), chain_(static_cast<void*>(ChainOf(node))) {}
 
     // The three below take a child, which is null past the outermost.
     void* Innermost() const { return chain_ != nullptr ? operations_->innermost(chain_) : nullptr; }
