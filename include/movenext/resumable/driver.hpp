@@ -65,6 +65,7 @@ struct StepContext {
     MOVENEXT_DETAIL_INLINE static BodyResult Fail(Cause cause) { Refuse(cause); }
     MOVENEXT_DETAIL_INLINE static BodyResult FailInPart() { return BodyResult(Outcome::Ended); }
     MOVENEXT_DETAIL_INLINE bool Leaves() const { return false; }
+    MOVENEXT_DETAIL_INLINE void EnterRegion() { entering = true; }
 
     // The machine has one byte for the label of the body's switch. A CO_SWITCH looks for the state itself.
     template <class Machine, class Scope>
