@@ -29,9 +29,10 @@ MOVENEXT_DETAIL_INLINE bool IsPartOf(Child& /*child*/, Argument& /*moved_out*/, 
 }
 #if MOVENEXT_DETAIL_GNU
 // A `static const` member often has no definition, so an optimised build must not need its address.
+// This one is not forced inline: inside a body, g++ would answer that nothing is constant (see lost_locals.hpp).
 template <class Child, class Argument,
           Require<is_scalar<Argument>::value && !is_same<volatile Argument, Argument>::value> = 0>
-MOVENEXT_DETAIL_INLINE bool IsPartOf(Child& child, const Argument& argument, true_type is_lvalue) {
+inline bool IsPartOf(Child& child, const Argument& argument, true_type is_lvalue) {
     return !__builtin_constant_p(argument) && detail::IsPartOf(child, const_cast<Argument&>(argument), is_lvalue);
 }
 #endif

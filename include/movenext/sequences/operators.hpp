@@ -11,6 +11,10 @@
 #include <vector>
 #endif
 
+#if MOVENEXT_DETAIL_GCC_BEFORE(9)
+#pragma GCC system_header  // it applies a macro's pragmas only from the last line of the macro's arguments
+#endif
+
 namespace movenext {
 
 inline Enumerable<int> Range(int start, int count) {
