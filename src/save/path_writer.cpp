@@ -77,10 +77,9 @@ Datum PathWriter::WriteMachine(void* node, const SaveFunctions& functions, bool 
                    {"state", saved.state}});
 }
 
-void PathWriter::WriteFields(SavedMachine& saved, int state, bool step_pending, const FieldEntry* entries) {
+void PathWriter::WriteFields(SavedMachine& saved, int state, const FieldEntry* entries) {
     At(*saved.routine, "state");
     if (state < 0) RequireFinished(state);
-    if (step_pending) Writer::Refuse("an iterator is in the middle of it");
     saved.state = Datum::Integer(state);
     if (state < 0) return;
     const Datum fields = List(saved.routine->functions->field_count);

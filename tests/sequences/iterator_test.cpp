@@ -37,3 +37,15 @@ TEST_CASE("copies that have not moved agree, and a new iterator goes on from the
     CHECK(*pass.begin() == 2);
     CHECK(std::count_if(pass.begin(), pass.end(), [](int n) { return n > 0; }) == 39998);
 }
+
+TEST_CASE("a loop goes on after a loop inside it has read from the same enumerator") {
+    Enumerator<int> pass = UpTo(7).GetEnumerator();
+    Log log;
+    for (const int first : pass) {
+        log(std::to_string(first));
+        for (const int later : pass) {
+            if (later % 3 == 0) break;
+        }
+    }
+    CHECK(log.Take() == "1 4 7");
+}

@@ -7,6 +7,20 @@
 namespace movenext {
 namespace detail {
 
+// Set in both objects by a copy, and carried over by a move.
+struct CopyFlag {
+    MOVENEXT_DETAIL_INLINE CopyFlag() = default;
+    MOVENEXT_DETAIL_INLINE CopyFlag(CopyFlag&&) noexcept = default;
+    CopyFlag(const CopyFlag& other) noexcept : ever(true) { other.ever = true; }
+    CopyFlag& operator=(CopyFlag&&) noexcept = default;
+    CopyFlag& operator=(const CopyFlag& other) noexcept {  // NOLINT(*-self-assignment): that is a copy too
+        ever = other.ever = true;
+        return *this;
+    }
+
+    mutable bool ever = false;
+};
+
 // `++` only notes that a step is pending, and the next look at the element takes it, so that taking n elements runs
 // n steps. The copies of an iterator share one machine, which counts their steps, so a copy that another has left
 // behind is refused. A Cursor has IsNull(), GetHead() and MoveNext().
@@ -27,12 +41,7 @@ public:
 
     Iterator() = default;
     MOVENEXT_DETAIL_INLINE explicit Iterator(Cursor cursor)
-        : cursor_(static_cast<Cursor&&>(cursor)), place_(cursor_.GetHead().place) {
-        // A step that an earlier iterator has left pending leads to this one's first element too.
-        place_ = static_cast<Place>((place_ & ~unsigned{kPlaceFlags}) +
-                                    ((place_ & kStepPending) != 0 ? 0U : unsigned{kPlaceStep}));
-        cursor_.GetHead().place = static_cast<Place>(place_ | kStepPending);
-    }
+        : cursor_(static_cast<Cursor&&>(cursor)), place_(cursor_.GetHead().place) {}
 
     MOVENEXT_DETAIL_INLINE reference operator*() const {
         if (MOVENEXT_DETAIL_UNLIKELY(!TakePendingStep())) Refuse(Cause::NoCurrent);
@@ -41,9 +50,10 @@ public:
     pointer operator->() const { return detail::AddressOf(**this); }
 
     MOVENEXT_DETAIL_INLINE Iterator& operator++() {
+        // A loop inside this iterator's loop may have read on with an iterator of its own.
+        if (!copied_.ever && stage_ == Stage::AtElement) place_ = cursor_.GetHead().place;
         TakePendingStep();
-        place_ = static_cast<Place>(place_ + kPlaceStep);
-        cursor_.GetHead().place = static_cast<Place>(place_ | kStepPending);
+        stage_ = Stage::StepPending;
         return *this;
     }
     Previous operator++(int) {
@@ -57,28 +67,31 @@ public:
 
 private:
     using Place = decltype(Head<T>::place);
+    enum class Stage : uintptr_t { StepPending, AtElement, AtEnd };  // a word, or clang packs it with the place
 
-    // False at the end.
+    // False at the end. Every step stores one value in the machine and in the iterator, so that an optimiser can drop
+    // the comparisons from a loop that has only one iterator.
     MOVENEXT_DETAIL_INLINE bool TakePendingStep() const {
         Head<T>& head = cursor_.GetHead();
-        if (head.place == static_cast<Place>(place_ | kStepPending)) {
-            const bool more = cursor_.MoveNext();
-            head.place = static_cast<Place>(more ? place_ : place_ | kAtEnd);
-            return more;
+        if (MOVENEXT_DETAIL_UNLIKELY(head.place != place_)) {
+            // A copy may have taken the very step that is pending.
+            if (stage_ != Stage::StepPending || head.place != static_cast<Place>(place_ + 1)) Refuse(Cause::IteratorLeftBehind);
+            place_ = head.place;
+            stage_ = head.state > 0 || head.state == kRunning ? Stage::AtElement : Stage::AtEnd;
+        } else if (stage_ == Stage::StepPending) {
+            stage_ = Stage::AtEnd;  // if the step throws
+            head.place = ++place_;
+            if (cursor_.MoveNext()) stage_ = Stage::AtElement;
         }
-        if (head.place == place_) return true;
-        if (head.place != (place_ | kAtEnd)) Refuse(Cause::IteratorLeftBehind);
-        return false;
+        return stage_ == Stage::AtElement;
     }
 
-    MOVENEXT_DETAIL_INLINE bool AtEnd() const {
-        if (cursor_.IsNull()) return true;
-        return cursor_.GetHead().place == place_ ? cursor_.GetHead().state < 0 && cursor_.GetHead().state != kRunning
-                                                 : !TakePendingStep();
-    }
+    MOVENEXT_DETAIL_INLINE bool AtEnd() const { return cursor_.IsNull() || !TakePendingStep(); }
 
     Cursor cursor_ = Cursor();
-    Place place_ = 0;
+    CopyFlag copied_;
+    mutable Place place_ = 0;
+    mutable Stage stage_ = Stage::StepPending;
 };
 
 // Walks an enumerator that someone else owns.

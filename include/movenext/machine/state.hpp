@@ -121,9 +121,6 @@ struct Current<T, CurrentKind::Void> {
     void Put(const Anything&... /*value*/) {}
 };
 
-// An iterator's place counts its steps, above two flags.
-enum : unsigned { kStepPending = 1, kAtEnd = 2, kPlaceFlags = 3, kPlaceStep = 4 };
-
 template <class T>
 struct Head {
     // Inlined at -Os too, so that the compiler knows that a new machine is unstarted.
@@ -131,7 +128,7 @@ struct Head {
     MOVENEXT_DETAIL_INLINE ~Head() = default;
 
     int16_t state = kUnstarted;
-    If<alignof(Current<T>) == 1, uint8_t, uint16_t> place = 0;  // of its iterators; it only fills what would be padding
+    If<alignof(Current<T>) == 1, uint8_t, uint16_t> place = 0;  // its iterators' steps; it fills what would be padding
     Current<T> current;
 };
 

@@ -33,7 +33,7 @@ public:
 
     MOVENEXT_DETAIL_INLINE bool EndMoved() { return SizeOf(kept.Get(), Rank<1>()) != size_; }
     MOVENEXT_DETAIL_INLINE bool ElementMayBeGone() {
-        return EndMoved() || EndsOf(kept.Get(), Rank<1>()) != ends_ || ElementMoved(ByIndex());
+        return EndMoved() || EndsOf(kept.Get(), Rank<2>()) != ends_ || ElementMoved(ByIndex());
     }
     MOVENEXT_DETAIL_INLINE void NoteChangeByTheBody() {
         if (MOVENEXT_DETAIL_RARELY(EndMoved()) && size_ != kChanged) size_ = kChangedByTheBody;
@@ -66,7 +66,7 @@ private:
 
     void Watch(Source source) {
         size_ = SizeOf(source, Rank<1>());
-        ends_ = EndsOf(source, Rank<1>());
+        ends_ = EndsOf(source, Rank<2>());
     }
 
     MOVENEXT_DETAIL_INLINE bool Advance(Source source, false_type /*by_index*/) {
@@ -91,6 +91,12 @@ private:
         return static_cast<uint32_t>(EndsOf(all, Rank<0>()));
     }
 
+    // libstdc++ finds the last element of a map or a set by a call, which costs as much as the rest of a step.
+    template <class All>
+    MOVENEXT_DETAIL_INLINE static auto EndsOf(All& all, Rank<2> /*rank*/)
+        -> decltype(all.end()._M_node->_M_right, uintptr_t()) {
+        return reinterpret_cast<uintptr_t>(all.begin()._M_node) + 3 * reinterpret_cast<uintptr_t>(all.end()._M_node->_M_right);
+    }
     template <class All>
     MOVENEXT_DETAIL_INLINE static auto EndsOf(All& all, Rank<1> /*rank*/) -> decltype(all.rbegin(), uintptr_t()) {
         return all.empty() ? 0 : EndsOf(all, Rank<0>()) + 3 * reinterpret_cast<uintptr_t>(RawAddressOf(*all.rbegin()));

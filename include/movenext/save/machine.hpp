@@ -60,7 +60,7 @@ public:
         AnyEngine& engine = EngineOf(node);
         FieldEntry entries[sizeof...(Types) + 1] = {};
         engine.GetFields().movenext_list(entries);
-        writer.WriteFields(saved, engine.state, (engine.place & kStepPending) != 0, entries);
+        writer.WriteFields(saved, engine.state, entries);
         if (engine.state >= 0) WriteChain(engine.Chain(), saved, writer, Delegates());
         writer.NowAt(*saved.routine, "Current()");
         saved.current = CurrentCodec<T>::Write(engine, writer);

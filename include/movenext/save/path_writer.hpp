@@ -15,7 +15,7 @@ public:
     Datum WriteReference(const void* address, const Wanted& wanted) override;
     Datum WriteHandle(const Coroutine& handle) override;
     Datum WriteRequest(const Request& request, const void* head) override;
-    void WriteFields(SavedMachine& saved, int state, bool step_pending, const FieldEntry* entries) override;
+    void WriteFields(SavedMachine& saved, int state, const FieldEntry* entries) override;
     void NowAt(const KnownRoutine& routine, const char* part) override { At(routine, part); }
     size_t BeginNested() override { return Nest(); }
     void EndNested(size_t nested) override;

@@ -46,7 +46,7 @@ public:
     // The wait in the `current` of `head`, if it is a plain one. The scheduler's own records hold the others.
     virtual Datum WriteRequest(const Request& request, const void* head) = 0;
     // Its state and, unless it has finished, its fields.
-    virtual void WriteFields(SavedMachine& saved, int state, bool step_pending, const FieldEntry* entries) = 0;
+    virtual void WriteFields(SavedMachine& saved, int state, const FieldEntry* entries) = 0;
     virtual void NowAt(const KnownRoutine& routine, const char* part) = 0;
     // Around an enumerator in a field.
     virtual size_t BeginNested() = 0;

@@ -8,7 +8,7 @@
 namespace movenext {
 namespace detail {
 
-constexpr int kMostNesting = 4096;
+constexpr int kMostNesting = 1024;
 
 struct NestingFunctions {
     static constexpr Extension kExtension = ExtensionNamed("Nesting");

@@ -11,8 +11,10 @@
 #include <vector>
 #endif
 
+// g++ before 9 applies a macro's own pragmas only from the last line of its arguments.
 #if MOVENEXT_DETAIL_GCC_BEFORE(9)
-#pragma GCC system_header  // it applies a macro's pragmas only from the last line of the macro's arguments
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
 #endif
 
 namespace movenext {
@@ -221,5 +223,9 @@ std::vector<detail::Bare<typename Elements::Element>> ToVector(Source&& source) 
 #endif
 
 }  // namespace movenext
+
+#if MOVENEXT_DETAIL_GCC_BEFORE(9)
+#pragma GCC diagnostic pop
+#endif
 
 #endif

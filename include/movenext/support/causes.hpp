@@ -65,7 +65,7 @@
     X(ResultInLocal, "Into or Receive was given a variable of the body's own, which is gone at the yield: list it in CO_BEGIN") \
     X(IteratorLeftBehind, "a copy of this iterator has gone on, and a sequence is read once: for std::max_element and its kind, use ToVector") \
     X(FailureNeverRead, "a body threw during a Fill, and its enumerator was destroyed before the next call could throw that: call Fill until it returns 0") \
-    X(ChainTooDeep, "more than 4096 operators are nested: use ToVector on a part, or write a coroutine")
+    X(ChainTooDeep, "more than 1024 operators are nested: use ToVector on a part, or write a coroutine")
 // clang-format on
 
 #endif

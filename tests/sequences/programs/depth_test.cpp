@@ -110,10 +110,10 @@ TEST_CASE("Concat in a loop is built, copied, walked and destroyed on a small st
 
 TEST_CASE("any other chain of operators fits the usual stack, or is refused with its source whole") {
     OnStackOf(8192, [] {
-        Enumerable<int> rest = Range(0, 4100);
-        for (int i = 0; i < 4096; ++i) rest = Skip(std::move(rest), 1);
+        Enumerable<int> rest = Range(0, 1028);
+        for (int i = 0; i < 1024; ++i) rest = Skip(std::move(rest), 1);
         CHECK(testing::RefusalOf([&] { rest = Skip(std::move(rest), 1); }) == Cause::ChainTooDeep);
-        CheckCountsFrom(4096, 4, rest);
+        CheckCountsFrom(1024, 4, rest);
     });
 }
 
