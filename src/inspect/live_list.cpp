@@ -44,19 +44,14 @@ std::string TimerText(const Record& record) {
 }
 
 std::string WaitText(const Record& record) {
-    const Request& request = record.GetRequest();
-    if (const auto* frames = request.FindWait<FramesWait>()) {
-        return "WaitForFrames, " + std::to_string(frames->left) + " left";
-    }
-    if (const auto* race = request.FindWait<Race>()) {
-        return std::string(request.GetWait()->Name()) + ", " + std::to_string(race->alive) + " of " +
-               std::to_string(race->end() - race->begin()) + " still going";
-    }
-    if (const auto* join = request.FindWait<JoinWait>()) {
-        const Record& target = *RecordOf(join->target);
-        return std::string("the end of ") + (target.Alive() ? NameOf(target) : "a coroutine");
-    }
-    return request.GetWait() != nullptr ? request.GetWait()->Name() : "the next frame";
+    const Wait* const wait = record.GetRequest().GetWait();
+    if (wait == nullptr) return "the next frame";
+    const WaitDescription it = wait->Describe();
+    if (it.coroutine != nullptr)
+        return std::string("the end of ") + (it.coroutine->Alive() ? NameOf(*it.coroutine) : "a coroutine");
+    if (it.left < 0) return it.name;
+    const std::string left = it.name + (", " + std::to_string(it.left));
+    return it.total < 0 ? left + " left" : left + " of " + std::to_string(it.total) + " still going";
 }
 
 std::string WaitingFor(const Record& record) {
@@ -75,7 +70,8 @@ std::vector<CoroutineInfo> ListCoroutines(Scheduler& scheduler) {
     std::vector<CoroutineInfo> list;
     for (const detail::Group& group : detail::Access::Inside(scheduler).owners.groups) {
         for (detail::Record* record = group.first; record != nullptr; record = record->next_in_group) {
-            if (record->Ending() || detail::IsWaitingBranch(*record->top)) continue;
+            if (!record->Alive() || (record->Ending() && !record->Stopping()) || detail::IsWaitingBranch(*record->top))
+                continue;
             list.push_back({HandleTo(*record), NameOf(*record), detail::WaitingFor(*record), detail::StackOf(*record)});
         }
     }
@@ -83,7 +79,9 @@ std::vector<CoroutineInfo> ListCoroutines(Scheduler& scheduler) {
 }
 
 std::ostream& operator<<(std::ostream& out, const CoroutineInfo& info) {
-    out << info.name << (info.coroutine.IsPaused() ? " (paused)" : "") << " waits for " << info.waiting_for << '\n';
+    out << info.name << (info.coroutine.IsPaused() ? " (paused)" : "")
+        << (info.coroutine.GetStatus() == CoroutineStatus::Stopping ? " (stopping)" : "") << " waits for "
+        << info.waiting_for << '\n';
     for (const RoutineInfo& routine : info.stack) {
         out << "    in " << routine.name;
         if (!routine.file.empty()) out << " at " << routine.file << ':' << routine.line;

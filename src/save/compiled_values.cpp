@@ -91,6 +91,7 @@ Nanoseconds AsLength(const Datum& saved) { return AsBetween(saved, kNotANumber, 
 Datum WritePeriodic(const Periodic& periodic, Writer& writer) {
     const PeriodicWait& wait = Access::Inside(periodic);
     return writer.Object({{"origin", wait.origin != kNotANumber ? Datum::Integer(wait.origin) : Datum(nullptr)},
+                          {"owed", wait.owes_a_beat ? Datum::Boolean(true) : Datum()},
                           {"period", Datum::Integer(wait.period)}});
 }
 
@@ -100,6 +101,7 @@ Periodic ReadPeriodic(const Datum& saved) {
     Periodic periodic(Length(period, Rank<0>()));
     const Datum& origin = Member(saved, "origin");
     if (!origin.IsNull()) Access::Inside(periodic).origin = AsBetween(origin, 0, kEndOfTime);
+    Access::Inside(periodic).owes_a_beat = saved.Find("owed") != nullptr && AsBool(Member(saved, "owed"));
     return periodic;
 }
 

@@ -10,7 +10,7 @@ namespace movenext {
 namespace detail {
 namespace {
 
-constexpr int kSaveVersion = 2;
+constexpr int kSaveVersion = 3;
 constexpr uint64_t kFnvPrime = 0x100000001B3U;
 
 constexpr uint64_t FnvPower(int exponent) { return exponent == 0 ? 1 : kFnvPrime * FnvPower(exponent - 1); }

@@ -297,13 +297,14 @@ private:
         const bool queued = queued_[index];
         const bool paused = (image.flags & (Record::kPaused | Record::kOwnerPaused)) != 0;
         if ((image.flags & Record::kLost) != 0) {
-            if (saved.Find("race") != nullptr) ReadRace(index, request);
+            saved.Find("race") != nullptr ? void(ReadRace(index, request)) : signals_.ReadOffer(saved, request);
             return image.place == Place::Woken && (queued || image.record->has_extras);
         }
         switch (image.place) {
         case Place::GameTimer:
         case Place::RealTimer:
             image.deadline = AsBetween(Member(saved, "deadline"), 0, queued ? 2 * kEndOfTime : kNever);
+            if (saved.Find("beat") != nullptr && image.record->has_extras) signals_.ReadOffer(saved, request);
             if (request.GetKind() == Kind::NextFrame) {
                 request = Request(image.place == Place::GameTimer ? Kind::GameTimer : Kind::RealTimer, image.deadline);
             }
@@ -319,9 +320,14 @@ private:
             return !(saved.Find("join") != nullptr && ReadJoin(saved, request)) && queued != paused;
         case Place::Elsewhere:
             if (signals_.Read(saved, false, request))
-                return queued != (paused && request.FindWait<ReceiveWait>() != nullptr);
+                return request.FindWait<SendWait>() != nullptr
+                           ? queued || paused
+                           : queued != (paused && request.FindWait<ReceiveWait>() != nullptr);
             return saved.Find("race") != nullptr ? ReadRace(index, request) && !queued
                                                  : ReadJoin(saved, request) && queued;
+        case Place::NextFrame:
+            if (saved.Find("race") != nullptr) NotNull(image.record->MakeExtras());
+            return !(saved.Find("race") != nullptr && ReadRace(index, request)) && queued != paused;
         default:
             return image.place != Place::Async && image.place != Place::Pending && queued != paused;
         }
@@ -378,7 +384,7 @@ private:
     Image image_;
     PathReader reader_;
     Patch patch_;
-    SignalWaitReader signals_{reader_};
+    SignalWaitReader signals_{reader_, core_};
     std::vector<OwnerImage> new_owners_;
     const Datum* saved_ = nullptr;  // the list of coroutines; the next two have an element for each
     std::vector<Group*> groups_;

@@ -29,6 +29,9 @@ public:
         for (const OwnerImage& owner : image_.owners) {
             if (!IsListed(owner) && owner.coroutines != 0) RefuseOwner(*owner.group);
         }
+        for (const CoroutineImage& each : image_.coroutines) {
+            if (each.place >= Place::Woken || each.record->has_extras) signals_.Prepare(each.record->GetRequest());
+        }
         sealer_.Open("game", Datum::Type::Object, 9);
         sealer_.Add({"clocks", WriteClocks(image_.clocks)});
         WriteCoroutines();
@@ -185,7 +188,8 @@ private:
             return {"join", writer_.Object({{"any_end", Datum::Boolean(join->whatever_the_outcome)},
                                             {"target", writer_.WriteHandle(join->target)}})};
         }
-        return record.Lost() ? Datum() : signals_.Write(request);
+        const bool lasts = request.FindWait<Listener>() != nullptr || request.FindWait<BeatWait>() != nullptr;
+        return record.Lost() && !lasts ? Datum() : signals_.Write(request);
     }
 
     // A handle keeps only the message of an exception, and a catch clause would go by its type.

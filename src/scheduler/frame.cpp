@@ -13,11 +13,19 @@ Core::~Core() {
     if (in_checkpoint_ && !IsExiting()) Fatal(Cause::SchedulerDeletedInside);
 #endif
     runner.closing = true;
+#if !MOVENEXT_FREESTANDING
+    queues.sleeping_host = nullptr;
+#endif
     owners.StopAll(runner);
     const Runner::Call ending(runner, nullptr);
     owners.Close();
 #if !MOVENEXT_FREESTANDING
     inbox.Close();
+    if (!checkpoints.Empty()) {  // it cannot run, since what it would save may have gone before the scheduler
+        PendingError error;
+        error.cause = Cause::CheckpointLost;
+        runner.Report("RequestCheckpoint", error);
+    }
     checkpoints.Clear();
     if (history != nullptr) history->Destroy();
     while (channels.Linked()) channels.next->Unlink();
@@ -63,6 +71,7 @@ MOVENEXT_DETAIL_HOT void Core::Run(Phase next) {
         if (SchedulerObserver* observer = runner.Observer()) observer->SpanEnds();
 #if !MOVENEXT_FREESTANDING
         if (!checkpoints.Empty()) RunCheckpoints();
+        NoteHostMaySleep();
 #endif
         return;
     } else {
@@ -92,6 +101,7 @@ void Core::Tick(Nanoseconds length) {
     const bool idle = !queues.MayHaveDue() && !owners.HasHooks() && runner.observer == nullptr && checkpoints.Empty();
     if (!idle || (inbox.Find() != nullptr && !inbox.Find()->IsIdle(queues))) return RunFrame();
     for (size_t steps = 0; BeginFixedStep(steps);) ++steps;
+    queues.sleeping_host = inbox.Find();
 }
 
 MOVENEXT_DETAIL_NOINLINE void Core::RunFrame() {
@@ -146,6 +156,11 @@ void Scheduler::TickMilliseconds(detail::uint32_t now) {
 }
 
 #if !MOVENEXT_FREESTANDING
+void Scheduler::Tick() {
+    inside_.RequireNext(Phase::BetweenFrames);
+    inside_.Tick(inside_.clock.TakeElapsed());
+}
+
 void Scheduler::AdvanceClockMilliseconds(detail::uint32_t now) {
     inside_.RequireNext(Phase::BetweenFrames);
     inside_.clock.Advance(inside_.clock.TakeReading(now));
@@ -161,11 +176,13 @@ void Scheduler::SetFixedDeltaTime(detail::Length seconds) {
     const detail::Nanoseconds shortest = 10000;
     if (seconds.nanoseconds < shortest || seconds.nanoseconds == detail::kNever) detail::Refuse(Cause::BadFixedStep);
     inside_.clock.fixed_step = seconds.nanoseconds;
+    inside_.queues.WakeHost();
 }
 
 void Scheduler::SetMaximumDeltaTime(detail::Length seconds) {
     if (seconds.nanoseconds <= 0) detail::Refuse(Cause::BadMaximumDelta);
     inside_.clock.maximum_delta = seconds.nanoseconds;
+    inside_.queues.WakeHost();
 }
 
 }  // namespace movenext

@@ -48,7 +48,7 @@ void Arrive(Subscription& subscription, Queues& queues) {
         record.Unlink();
         if (!record.Paused()) queues.arrived.PushBack(record);
         if (Branch* branch = WaitingBranchOf(record))
-            Finish(*branch, subscription.operation.stage == AsyncState::kFailed);
+            Finish(*branch, subscription.operation.stage >= AsyncState::kFailed);
     }
 }
 
@@ -104,13 +104,19 @@ void Inbox::Wake() noexcept {
     --waking_;
 }
 
-void Inbox::SetWakeHandler(Job* handler) {
+void Queues::CallWakeHandler() { Exchange<Inbox*>(sleeping_host, nullptr)->Wake(); }
+
+Job* Inbox::ExchangeWakeHandler(Job* handler) {
     Job* const old = wake_handler_.exchange(nullptr);
     while (waking_ != 0 && old != nullptr) {
     }
-    if (old != nullptr) old->Destroy();
     wake_handler_ = handler;
     if (newest_ != nullptr || !jobs_.Empty()) Wake();
+    return old;
+}
+
+void Inbox::SetWakeHandler(Job* handler) {
+    if (Job* const old = ExchangeWakeHandler(handler)) old->Destroy();
 }
 
 // With no handler, a host can learn of an operation's end only by running frames.

@@ -2,6 +2,7 @@
 // refused.
 #include <movenext/scheduler/core.hpp>
 #include <movenext/scheduler/lasting.hpp>
+#include <movenext/scheduler/routines.hpp>
 
 #if !MOVENEXT_FREESTANDING
 
@@ -30,6 +31,11 @@ uintptr_t SchedulersFrame() {
 }
 
 }  // namespace
+
+bool MayBeListed(const void* variable) {
+    const Record* const record = RunningRecord();
+    return record != nullptr && IsListed(*record, variable);
+}
 
 bool IsBelowScheduler(const void* variable) { return StackAddress(variable) < SchedulersFrame(); }
 

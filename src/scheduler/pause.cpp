@@ -1,22 +1,20 @@
 // A paused coroutine is in no queue. Resuming it counts as yielding again what it waits for.
 #include <movenext/scheduler/owners/owner.hpp>
-#include <movenext/scheduler/waits/race.hpp>
+#include <movenext/scheduler/waits/channel.hpp>
 
 namespace movenext {
 namespace detail {
 namespace {
 
-// One call's pausing or resuming. Receivers leave or rejoin their channels last, since that may decide a race that is
-// being walked.
+// One call's pausing or resuming. Senders and receivers leave or rejoin their channels last, since that may decide a
+// race that is being walked.
 class Pausing {
 public:
     explicit Pausing(bool paused) : paused_(paused) {}
     Pausing(const Pausing&) = delete;
     Pausing& operator=(const Pausing&) = delete;
     ~Pausing() {
-        while (Record* record = receivers_.PopFront()) {
-            static_cast<Reservation*>(record->GetRequest().GetWait())->Rejoin(*record);
-        }
+        while (Record* record = in_line_.PopFront()) ChannelWait::In(record->GetRequest())->Rejoin(*record);
     }
 
     // Flips one of the two flags that pause a coroutine.
@@ -25,15 +23,18 @@ public:
         record.flags ^= flag;
         Core& core = record.GetCore();
         if (record.Paused() == was_paused || core.runner.IsRunning(record)) return;
+        const ChannelWait* const wait = ChannelWait::In(record.GetRequest());
         if (record.place == Place::Elsewhere) {
-            if (!Receives(record)) return;
-            return paused_ ? record.Unlink() : receivers_.PushBack(record);
+            if (wait == nullptr) return;
+            return paused_ ? record.Unlink() : in_line_.PushBack(record);
         }
         if (paused_) core.queues.Suspend(record);
-        // One that has been promised an item gives it back, unless that has already decided a race.
-        if (paused_ && record.place == Place::Woken && Receives(record) && WaitingBranchOf(record) == nullptr) {
+        // One that has been offered an item or room gives that back, unless it has already decided a race.
+        const Branch* const part = WaitingBranchOf(record);
+        if (paused_ && wait != nullptr && wait->stage != ChannelWait::Stage::Done &&
+            (part == nullptr || !part->finished)) {
             core.queues.Park(record, Place::Elsewhere);
-            receivers_.PushBack(record);
+            in_line_.PushBack(record);
         }
         if (paused_) return;
         if (record.has_extras) record.FindExtras()->asked_in_frame = static_cast<uint32_t>(core.clock.frames);
@@ -48,14 +49,11 @@ public:
     }
 
 private:
-    static bool Receives(const Record& record) {
-        const Wait* const wait = record.GetRequest().GetWait();
-        return wait != nullptr && wait->Type() == WaitType::Receive;
-    }
-
     // Returns the race that the coroutine waits for, if its branches must be paused or resumed too.
     Race* ApplyTo(Record* record) {
-        if (record == nullptr || record->Ending() || record->PausedItself() == paused_) return nullptr;
+        if (record == nullptr || !record->Alive() || (record->Ending() && !record->Stopping()) ||
+            record->PausedItself() == paused_)
+            return nullptr;
         Toggle(*record, Record::kPaused);
         if (record->keeps_a_beat) {
             Nanoseconds& time = record->FindExtras()->paused_time;
@@ -66,7 +64,7 @@ private:
     }
 
     const bool paused_;
-    List<Record> receivers_;
+    List<Record> in_line_;
 };
 
 }  // namespace
@@ -80,7 +78,7 @@ void Coroutine::Resume() const { detail::Pausing(false).ApplyTo(*this); }
 
 bool Coroutine::IsPaused() const {
     const detail::Record* record = detail::RecordOf(*this);
-    return record != nullptr && !record->Ending() && record->PausedItself();
+    return record != nullptr && record->Alive() && (!record->Ending() || record->Stopping()) && record->PausedItself();
 }
 
 void Owner::SetPaused(bool paused) {
@@ -89,6 +87,7 @@ void Owner::SetPaused(bool paused) {
     if (inside_.core != nullptr) clock.Rebase(inside_.core->clock.game);
     clock.paused = paused;
     inside_.SetClock(clock);
+    if (inside_.core != nullptr) inside_.core->queues.WakeHost();
     detail::Pausing pausing(paused);
     for (detail::Record* record = inside_.first; record != nullptr; record = record->next_in_group) {
         if (!record->Ending()) pausing.Toggle(*record, detail::Record::kOwnerPaused);

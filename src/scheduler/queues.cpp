@@ -15,6 +15,7 @@ void Queues::Park(Record& record, Place place) {
 
 // A timer that never ends, or whose owner's time stands still, stays out of every queue.
 void Queues::Enqueue(Record& record) {
+    if (record.place != Place::Pending) WakeHost();
     if (!IsTimer(record.place)) {
 #if !MOVENEXT_FREESTANDING
         if (record.place != Place::NextFrame) record.order = ++last_order;
@@ -42,6 +43,7 @@ void Queues::Wake(Record& record) {
     record.Unlink();
     record.place = Place::Woken;
     if (record.Paused()) return;
+    WakeHost();
     (running_round_ != nullptr && record.joiner_round != joiner_round ? *running_round_ : At(Place::Woken))
         .PushBack(record);
 }
@@ -50,7 +52,8 @@ void Queues::Suspend(Record& record) {
     if (!record.Linked()) return;
     Dequeue(record);
     if (!IsTimer(record.place)) return;
-    const Nanoseconds left = record.deadline > clock.Now(record.place) ? record.deadline - clock.Now(record.place) : 0;
+    const Nanoseconds now = clock.Now(record.place);
+    const Nanoseconds left = record.deadline > now ? record.deadline - now : 0;
     record.deadline = record.place == Place::GameTimer ? record.GetGroup().clock.ToLocal(left) : left;
 }
 

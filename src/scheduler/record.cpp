@@ -160,7 +160,11 @@ Coroutine::~Coroutine() {
 }
 
 CoroutineStatus Coroutine::GetStatus() const {
-    if (detail::IsRecord(inside_)) return inside_->GetStatus();
+    if (detail::IsRecord(inside_)) {
+        const detail::StopDriver* const stops = detail::Runner::Stops();
+        const bool cleans_up = stops != nullptr && inside_->Alive() && inside_->HasOutcome();
+        return cleans_up && stops->will_wait(*inside_) ? CoroutineStatus::Stopping : inside_->GetStatus();
+    }
     return inside_ == nullptr ? CoroutineStatus::Completed : CoroutineStatus::Refused;
 }
 

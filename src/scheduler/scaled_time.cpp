@@ -1,5 +1,5 @@
 // All the floating point in the scheduler: ticks in seconds, and time scales.
-#include <movenext/scheduler/scheduler.hpp>
+#include <movenext/scheduler/held_time_scale.hpp>
 
 namespace movenext {
 namespace detail {
@@ -59,7 +59,71 @@ void SetTimeScale(LocalClock& clock, double scale) {
     clock.to_local.Enable(scale != 1);
 }
 
+#if !MOVENEXT_FREESTANDING
+
+void Clock::ApplyScales() {
+    const double largest = 1e300;
+    double product = base_scale;
+    for (const HeldScale& held : held_scales) product = product * held.scale < largest ? product * held.scale : largest;
+    SetTimeScale(*this, product);
+}
+
+// A source that goes backwards counts as standing still.
+Nanoseconds Clock::SinceTick(Place timer) const {
+    const Nanoseconds now = source->Read();
+    const Nanoseconds since = now > read_at_ ? now - read_at_ : 0;
+    if (timer != Place::GameTimer) return since;
+    const Nanoseconds scaled = Multiplied(since < Allowance() ? since : Allowance(), scale);
+    return scaled < kEndOfTime - game ? scaled : 0;
+}
+
+Nanoseconds Clock::TakeElapsed() {
+    if (source == nullptr) Refuse(Cause::NoClock);
+    const Nanoseconds before = Exchange(read_at_, source->Read());
+    just_read_ = true;
+    return read_at_ > before ? read_at_ - before : 0;
+}
+
+void Clock::SetSource(TimeSource* new_source) {
+    if (TimeSource* const old = Exchange(source, new_source)) old->Destroy();
+    if (source != nullptr) read_at_ = source->Read();
+}
+
+#endif
+
 }  // namespace detail
+
+#if MOVENEXT_FREESTANDING
+void Scheduler::SetTimeScale(double scale) { detail::SetTimeScale(inside_.clock, scale); }
+#else
+void Scheduler::SetTimeScale(double scale) {
+    detail::RequireTimeScale(scale);
+    inside_.clock.base_scale = scale;
+    inside_.ApplyScales();
+}
+
+HeldTimeScale::HeldTimeScale(Scheduler& scheduler, double scale) : core_(&detail::Access::Inside(scheduler)) {
+    detail::RequireTimeScale(held_.scale = scale);
+    core_->clock.held_scales.PushBack(held_);
+    core_->ApplyScales();
+}
+
+HeldTimeScale& HeldTimeScale::operator=(HeldTimeScale&& other) noexcept {
+    if (this == &other) return *this;
+    Release();
+    core_ = other.core_;
+    held_.scale = other.held_.scale;
+    if (other.held_.Linked()) held_.LinkBefore(other.held_);
+    other.held_.Unlink();
+    return *this;
+}
+
+void HeldTimeScale::Release() noexcept {
+    if (!held_.Linked()) return;
+    held_.Unlink();
+    core_->ApplyScales();
+}
+#endif
 
 void Scheduler::TickFor(double nanoseconds) { inside_.Tick(detail::RoundTick(inside_, nanoseconds)); }
 void Scheduler::Begin(double nanoseconds) { inside_.BeginFrame(detail::RoundTick(inside_, nanoseconds)); }

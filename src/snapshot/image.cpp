@@ -17,7 +17,9 @@ Behaviour* BehaviourOf(Group& group) {
 }
 
 // Decides from the record alone, which saves loading the machine into the cache.
-bool MayHaveAWait(Place place) { return place != Place::NextFrame && place != Place::GameTimer; }
+bool MayHaveAWait(const Record& record) {
+    return record.has_extras || (record.place != Place::NextFrame && record.place != Place::GameTimer);
+}
 
 const Record& NamedCoroutine(const Record& record) {
     const Record* named = &record;
@@ -36,14 +38,25 @@ void RequirePlainWait(const Record& record, Cause refusal) {
     const std::string start = (refusal == Cause::CannotSave ? "cannot save " : "cannot clone ") +
                               std::string(NameOf(NamedCoroutine(record))) + ": it waits for ";
     if (for_transient) RefuseWith(refusal, start + NameOf(*target) + ", which is transient");
-    RefuseWith(refusal, start + request.GetWait()->Name() +
+    RefuseWith(refusal, start + request.GetWait()->Describe().name +
                             ", which is not plain data: try in a later frame, or wait with CO_WAIT_UNTIL");
 }
 
-EventWait* EventOf(const Request& request) {
-    if (const auto* value = request.FindWait<EventValueWait>()) return value->event;
-    Wait* const wait = request.GetWait();
-    return wait != nullptr && wait->Type() == WaitType::Event ? static_cast<EventWait*>(wait) : nullptr;
+EventState* EventOf(const Request& request) {
+    const auto* listener = request.FindWait<Listener>();
+    return listener != nullptr ? listener->GetEvent() : nullptr;
+}
+
+[[noreturn]] void RefuseForNow(const Record& record, Cause refusal, const char* why) {
+    RefuseWith(refusal, (refusal == Cause::CannotSave ? "cannot save " : "cannot clone ") +
+                            std::string(NameOf(NamedCoroutine(record))) + ": " + why + ": try in a later frame");
+}
+
+void RequireSettled(const Record& record, Cause refusal) {
+    if (record.Stopping()) RefuseForNow(record, refusal, "it is stopping, and waits in a CO_FINALLY");
+    if (record.has_extras && !record.FindExtras()->notices.Empty()) {
+        RefuseForNow(record, refusal, "it has yet to see the last signal of a destroyed owner");
+    }
 }
 
 // True for one coroutine of each list, so that the list is read once.
@@ -148,16 +161,16 @@ void Image::DestroyRoutines() {
 
 List<Record>* WaitListOf(const Request& request) {
     if (const auto* join = request.FindWait<JoinWait>()) return &RecordOf(join->target)->FindExtras()->joiners;
-    if (EventWait* event = EventOf(request)) return &event->waiters;
-    if (auto* life = request.FindWait<Life>()) return &life->waiters.waiters;
-    if (const auto* send = request.FindWait<SendWait>()) return &send->channel.senders;
-    const auto* receive = request.FindWait<ReceiveWait>();
-    return receive != nullptr ? &receive->channel.receivers : nullptr;
+    if (EventState* event = EventOf(request)) return &event->waiters;
+    if (auto* life = request.FindWait<Life>()) return &life->waiters;
+    const ChannelWait* const wait = ChannelWait::In(request);
+    return wait != nullptr ? &wait->Line() : nullptr;
 }
 
 void CaptureImage(Core& core, Image& image, Cause refusal) {
     core.RequireNext(Phase::BetweenFrames);
     image.clocks = core.clock;
+    SetTimeScale(image.clocks, core.clock.base_scale);  // a held scale belongs to whatever holds it
     size_t alive = 0;
     for (const Group& group : core.owners.groups) alive += group.alive;
     image.coroutines.reserve(alive);
@@ -171,7 +184,7 @@ void CaptureImage(Core& core, Image& image, Cause refusal) {
         if (list == nullptr || record.GetRequest().FindWait<JoinWait>() != nullptr || !IsFirstKept(record, *list))
             return;
         for (Record& waiter : *list) note(waiter);
-        if (EventWait* event = EventOf(record.GetRequest())) {
+        if (EventState* event = EventOf(record.GetRequest())) {
             image.events.emplace_back(event, NameOfOutermost(*NamedCoroutine(record).top));
         }
     };
@@ -180,7 +193,8 @@ void CaptureImage(Core& core, Image& image, Cause refusal) {
         image.owners.emplace_back(group);
         for (Record* record = group.first; record != nullptr; record = record->next_in_group) {
             if (!record->Alive() || record->transient) continue;
-            if (MayHaveAWait(record->place) && record->GetRequest().GetWait() != nullptr) note_wait(*record);
+            RequireSettled(*record, refusal);
+            if (MayHaveAWait(*record) && record->GetRequest().GetWait() != nullptr) note_wait(*record);
             image.coroutines.emplace_back(*record);
             ++image.owners.back().coroutines;
             if (!record->has_extras) continue;

@@ -4,6 +4,7 @@
 #if !MOVENEXT_FREESTANDING
 
 #include <movenext/scheduler/waits/channel.hpp>
+#include <movenext/scheduler/waits/periodic.hpp>
 #include <movenext/snapshot/image.hpp>
 
 namespace movenext {
@@ -39,7 +40,8 @@ void PutBackTransients(Core& core) {
     ForEachTransient(core, [&core](Record& record) {
         SwapOwnTime(record);
         if (!record.Ending()) {
-            record.flags = static_cast<uint8_t>((record.flags & Record::kPaused) | record.GetGroup().flags_of_records);
+            record.flags =
+                static_cast<uint8_t>((record.flags & ~Record::kOwnerPaused) | record.GetGroup().flags_of_records);
         }
         if (record.place != Place::Elsewhere && !record.Paused()) core.queues.Enqueue(record);
     });
@@ -53,9 +55,9 @@ void SettleTransients(Core& core) {
         if (!record.GetGroup().active) return core.runner.MarkStopped(record, stopped);
         const auto* join = record.place == Place::Elsewhere ? record.GetRequest().FindWait<JoinWait>() : nullptr;
         if (join != nullptr && !RecordOf(join->target)->Alive()) core.runner.Wake(record);
-        auto* const receive = record.place == Place::Elsewhere ? record.GetRequest().FindWait<ReceiveWait>() : nullptr;
-        if (receive != nullptr && record.Paused()) record.Unlink();
-        if (receive != nullptr && !record.Paused() && !record.Linked()) receive->Rejoin(record);
+        ChannelWait* const wait = record.place == Place::Elsewhere ? ChannelWait::In(record.GetRequest()) : nullptr;
+        if (wait != nullptr && record.Paused()) record.Unlink();
+        if (wait != nullptr && !record.Paused() && !record.Linked()) wait->Rejoin(record);
     });
     core.runner.CleanUp(stopped);
 }
@@ -65,6 +67,13 @@ void EmptyQueues(Core& core) {
     core.queues.arrived.Forget();
     core.queues.game_timers.Restart(core.clock.game);
     core.queues.real_timers.Restart(core.clock.real);
+}
+
+// A destructor may raise an event when the record has gone.
+void StopListening(const Record& record) {
+    ForEachOffer(record.GetRequest(), [](OfferedWait& wait) {
+        if (wait.Type() == WaitType::Event) static_cast<Listener&>(wait).StopListening();
+    });
 }
 
 // Ends every coroutine that is not transient, and gives their routines as one stack, the later ones on top.
@@ -87,7 +96,11 @@ Node<Yield>* DetachAll(Core& core) {
                 record.next = record.previous = &record;
                 record.SetOutcome(CoroutineStatus::Stopped);
                 record.store = core.runner.store;
-                if (record.has_extras) record.FindExtras()->branch = nullptr;
+                if (record.has_extras || record.place >= Place::Woken) StopListening(record);
+                if (record.has_extras) {
+                    record.FindExtras()->branch = nullptr;
+                    core.runner.CleanUpLater(record.FindExtras()->notices);
+                }
                 Push(routines, Exchange<Node<Yield>*>(record.top, nullptr));
             }
             DropReference(record);
@@ -127,6 +140,7 @@ void Reinstall(const CoroutineImage& image, Group& group, Node<Yield>* top) {
     if (record.has_extras) {
         record.FindExtras()->group = &group;
         record.FindExtras()->failure.Clear();
+        record.FindExtras()->met_in_frame = image.met_in_frame;
         record.FindExtras()->borrower_number = image.borrower_number;
         if (RoutineName* name = record.FindExtras()->named.name) name->Add(record);
     } else {
@@ -137,25 +151,28 @@ void Reinstall(const CoroutineImage& image, Group& group, Node<Yield>* top) {
     if (image.loaded || image.borrower_number != 0) NoteRoutines(record);
 }
 
-void Reattach(ReceiveWait& wait, Record& waiter) {
+void Reattach(OfferedWait& wait, Record& waiter, Race* holder) {
     wait.waiter = &waiter;
-    wait.channel.NoteWaiter(waiter);
-    wait.SetStage(Exchange(wait.stage_to_restore, ReceiveWait::Stage::Waiting));
+    if (wait.Type() == WaitType::Beat) return static_cast<BeatWait&>(wait).Attach(waiter);
+    if (wait.Type() == WaitType::Event) {
+        static_cast<Listener&>(wait).holder = holder;
+        return static_cast<Listener&>(wait).Listen(waiter);
+    }
+    auto& of_channel = static_cast<ChannelWait&>(wait);
+    of_channel.channel.NoteWaiter(waiter);
+    of_channel.SetStage(Exchange(of_channel.stage_to_restore, ChannelWait::Stage::Waiting));
 }
 
 void ReattachWait(Record& waiter) {
-    const Request& request = waiter.GetRequest();
-    if (auto* receive = request.FindWait<ReceiveWait>()) Reattach(*receive, waiter);
-    if (auto* send = request.FindWait<SendWait>()) send->channel.NoteWaiter(waiter);
-    Race* const race = request.FindWait<Race>();
-    if (race == nullptr) return;
-    race->Reattach(waiter);
-    for (Reservation& held : race->held) Reattach(static_cast<ReceiveWait&>(held), waiter);
+    Race* const race = waiter.GetRequest().FindWait<Race>();
+    if (race != nullptr) race->Reattach(waiter);
+    ForEachOffer(waiter.GetRequest(), [&](OfferedWait& wait) { Reattach(wait, waiter, race); });
 }
 
 void Requeue(Core& core, Record& record) {
     if (record.place == Place::Elsewhere) {
-        WaitListOf(record.GetRequest())->PushBack(record);
+        const bool out_of_line = record.Paused() && ChannelWait::In(record.GetRequest()) != nullptr;  // an old save
+        if (!out_of_line) WaitListOf(record.GetRequest())->PushBack(record);
     } else if (IsTimer(record.place)) {
         core.queues.TimersOf(record.place).Insert(record);
     } else {
@@ -174,6 +191,8 @@ void Install(Core& core, const Image& image, Node<Yield>** tops, const std::func
 
     LiftTransients(core);
     static_cast<ClockState&>(core.clock) = image.clocks;
+    core.clock.base_scale = image.clocks.scale;
+    core.ApplyScales();
     EmptyQueues(core);
     for (Group& group : core.owners.groups) group.clock.game_at_change = group.clock.local_at_change = core.clock.game;
     const CoroutineImage* next = image.coroutines.data();
@@ -184,7 +203,8 @@ void Install(Core& core, const Image& image, Node<Yield>** tops, const std::func
         owner.group->pins += owner.coroutines;
         for (size_t i = 0; i < owner.coroutines; ++i, ++next) {
             Reinstall(*next, *owner.group, Exchange<Node<Yield>*>(*tops++, nullptr));
-            if (next->place == Place::Elsewhere || next->place == Place::Woken) waiting.PushBack(*next->record);
+            if (next->place == Place::Elsewhere || next->place == Place::Woken || next->record->has_extras)
+                waiting.PushBack(*next->record);
         }
     }
     while (Record* record = waiting.PopFront()) ReattachWait(*record);

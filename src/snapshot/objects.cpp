@@ -64,7 +64,8 @@ template <class Visitor>
 void ForEachChannel(Core& core, Visitor visit) {
     for (ListLink* link = core.channels.next; link != &core.channels; link = link->next) {
         auto& channel = *static_cast<ChannelState*>(link);
-        if (channel.channels != 0 || channel.reserved != 0 || !channel.receivers.Empty()) visit(channel);
+        if (channel.channels != 0 || channel.reserved != 0 || channel.reserved_room != 0 || !channel.receivers.Empty())
+            visit(channel);
     }
 }
 
@@ -167,11 +168,11 @@ void ChannelImages::Contents::CopyItems(List<ChannelItem>& from) {
 }
 
 void ChannelImages::Capture(Core& core, const Image& image) {
-    std::set<const ChannelState*> with_paused_receivers;  // those are in no list
+    std::set<const ChannelState*> with_paused_waiters;  // those are in no list
     for (size_t i = 0; core.channels.Linked() && i < image.coroutines.size(); ++i) {
         const Record& record = *image.coroutines[i].record;
-        const auto* receive = record.Paused() ? record.GetRequest().FindWait<ReceiveWait>() : nullptr;
-        if (receive != nullptr) with_paused_receivers.insert(&receive->channel);
+        const ChannelWait* const wait = record.Paused() ? ChannelWait::In(record.GetRequest()) : nullptr;
+        if (wait != nullptr) with_paused_waiters.insert(&wait->channel);
     }
     serial_ = ++SharedRuntime().last_serial;
     ForEachChannel(core, [&](ChannelState& channel) {
@@ -179,7 +180,7 @@ void ChannelImages::Capture(Core& core, const Image& image) {
         channels_.emplace_back(channel, channel.closed);
         channels_.back().CopyItems(channel.items);
         channels_.back().had_waiters =
-            !channel.senders.Empty() || !channel.receivers.Empty() || with_paused_receivers.count(&channel) != 0;
+            !channel.senders.Empty() || !channel.receivers.Empty() || with_paused_waiters.count(&channel) != 0;
     });
 }
 

@@ -2,6 +2,7 @@
 
 #if !MOVENEXT_FREESTANDING
 
+#include <movenext/scheduler/waits/periodic.hpp>
 #include <movenext/snapshot/history.hpp>
 #include <movenext/snapshot/objects.hpp>
 #include <movenext/snapshot/snapshot.hpp>
@@ -10,13 +11,42 @@ namespace movenext {
 namespace detail {
 namespace {
 
-ReceiveWait* CopyReceive(const ReceiveWait& wait, Cloner& cloner, Request& owner) {
-    ReceiveWait* const copy = NotNull(New<ReceiveWait>(wait.channel, wait.destination, wait.received));
-    owner = Request::Owning(copy);
+Request CopyChannelWait(const ChannelWait& wait, Cloner& cloner) {
+    ChannelWait* const copy =
+        wait.sends ? static_cast<ChannelWait*>(NotNull(New<SendWait>(wait.channel, nullptr, wait.variable, wait.flag)))
+                   : NotNull(New<ReceiveWait>(wait.channel, wait.variable, wait.flag));
+    Request request = Request::Owning(copy);
+    const ChannelItem* const item = wait.sends ? static_cast<const SendWait&>(wait).item : nullptr;
+    if (item != nullptr) static_cast<SendWait*>(copy)->item = CopyOfItem(wait.channel, *item);
     copy->stage_to_restore = cloner.purpose == Cloner::Purpose::Snapshot ? wait.stage : wait.stage_to_restore;
+    cloner.Follow(RawAddressOf(copy->variable));
+    cloner.Follow(RawAddressOf(copy->flag));
+    return request;
+}
+
+Request CopyListener(Listener& listener, Cloner& cloner) {
+    Listener* const copy = NotNull(New<Listener>(listener.GetEvent(), listener.destination));
+    Request request = Request::Owning(copy);
+    copy->stage = listener.stage;
+    for (const Raised& raised : listener.raises) {
+        Raised* const its_copy = NotNull(raised.Copy());
+        its_copy->order = raised.order;
+        copy->raises.PushBack(*its_copy);
+        ++copy->count;
+    }
     cloner.Follow(RawAddressOf(copy->destination));
-    cloner.Follow(RawAddressOf(copy->received));
-    return copy;
+    return request;
+}
+
+Request CopyOffer(OfferedWait& wait, Cloner& cloner) {
+    if (wait.Type() == WaitType::Event) return CopyListener(static_cast<Listener&>(wait), cloner);
+    if (wait.Type() != WaitType::Beat) return CopyChannelWait(static_cast<const ChannelWait&>(wait), cloner);
+    const auto& beat = static_cast<const BeatWait&>(wait);
+    const bool is_gone = cloner.purpose == Cloner::Purpose::Snapshot && !beat.watcher.IsAlive();
+    BeatWait* const copy = NotNull(New<BeatWait>(is_gone ? nullptr : beat.periodic, beat.due));
+    Request request = Request::Owning(copy);
+    cloner.Follow(RawAddressOf(copy->periodic));
+    return request;
 }
 
 Request CopyRace(const Race& race, Cloner& cloner) {
@@ -29,11 +59,7 @@ Request CopyRace(const Race& race, Cloner& cloner) {
         counterpart->finished = branch.finished;
         counterpart++->joined = branch.joined;
     }
-    for (const Reservation& held : const_cast<Race&>(race).held) {
-        Request reference;
-        copy.held.PushBack(*CopyReceive(static_cast<const ReceiveWait&>(held), cloner, reference));
-        reference.Disown();
-    }
+    for (OfferedWait& held : const_cast<Race&>(race).held) copy.Hold(*CopyOffer(held, cloner).GetWait()->AsOffer());
     copy.over = race.over;
     copy.outcome = race.outcome;
     cloner.Follow(RawAddressOf(copy.outcome));
@@ -46,21 +72,8 @@ Request CopyWait(const Request& request, Cloner& cloner) {
     if (const auto* race = request.FindWait<Race>()) return CopyRace(*race, cloner);
     if (const auto* frames = request.FindWait<FramesWait>())
         return Request::Owning(NotNull(New<FramesWait>(frames->left)));
-    Request copy;
-    if (const auto* receive = request.FindWait<ReceiveWait>()) {
-        CopyReceive(*receive, cloner, copy);
-    } else if (const auto* send = request.FindWait<SendWait>()) {
-        SendWait* const sending = NotNull(New<SendWait>(send->channel, nullptr));
-        copy = Request::Owning(sending);
-        if (send->item != nullptr) sending->item = CopyOfItem(send->channel, *send->item);
-    } else if (const auto* value = request.FindWait<EventValueWait>()) {
-        EventValueWait* const waiting = NotNull(New<EventValueWait>(*value));
-        copy = Request::Owning(waiting);
-        cloner.Follow(RawAddressOf(waiting->destination));
-    } else if (request.GetWait()->Type() != WaitType::Opaque) {
-        copy = request.Share();
-    }
-    return copy;
+    if (OfferedWait* const offer = request.GetWait()->AsOffer()) return CopyOffer(*offer, cloner);
+    return request.GetWait()->Type() != WaitType::Opaque ? request.Share() : Request();
 }
 
 Node<Yield>* CopyWaitingBranch(Node<Yield>& branch) {

@@ -48,19 +48,25 @@ Routine BareDelay() {
     CO_END
 }
 
-// Mistake: CO_WAIT_UNTIL in a finally block
-// Says: CO_FINALLY or CO_CATCH block cannot yield
-Routine WaitInFinally() {
+// Mistake: a wait in a block that has caught by value
+// Says: must catch by reference
+#if MOVENEXT_DETAIL_EXCEPTIONS
+Routine WaitInCatch() {
     CO_BEGIN(Yield)
     CO_TRY {
         CO_WAIT_UNTIL(Arrived());
-    } CO_FINALLY {
 #ifdef MISTAKE
-        CO_WAIT_UNTIL(Arrived());
+    } CO_CATCH(int code) {
+#else
+    } CO_CATCH(const int& code) {
 #endif
+        CO_YIELD(WaitForSeconds(code));
     } CO_END_TRY
     CO_END
 }
+#elif defined(MISTAKE)
+#error skipped
+#endif
 
 // Mistake: a Task yielded as it is
 // Says: to wait for a Task, yield its Into\(result\) or Discard\(\)

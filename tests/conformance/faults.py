@@ -31,7 +31,7 @@ FAULTS = (
     Fault("a region turns continue into break", "regions/block.hpp",
           "Jump::Continue) continue;", "Jump::Continue) break;"),
     Fault("a finally block swallows the exception", "regions/unwinding.hpp",
-          "reason.failure.TakeFrom(held[--count].exception);", "held[--count].exception.Clear();"),
+          "reason.failure.TakeFrom(exceptions[--count]);", "exceptions[--count].Clear();"),
     Fault("the next CO_CATCH never has its turn", "regions/unwinding.hpp", "? clause + 1 : 1", "? 99 : 1"),
     Fault("CO_USING throws late what its destructor threw", "regions/using.hpp", "MOVENEXT_DETAIL_AFTER_REGION", ""),
     Fault("CO_FOREACH disposes its source twice", "regions/storage.hpp",

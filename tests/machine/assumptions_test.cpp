@@ -111,7 +111,7 @@ TEST_CASE("a closure's size shows its marks, and it can be made from `this`") {
     const Marked object{};
     const Marked* seen = nullptr;
     CHECK(Marked::OfPlain() == 0);
-    CHECK(object.OfAll(seen) == detail::kAllMarks);
+    CHECK(object.OfAll(seen) == detail::kAllMarks - detail::kWaitsInHandler);
     CHECK(seen == &object);
 }
 

@@ -24,10 +24,10 @@ struct Ferry : Behaviour {
     std::string* log = nullptr;
 };
 
-Routine BoardAfter(Ferry& ferry, int frames) {
-    CO_BEGIN_WITH(Saveable, Yield, CO_REF(ferry), frames)
+Routine BoardAfter(WeakRef<Ferry> ferry, int frames) {
+    CO_BEGIN_WITH(Saveable, Yield, ferry, frames)
     CO_YIELD(WaitForFrames(frames));
-    CO_YIELD(ferry.Carry(frames));
+    CO_YIELD(ferry->Carry(frames));
     CO_END
 }
 

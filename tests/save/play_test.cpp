@@ -92,6 +92,17 @@ TEST_CASE("a save that release 0.1.0 wrote loads whole, and runs") {
 }
 
 // This shows that any two builds write the same save.
+TEST_CASE("a save of format 2 with every kind of wait loads, and goes on as the game that was saved") {
+    SavedPlay unbroken;
+    for (std::uint32_t seed = 186; seed < 194; ++seed) {
+        unbroken.Start(seed);
+        unbroken.Run(2);
+    }
+    SavedPlay loaded;
+    loaded.save.LoadText(testing::Contents(FIXTURES "/version2.json"));
+    CHECK(loaded.Run(20) == unbroken.Run(20));
+}
+
 // These seeds leave a coroutine in every kind of wait.
 TEST_CASE("this build writes the very save that is kept") {
     SavedPlay play;

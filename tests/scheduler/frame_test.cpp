@@ -144,7 +144,7 @@ TEST_CASE_FIXTURE(World, "rule 6: no yield can spin a frame") {
     Start(Forever([&]() -> Yield { return Say("default"), Coroutine(); }));
     Start(Forever([&]() -> Yield { return Say("true"), WaitUntil([] { return true; }); }));
     Start(Forever([&]() -> Yield { return Say("all"), WhenAll(); }));
-    CHECK(Run() == "child0 ended0 default0 true0 all0 child1 ended1 default1 true1 all1");
+    CHECK(Run() == "child0 ended0 default0 true0 true0 all0 child1 ended1 default1 all1 true1");
 }
 
 TEST_CASE_FIXTURE(World, "rule 6: CO_YIELD_FROM and CO_WAIT_UNTIL lose no frame") {

@@ -162,15 +162,16 @@ TEST_CASE_FIXTURE(World, "Destroy() from inside a borrowed routine waits for the
     CHECK(script.Why() == Cause::OwnerDestroyed);
 }
 
-TEST_CASE_FIXTURE(World, "a routine may delete its object as its last act, but not go on afterwards") {
+TEST_CASE_FIXTURE(World, "a routine may delete its object as its last act, and is failed if it goes on") {
     auto* gate = new ScopedGate(*this);
     const Action deleting = [&gate] { delete gate; };
-    CHECK(FatalCauseOf([&] {
-              Start(gate->Swing(nullptr, deleting));
-              Run();
-          }) == Cause::OwnerDeletedInside);
+    const Coroutine going_on = Start(gate->Swing(nullptr, deleting));
+    CHECK(Run() == "deleted");
+    CHECK(going_on.Why() == Cause::OwnerDestroyed);
+    CHECK(last_cause == Cause::OwnerDeletedInside);
+    gate = new ScopedGate(*this);
     Start(After(gate->Finish(deleting), "after"));
-    CHECK(Run() == "deleted after1");
+    CHECK(Run() == "deleted after2");
 }
 
 TEST_CASE_FIXTURE(World,

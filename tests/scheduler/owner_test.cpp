@@ -145,11 +145,17 @@ TEST_CASE_FIXTURE(World, "rule 17: a coroutine or a hook may destroy its own own
     }
 }
 
-TEST_CASE_FIXTURE(World, "rule 17: deleting an owner while its coroutine or hook runs is fatal") {
+TEST_CASE_FIXTURE(World, "rule 17: an owner's coroutine or hook may delete it") {
     std::unique_ptr<Hooked> a(&scheduler.Create<Hooked>(*this, "a"));
-    CHECK(FatalCauseOf([&] { a->StartCoroutine(AtOnce([&] { a.reset(); })); }) == Cause::OwnerDeletedInside);
-    a->on_update = [&] { a.reset(); };
-    CHECK(FatalCauseOf([&] { Run(); }) == Cause::OwnerDeletedInside);
+    const Coroutine deleting = a->StartCoroutine(AtOnce([&] { a.reset(); }));
+    CHECK(deleting.Status() == CoroutineStatus::Stopped);
+    CHECK(a == nullptr);
+    a.reset(&scheduler.Create<Hooked>(*this, "a"));
+    a->on_update = [&a] { a.reset(); };
+    Run();
+    CHECK(a == nullptr);
+    CHECK(Run() == "");
+    CHECK(errors.Take() == "");
 }
 
 TEST_CASE_FIXTURE(World, "a scheduler deletes what it created, last first, and other owners outlive it safely") {

@@ -58,6 +58,10 @@ struct CompleteFields {
 template <class Base, class P>
 MOVENEXT_DETAIL_INLINE void CloneEngine(Engine<Base, P>& copy, Engine<Base, P>& original, Cloner& cloner) {
     if (original.state < 0) RequireFinished(original.state);
+    if (original.WaitsInHandler()) {
+        RefuseWith(Cause::CannotClone, "cannot clone " + std::string(P::Fields::movenext_origin().name) +
+                                           ": it waits in a CO_CATCH or a CO_FINALLY: try in a later frame");
+    }
     cloner.field = {P::Fields::movenext_origin, "Current()"};
     CloneCurrent(copy.current, original.current, cloner, Has<CarriesRequest, typename P::T>());
     if (original.state < 0) return;

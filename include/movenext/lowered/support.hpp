@@ -166,6 +166,15 @@ struct Controls {
     Inner<T>* inner;
 };
 
+// From a class that waits in a catch or finally block.
+struct Handler {
+    bool in_finally;
+    bool in_catch;
+    bool& disposing;
+};
+template <class Class>
+using HasHandler = decltype(declval<Class&>().movenext_handler());
+
 // Which of the engine's parts the class needs.
 enum Needs : size_t { kPlain = 0, kRegions = kHasTry, kHiddenFields = kHasTry | kDelegates };
 
@@ -196,20 +205,18 @@ struct Body {
         const auto controls = machine.movenext_controls();
         Unwinding* const unwinding = context.has_regions ? context.unwinding : nullptr;
         if (unwinding != nullptr && unwinding->from == kUnstarted) return context.Leave();
-        controls.state = unwinding != nullptr ? unwinding->from : context.label;
+        const BoolConstant<Has<HasHandler, Class>::value> waits_in_handlers = {};
+        if (unwinding == nullptr) controls.state = context.label;
+        if (unwinding != nullptr && !(waits_in_handlers.value && controls.state > 0)) controls.state = unwinding->from;
         Connect(controls.current, head);
-        if (unwinding != nullptr) {
-            Thrown none;
-            Thrown& thrown = controls.thrown != nullptr ? *controls.thrown : none;
-            thrown.TakeFrom(unwinding->reason.failure);
-            none.RethrowIfPending();
-            if (unwinding->reason.disposing) {
-                machine.Dispose();
-                thrown.RethrowIfPending();
-                return context.Leave();
-            }
+        Thrown none;
+        Thrown& thrown = controls.thrown != nullptr ? *controls.thrown : none;
+        if (unwinding != nullptr) thrown.TakeFrom(unwinding->reason.failure);
+        none.RethrowIfPending();
+        if (!Step(machine, context, unwinding != nullptr && unwinding->reason.disposing, waits_in_handlers)) {
+            thrown.RethrowIfPending();
+            return context.Leave();
         }
-        if (!machine.MoveNext()) return context.Leave();
         context.child = controls.inner != nullptr ? Exchange<Node<T>*>(controls.inner->sequence, nullptr) : nullptr;
         if (context.child == nullptr) Publish(controls.current, head);
         head.state = static_cast<int16_t>(controls.state);
@@ -218,6 +225,19 @@ struct Body {
     }
 
 private:
+    template <class Class>
+    static bool Step(Class& machine, ResumeContext& /*context*/, bool disposing, false_type /*waits_in_handlers*/) {
+        return disposing ? (machine.Dispose(), false) : machine.MoveNext();
+    }
+    template <class Class>
+    static bool Step(Class& machine, ResumeContext& context, bool disposing, true_type /*waits_in_handlers*/) {
+        if ((context.jumps & kStopped) != 0) machine.movenext_handler().disposing = true;
+        if (!(disposing ? machine.Dispose() : machine.MoveNext())) return false;
+        const Handler now = machine.movenext_handler();
+        context.yielded_in = now.in_finally ? Block::Finally : now.in_catch ? Block::Catch : Block::Body;
+        return true;
+    }
+
     template <class T>
     static void Connect(Current<T>& current, Head<T>& head) {
         current.output = &head.current;
@@ -236,12 +256,25 @@ private:
 // Moves the class into a machine.
 template <Needs What = kPlain, class... Each, class Class,
           class T = typename decltype(declval<Class&>().movenext_controls())::Yielded>
-Machine<Program<T, Class, Body, Features<Each...>, What>> Wrap(Class& machine) {
+Machine<Program<T, Class, Body, Features<Each...>,
+                size_t{What} | (Has<HasHandler, Class>::value ? size_t{kWaitsInHandler} : 0)>>
+Wrap(Class& machine) {
     const auto build = [&machine](At address) { ::new (address) Class(static_cast<Class&&>(machine)); };
     return {build, Rank<1>()};
 }
 
 }  // namespace lowered
+
+#if !MOVENEXT_FREESTANDING
+template <class... Each>
+struct Ties<lowered::AnySlot<Each...>> {
+    static constexpr bool kRefers = false, kWalks = true;
+    static void Visit(lowered::AnySlot<Each...>& any, TieVisitor& visitor) {
+        if (any.scope != nullptr && any.scope->functions->visit_ties != nullptr)
+            any.scope->functions->visit_ties(any.scope, visitor);
+    }
+};
+#endif
 
 // Defined by clone.hpp, and used only where that is included.
 template <class T, class>

@@ -5,6 +5,7 @@
 // 3. A closure that holds only `this` and marks can be made from the bytes of `this`.
 // 4. What follows a Head lies at the same distance from it, whether or not a Link comes before it.
 // 5. An exception_ptr can be moved as bytes, and its first word is null when it is: see support/pending_exception.hpp.
+// 6. A lambda captures a constant that it binds a reference to: tests/scheduler/clean_up_test.cpp checks this one.
 #ifndef MOVENEXT_MACHINE_ASSUMPTIONS_HPP
 #define MOVENEXT_MACHINE_ASSUMPTIONS_HPP
 
@@ -23,12 +24,13 @@ namespace detail {
 // A machine has the data and the code for a kind of statement only if its body has one. So each such macro names a
 // mark, which the body's lambda then captures. Each mark is twice the size of the last.
 enum : size_t {
-    kHasTry = 1,
-    kHasLoops = 2,      // CO_FOREACH
-    kHasUsing = 4,      // CO_USING
+    kWaitsInHandler = 1,  // a yield in a CO_CATCH or a CO_FINALLY: see HandlerMark
+    kHasTry = 2,
+    kHasLoops = 4,      // CO_FOREACH
     kDelegates = 8,     // CO_YIELD_FROM
-    kHasSwitches = 16,  // CO_SWITCH, or a region in a slot
-    kAllMarks = 31
+    kHasUsing = 16,     // CO_USING
+    kHasSwitches = 32,  // CO_SWITCH, or a region in a slot
+    kAllMarks = 63
 };
 
 template <size_t Words>
@@ -36,6 +38,14 @@ struct Mark {
     MOVENEXT_DETAIL_INLINE void Use() const {}
     void* unused[Words];
 };
+
+// Every yield names this mark, but only one in a handler takes it by reference, and a lambda does not capture a
+// constant that it only reads. Older g++ never captures a constant, so there every routine with a CO_TRY has the mark.
+#if MOVENEXT_DETAIL_GCC_BEFORE(9) || !MOVENEXT_DETAIL_GNU
+using HandlerMark = size_t;
+#else
+using HandlerMark = const size_t;
+#endif
 
 // `Outer` captures only what the body captures besides marks: `this`, or nothing.
 template <class Outer, class Body>

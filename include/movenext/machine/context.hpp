@@ -30,7 +30,15 @@ struct alignas(void*) ResumeReason {  // aligned, or g++ for Cortex-M0 clears it
     MOVENEXT_DETAIL_INLINE ~ResumeReason() = default;
     MOVENEXT_DETAIL_INLINE bool Unwinds() const { return disposing || failure.Pending(); }
 
+    // A stop: it disposes a routine, but lets its finally blocks wait. The machine then goes on at each MoveNext().
+    MOVENEXT_DETAIL_INLINE ResumeReason& AsStop() {
+        disposing = may_wait = true;
+        return *this;
+    }
+
     bool disposing;
+    bool may_wait = false;
+    bool checks_sources = false;  // the first call resumes the body, and so checks what its loops walk
     PendingException failure;
 };
 
@@ -51,7 +59,24 @@ struct ChangedLoop {
 };
 
 struct HeapScope;
+struct SuspendedHandlers;
 struct Unwinding;
+
+// How many CO_CATCH blocks may be around a wait.
+enum : int { kMostCatches = 3 };
+
+template <class Scope, class T, bool = Scope::kInHandler>
+struct MayYieldIn : true_type {};
+template <class Scope, class T>
+struct MayYieldIn<Scope, T, true> : true_type {
+    static_assert(YieldTraits<T>::kIsRoutine,
+                  "a CO_FINALLY or CO_CATCH block cannot yield, as in C#, except in a "
+                  "Routine or a Task: yield after CO_END_TRY");
+    static_assert(!YieldTraits<T>::kIsRoutine || !Scope::kCaughtByValue,
+                  "a CO_CATCH block that waits must catch by reference, since a copy would not outlast the wait");
+    static_assert(int{Scope::kCatches} <= int{kMostCatches},
+                  "a wait can be inside at most 3 CO_CATCH blocks: move some into a routine");
+};
 
 // The type of `movenext_level`: what the innermost switch so far offers to a region directly inside it.
 struct Level {
@@ -88,6 +113,7 @@ struct ResumeContext : Level {
     MOVENEXT_DETAIL_INLINE BodyResult Suspend(Head<T>& machine, Scope& /*scope*/, uint32_t line, Outcome outcome) {
         YieldTraits<T>::SetLine(&machine.current, line);
         if (Scope::kSwitch != 0) exit = Exit::Yield;
+        if (Scope::kInHandler) yielded_in = Scope::kFinallies != 0 ? Block::Finally : Block::Catch;
         return BodyResult(outcome);
     }
 
@@ -127,6 +153,10 @@ struct ResumeContext : Level {
     void* child;        // the node that a CO_YIELD_FROM delegates to
     ChangedLoop changed;
     Unwinding* unwinding;  // null in an ordinary step
+    bool checks_sources;   // of the loops on the way in
+    // For a body that waits in a handler. In any other, `handlers` is null.
+    SuspendedHandlers* handlers;
+    Block yielded_in;
 };
 
 }  // namespace detail

@@ -48,6 +48,7 @@ struct PlainDriver {
             const Outcome outcome = closure.body(*head, self->GetFields(), context).outcome;
             if (!MOVENEXT_DETAIL_UNLIKELY(outcome != Outcome::Yielded)) {
                 if (P::Observer::kObserves) P::Observer::See(self, Moment::Yielded);
+                if (P::kRoutineWalks) YieldTraits<typename P::T>::NoteWalks();
                 guard.engine = nullptr;
                 return true;
             }
@@ -91,6 +92,8 @@ template <class Base, class T, size_t Marks, size_t Slots, bool HasRegions = Mar
 struct Frame : Base {
     Node<T>** Chain() { return nullptr; }
     HeapScope** Scopes() { return nullptr; }
+    bool WaitsInHandler() { return false; }
+    void VisitScopes(TieVisitor& /*visitor*/) {}
     MOVENEXT_DETAIL_INLINE void CopyPlaceFrom(const Head<T>& /*other*/) {}
     void Reopen(const struct SitePlace& /*place*/) {}
 
@@ -150,6 +153,12 @@ struct MOVENEXT_DETAIL_DEBUGGABLE Engine : Frame<Base, typename P::T, P::kMarks,
         this->state = kRunning;
         if (P::Observer::kObserves) P::Observer::See(this, Moment::Finishing);
         detail::Finish<T>(*this, this->GetFields());
+    }
+
+    MOVENEXT_DETAIL_INLINE void VisitTies(TieVisitor& visitor) {
+        if (visitor.walked.enumerator == nullptr) visitor.made_at = YieldTraits<T>::MadeAt(static_cast<Head<T>*>(this));
+        TiesOfFields<FieldTypes<Fields>>::Visit(this->GetFields(), this->state, visitor);
+        if (this->state > 0) this->VisitScopes(visitor);
     }
 
     // What its owner's destructor does.

@@ -35,31 +35,25 @@ void DestroyRegions(Node<T>* node) {
     DestroyTrivially<T, AnyMemory>(node);
 }
 
-struct NoWatcher {
-    static constexpr bool kWatches = false;
-    MOVENEXT_DETAIL_INLINE static void NoteMade(const void* /*node*/) {}
-    template <class AnyNode>
-    static const void* Find(Extension /*extension*/) {
-        return nullptr;
-    }
-};
-
-// The scheduler specialises this for the yield types of routines, to learn whose `this` they list.
-template <class T, class Fields, class = void>
-struct ThisWatcher : NoWatcher {};
+// Shared by the machines whose fields refer to nothing.
+template <class T, class AnyFrame>
+void VisitScopesOf(Node<T>* node, TieVisitor& visitor) {
+    if (node->state > 0) static_cast<AnyFrame*>(node)->VisitScopes(visitor);
+}
 
 // `Storage::For<Node>` takes back the memory of a node.
 template <class TheProgram, class Storage>
 struct MOVENEXT_DETAIL_DEBUGGABLE MachineNode final : Engine<Node<typename TheProgram::T>, TheProgram> {
     using P = TheProgram;
     using T = typename P::T;
-    using Watcher = ThisWatcher<T, typename P::Fields>;
+    using ItsFrame = Frame<Node<T>, T, P::kMarks, P::kSlots>;
+    static constexpr bool kFieldsRefer = !MOVENEXT_FREESTANDING && TiesOfFields<FieldTypes<typename P::Fields>>::kAny;
 
     MOVENEXT_DETAIL_INLINE MachineNode() { this->descriptor = &kDescriptor; }
     MOVENEXT_DETAIL_INLINE explicit MachineNode(Machine<P>&& machine) {
         this->descriptor = &kDescriptor;
         this->MoveFrom(Access::Inside(machine));
-        Watcher::NoteMade(this);
+        if (kFieldsRefer) YieldTraits<T>::NoteMade(static_cast<Head<T>*>(this));
     }
     explicit MachineNode(const Machine<P>& machine) : MachineNode() { this->CopyFrom(Access::Inside(machine)); }
     // NOLINTNEXTLINE(*-noexcept-move-*): it refuses a started machine
@@ -77,11 +71,19 @@ struct MOVENEXT_DETAIL_DEBUGGABLE MachineNode final : Engine<Node<typename ThePr
     }
 
     MOVENEXT_DETAIL_PER_MODULE static const void* Find(Extension extension) {
-        if (const void* found = Watcher::template Find<MachineNode>(extension)) return found;
         return P::Features::template FindForMachine<MachineNode>(extension);
     }
 
+    static void VisitTiesOf(Node<T>* node, TieVisitor& visitor) { static_cast<MachineNode*>(node)->VisitTies(visitor); }
+
     // Only the chosen overload is compiled.
+    using VisitFunction = void (*)(Node<T>*, TieVisitor&);
+    static constexpr VisitFunction Visitor(true_type /*fields_refer*/) { return VisitTiesOf; }
+    static constexpr VisitFunction Visitor(false_type /*fields_refer*/) {
+        return (P::kMarks & (kHasLoops | kHasUsing)) != 0 ? &VisitScopesOf<T, ItsFrame> : nullptr;
+    }
+    static constexpr uint16_t Size() { return sizeof(MachineNode) < 0xFFFF ? sizeof(MachineNode) & 0xFFFFU : 0xFFFF; }
+
     using Driver = typename MachineNode::Driver;
     static constexpr Descriptor<T> Describe(PlainDriver* /*driver*/, true_type /*ends_trivially*/, FindExtension find) {
         return {PlainDriver::Step<Node<T>, P>,
@@ -90,22 +92,35 @@ struct MOVENEXT_DETAIL_DEBUGGABLE MachineNode final : Engine<Node<typename ThePr
                 P::Fields::movenext_origin,
                 find,
                 PlainDriver::Step<Node<T>, P>,
-                false};
+                false,
+                false,
+                Size(),
+                MOVENEXT_DETAIL_IF_HOSTED(Visitor(BoolConstant<kFieldsRefer>()))};
     }
     static constexpr Descriptor<T> Describe(PlainDriver* /*driver*/, false_type /*ends_trivially*/,
                                             FindExtension find) {
-        return {PlainDriver::Step<Node<T>, P>, Unwind, Destroy, P::Fields::movenext_origin, find,
-                PlainDriver::Step<Node<T>, P>, false};
+        return {PlainDriver::Step<Node<T>, P>,
+                Unwind,
+                Destroy,
+                P::Fields::movenext_origin,
+                find,
+                PlainDriver::Step<Node<T>, P>,
+                false,
+                false,
+                Size(),
+                MOVENEXT_DETAIL_IF_HOSTED(Visitor(BoolConstant<kFieldsRefer>()))};
     }
     static constexpr Descriptor<T> Describe(void* /*driver*/, false_type /*ends_trivially*/, FindExtension find) {
         return {Driver::template ResumeOfNode<T>(Driver::template StepOf<Node<T>, P>()),
                 UnwindRegions<T, Driver>,
-                DestroyRegions<T, Driver, Frame<Node<T>, T, P::kMarks, P::kSlots>,
-                               typename Storage::template For<MachineNode>>,
+                DestroyRegions<T, Driver, ItsFrame, typename Storage::template For<MachineNode>>,
                 P::Fields::movenext_origin,
                 find,
                 Driver::template StepOf<Node<T>, P>(),
-                (P::kMarks & kDelegates) != 0};
+                (P::kMarks & kDelegates) != 0,
+                (P::kMarks & kWaitsInHandler) != 0,
+                Size(),
+                MOVENEXT_DETAIL_IF_HOSTED(Visitor(BoolConstant<kFieldsRefer>()))};
     }
     static constexpr FindExtension Finder(true_type /*has_extensions*/) { return Find; }
     static constexpr FindExtension Finder(false_type /*has_extensions*/) { return nullptr; }
@@ -116,7 +131,7 @@ struct MOVENEXT_DETAIL_DEBUGGABLE MachineNode final : Engine<Node<typename ThePr
 template <class P, class Storage>
 const Descriptor<typename P::T> MachineNode<P, Storage>::kDescriptor =
     Describe(static_cast<Driver*>(nullptr), BoolConstant<MachineNode::kEndsTrivially>(),
-             Finder(BoolConstant<P::Features::kCount != 0 || Watcher::kWatches>()));
+             Finder(BoolConstant<P::Features::kCount != 0>()));
 
 }  // namespace detail
 }  // namespace movenext

@@ -101,8 +101,8 @@ MOVENEXT_DETAIL_REFUSE_LOST_LOCALS
         movenext_context.part = MOVENEXT_DETAIL_SCOPE::kPart;
 
 #define MOVENEXT_DETAIL_DECLARE_STATE(number, text) \
-    static_assert(!MOVENEXT_DETAIL_SCOPE::kInHandler, \
-                  "a CO_FINALLY or CO_CATCH block cannot yield, as in C#: yield after CO_END_TRY"); \
+    static_assert(::movenext::detail::MayYieldIn<MOVENEXT_DETAIL_SCOPE, MoveNextYielded>::value, ""); \
+    if (false) MOVENEXT_DETAIL_SCOPE::UseMark(movenext_handlers); \
     enum : ::movenext::detail::int16_t { movenext_state = number }; \
     MOVENEXT_DETAIL_NOTE(movenext_state, text) \
     MOVENEXT_DETAIL_CHECK_PART
@@ -149,6 +149,7 @@ MOVENEXT_DETAIL_REFUSE_LOST_LOCALS
     [capture](MOVENEXT_DETAIL_MARK(kHasTry, movenext_tries), MOVENEXT_DETAIL_MARK(kHasLoops, movenext_loops), \
               MOVENEXT_DETAIL_MARK(kHasUsing, movenext_heap), MOVENEXT_DETAIL_MARK(kDelegates, movenext_delegation), \
               MOVENEXT_DETAIL_MARK(kHasSwitches, movenext_switches)) { \
+        ::movenext::detail::HandlerMark movenext_handlers MOVENEXT_DETAIL_UNUSED = 0; \
         return [MOVENEXT_DETAIL_CAPTURE_MARKS(capture)]( \
                 ::movenext::detail::Head<MoveNextYielded>& movenext_machine MOVENEXT_DETAIL_UNUSED, \
                 MoveNextFields& movenext_fields MOVENEXT_DETAIL_UNUSED, \

@@ -20,6 +20,14 @@ struct Origin {
 
 template <class T>
 struct Node;
+class TieVisitor;
+
+// For the last entry of a Descriptor.
+#if MOVENEXT_FREESTANDING
+#define MOVENEXT_DETAIL_IF_HOSTED(...)
+#else
+#define MOVENEXT_DETAIL_IF_HOSTED(...) __VA_ARGS__
+#endif
 
 // Runs a machine, and is true if it yielded. `unwinding` is null unless the driver of regions is calling again.
 template <class T>
@@ -35,6 +43,11 @@ struct Descriptor {
     FindExtension find;               // null when there are none
     StepFunction<T> resume_as_child;  // of a CO_YIELD_FROM: see sequences/delegation.hpp
     bool delegates;                   // the node is a Delegator
+    bool waits_in_handlers;
+    uint16_t size;  // of the node, or less
+#if !MOVENEXT_FREESTANDING
+    void (*visit_ties)(Node<T>* node, TieVisitor& visitor);  // null when there can be none: see ties.hpp
+#endif
 };
 
 template <class T>

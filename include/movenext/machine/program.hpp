@@ -5,6 +5,7 @@
 #include <movenext/machine/assumptions.hpp>
 #include <movenext/machine/features.hpp>
 #include <movenext/machine/fields.hpp>
+#include <movenext/machine/ties.hpp>
 
 namespace movenext {
 namespace detail {
@@ -22,16 +23,21 @@ struct CountSlots<TypeList<First, Rest...>> : CountSlots<TypeList<Rest...>> {};
 template <class T, class... Rest>
 struct CountSlots<TypeList<Slot<T>, Rest...>> : integral_constant<size_t, 1 + CountSlots<TypeList<Rest...>>::value> {};
 
-template <class Yielded, class TheFields, class Body, class TheFeatures, size_t Marks>
+// `Captured` is the marks that the body's lambda holds.
+template <class Yielded, class TheFields, class Body, class TheFeatures, size_t Captured>
 struct Program {
     using T = Yielded;
     using Fields = TheFields;
     using Features = TheFeatures;
     using Observer = decltype(ObserverFor(declval<Features*>()));
-    using TheClosure = Closure<Body, WordsIn(sizeof(Body)) == Marks + 1 ? Marks + 1 : 0>;
-    static constexpr size_t kMarks = Marks;
-    static constexpr size_t kSlots = CountSlots<If<(Marks & kHasSwitches) != 0, FieldTypes<Fields>, void>>::value;
-    static constexpr bool kAllocates = (Marks & (kHasLoops | kHasUsing | kDelegates)) != 0;
+    using TheClosure = Closure<Body, WordsIn(sizeof(Body)) == Captured + 1 ? Captured + 1 : 0>;
+    static constexpr size_t kMarks =
+        YieldTraits<T>::kIsRoutine && (Captured & kHasTry) != 0 ? Captured : Captured & ~size_t{kWaitsInHandler};
+    static constexpr size_t kSlots = CountSlots<If<(kMarks & kHasSwitches) != 0, FieldTypes<Fields>, void>>::value;
+    static constexpr bool kAllocates = (kMarks & (kHasLoops | kHasUsing | kDelegates)) != 0;
+    // A routine that lists an enumerator may come to refer to another owner in any step.
+    static constexpr bool kRoutineWalks =
+        TiesOfFields<If<YieldTraits<T>::kIsRoutine, FieldTypes<Fields>, TypeList<void>>>::kWalks;
 };
 
 }  // namespace detail

@@ -27,11 +27,14 @@ struct BodyScope {
         kLoops = 0,      // how many of them are loops without a slot
         kSwitches = 0,   // are CO_SWITCHes
         kSlots = 0,      // are in a slot
-        kFinallies = 0   // are finally blocks
+        kFinallies = 0,  // are finally blocks
+        kCatches = 0     // are catch blocks
     };
     static constexpr int32_t kPart = 0;  // kTry and kHandler as one number
     static constexpr Block kBlock = Block::Body;
     static constexpr bool kInHandler = false;
+    static constexpr bool kCaughtByValue = false;  // by one of those
+    static char UseMark(size_t /*never_captured*/) { return 0; }
 };
 
 }  // namespace detail

@@ -13,12 +13,24 @@ enum : int16_t { kUnstarted = 0, kFinished = -1, kRunning = -2, kMovedFrom = -3,
 // No switch has this label, so a body that is called with it only closes its regions and returns.
 enum : int16_t { kLeave = kLastState + 1 };
 
-// A yield type may specialise this, to keep the source line of each yield and to explain a value that does not convert.
+// What a suspended routine notes beside its wait.
+enum class RoutineFlag : uint8_t {
+    InCleanUp = 0x80,        // it waits in a finally block, which a stop must not interrupt
+    StopsAfterChain = 0x40,  // it is stopped, and is unwound when the child of its CO_YIELD_FROM has ended
+    StopsAfterChild = 0x20   // the same for a routine that it has yielded
+};
+
+// The scheduler specialises this for the yield types of routines: scheduler/yield.hpp says what each function is for.
 template <class T>
 struct YieldTraits {
+    static constexpr bool kIsRoutine = false;
     MOVENEXT_DETAIL_INLINE static void SetLine(const void* /*current*/, uint32_t /*line*/) {}
-    // A CO_YIELD_FROM is about to take over this OwnedNode.
     MOVENEXT_DETAIL_INLINE static void NoteChild(const void* /*child*/) {}
+    MOVENEXT_DETAIL_INLINE static void NoteMade(const void* /*machine*/) {}
+    MOVENEXT_DETAIL_INLINE static uint64_t MadeAt(const void* /*machine*/) { return 0; }
+    MOVENEXT_DETAIL_INLINE static void NoteWalks() {}
+    MOVENEXT_DETAIL_INLINE static bool Has(const void* /*machine*/, RoutineFlag /*flag*/) { return false; }
+    MOVENEXT_DETAIL_INLINE static void Set(const void* /*machine*/, RoutineFlag /*flag*/, bool /*on*/) {}
 };
 
 enum class CurrentKind : uint8_t { Assigned, Rebuilt, Pointer, Void };

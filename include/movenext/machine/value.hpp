@@ -84,6 +84,25 @@ private:
     Inside inside_;
 };
 
+#if !MOVENEXT_FREESTANDING
+template <class P>
+struct Ties<Machine<P>> {
+    using Inside = Engine<Head<typename P::T>, P>;
+    static constexpr bool kRefers = false;
+    static constexpr bool kWalks = P::kAllocates || TiesOfFields<FieldTypes<typename P::Fields>>::kAny;
+    static void Visit(Machine<P>& machine, TieVisitor& visitor) {
+        Inside& engine = Access::Inside(machine);
+        if (engine.state < 0) return;
+        const WalkedScope walked(visitor, {&engine, Dispose});
+        engine.VisitTies(visitor);
+        detail::VisitChain(engine.Chain(), visitor);
+    }
+    static void Dispose(void* engine, ResumeReason& reason) {
+        Inside::Driver::Unwind(*static_cast<Inside*>(engine), reason);
+    }
+};
+#endif
+
 // The left side of the `<<` in CO_BEGIN. It is an operator so that the body need not be a macro's argument.
 template <class T, class Fields, class TheFeatures, class Build>
 struct Begin {

@@ -13,7 +13,7 @@ namespace movenext {
 namespace detail {
 
 // The type of `movenext_scope` inside the region with this number. BodyScope says what the members mean.
-template <class Outer, int Number, Block Kind>
+template <class Outer, int Number, Block Kind, bool ByValue = false>
 struct RegionScope : BodyScope {
     static constexpr bool kHasSwitch = Kind != Block::Try && Kind != Block::Finally;
     static constexpr bool kIsHandler = Kind == Block::Catch || Kind == Block::Finally;
@@ -29,11 +29,14 @@ struct RegionScope : BodyScope {
         kLoops = Outer::kLoops + (Kind == Block::Loop ? 1 : 0),
         kSwitches = Outer::kSwitches + (Kind == Block::Switch ? 1 : 0),
         kSlots = Outer::kSlots + (Kind == Block::InSlot ? 1 : 0),
-        kFinallies = Outer::kFinallies + (Kind == Block::Finally ? 1 : 0)
+        kFinallies = Outer::kFinallies + (Kind == Block::Finally ? 1 : 0),
+        kCatches = Outer::kCatches + (Kind == Block::Catch ? 1 : 0)
     };
     static constexpr int32_t kPart = PartOf(kTry, kHandler);
     static constexpr Block kBlock = Kind;
     static constexpr bool kInHandler = kIsHandler || Outer::kInHandler;
+    static constexpr bool kCaughtByValue = ByValue || Outer::kCaughtByValue;
+    static char UseMark(If<kInHandler, const size_t&, size_t> /*mark*/) { return 0; }
 };
 
 // Where in the machine's array a CO_SWITCH, or a region in a slot, has its inner region.

@@ -3,8 +3,8 @@
 #ifndef MOVENEXT_REGIONS_DRIVER_HPP
 #define MOVENEXT_REGIONS_DRIVER_HPP
 
+#include <movenext/regions/handler_waits.hpp>
 #include <movenext/regions/state.hpp>
-#include <movenext/regions/unwinding.hpp>
 
 namespace movenext {
 namespace detail {
@@ -23,6 +23,14 @@ struct RegionDriver {
     static bool Step(Head<typename P::T>* head, Unwinding* unwinding) {
         auto* const self = &static_cast<Engine<Base, P>&>(*head);  // the gdb printers read its type from this name
         if (MOVENEXT_DETAIL_UNLIKELY(head->state < 0)) return RequireFinishedOutOfLine(head->state);
+        constexpr bool kWaits = (P::kMarks & kWaitsInHandler) != 0;
+        using Waits = HandlerWaits<typename P::T, kWaits>;
+        const bool in_handler = kWaits && self->WaitsInHandler();
+        if (kWaits) Waits::Enable();
+        if (kWaits && in_handler) {
+            if (unwinding == nullptr) return Waits::Resume(head, Step<Base, P>);
+            if (!Waits::Reopen(*head, *self->Handlers(), *unwinding, P::Fields::movenext_origin)) return true;
+        }
         typename P::Fields& fields = self->GetFields();
         ResumeContext context(head->state);
         context.has_regions = true;
@@ -33,6 +41,10 @@ struct RegionDriver {
         context.clause = 0;
         context.unwinding = unwinding;
         context.jumps = 0;
+        context.checks_sources = unwinding == nullptr || (kWaits && Exchange(unwinding->reason.checks_sources, false));
+        context.handlers = kWaits ? self->Handlers() : nullptr;
+        if (kWaits) context.yielded_in = Block::Body;
+        if (kWaits && in_handler) AimInHandlers(context);
         if (P::kMarks & kHasTry) context.part = PartOf(*(context.open_try = self->OpenTry()), 0);
         if (P::kMarks & kHasLoops) context.loop_rooms = self->LoopRooms();
         context.next_scope = (P::kMarks & (kHasLoops | kHasUsing)) != 0 ? self->Scopes() : nullptr;
@@ -50,6 +62,10 @@ struct RegionDriver {
             if (P::Observer::kObserves && head->state > 0) {
                 P::Observer::See(self, outcome == Outcome::Yielded ? Moment::Yielded : Moment::Delegated);
             }
+            if (YieldTraits<typename P::T>::kIsRoutine && head->state > 0 && (P::kRoutineWalks || self->ScopesWalk())) {
+                YieldTraits<typename P::T>::NoteWalks();
+            }
+            if (kWaits && head->state > 0 && !Waits::AfterYield(*head, context, outcome)) return false;
             if (outcome == Outcome::Yielded) return true;
         } MOVENEXT_DETAIL_CATCH_ALL {
             context.failure.CatchUnlessReplaced();
@@ -61,6 +77,7 @@ struct RegionDriver {
         }
         if (outcome == Outcome::SourceChanged) {
             head->state = static_cast<int16_t>(context.target);
+            if (kWaits && in_handler) Waits::Interrupt(*head, context);
             return ResumeAfterChange(head, Step<Base, P>, context.changed.walk, context.changed.follow);
         }
         if ((P::kMarks & kHasTry) == 0 || *context.open_try == 0) {

@@ -139,7 +139,7 @@ constexpr bool IsStringLiteral(const char (&spelling)[N]) {
                 return movenext_context.Fail(::movenext::Cause::CollectionChanged); \
             if (MOVENEXT_DETAIL_UNLIKELY(!movenext_loop.walk.MoveNextUnchecked())) goto after; \
             goto element; \
-        } else if (MOVENEXT_DETAIL_RARELY(movenext_loop.walk.ElementMayBeGone()) && !movenext_context.unwinding) \
+        } else if (MOVENEXT_DETAIL_RARELY(movenext_loop.walk.ElementMayBeGone()) && movenext_context.checks_sources) \
             return movenext_loop.HaveSourceChecked(); \
         else element: \
         MOVENEXT_DETAIL_DECLARING(auto& name MOVENEXT_DETAIL_UNUSED = movenext_loop.walk.Current()) \

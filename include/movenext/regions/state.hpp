@@ -3,6 +3,7 @@
 #define MOVENEXT_REGIONS_STATE_HPP
 
 #include <movenext/machine/driver.hpp>
+#include <movenext/regions/handlers.hpp>
 
 namespace movenext {
 namespace detail {
@@ -10,6 +11,7 @@ namespace detail {
 struct ScopeFunctions {
     void (*destroy)(HeapScope* scope);
     FindExtension find;
+    void (*visit_ties)(HeapScope* scope, TieVisitor& visitor);  // null unless it holds an enumerator
 };
 
 // The base of the state of a CO_USING or CO_FOREACH that has no slot. A machine lists them outermost first.
@@ -75,6 +77,8 @@ template <size_t Marks>
 using RoomsOf = Rooms<(Marks & kHasLoops) != 0 ? kLoopRooms * kLoopRoomWords : 0>;
 template <size_t Marks>
 using OpenTryOf = Optional<int16_t, (Marks & kHasTry) != 0 ? 1 : 0, struct OpenTryTag>;
+template <size_t Marks>
+using HandlersOf = Optional<SuspendedHandlers, (Marks & kWaitsInHandler) != 0 ? 1 : 0>;
 template <size_t Marks, size_t Slots>
 using InnerRegionsOf = Optional<int16_t, InnerRegionCount(Marks, Slots)>;
 
@@ -82,14 +86,18 @@ template <class Base, class T, size_t Marks, size_t Slots>
 struct Frame<Base, T, Marks, Slots, true> : If<(Marks & kDelegates) != 0, Delegator<Base, T>, Base>,
                                             ScopeListOf<Marks>,
                                             RoomsOf<Marks>,
+                                            HandlersOf<Marks>,
                                             OpenTryOf<Marks>,
                                             InnerRegionsOf<Marks, Slots> {
     // Each of these is null in a machine without that part.
     MOVENEXT_DETAIL_INLINE Node<T>** Chain() { return (Marks & kDelegates) != 0 ? &ChainAfter<T>(*this) : nullptr; }
     MOVENEXT_DETAIL_INLINE HeapScope** Scopes() { return ScopeListOf<Marks>::Get(); }
     MOVENEXT_DETAIL_INLINE void** LoopRooms() { return RoomsOf<Marks>::Get(); }
+    MOVENEXT_DETAIL_INLINE SuspendedHandlers* Handlers() { return HandlersOf<Marks>::Get(); }
     MOVENEXT_DETAIL_INLINE int16_t* OpenTry() { return OpenTryOf<Marks>::Get(); }
     MOVENEXT_DETAIL_INLINE int16_t* InnerRegions() { return InnerRegionsOf<Marks, Slots>::Get(); }
+
+    MOVENEXT_DETAIL_INLINE bool WaitsInHandler() { return (Marks & kWaitsInHandler) != 0 && Handlers()->suspended; }
 
     template <class OtherFrame>
     MOVENEXT_DETAIL_INLINE void CopyPlaceFrom(const OtherFrame& other) {
@@ -102,9 +110,24 @@ struct Frame<Base, T, Marks, Slots, true> : If<(Marks & kDelegates) != 0, Delega
     void DropRegions() {
         if (Node<T>** const children = Chain()) DestroyStack(Exchange<Node<T>*>(*children, nullptr));
         if (HeapScope** const scopes = Scopes()) DestroyScopes(Exchange<HeapScope*>(*scopes, nullptr));
+        if (SuspendedHandlers* const handlers = Handlers()) handlers->Clear();
         CopyPlaceFrom(Closed());
     }
+
+    // Whether an open region holds an enumerator.
+    MOVENEXT_DETAIL_INLINE bool ScopesWalk() {
+        const HeapScope* scope = Scopes() != nullptr ? *Scopes() : nullptr;
+        while (scope != nullptr && scope->functions->visit_ties == nullptr) scope = scope->inner;
+        return scope != nullptr;
+    }
+    void VisitScopes(TieVisitor& visitor) {
+        for (HeapScope* scope = Scopes() != nullptr ? *Scopes() : nullptr; scope != nullptr; scope = scope->inner) {
+            if (scope->functions->visit_ties != nullptr) scope->functions->visit_ties(scope, visitor);
+        }
+    }
     struct Closed : OpenTryOf<Marks>, InnerRegionsOf<Marks, Slots> {};
+#else
+    static constexpr bool ScopesWalk() { return false; }
 #endif
 
     void Reopen(const SitePlace& site) {

@@ -37,7 +37,8 @@ struct ScopeNode : HeapScope {
     MOVENEXT_DETAIL_PER_MODULE MOVENEXT_DETAIL_INLINE static ScopeNode* Make(void* room) {
         ScopeNode* scope = InRoom ? ::new (At{room}) ScopeNode : Allocate();
 #if !MOVENEXT_FREESTANDING
-        static const ScopeFunctions table = {InRoom ? Forget : Destroy, TheFeatures::template FindForScope<ScopeNode>};
+        static const ScopeFunctions table = {InRoom ? Forget : Destroy, TheFeatures::template FindForScope<ScopeNode>,
+                                             Ties<Stored>::kWalks ? VisitTies : nullptr};
         scope->functions = &table;
 #endif
         return scope;
@@ -47,6 +48,9 @@ struct ScopeNode : HeapScope {
     MOVENEXT_DETAIL_NOINLINE static ScopeNode* Allocate() { return NotNull(New<ScopeNode>()); }
     MOVENEXT_DETAIL_NOINLINE static void Destroy(HeapScope* scope) noexcept { Delete(static_cast<ScopeNode*>(scope)); }
     static void Forget(HeapScope* /*scope*/) {}
+    static void VisitTies(HeapScope* scope, TieVisitor& visitor) {
+        Ties<Stored>::Visit(static_cast<ScopeNode*>(scope)->slot, visitor);
+    }
 
     struct : Stored {  // derived, so that the number lies in the slot's padding
         int16_t inner_region;

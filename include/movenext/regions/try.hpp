@@ -66,21 +66,21 @@ MOVENEXT_DETAIL_INLINE Jump EndTry(ResumeContext& context) {
 template <class Outer, int Number>
 struct CatchClause {
     template <class Lambda>
-    MOVENEXT_DETAIL_INLINE void operator<<(Lambda block) const {
+    MOVENEXT_DETAIL_INLINE void operator<<(Lambda block) {
+        has_run = true;
         Unwinding& unwinding = *context.unwinding;
-        unwinding.unmatched = false;
-        SetJump(context, Outer::kFinallies, Jump::FellOut);
-        const int outer_tries = unwinding.count;
-        int16_t inner_region = Number;
-        const Level level = {&inner_region, outer.next_scope};
-        for (context.entering = true;; context.entering = false) {
+        CatchPlace place = Enter(unwinding);
+        const Level level = {&place.inner_region, outer.next_scope};
+        for (;; context.entering = context.checks_sources = false) {
             context.part = PartOf(*context.open_try, Number);
+            outcome = Outcome::Ended;
             MOVENEXT_DETAIL_TRY {
-                if (block(level).outcome == Outcome::Handled) break;
+                outcome = block(level).outcome;
             } MOVENEXT_DETAIL_CATCH_ALL {
                 context.failure.CatchUnlessReplaced();
             }
-            unwinding.Release(outer_tries, context.failure.Take(), Exchange(context.refusal, Cause()));
+            if (outcome != Outcome::Ended) break;
+            unwinding.Release(place.outer_tries, context.failure.Take(), Exchange(context.refusal, Cause()));
             unwinding.jumps = context.jumps;
             unwinding.Hold(context.target = *context.open_try);
             if (*context.open_try > Number) continue;
@@ -88,12 +88,39 @@ struct CatchClause {
             break;
         }
         // A CO_SWITCH in the block has used the number that it shares with any around this try.
-        if (Outer::kSwitch != 0) *outer.inner_region = Outer::kSwitch;
+        if (Outer::kSwitch != 0) place.shared_region = Exchange<int16_t>(*outer.inner_region, Outer::kSwitch);
+        if (Suspends()) context.handlers->KeepCatch(place);
+    }
+
+    // Whether the body is to return `outcome`, and to come back into the block.
+    MOVENEXT_DETAIL_INLINE bool Suspends() const {
+        return context.handlers != nullptr && outcome != Outcome::Ended && outcome != Outcome::Handled;
+    }
+
+    MOVENEXT_DETAIL_INLINE CatchPlace Enter(Unwinding& unwinding) {
+        context.entering = context.handlers == nullptr || context.handlers->catches == 0;
+        if (context.entering) {
+            unwinding.unmatched = false;
+            SetJump(context, Outer::kFinallies, Jump::FellOut);
+            return {Number, Number, 0, static_cast<int16_t>(unwinding.clause), unwinding.count};
+        }
+        const CatchPlace place = context.handlers->TakeCatch();
+        if (Outer::kSwitch != 0) *outer.inner_region = place.shared_region;
+        AimInHandlers(context);
+        return place;
     }
 
     ResumeContext& context;
     const Level& outer;
+    bool has_run;
+    Outcome outcome;
 };
+
+// Takes the declaration of a CO_CATCH as the parameter of a function.
+template <class Function>
+struct CatchesByValue : false_type {};
+template <class Caught>
+struct CatchesByValue<void(Caught)> : BoolConstant<!is_reference<Caught>::value> {};
 
 }  // namespace detail
 }  // namespace movenext
@@ -121,13 +148,18 @@ struct CatchClause {
 #define MOVENEXT_CATCH(...) \
         MOVENEXT_DETAIL_NEXT_PART \
         if (::movenext::detail::IsOffered(movenext_context)) try { \
-            movenext_context.unwinding->Offer(); \
+            movenext_context.unwinding->Offer(movenext_context.handlers); \
         } catch (__VA_ARGS__) { \
             MOVENEXT_DETAIL_WARNINGS_OFF \
-            ::movenext::detail::CatchClause<MOVENEXT_DETAIL_SCOPE, movenext_number>{movenext_context, movenext_level} << \
-            [&](const ::movenext::detail::Level& movenext_level) MOVENEXT_DETAIL_INLINE_BODY \
+            for (::movenext::detail::CatchClause<MOVENEXT_DETAIL_SCOPE, movenext_number> movenext_clause = { \
+                     movenext_context, movenext_level, false, {}};;) \
+            if (movenext_clause.has_run) { \
+                if (movenext_clause.Suspends()) return ::movenext::detail::BodyResult(movenext_clause.outcome); \
+                break; \
+            } else movenext_clause << [&](const ::movenext::detail::Level& movenext_level) MOVENEXT_DETAIL_INLINE_BODY \
                     -> ::movenext::detail::BodyResult { \
-                MOVENEXT_DETAIL_REGION_SCOPE(movenext_number, Catch) movenext_scope; \
+                ::movenext::detail::RegionScope<MOVENEXT_DETAIL_SCOPE, movenext_number, ::movenext::detail::Block::Catch, \
+                    ::movenext::detail::CatchesByValue<void(__VA_ARGS__)>::value> movenext_scope; \
                 MOVENEXT_DETAIL_WARNINGS_ON \
                 MOVENEXT_DETAIL_BLOCK(movenext_number)
 #else

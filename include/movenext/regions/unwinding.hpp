@@ -4,16 +4,10 @@
 #define MOVENEXT_REGIONS_UNWINDING_HPP
 
 #include <movenext/machine/node.hpp>
+#include <movenext/regions/handlers.hpp>
 
 namespace movenext {
 namespace detail {
-
-// A context's `jumps` has two bits for each depth of finally blocks, and above them the bit for a stopped machine.
-enum : unsigned { kMostFinallies = 7, kJumpBits = 2, kStopped = 1U << (kMostFinallies * kJumpBits) };
-
-MOVENEXT_DETAIL_INLINE constexpr unsigned JumpAt(int depth, Jump jump) {
-    return static_cast<unsigned>(jump) << (static_cast<unsigned>(depth) * kJumpBits);
-}
 
 // What a call of a body has left to be thrown. A body refuses by returning, so that it need call no function.
 MOVENEXT_DETAIL_COLD inline PendingException::Bytes FailureOf(PendingException::Bytes thrown, Cause refusal) noexcept {
@@ -26,50 +20,48 @@ MOVENEXT_DETAIL_COLD inline PendingException::Bytes FailureOf(PendingException::
     return failure.Take();
 }
 
-// Each try whose handlers are running holds the exception that they were entered with, or none. One of those tries
-// may lie in the finally block of another, so they form a stack.
-struct Unwinding {
+// One run of UnwindBody.
+struct Unwinding : RunningHandlers {
     Unwinding(ResumeReason& its_reason, int its_from, int its_next)
-        : reason(its_reason), from(its_from), next(its_next), jumps(reason.disposing ? kStopped : 0U) {}
+        : reason(its_reason), from(its_from), next(its_next) {
+        if (reason.disposing) jumps = kStopped;
+    }
 
     // Before the handlers of the try `number`. Any try that is not around it has been left by an exception.
     MOVENEXT_DETAIL_NOINLINE void Hold(int number) noexcept {
-        while (count != 0 && held[count - 1].number >= number) held[--count].exception.Clear();
+        while (count != 0 && numbers[count - 1] >= number) exceptions[--count].Clear();
         clause = reason.failure.Pending() ? (Exchange(unmatched, false) ? clause + 1 : 1) : 0;
-        held[count].number = number;
-        held[count++].exception.TakeFrom(reason.failure);
+        numbers[count] = static_cast<int16_t>(number);
+        exceptions[count++].TakeFrom(reason.failure);
     }
 
     // After a call. If that has not thrown, it has come to the end of the innermost try above the first `outer`,
     // whose exception now goes on.
     MOVENEXT_DETAIL_NOINLINE void Release(int outer, PendingException::Bytes thrown, Cause refusal) noexcept {
+        const bool came_to_an_end = !Exchange(leaves_a_wait, false);
         PendingException failure(FailureOf(thrown, refusal));
         if (failure.Pending()) return reason.failure.TakeFrom(failure);
-        if (count > outer) reason.failure.TakeFrom(held[--count].exception);
+        if (came_to_an_end && count > outer) reason.failure.TakeFrom(exceptions[--count]);
     }
 
     // Throws the exception at a CO_CATCH. If that does not match, the driver has it again, and tries the next.
-    [[noreturn]] MOVENEXT_DETAIL_NOINLINE void Offer() {
+    [[noreturn]] MOVENEXT_DETAIL_NOINLINE void Offer(const SuspendedHandlers* suspended) {
+        if (suspended != nullptr && suspended->catches != 0) {
+            PendingException(suspended->caught[suspended->catches - 1]).Rethrow();
+        }
         unmatched = true;
-        held[--count].exception.Rethrow();
+        exceptions[--count].Rethrow();
         MOVENEXT_DETAIL_UNREACHABLE();
     }
 
-    bool HasException() const {
-        return reason.failure.Pending() || (count != 0 && held[count - 1].exception.Pending());
-    }
+    bool HasException() const { return reason.failure.Pending() || (count != 0 && exceptions[count - 1].Pending()); }
 
     ResumeReason& reason;  // its `failure` is the exception on its way to the next try
     int from;              // the state in which this began
     int next;              // the label of the next call, or 0
     int clause = 0;        // which CO_CATCH is to be offered the exception, from 1
     bool unmatched = false;
-    uint16_t jumps;  // kept from one call to the next
-    int count = 0;
-    struct {
-        int number;
-        PendingException exception;
-    } held[kMostFinallies];
+    bool leaves_a_wait = false;  // this call only leaves a wait in a handler
 };
 
 // True if a CO_CATCH has handled the exception and the body has then yielded. Otherwise it stays in `reason`.

@@ -3,6 +3,7 @@
 #ifndef MOVENEXT_REGIONS_WALK_HPP
 #define MOVENEXT_REGIONS_WALK_HPP
 
+#include <movenext/machine/ties.hpp>
 #include <movenext/regions/container_walk.hpp>
 #include <movenext/regions/vector_walk.hpp>
 
@@ -64,6 +65,31 @@ struct CollectionWalk : OwnedOrBorrowed<Source>, EnumeratorWalk<EnumeratorOf<Sou
           EnumeratorWalk<EnumeratorOf<Source>>(tag, static_cast<Pass&&>(pass)) {}
     using EnumeratorWalk<EnumeratorOf<Source>>::Get;
 };
+
+template <class Source, class Enumerator = Bare<decltype(detail::Pointee(declval<Source&>(), Rank<1>()))>>
+struct TiesOfWalk : Ties<Enumerator> {
+    static void Visit(EnumeratorWalk<Source>& walk, TieVisitor& visitor) {
+        Ties<Enumerator>::Visit(const_cast<Enumerator&>(detail::Pointee(walk.kept.Get(), Rank<1>())), visitor);
+    }
+};
+template <class Source>
+TiesOfWalk<Source> TiesOfBase(EnumeratorWalk<Source>* walk);
+
+// What is borrowed counts as a reference, and what is kept as a field.
+template <class Source>
+struct Ties<OwnedOrBorrowed<Source&>> : TiesOfPointer<Source, false> {};
+template <class Source>
+struct Ties<OwnedOrBorrowed<Source>> : Ties<decltype(OwnedOrBorrowed<Source>::source)> {
+    static void Visit(OwnedOrBorrowed<Source>& kept, TieVisitor& visitor) {
+        Ties<decltype(kept.source)>::Visit(kept.source, visitor);
+    }
+};
+
+struct NoTies : Ties<Rank<0>> {
+    template <class Walk>
+    static void Visit(Walk& /*walk*/, TieVisitor& /*visitor*/) {}
+};
+NoTies TiesOfBase(const void* walk_of_a_container);
 
 // A pass over an Enumerable does not need the Enumerable.
 template <class Source>
@@ -199,6 +225,12 @@ public:
     }
 };
 
+namespace detail {
+
+template <class Source>
+struct Ties<Foreach<Source>> : decltype(detail::TiesOfBase(declval<Foreach<Source>*>())){};
+
+}  // namespace detail
 }  // namespace movenext
 
 #endif

@@ -76,6 +76,8 @@ struct IsStepMachine<StepMachine<Result, Yielded>&> : true_type {};
     using MoveNextSites MOVENEXT_DETAIL_UNUSED = ::movenext::detail::StepSites; \
     static constexpr ::movenext::detail::NoDelegationInStep movenext_delegation MOVENEXT_DETAIL_UNUSED = {}; \
     static constexpr ::movenext::detail::NoTryInStep movenext_tries MOVENEXT_DETAIL_UNUSED = {}; \
+    using MoveNextYielded MOVENEXT_DETAIL_UNUSED = void; \
+    static constexpr ::movenext::detail::size_t movenext_handlers MOVENEXT_DETAIL_UNUSED = 0; \
     enum : int { movenext_base = MOVENEXT_DETAIL_COUNTER }; \
     return MoveNextTypes::Begin(this MOVENEXT_DETAIL_EACH_INPUT(MOVENEXT_DETAIL_INPUT_VALUE, names)) << \
     [this](::movenext::detail::Mark<1> movenext_switches MOVENEXT_DETAIL_UNUSED) MOVENEXT_DETAIL_INLINE_BODY { \

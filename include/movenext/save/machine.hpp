@@ -61,6 +61,7 @@ public:
         FieldEntry entries[sizeof...(Types) + 1] = {};
         engine.GetFields().movenext_list(entries);
         writer.WriteFields(saved, engine.state, entries);
+        if (engine.WaitsInHandler()) Writer::Refuse("it waits in a CO_CATCH or a CO_FINALLY: try in a later frame");
         if (engine.state >= 0) WriteChain(engine.Chain(), saved, writer, Delegates());
         writer.NowAt(*saved.routine, "Current()");
         saved.current = CurrentCodec<T>::Write(engine, writer);

@@ -11,11 +11,14 @@ namespace detail {
 
 // Those that do not apply are null.
 struct SignalFunctions {
-    EventWait* (*event)(void* variable);
+    EventState* (*event)(void* variable);
     ChannelState* (*channel)(void* variable);
     Wanted (*destination)();
     Datum (*write_item)(const ChannelItem& item, Writer& writer);
     ChannelItem* (*read_item)(const Datum& saved, Reader& reader);
+    // For a ValueEvent whose values can be saved.
+    Datum (*write_raised)(const Raised& raised, Writer& writer);
+    Raised* (*read_raised)(const Datum& saved, Reader& reader);
 };
 
 // What has been read for a channel, and is not in it yet.

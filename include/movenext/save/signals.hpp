@@ -16,7 +16,7 @@ struct SignalCodec {
                                                     Read,          Swap,   Destroy,    &signal};
         return functions;
     }
-    static EventWait* EventIn(void* variable) { return &Access::Inside(*static_cast<Signal*>(variable)); }
+    static EventState* EventIn(void* variable) { return &Access::Inside(*static_cast<Signal*>(variable)); }
 
 private:
     static Target Locate(void* variable) { return TargetOf(*static_cast<Signal*>(variable)); }
@@ -35,21 +35,35 @@ template <>
 class VariableCodec<Event> : public SignalCodec<Event, VariableCodec<Event>> {
 public:
     static std::string Kind() { return "Event"; }
-    static SignalFunctions Describe() { return {EventIn, nullptr, nullptr, nullptr, nullptr}; }
+    static SignalFunctions Describe() { return {EventIn, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr}; }
 };
 
 template <class T>
 class VariableCodec<ValueEvent<T>> : public SignalCodec<ValueEvent<T>, VariableCodec<ValueEvent<T>>> {
 public:
     static std::string Kind() { return "ValueEvent"; }
-    static SignalFunctions Describe() { return {VariableCodec::EventIn, nullptr, Want<T>, nullptr, nullptr}; }
+    static SignalFunctions Describe() { return Describe(BoolConstant<Codec<T>::kFlaw == Flawless::kFlaw>()); }
+
+private:
+    static SignalFunctions Describe(false_type /*has_saveable_values*/) {
+        return {VariableCodec::EventIn, nullptr, Want<T>, nullptr, nullptr, nullptr, nullptr};
+    }
+    static SignalFunctions Describe(true_type /*has_saveable_values*/) {
+        return {VariableCodec::EventIn, nullptr, Want<T>, nullptr, nullptr, WriteRaised, ReadRaised};
+    }
+    static Datum WriteRaised(const Raised& raised, Writer& writer) {
+        return Codec<T>::Write(static_cast<const RaisedValue<T>&>(raised).value, writer);
+    }
+    static Raised* ReadRaised(const Datum& saved, Reader& reader) {
+        return NotNull(New<RaisedValue<T>>(Codec<T>::Read(saved, reader)));
+    }
 };
 
 template <class T>
 class VariableCodec<Channel<T>> : public SignalCodec<Channel<T>, VariableCodec<Channel<T>>> {
 public:
     static std::string Kind() { return "Channel of " + Item::Kind(); }
-    static SignalFunctions Describe() { return {nullptr, StateOf, Want<T>, WriteItem, ReadItem}; }
+    static SignalFunctions Describe() { return {nullptr, StateOf, Want<T>, WriteItem, ReadItem, nullptr, nullptr}; }
 
 private:
     using Item = Codec<T>;

@@ -41,6 +41,19 @@ inline Nanoseconds TimeAfter(Nanoseconds time, Nanoseconds length) {
     return static_cast<Nanoseconds>(later);
 }
 
+struct HeldScale : ListLink {
+    double scale = 1;
+};
+
+// The clock that a user has given to a scheduler.
+class TimeSource : public Attachment {
+public:
+    virtual Nanoseconds Read() = 0;
+
+protected:
+    ~TimeSource() = default;
+};
+
 class Clock : public ClockState {
 public:
 #if MOVENEXT_FREESTANDING
@@ -50,10 +63,12 @@ public:
         ++frames;
     }
     Nanoseconds Allowance() const { return maximum_delta; }
+    Nanoseconds Now(Place timer) const { return timer == Place::GameTimer ? game : real; }
 #else
     void Advance(Nanoseconds length) {
         game_ahead += Add(length);
         real_ahead += length;
+        if (MOVENEXT_DETAIL_UNLIKELY(source != nullptr) && !Exchange(just_read_, false)) read_at_ = source->Read();
     }
     void BeginFrame(Nanoseconds length) {
         Advance(length);
@@ -63,12 +78,34 @@ public:
     }
     // How much more real time can count as game time before the next frame.
     Nanoseconds Allowance() const { return real_ahead < maximum_delta ? maximum_delta - real_ahead : 0; }
+
+    // The time from which a timer counts. With a source, that includes what has passed since the last tick.
+    Nanoseconds Now(Place timer) const {
+        const Nanoseconds at_tick = timer == Place::GameTimer ? game : real;
+        return MOVENEXT_DETAIL_UNLIKELY(source != nullptr) ? at_tick + SinceTick(timer) : at_tick;
+    }
+    Nanoseconds SinceTick(Place timer) const;
+    // The length of the next tick, by the source.
+    Nanoseconds TakeElapsed();
+    // Takes over `new_source`, which may be null.
+    void SetSource(TimeSource* new_source);
+
+    // `scale` is the product of `base_scale` and the scales that are held.
+    void ApplyScales();
+
+    ~Clock() {
+        SetSource(nullptr);
+        while (held_scales.Linked()) held_scales.next->Unlink();
+    }
+
+    TimeSource* source = nullptr;
+    double base_scale = 1;
+    List<HeldScale> held_scales;
 #endif
 
     // A step may be due a little early, but time does not run backwards after it.
     Nanoseconds FixedTime() const { return fixed < game ? fixed : game; }
     Nanoseconds NextFixedStep() const { return fixed + fixed_step; }
-    Nanoseconds Now(Place timer) const { return timer == Place::GameTimer ? game : real; }
 
     // For a host that counts milliseconds. The counter may wrap, and its first reading only sets the origin.
     Nanoseconds TakeReading(uint32_t now) {
@@ -89,6 +126,10 @@ private:
 
     uint32_t reading_ = 0;
     bool has_reading_ = false;
+#if !MOVENEXT_FREESTANDING
+    bool just_read_ = false;
+    Nanoseconds read_at_ = 0;  // the source's time at the last tick
+#endif
 };
 
 void SetTimeScale(ClockState& clock, double scale);

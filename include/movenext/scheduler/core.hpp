@@ -49,6 +49,16 @@ public:
 #endif
     }
 
+#if !MOVENEXT_FREESTANDING
+    void NoteHostMaySleep() {
+        if (BetweenFrames()) queues.sleeping_host = inbox.Find();
+    }
+    void ApplyScales() {
+        clock.ApplyScales();
+        queues.WakeHost();
+    }
+#endif
+
     Clock clock;
     Queues queues{clock};
     Runner runner{queues};
@@ -78,6 +88,9 @@ private:
     bool in_checkpoint_ = false;
 #endif
 };
+
+// How long the host may sleep, if what is polled in each frame may wait this long.
+Nanoseconds NextDeadline(Core& core, Nanoseconds poll_interval = 0);
 
 // Call this before giving something to the first of some waiters, or taking something from it: it may have lost a race
 // to an operation whose end has not been read yet. Null if none is left.

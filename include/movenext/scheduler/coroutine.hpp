@@ -6,7 +6,8 @@
 
 namespace movenext {
 
-enum class CoroutineStatus : unsigned char { Running, Completed, Stopped, Failed, Refused };
+// A coroutine is Stopping from its stop or failure until the waits in its finally blocks have ended.
+enum class CoroutineStatus : unsigned char { Running, Completed, Stopped, Failed, Refused, Stopping };
 
 // A handle never dangles, but belongs to its scheduler's thread. A default one counts as completed. Yielding it waits
 // for the coroutine's end, and fails the waiter if that failed or was refused.
@@ -27,8 +28,11 @@ public:
 #undef Status
     CoroutineStatus Status() const { return GetStatus(); }
 #pragma pop_macro("Status")
-    bool IsDone() const { return GetStatus() != CoroutineStatus::Running; }
-    // Why it failed or was refused.
+    bool IsDone() const {
+        const CoroutineStatus status = GetStatus();
+        return status != CoroutineStatus::Running && status != CoroutineStatus::Stopping;
+    }
+    // Why it failed or was refused. For a Task that was stopped before it gave a result that is wanted, NoResult.
     Cause Why() const;
 
     void Stop() const;
@@ -79,10 +83,11 @@ public:
 
 private:
     void Destroy() override { Delete(this); }
-    const char* Name() const override { return whatever_the_outcome ? "WaitForEnd" : "Coroutine"; }
+    WaitDescription Describe() const override;
     WaitType Type() const override { return kType; }
     Place Begin(Record& waiter) override;
     Cause Conclude() override;
+    bool Fails() const override { return !whatever_the_outcome && target.Why() != Cause(); }
 
     Cause refusal_ = Cause();
 };

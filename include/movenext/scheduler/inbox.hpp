@@ -99,6 +99,9 @@ public:
 
     // Takes over `handler`, which may be null.
     void SetWakeHandler(Job* handler);
+    // The same, and gives the caller the old one.
+    Job* ExchangeWakeHandler(Job* handler);
+    void Wake() noexcept;
     // True if a frame would find nothing to do here.
     bool IsIdle(Queues& queues) const { return !HasWork(queues) && read_subscriptions_ == nullptr; }
     bool NeedsAFrame(Queues& queues) const;
@@ -121,7 +124,6 @@ public:
 private:
     bool HasWork(Queues& queues) const { return newest_ != nullptr || !jobs_.Empty() || !queues.arrived.Empty(); }
     void ReadAll(Queues& queues);
-    void Wake() noexcept;
 
     std::atomic<size_t> references_{1};
     std::atomic<Message*> newest_{nullptr};  // a stack of the unread

@@ -10,6 +10,7 @@ namespace detail {
 #if MOVENEXT_FREESTANDING
 
 MOVENEXT_DETAIL_INLINE void RequireLasting(const void* /*variable*/) {}
+MOVENEXT_DETAIL_INLINE bool MayBeListed(const void* /*variable*/) { return true; }
 
 #else
 
@@ -17,6 +18,9 @@ MOVENEXT_DETAIL_INLINE void RequireLasting(const void* /*variable*/) {}
 bool IsInRunningBody(const void* variable);
 // The same for a variable that is known to be on the stack, and whose function may have returned.
 bool IsBelowScheduler(const void* variable);
+
+// Whether it is a listed name of the routine that is running.
+bool MayBeListed(const void* variable);
 
 MOVENEXT_DETAIL_INLINE void RequireLasting(const void* variable) {
     if (IsInRunningBody(variable)) Refuse(Cause::ResultInLocal);

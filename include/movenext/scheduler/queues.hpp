@@ -8,6 +8,8 @@
 namespace movenext {
 namespace detail {
 
+class Inbox;
+
 class Queues {
 public:
     explicit Queues(const Clock& its_clock) : clock(its_clock) {}
@@ -21,6 +23,15 @@ public:
     // Moves a coroutine whose wait is over to a joiner round.
     void Wake(Record& record);
 
+    // Called for whatever may bring the next frame nearer. Between frames, the first such call wakes the host.
+#if MOVENEXT_FREESTANDING
+    static void WakeHost() {}
+#else
+    void WakeHost() {
+        if (MOVENEXT_DETAIL_UNLIKELY(sleeping_host != nullptr)) CallWakeHandler();
+    }
+#endif
+
     // The coroutines that are due move to lists of their own, so that a wait yielded in a frame cannot end in it.
     MOVENEXT_DETAIL_INLINE void BeginFrame() {
         cursor = At(Place::NextFrame).next;
@@ -30,6 +41,7 @@ public:
 #if !MOVENEXT_FREESTANDING
         At(Place::Async).MoveAllBefore(due_async);
         last_order_before_frame = last_order;
+        sleeping_host = nullptr;
 #endif
     }
 
@@ -66,7 +78,8 @@ public:
     List<ListLink> due_limits;  // races whose time limit fell in this frame, until they are judged
 #if !MOVENEXT_FREESTANDING
     List<Record> due_async;
-    List<Record> arrived;  // were Pending, and their operation has ended
+    List<Record> arrived;            // were Pending, and their operation has ended
+    Inbox* sleeping_host = nullptr;  // which has the wake handler, while a call of that would be news
     uint64_t last_order = 0;
     uint64_t last_order_before_frame = 0;
     ListLink* prefetch_cursor = &due_timers;  // runs ahead of the coroutine being resumed: see prefetch.hpp
@@ -75,6 +88,8 @@ public:
     Timers real_timers;
 
 private:
+    void CallWakeHandler();
+
     List<Record>* running_round_ = nullptr;
 };
 

@@ -25,7 +25,11 @@ struct Record : ListLink {
         kEnding = 1,  // its status is final, though its clean-up may not have run yet
         kPaused = 2,
         kOwnerPaused = 4,
-        kLost = 8  // it lost a race, and is stopped, but has not been cleaned up yet
+        kLost = 8,         // it lost a race, and is stopped, but has not been cleaned up yet
+        kStopping = 16,    // its status is final, but it is live again until its finally blocks have done waiting
+        kHurried = 32,     // its clean-up may not wait
+        kHasNewTies = 64,  // they are to be looked at when it yields
+        kInCleanUp = 128   // it is a branch of a race that a finally block of a stopped coroutine waits for
     };
 
     Record() : outcome(0), has_extras(false), keeps_a_beat(false), transient(false) {}
@@ -33,10 +37,12 @@ struct Record : ListLink {
     CoroutineStatus GetStatus() const { return static_cast<CoroutineStatus>(outcome); }
     // Only the first outcome counts: a coroutine that was stopped while it ran stays stopped however that step ends.
     void SetOutcome(CoroutineStatus status) {
-        if ((flags & kEnding) == 0) outcome = static_cast<uint8_t>(status) & 7U;
+        if (!HasOutcome()) outcome = static_cast<uint8_t>(status) & 7U;
         flags |= kEnding;
     }
 
+    bool HasOutcome() const { return (flags & (kEnding | kStopping)) != 0; }
+    bool Stopping() const { return (flags & kStopping) != 0; }
     bool Ending() const { return (flags & kEnding) != 0; }
     bool Paused() const { return (flags & (kPaused | kOwnerPaused)) != 0; }
     bool PausedItself() const { return (flags & kPaused) != 0; }
@@ -86,18 +92,42 @@ struct RoutineName {
     List<Link> started;  // some may have ended
 };
 
+// An object that a group or the core owns for a feature, without knowing its type.
+class Attachment {
+public:
+    virtual void Destroy() noexcept {}
+
+protected:
+    ~Attachment() = default;
+};
+
+// See stand_in.hpp.
+struct StandIn : Attachment {
+    StandIn* next = nullptr;
+
+protected:
+    ~StandIn() = default;
+};
+
 // The fields that few coroutines need. They are allocated on first use, to keep Record small.
 struct RecordExtras : Context {
     explicit RecordExtras(Group& its_group) : Context{&its_group} {}
+#if !MOVENEXT_FREESTANDING
+    ~RecordExtras() {
+        while (stand_ins != nullptr) Exchange(stand_ins, stand_ins->next)->Destroy();
+    }
+#endif
 
     List<Record> joiners;
     PendingException failure;
 #if !MOVENEXT_FREESTANDING
     RoutineName::Link named;
-    // If it has run a routine of another owner's: its rank among those that have, and how many routines that list
-    // `this` it has begun since.
-    uint64_t borrower_number = 0;
-    uint64_t routines_with_this = 0;
+    // The rest of these are for owners/borrowers.cpp.
+    uint64_t borrower_number = 0;  // if it has been tied to another owner: its rank among those that have
+    List<Record> notices;          // of destroyed owners that are kept for its next step
+    StandIn* stand_ins = nullptr;
+    uintptr_t deleted_owner = 0;  // the bytes of one that was deleted while it ran
+    size_t deleted_size = 0;
 #endif
     // Set if the coroutine is a branch of a race, such as WhenAll. The race then handles its failure.
     Branch* branch = nullptr;
@@ -106,6 +136,7 @@ struct RecordExtras : Context {
     // that.
     Nanoseconds paused_time = 0;
     uint32_t asked_in_frame = 0;  // when its polled wait was last asked
+    uint32_t met_in_frame = 0;    // one more than the last frame in which a condition resumed it
     bool joined_by_a_race = false;
 };
 
@@ -146,15 +177,6 @@ struct LocalClock {
         local_at_change = At(game_time);
         game_at_change = game_time;
     }
-};
-
-// An object that a group or the core owns for a feature, without knowing its type.
-class Attachment {
-public:
-    virtual void Destroy() noexcept {}
-
-protected:
-    ~Attachment() = default;
 };
 
 // Deletes the Behaviour that owns the group, if Scheduler::Create made it.

@@ -3,6 +3,7 @@
 #define MOVENEXT_SCHEDULER_REQUEST_HPP
 
 #include <cstring>
+#include <movenext/machine/state.hpp>
 #include <movenext/scheduler/time.hpp>
 #include <movenext/scheduler/wait.hpp>
 
@@ -87,17 +88,26 @@ public:
     // The caller now owns the payload.
     void Disown() { kind_ = Kind::NextFrame; }
 
-    // A number that an unstarted routine keeps here: see owners/listed_this.hpp.
+    // A number that an unstarted routine keeps here: when it was made, on the scale of the owners' deaths.
     uint64_t Stamp() const { return kind_ == Kind::NextFrame ? As<uint64_t>() : 0; }
     void SetStamp(uint64_t stamp) { payload_ = Request(Kind::NextFrame, stamp).payload_; }
 
-    uint32_t Line() const { return uint32_t{line_high_} << 16U | line_low_; }
+    uint32_t Line() const { return (uint32_t{line_high_} & kLineBits) << 16U | line_low_; }
+    // This also clears the flags, which share a byte with the line.
     MOVENEXT_DETAIL_INLINE void SetLine(uint32_t line) {
-        line_high_ = static_cast<uint8_t>(line >> 16U);
+        line_high_ = static_cast<uint8_t>(line >> 16U & kLineBits);
         line_low_ = static_cast<std::uint16_t>(line);
     }
 
+    MOVENEXT_DETAIL_INLINE bool Has(RoutineFlag flag) const { return (line_high_ & static_cast<uint8_t>(flag)) != 0; }
+    MOVENEXT_DETAIL_INLINE void Set(RoutineFlag flag, bool on) {
+        const auto bit = static_cast<uint8_t>(flag);
+        line_high_ = static_cast<uint8_t>(on ? line_high_ | bit : line_high_ & ~bit);
+    }
+
 private:
+    enum : uint32_t { kLineBits = 0x1F };
+
     // The payload is converted only through a local copy: g++ for Cortex-M0 calls memcpy on any other address.
     struct Words {
         uint32_t low;

@@ -21,7 +21,11 @@ public:
     virtual void Handle(const ErrorReport& /*report*/) {}
 
 protected:
+#if MOVENEXT_FREESTANDING
+    ~ErrorHandler();
+#else
     ~ErrorHandler() = default;
+#endif
 };
 
 // Receives the start and end of each step and frame. Trace implements it.
@@ -63,6 +67,29 @@ struct RaceDriver {
 };
 extern const RaceDriver kRaceDriver;
 
+class Runner;
+struct KeptRaises;
+
+// The code of stops that wait, and of stopped Tasks. It too is reached through a table.
+struct StopDriver {
+    // At a stop. True if the coroutine waits inside a finally block, and is to go on with that wait.
+    static bool LetFinish(Record& record);
+    // At the stop of a whole group, in order of starting. True for a branch of a race that such a block waits for.
+    static bool ServesCleanUp(Record& record);
+    // Before the innermost routine is disposed. True if that has begun to wait, so that the clean-up goes on later.
+    static bool StopTop(Runner& runner, Record& record);
+    // For a coroutine that has an outcome, and has not ended.
+    static bool WillWait(const Record& record);
+
+    decltype(&LetFinish) let_finish;
+    decltype(&ServesCleanUp) serves_clean_up;
+    decltype(&StopTop) stop_top;
+    decltype(&WillWait) will_wait;
+};
+extern const StopDriver kStopDriver;
+// False if its owner or its scheduler is ending, or cannot give it another step.
+bool CanWait(const Record& record);
+
 class Runner {
 public:
     // One call from the scheduler into user code. `record` is the coroutine that is running, or null.
@@ -99,6 +126,9 @@ public:
     void RunNextFrameQueue();
     void RunTimers();
     void Wake(Record& record);
+    void NoteWaitEnded(Record& record) const;
+    // Acts on what the innermost routine has yielded, outside any step.
+    void Dispatch(Record& record);
     void RunWoken(List<Record>& round);
 
     // Ending (stop.cpp). Several coroutines are stopped by marking them all first, so that no finally block sees
@@ -107,6 +137,7 @@ public:
     void MarkStopped(Group& group, List<Record>& stopped);
     void CleanUp(List<Record>& stopped);
     void CleanUpLater(Record& record) { deferred_cleanups_.PushBack(record); }
+    void CleanUpLater(List<Record>& all) { all.MoveAllBefore(deferred_cleanups_); }
     void RunDeferredCleanUps();
     void Stop(Group& group);
     bool IsRunning(const Record& record) const;
@@ -117,6 +148,8 @@ public:
 
     // Errors (report.cpp).
     void Report(const char* name, const PendingError& error) noexcept;
+    // To the scheduler whose code is running, or on firmware the last to be given a handler. With none, it prints.
+    static void ReportAnywhere(const char* name, const PendingError& error) noexcept;
     void SetErrorHandler(ErrorHandler& handler);
 
     const WaitDriver* Waits() const { return MOVENEXT_FREESTANDING ? waits_ : &kWaitDriver; }
@@ -127,12 +160,19 @@ public:
     size_t call_limit = MOVENEXT_FREESTANDING ? 8 : 128;
     size_t nesting_limit = size_t{1} << 20U;
     RecordStore* store = nullptr;
+    KeptRaises* kept_raises = nullptr;         // of the innermost step that began with the end of a wait
+    List<Branch>* finished_parts = nullptr;    // while a race is being decided: see Finish
+    uint64_t last_raise = uint64_t{1} << 32U;  // which leaves room below for those that a save has kept
 #if MOVENEXT_FREESTANDING
     static constexpr SchedulerObserver* Observer() { return nullptr; }
+    static const StopDriver* Stops() { return installed_stops; }
+    static const StopDriver* installed_stops;
 #else
+    static const StopDriver* Stops() { return &kStopDriver; }
     SchedulerObserver* Observer() const { return observer; }
     SchedulerObserver* observer = nullptr;
     bool has_had_transients = false;
+    bool races_wait_a_frame = false;  // some have, so the NextFrame queue may hold a wait that must be concluded
 #endif
 
 private:
@@ -143,7 +183,6 @@ private:
     MOVENEXT_DETAIL_HOT void Continue(Record& record, StepContext& step, bool yielded);
     template <class Prefetcher, bool Contested>
     bool RunWhileYieldingNull(StepContext& step);
-    void NoteWaitEnded(Record& record) const;
     bool Return(Record& record, StepContext& step);
     MOVENEXT_DETAIL_HOT bool DispatchYield(Record& record, StepContext& step);
     bool Nest(Record& record, StepContext& step);
@@ -171,14 +210,14 @@ private:
 
 struct WaitDriver {
     static bool Begin(Runner& runner, Record& record, Runner::StepContext& step);
-    static bool Conclude(Runner& runner, Record& record, Runner::StepContext& step);
+    static void Resume(Runner& runner, Record& record, Runner::StepContext& step);
     static void RunFixedSteps(Core& core);
     static void RunPolled(Core& core);
     static void RunJoiners(Core& core);
     static void TellWaiters(Runner& runner, RecordExtras& extras);  // of a coroutine that has ended
 
     decltype(&Begin) begin;
-    decltype(&Conclude) conclude;
+    decltype(&Resume) resume;
     decltype(&RunFixedSteps) run_fixed_steps;
     decltype(&RunPolled) run_polled;
     decltype(&RunJoiners) run_joiners;

@@ -70,13 +70,25 @@ private:
     Function function_;
 };
 
+template <class Function>
+class TimeSourceOf final : public TimeSource {
+public:
+    explicit TimeSourceOf(Function function) : function_(detail::move(function)) {}
+
+private:
+    Nanoseconds Read() override { return Length(function_()).nanoseconds; }
+    void Destroy() noexcept override { Delete(this); }
+
+    Function function_;
+};
+
 template <class T>
 class Created;
 
 }  // namespace detail
 
-// It reads no clock and starts no thread. StartCoroutine and StopCoroutine come from detail::Starter.
-// A length of time is a number of seconds or a std::chrono duration.
+// It reads no clock unless it is given one, and starts no thread. StartCoroutine and StopCoroutine come from
+// detail::Starter. A length of time is a number of seconds or a std::chrono duration.
 class Scheduler : public detail::Starter<Scheduler> {
 public:
     Scheduler() = default;
@@ -85,6 +97,12 @@ public:
 
     // Stops every coroutine that is alive at the call, whoever owns it.
     void StopAllCoroutines() { inside_.owners.StopAll(inside_.runner); }
+
+#if !MOVENEXT_FREESTANDING
+    // The same, and gives their finally blocks this much real time to wait, after which they are cut short. Tick until
+    // the handle has ended.
+    Coroutine StopGracefully(detail::Length limit);
+#endif
 
     // Builds a Behaviour that lives until its Destroy() or the end of the scheduler. See behaviour.hpp.
     template <class T, class... Arguments>
@@ -98,7 +116,24 @@ public:
         TickFor(detail::LengthOf(seconds));
     }
 
-    // The same from a millisecond counter that may wrap. The first call only sets the origin: its frame is 0 long.
+#if !MOVENEXT_FREESTANDING
+    // Gives it a clock, such as std::chrono::steady_clock(). A timer then counts from its yield, and not from the tick.
+    template <class AnyClock, class = decltype(AnyClock::now())>
+    void SetClock(AnyClock /*clock*/) {
+        const auto origin = AnyClock::now();
+        SetClock([origin] { return AnyClock::now() - origin; });
+    }
+    // The same for a function that gives the time since any fixed moment, and does not throw.
+    template <class Function, class = decltype(detail::Length(detail::declval<Function&>()())), class = void>
+    void SetClock(Function now) {
+        inside_.clock.SetSource(detail::NotNull(detail::New<detail::TimeSourceOf<Function>>(detail::move(now))));
+    }
+    // Runs one frame, which is as long as that clock says.
+    void Tick();
+#endif
+
+    // Runs one frame from a millisecond counter that may wrap. The first call only sets the origin: its frame is 0
+    // long.
     void TickMilliseconds(detail::uint32_t now);
 
     // Tick in parts, for a host with a loop of its own. Each is refused out of this order.
@@ -123,8 +158,14 @@ public:
     double UnscaledTime() const { return detail::InSeconds(inside_.clock.real); }
     double UnscaledDeltaTime() const { return detail::InSeconds(inside_.clock.real_delta); }
 
+    // What SetTimeScale has set. Game time runs at EffectiveTimeScale(), which is that times each HeldTimeScale.
+#if MOVENEXT_FREESTANDING
     double TimeScale() const { return inside_.clock.scale; }
-    void SetTimeScale(double scale) { detail::SetTimeScale(inside_.clock, scale); }
+#else
+    double TimeScale() const { return inside_.clock.base_scale; }
+#endif
+    double EffectiveTimeScale() const { return inside_.clock.scale; }
+    void SetTimeScale(double scale);
     double FixedDeltaTime() const { return detail::InSeconds(inside_.clock.fixed_step); }
     void SetFixedDeltaTime(detail::Length seconds);
     double MaximumDeltaTime() const { return detail::InSeconds(inside_.clock.maximum_delta); }
@@ -150,6 +191,7 @@ public:
     template <class Function>
     void RequestCheckpoint(Function take) {
         inside_.checkpoints.Add(detail::NewJob(detail::move(take)));
+        inside_.queues.WakeHost();
     }
 
     // The one call for any thread: `work()` runs on the scheduler's, at the start of its next frame.
@@ -159,12 +201,14 @@ public:
         inbox.Send(detail::NewJob(detail::move(work)));
     }
 
-    // `handler()` is called when a Post or the end of an awaited AsyncOperation calls for a frame, on the thread that
-    // did that. It must only signal the host, and not throw. With one set, the host may sleep through such waits.
+    // `handler()` is called when something between frames calls for one sooner than the host may think, on the thread
+    // that did that. It must only signal the host, and not throw. With one set, the host may sleep through waits for
+    // other threads.
     template <class Handler>
     void SetWakeHandler(Handler handler) {
         detail::Inbox& inbox = inside_.inbox.Get();
         inbox.SetWakeHandler(&detail::NewJob(detail::move(handler)));
+        inside_.NoteHostMaySleep();
     }
     // Once this returns, the handler is not running and is not called again.
     void SetWakeHandler(decltype(nullptr) /*none*/) {

@@ -9,7 +9,7 @@
 #ifndef MOVENEXT_SCHEDULER_TASK_HPP
 #define MOVENEXT_SCHEDULER_TASK_HPP
 
-#include <movenext/scheduler/yield.hpp>
+#include <movenext/scheduler/routines.hpp>
 
 namespace movenext {
 namespace detail {
@@ -41,12 +41,14 @@ public:
     template <class Value, detail::Require<detail::is_convertible<Value, T>::value> = 0>
     Returns(detail::Returned<Value>&& returned) {
         inside_.result.Emplace(detail::move(returned.value));
+        inside_.is_return = true;
     }
 
     Returns(Returns&& other) { *this = detail::move(other); }  // NOLINT(*-noexcept-move-*): as T's move
     Returns& operator=(Returns&& other) {                      // NOLINT(*-noexcept-move-*)
         inside_.awaited = detail::move(other.inside_.awaited);
-        if (other.inside_.result.Full()) inside_.result.Emplace(detail::move(other.inside_.result.Get()));
+        inside_.is_return = detail::Exchange(other.inside_.is_return, false);
+        if (inside_.is_return) inside_.result.Emplace(detail::move(other.inside_.result.Get()));
         return *this;
     }
 
@@ -54,7 +56,8 @@ private:
     friend struct detail::Access;
     struct {
         Yield awaited;
-        detail::Slot<T> result;
+        detail::Slot<T> result;  // it stays through the waits of the finally blocks that follow a Return
+        bool is_return = false;
     } inside_;
 };
 
@@ -79,10 +82,12 @@ public:
 
     TaskNode(OwnedNode<Returns<T>>&& task, T* result) : inner(detail::move(task)), destination(result) {
         descriptor = &kDescriptor;
+        YieldTraits<Yield>::EnableStopping();
     }
 
     OwnedNode<Returns<T>> inner;
-    T* destination;
+    T* destination;  // null if the result is not wanted, or has been given
+    bool stopped = false;
 #if !MOVENEXT_FREESTANDING
     // Into() may have been called for a scheduler of the body's own, so only the first step can tell.
     bool may_be_in_body = IsInRunningBody(destination);
@@ -98,34 +103,36 @@ private:
             Refuse(Cause::ResultInLocal);
         }
 #endif
-        const bool yielded = task.Enter(reason);
+        self.stopped = self.stopped || reason.disposing;
+        if (reason.may_wait && InCleanUp(AnyRoutine(&task))) return task.Enter(reason);  // it keeps its wait
         auto& output = Access::Inside(task.current.value);
-        if (yielded && !output.result.Full()) {
+        bool yielded = task.Enter(reason);
+        while (yielded && Exchange(output.is_return, false)) yielded = EndAtReturn(task, reason.failure);
+        if (yielded) {
             self.state = task.state;
             self.current.value = detail::move(output.awaited);
             YieldTraits<Yield>::SetLine(&self.current, Access::Inside(output.awaited).Line());
             return true;
         }
         self.state = kFinished;
-        if (reason.Unwinds() || self.Deliver(task, reason.failure)) return false;
+        if (self.stopped || reason.failure.Pending() || self.destination == nullptr) return false;
+        if (output.result.Full()) {
+            *Exchange<T*>(self.destination, nullptr) = detail::move(output.result.Get());
+            return false;
+        }
         if (MOVENEXT_DETAIL_EXCEPTIONS) Refuse(Cause::NoResult);
         Access::Inside(self.current.value) = Request(Kind::Failed, Cause::NoResult);  // which fails the coroutine
         return true;
     }
 
-    // Disposes the task and assigns its result. False if a result is wanted, and there is neither one nor an exception.
-    bool Deliver(Node<Returns<T>>& task, PendingException& failure) {
-        ResumeReason leaving(kDispose);
-        task.Enter(leaving);
-        if (leaving.failure.Pending()) {
-            failure.TakeFrom(leaving.failure);
-            return true;
-        }
-        Slot<T>& result = Access::Inside(task.current.value).result;
-        if (destination == nullptr) return true;
-        if (!result.Full()) return false;
-        *destination = detail::move(result.Get());
-        return true;
+    // Runs the finally blocks that follow a Return. True if one of them waits. As in C#, such a block cannot return.
+    static bool EndAtReturn(Node<Returns<T>>& task, PendingException& failure) {
+        const bool in_finally = InCleanUp(AnyRoutine(&task));
+        if (in_finally) Access::Inside(task.current.value).result.Clear();
+        ResumeReason reason(kResume, FailureOf({}, in_finally ? Cause::JumpOutOfFinally : Cause()));
+        const bool yielded = task.Enter(in_finally ? reason : reason.AsStop());
+        failure.TakeFrom(reason.failure);
+        return yielded;
     }
 
     static bool OnResume(Head<Yield>* head, Unwinding* /*unwinding*/) {
@@ -145,25 +152,22 @@ private:
         return find != nullptr ? find(extension) : nullptr;
     }
 #if !MOVENEXT_FREESTANDING
-    static ListedThis InnerThis(Node<Yield>* node) { return ThisOf(*static_cast<TaskNode*>(node)->inner.Get()); }
-    static Delegates InnerDelegates(Node<Yield>* node) { return Delegates(*static_cast<TaskNode*>(node)->inner.Get()); }
+    static void OnVisitTies(Node<Yield>* node, TieVisitor& visitor) { InnerRoutine(node).VisitTies(visitor); }
 #endif
+    static AnyRoutine InnerRoutine(Node<Yield>* node) { return AnyRoutine(static_cast<TaskNode*>(node)->inner.Get()); }
+    static bool OwesResult(Node<Yield>* node) { return static_cast<TaskNode*>(node)->destination != nullptr; }
     MOVENEXT_DETAIL_PER_MODULE static const void* OnFind(Extension extension) {
         static const WrapperFunctions<Yield> functions = {InnerOrigin, FindInside};
-#if !MOVENEXT_FREESTANDING
-        static const ThisFunctions<Yield> listed = {InnerThis};
-        static const WrappedDelegates<Yield> delegates = {InnerDelegates};
-        if (extension == ThisFunctions<Yield>::kExtension) return &listed;
-        if (extension == WrappedDelegates<Yield>::kExtension) return &delegates;
-#endif
-        return Offer(functions, extension);
+        static const TaskFunctions task = {InnerRoutine, OwesResult};
+        return extension == TaskFunctions::kExtension ? &task : Offer(functions, extension);
     }
 
     MOVENEXT_DETAIL_PER_MODULE static const Descriptor<Yield> kDescriptor;
 };
 
 template <class T>
-const Descriptor<Yield> TaskNode<T>::kDescriptor = {OnResume, OnEnter, OnDestroy, OnOrigin, OnFind, OnResume, false};
+const Descriptor<Yield> TaskNode<T>::kDescriptor = {
+    OnResume, OnEnter, OnDestroy, OnOrigin, OnFind, OnResume, false, true, 0, MOVENEXT_DETAIL_IF_HOSTED(OnVisitTies)};
 
 }  // namespace detail
 

@@ -39,23 +39,55 @@ enum class Place : uint8_t {
     GameTimer,
     RealTimer,
     Elsewhere,  // in no queue of the core, until a wait calls Runner::Wake
-    Over        // only as an answer from Wait::Begin: there is nothing to wait for
+    // The rest are only answers from Wait::Begin.
+    Over,   // there is nothing to wait for, so it resumes in the next frame
+    Taken,  // a raise or a beat had been kept for it, so it goes on in this step
+    Holds   // its condition does, so it goes on in this step
 };
 
 inline bool IsTimer(Place place) { return place == Place::GameTimer || place == Place::RealTimer; }
 
 // The waits whose state is plain data, which other features may read.
-enum class WaitType : uint8_t { Opaque, Frames, Join, Race, Event, EventValue, Life, Send, Receive };
+enum class WaitType : uint8_t { Opaque, Frames, Join, Race, Event, Life, Send, Receive, Beat };
 
-// An exception from Begin or KeepWaiting fails the whole coroutine. One from Conclude is thrown at the yield.
+// What a wait is, for users to read.
+struct WaitDescription {
+    WaitDescription(const char* its_name, int64_t its_left = -1, int64_t its_total = -1)
+        : name(its_name), left(its_left), total(its_total) {}
+
+    const char* name;
+    int64_t left, total;                // of frames or parts, or negative
+    const Record* coroutine = nullptr;  // whose end it waits for
+};
+
+class OfferedWait;
+class Race;
+
+// An exception from Begin or KeepWaiting fails the whole coroutine. One from Confirm or Conclude is thrown at the
+// yield.
 class Wait {
 public:
-    virtual const char* Name() const { return "a wait"; }
-    virtual Place Begin(Record& /*waiter*/) { return KeepWaiting() ? Place::Polled : Place::Over; }
+    virtual WaitDescription Describe() const = 0;
+    virtual Place Begin(Record& /*waiter*/) { return Place::Over; }
     virtual bool KeepWaiting() { return false; }
+    // Called just before the waiter resumes. False if the wait is not over after all, and has put the waiter back.
+    virtual bool Confirm(Record& /*waiter*/) { return true; }
     virtual Cause Conclude() { return Cause(); }
     // Called when the waiter is stopped. False defers the waiter's clean-up until the wait calls Runner::Wake.
-    virtual bool Cancel() { return true; }
+    virtual bool Cancel(Record& /*waiter*/) { return true; }
+
+    // These four are for a part of a race. Skip is called in place of Begin, if an earlier part has already won.
+    virtual void Skip(Race& /*race*/) {}
+    // If something has been kept for it, a number that is lower for an earlier thing. Otherwise 0.
+    virtual uint64_t OverSince(const Record& /*waiter*/) const { return 0; }
+    // Whether the race may count on it once its waiter is woken, or only after Confirm.
+    virtual bool IsCertain() const { return true; }
+    // Once its waiter is woken: whether it is known that Conclude will fail.
+    virtual bool Fails() const { return false; }
+
+    // The event, channel or owner that has ended it, if any.
+    virtual const void* Source() const { return nullptr; }
+    virtual OfferedWait* AsOffer() { return nullptr; }
     virtual WaitType Type() const { return WaitType::Opaque; }
     virtual const WaitDriver* Driver() const { return &kWaitDriver; }
 

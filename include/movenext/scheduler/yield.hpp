@@ -4,7 +4,6 @@
 
 #include <movenext/regions/foreach.hpp>
 #include <movenext/scheduler/lasting.hpp>
-#include <movenext/scheduler/owners/listed_this.hpp>
 #include <movenext/scheduler/request.hpp>
 #include <movenext/sequences/enumerable.hpp>
 
@@ -35,8 +34,15 @@ private:
 
 namespace detail {
 
+#if !MOVENEXT_FREESTANDING
+// Ties the running coroutine to the owners that a child of its CO_YIELD_FROM refers to. Refuses it if one has gone.
+void NoteDelegate(void* child, void (*visit)(void* child, TieVisitor& visitor));
+#endif
+
 template <>
 struct YieldTraits<Yield> {
+    static constexpr bool kIsRoutine = true;
+
     MOVENEXT_DETAIL_INLINE static void SetLine(Current<Yield>* current, uint32_t line) {
 #if MOVENEXT_FREESTANDING
         (void)current, (void)line;
@@ -47,14 +53,49 @@ struct YieldTraits<Yield> {
 
     static Request& RequestIn(Yield& yield) { return Access::Inside(yield); }
 
+    // `machine` is the Head of a Routine or a Task.
+    template <class T>
+    MOVENEXT_DETAIL_INLINE static bool Has(Head<T>* machine, RoutineFlag flag) {
+        return YieldTraits<T>::RequestIn(machine->current.value).Has(flag);
+    }
+    template <class T>
+    MOVENEXT_DETAIL_INLINE static void Set(Head<T>* machine, RoutineFlag flag, bool on) {
+        YieldTraits<T>::RequestIn(machine->current.value).Set(flag, on);
+    }
+
+    // Tells the error handler that a wait in a finally block was cut short, and of the exceptions that were in flight.
+    static void ReportCutShort(const char* name, PendingException* in_flight, size_t count);
+
 #if MOVENEXT_FREESTANDING
+    // Called by whatever needs runner/stopping.cpp, so that other firmware does not link it.
+    static void EnableStopping();
     static void NoteChild(const void* /*child*/) {}
+    static void NoteMade(const void* /*machine*/) {}
+    static void NoteWalks() {}
 #else
+    MOVENEXT_DETAIL_INLINE static void EnableStopping() {}
+
+    // A CO_YIELD_FROM is about to take over this node.
     template <class T>
     static void NoteChild(OwnedNode<T>* child) {
-        const ListedThis listed = ThisOf(*child->Get());
-        if (listed.address != nullptr) NoteDelegate(listed);
+        if (child->Get()->descriptor->visit_ties == nullptr) return;
+        NoteDelegate(child->Get(),
+                     [](void* node, TieVisitor& visitor) { detail::VisitTies(*static_cast<Node<T>*>(node), visitor); });
     }
+
+    // A routine may be kept unstarted for longer than an owner that it refers to, so it notes when it was made.
+    template <class T>
+    MOVENEXT_DETAIL_INLINE static void NoteMade(Head<T>* machine) {
+        if (machine->state == kUnstarted)
+            YieldTraits<T>::RequestIn(machine->current.value).SetStamp(SharedRuntime().last_serial + 1);
+    }
+    template <class T>
+    MOVENEXT_DETAIL_INLINE static uint64_t MadeAt(Head<T>* machine) {
+        return machine->state == kUnstarted ? YieldTraits<T>::RequestIn(machine->current.value).Stamp() : 0;
+    }
+
+    // The running routine yields while it holds an enumerator, which may refer to other owners than before.
+    static void NoteWalks();
 #endif
 
     // What a routine waits for, as it would be written.
@@ -69,7 +110,7 @@ struct YieldTraits<Yield> {
             const char* const names[] = {"nullptr", "WaitForFixedUpdate()", "WaitForEndOfFrame()"};
             out << names[static_cast<size_t>(kind)];
         } else {
-            const char* const wait = request.GetWait() != nullptr ? request.GetWait()->Name() : "a routine";
+            const char* const wait = request.GetWait() != nullptr ? request.GetWait()->Describe().name : "a routine";
             out << '<' << (kind == Kind::Failed ? Describe(request.As<Cause>()) : wait) << '>';
         }
     }

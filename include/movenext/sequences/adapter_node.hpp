@@ -167,8 +167,9 @@ private:
 };
 
 template <class T, class Source, class Storage>
-const Descriptor<T> AdapterNode<T, Source, Storage>::kDescriptor = {OnResume, OnUnwind,        OnDestroy, OnOrigin,
-                                                                    OnFind,   OnResumeAsChild, false};
+const Descriptor<T> AdapterNode<T, Source, Storage>::kDescriptor = {
+    OnResume,        OnUnwind, OnDestroy, OnOrigin, OnFind,
+    OnResumeAsChild, false,    false,     0,        MOVENEXT_DETAIL_IF_HOSTED(nullptr)};
 
 }  // namespace detail
 }  // namespace movenext

@@ -28,7 +28,19 @@ struct DelegatingDriver : RegionDriver {
 
     template <class T>
     MOVENEXT_DETAIL_NOINLINE static bool UnwindWith(Head<T>& root, StepFunction<T> body, ResumeReason& reason) {
-        return root.state < 0 ? RequireFinished(root.state) : Run(root, body, reason);
+        if (root.state < 0) return RequireFinished(root.state);
+        return (YieldTraits<T>::kIsRoutine && reason.may_wait && MarkStopped(root, body, reason)) ||
+               Run(root, body, reason);
+    }
+
+    // The outermost routine of a chain that waits in a finally block, if any.
+    template <class T>
+    static Head<T>* OutermostInCleanUp(Head<T>& root, Node<T>* chain) {
+        Head<T>* found = nullptr;
+        for (; chain != nullptr; chain = chain->parent) {
+            if (YieldTraits<T>::Has(static_cast<Head<T>*>(chain), RoutineFlag::InCleanUp)) found = chain;
+        }
+        return YieldTraits<T>::Has(&root, RoutineFlag::InCleanUp) ? &root : found;
     }
 
     template <class T>
@@ -40,6 +52,31 @@ private:
     template <class T>
     static bool BodyOfNode(Head<T>* root, Unwinding* unwinding) {
         return static_cast<Node<T>&>(*root).descriptor->resume_as_child(root, unwinding);
+    }
+
+    // A stop may take many steps, so each routine that is to be unwound notes that. True if one is in a finally block
+    // already: that one goes on as it was, with its children, and the stop begins when it has ended.
+    template <class T>
+    static bool MarkStopped(Head<T>& root, StepFunction<T> body, ResumeReason& stop) {
+        Head<T>* const in_clean_up = OutermostInCleanUp(root, ChainAfter(root));
+        if (in_clean_up == &root) return UnwindBody(&root, body, stop);
+        bool outside = in_clean_up == nullptr;
+        for (Node<T>* child = ChainAfter(root); child != nullptr; child = child->parent) {
+            if (outside) YieldTraits<T>::Set(static_cast<Head<T>*>(child), RoutineFlag::StopsAfterChain, true);
+            if (child == in_clean_up) outside = UnwindChild(child, stop);
+        }
+        YieldTraits<T>::Set(&root, RoutineFlag::StopsAfterChain, true);
+        return in_clean_up != nullptr;
+    }
+
+    // Before a routine of the chain is entered. One that a finally block has begun during a stop runs as usual.
+    template <class T>
+    MOVENEXT_DETAIL_INLINE static void ApplyStop(Head<T>& routine, ResumeReason& reason) {
+        if (!YieldTraits<T>::kIsRoutine || (reason.disposing && !reason.may_wait)) return;
+        reason.disposing = YieldTraits<T>::Has(&routine, RoutineFlag::StopsAfterChain);
+        if (!MOVENEXT_DETAIL_UNLIKELY(reason.disposing)) return;
+        reason.AsStop();
+        YieldTraits<T>::Set(&routine, RoutineFlag::StopsAfterChain, false);
     }
 
     // The usual step, in which the innermost child yields again.
@@ -88,6 +125,7 @@ private:
             const bool yielded = RunChildren(root, reason);
             root.state = state;
             if (yielded) return true;
+            ApplyStop(root, reason);
             MOVENEXT_DETAIL_TRY {
                 if (reason.Unwinds() ? UnwindBody(&root, body, reason) : body(&root, nullptr)) return true;
             } MOVENEXT_DETAIL_CATCH_ALL {
@@ -100,6 +138,7 @@ private:
     template <class T>
     MOVENEXT_DETAIL_INLINE static bool RunChildren(Head<T>& root, ResumeReason& reason) {
         while (Node<T>* const child = ChainAfter(root)) {
+            ApplyStop<T>(*child, reason);
             MOVENEXT_DETAIL_TRY {
                 if (MOVENEXT_DETAIL_UNLIKELY(reason.Unwinds()) ? UnwindChild(child, reason)
                                                                : child->descriptor->resume_as_child(child, nullptr)) {

@@ -133,6 +133,12 @@ class Enumerable<void> : public detail::VoidSequence {
     using VoidSequence::VoidSequence;
 };
 
+namespace detail {
+
+template <class T>
+struct Ties<Enumerable<T>> : TiesOfNode<Enumerable<T>, T> {};
+
+}  // namespace detail
 }  // namespace movenext
 
 #endif

@@ -57,6 +57,12 @@ class Enumerator<void> : public detail::VoidSequence {
     using VoidSequence::VoidSequence;
 };
 
+namespace detail {
+
+template <class T>
+struct Ties<Enumerator<T>> : TiesOfNode<Enumerator<T>, T> {};
+
+}  // namespace detail
 }  // namespace movenext
 
 #endif

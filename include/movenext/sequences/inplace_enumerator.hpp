@@ -125,6 +125,12 @@ class InplaceEnumerator<void, Bytes> : public detail::VoidSequence {
     using VoidSequence::VoidSequence;
 };
 
+namespace detail {
+
+template <class T, size_t Bytes>
+struct Ties<InplaceEnumerator<T, Bytes>> : TiesOfNode<InplaceEnumerator<T, Bytes>, T> {};
+
+}  // namespace detail
 }  // namespace movenext
 
 #endif

@@ -72,7 +72,15 @@ public:
     Stored&& Open() { return static_cast<Stored&&>(kept_.Get()); }
 
 private:
+    friend struct Ties<Operand>;
     OwnedOrBorrowed<Stored> kept_;
+};
+
+template <class Source, class Stored>
+struct Ties<Operand<Source, Stored>> : Ties<OwnedOrBorrowed<Stored>> {
+    static void Visit(Operand<Source, Stored>& operand, TieVisitor& visitor) {
+        Ties<OwnedOrBorrowed<Stored>>::Visit(operand.kept_, visitor);
+    }
 };
 
 template <class Argument>

@@ -40,7 +40,10 @@ struct CoroutineImage {
     explicit CoroutineImage(Record& its)
         : record(&its), deadline(its.deadline), place(its.place), flags(its.flags), loaded(!its.Alive()) {
         if (its.keeps_a_beat) paused_time = its.FindExtras()->paused_time;
-        if (its.has_extras) borrower_number = its.FindExtras()->borrower_number;
+        if (its.has_extras) {
+            borrower_number = its.FindExtras()->borrower_number;
+            met_in_frame = its.FindExtras()->met_in_frame;
+        }
         ++its.references;
     }
 
@@ -49,6 +52,7 @@ struct CoroutineImage {
     Nanoseconds deadline;
     Nanoseconds paused_time = kNotANumber;  // unless it keeps a beat
     uint64_t borrower_number = 0;
+    uint32_t met_in_frame = 0;
     Place place;
     uint8_t flags;
     bool loaded;  // the record is new, so it is not known whose routines it runs
@@ -65,12 +69,21 @@ struct Image {
     std::vector<OwnerImage> owners;
     std::vector<CoroutineImage> coroutines;
     std::vector<Record*> queued;  // the coroutines that are in a list, each list in its order
-    std::vector<std::pair<EventWait*, const char*>> events;  // that are waited for, each with the name of a waiter
+    std::vector<std::pair<EventState*, const char*>> events;  // that are waited for, each with the name of a waiter
     // In a snapshot: see Cloner::inner_copies. Elsewhere no machine that dies with the routines runs its finally
     // blocks.
     bool knows_its_machines = false;
     std::vector<const void*> inner_machines;
 };
+
+// Calls `visit` for the wait of a coroutine, if that is an offered one, and for those that its race holds.
+template <class Visitor>
+void ForEachOffer(const Request& request, Visitor visit) {
+    if (OfferedWait* const own = request.GetWait() != nullptr ? request.GetWait()->AsOffer() : nullptr) visit(*own);
+    Race* const race = request.FindWait<Race>();
+    if (race == nullptr) return;
+    for (OfferedWait& held : race->held) visit(held);
+}
 
 // The list in which a coroutine that is Elsewhere waits, or null if it waits for a race.
 List<Record>* WaitListOf(const Request& request);

@@ -109,10 +109,9 @@ public:
     }
 
 private:
-    void Visit(EventWait& event) const {
+    void Visit(EventState& event) const {
         if (signals_ == nullptr) return;
-        signals_->push_back(
-            {&event, [](void* member) { static_cast<EventWait*>(member)->WakeAll(Cause::EventDestroyed); }});
+        signals_->push_back({&event, [](void* member) { static_cast<EventState*>(member)->WakeAll(); }});
     }
 
     VariableCopies* copies_ = nullptr;

@@ -16,7 +16,7 @@
     X(MovedAfterStart, "a started machine may point into itself and cannot be moved: move it before the first MoveNext(), or keep it in an Enumerator") \
     X(CopiedAfterStart, "a started machine is copied only by Clone()") \
     X(StrayJump, "break or continue outside a loop: end a coroutine with CO_BREAK") \
-    X(JumpOutOfFinally, "break or continue cannot leave a CO_FINALLY block") \
+    X(JumpOutOfFinally, "break, continue or a Task's Return cannot leave a CO_FINALLY block") \
     X(GotoOutOfTry, "goto entered or left a CO_TRY: use break, continue or CO_BREAK") \
     X(SlotInUse, "a CO_SLOT is still in use by an enclosing CO_USING_IN or CO_FOREACH_IN: list a second slot") \
     X(ThrowInDestructor, "a finally block threw while a destructor disposed its machine: call Dispose() first to catch it") \
@@ -36,7 +36,7 @@
     X(InsideScheduler, "this cannot be called from inside a tick, or from anything else that the scheduler has called") \
     X(PhaseOutOfOrder, "the phases go: BeginFrame, RunFixedUpdate, RunUpdate, RunAfterUpdate, RunLateUpdate, RunEndOfFrame") \
     X(SchedulerDeletedInside, "a scheduler was destroyed from inside one of its own calls") \
-    X(OwnerDeletedInside, "an owner was deleted while its coroutine or hook was running: call Destroy() instead") \
+    X(OwnerDeletedInside, "an owner was deleted by code that went on needing it, so a routine's finally blocks could not run: call Destroy(), or delete it as the routine's last act") \
     X(ScopeNotLast, "a CoroutineScope must be the last member of its owner, so that it is destroyed first") \
     X(UnknownName, "no routine is registered under that name") \
     X(DuplicateName, "a routine is already registered under that name") \
@@ -46,7 +46,7 @@
     X(NothingToWaitFor, "WhenAny was given nothing to wait for") \
     X(OperationFailed, "the AsyncOperation failed") \
     X(OperationEndedTwice, "the AsyncOperation has already been completed or failed") \
-    X(NoResult, "there is no result: the operation is not done, or the Task ended without CO_YIELD(Return(value))") \
+    X(NoResult, "there is no result: the operation is not done, or the Task was stopped or ended without CO_YIELD(Return(value))") \
     X(AlreadyTraced, "the scheduler already has a Trace") \
     X(CannotClone, "it cannot be cloned, or put in a snapshot") \
     X(CannotRestore, "the snapshot is of another scheduler, or one of its owners has been destroyed") \
@@ -56,7 +56,7 @@
     X(NotAdded, "the save names a routine or an object that this program has not added") \
     X(FileError, "a file could not be read or written") \
     X(CollectionChanged, "the container that a CO_FOREACH walks has changed: walk a copy, or use an index") \
-    X(OwnerDestroyed, "the owner whose `this` a routine lists, or to which a WeakRef refers, has been destroyed") \
+    X(OwnerDestroyed, "an owner that a routine refers to by `this` or CO_REF, or to which a WeakRef refers, has been destroyed") \
     X(ChannelClosed, "the Channel is closed or destroyed") \
     X(WaitTooLong, "a CO_DELAY or CO_WAIT_FOR is longer than half a turn of its clock: wait in parts, or use a wider clock") \
     X(LocalCrossesYield, "a local variable is in scope at a yield, which -fpermissive let through: make it a member, or list it") \
@@ -65,7 +65,13 @@
     X(ResultInLocal, "Into or Receive was given a variable of the body's own, which is gone at the yield: list it in CO_BEGIN") \
     X(IteratorLeftBehind, "a copy of this iterator has gone on, and a sequence is read once: for std::max_element and its kind, use ToVector") \
     X(FailureNeverRead, "a body threw during a Fill, and its enumerator was destroyed before the next call could throw that: call Fill until it returns 0") \
-    X(ChainTooDeep, "more than 1024 operators are nested: use ToVector on a part, or write a coroutine")
+    X(ChainTooDeep, "more than 1024 operators are nested: use ToVector on a part, or write a coroutine") \
+    X(CleanUpCutShort, "a wait in a CO_FINALLY was cut short, and the rest of that block skipped: stop it with StopGracefully or DestroyGracefully first") \
+    X(ScopeOfBase, "a routine of a derived class cannot run on its base's CoroutineScope, which outlives that class's members: give the class a scope of its own, as its last member") \
+    X(WaitDestroyed, "a CustomYieldInstruction or an AsyncOperation was destroyed while a coroutine waited for it") \
+    X(OperationAbandoned, "the worker dropped its last copy of an AsyncOperation without calling Complete or Fail") \
+    X(CheckpointLost, "the scheduler was destroyed before a requested checkpoint could run: Tick once more first") \
+    X(NoClock, "Tick() with no length needs a clock: call SetClock first")
 // clang-format on
 
 #endif

@@ -4,6 +4,24 @@ namespace movenext {
 
 using detail::Hook;
 
+#if !MOVENEXT_FREESTANDING
+namespace detail {
+namespace {
+
+// An owner inside this one whose code is still running.
+OwnerGroup* BusyMemberOf(const OwnerGroup& owner) {
+    if (owner.core == nullptr || owner.embeddable || owner.core->owners.index.embeddable == 0) return nullptr;
+    OwnerIndex& index = owner.core->owners.index;
+    OwnerGroup* member = index.NextInside(owner.Extent(), owner.Extent());
+    while (member != nullptr && (member->pins == 0 || member->keeps != nullptr))
+        member = index.NextInside(owner.Extent(), member->Extent());
+    return member;
+}
+
+}  // namespace
+}  // namespace detail
+#endif
+
 void Behaviour::Attach(Scheduler& scheduler) {
     auto& inside = detail::Access::Inside<Owner>(*this);
     if (inside.closed) detail::Refuse(Cause::NoScheduler, "Destroy() was called while the Behaviour was being built");
@@ -18,6 +36,7 @@ void Behaviour::Attach(Scheduler& scheduler) {
         owner.behaviour->Destroy();
     };
     inside.core->owners.EnableHooks();
+    inside.core->queues.WakeHost();
     for (detail::size_t hook = 0; hook <= static_cast<detail::size_t>(Hook::LateUpdate); ++hook) {
         links_[hook].behaviour = this;
         inside.core->owners.hooks[hook].PushBack(links_[hook]);
@@ -26,6 +45,12 @@ void Behaviour::Attach(Scheduler& scheduler) {
     detail::PendingError error;
     error.cause = Cause::NoScheduler;
     inside.core->runner.Report("StartCoroutine", error);
+}
+
+void Behaviour::SetEnabled(bool enabled) {
+    enabled_ = enabled;
+    detail::Core* const core = detail::Access::Inside<Owner>(*this).core;
+    if (core != nullptr && enabled) core->queues.WakeHost();
 }
 
 void Behaviour::DropHooks() {
@@ -42,13 +67,23 @@ void Behaviour::Destroy() {
     if (detail::Exchange(inside.closed, true) || inside.core == nullptr) return;
     DropHooks();
     inside.when_idle.Enable();
-    const detail::Pin until_all_have_stopped(inside);
+    const detail::OwnerGuard until_all_have_stopped(inside);
     inside.End(true);
 }
 
 void detail::DeleteBehaviour(Group& group) {
     auto& owner = static_cast<OwnerGroup&>(group);
 #if !MOVENEXT_FREESTANDING
+    if (owner.keeps != nullptr) {
+        owner.when_idle.Enable(owner.closed && owner.behaviour != nullptr);
+        return Exchange<OwnerGroup*>(owner.keeps, nullptr)->Unpin();
+    }
+    if (OwnerGroup* const member = BusyMemberOf(owner)) {
+        member->keeps = &owner;
+        member->when_idle.Enable();
+        ++owner.pins;
+        return;
+    }
     const bool kept =
         owner.life != nullptr && owner.life->snapshots != 0 && group.core != nullptr && !group.core->runner.closing;
     if (kept) return owner.life->when_kept(owner);
@@ -59,7 +94,7 @@ void detail::DeleteBehaviour(Group& group) {
 void Behaviour::Call(detail::Core& core, Hook hook) {
     static const char* const names[] = {"Start", "FixedUpdate", "Update", "LateUpdate"};
     const detail::Runner::Call calling(core.runner, nullptr);
-    const detail::Pin pin(detail::Access::Inside<Owner>(*this));
+    const detail::OwnerGuard guard(detail::Access::Inside<Owner>(*this));
     detail::PendingError error;
     MOVENEXT_DETAIL_TRY {
         hook == Hook::Update       ? Update()

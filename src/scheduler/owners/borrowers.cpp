@@ -1,74 +1,107 @@
+// Unwinds the coroutines that are tied to an owner when it ends.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING
 
+#include <cstring>
 #include <map>
 #include <movenext/scheduler/owners/owner.hpp>
+#include <movenext/scheduler/routines.hpp>
 #include <movenext/scheduler/waits/race.hpp>
 
 namespace movenext {
 namespace detail {
 namespace {
 
-// Those that have begun one of an owner's routines. Nothing removes one when that routine ends, so that a step costs
-// nothing: each is looked at when the owner goes.
+// One borrower of one owner. It is also the notice that defers its unwinding, so that an owner's end needs no memory:
+// among the deferred clean-ups, a record that is not alive means one of these.
+struct Borrowing : Record {
+    ~Borrowing() { Unlink(); }
+
+    // Null if it has ended, or a restore has taken it back to before it had this number.
+    Record* Current() const {
+        Record* const record = RecordOf(borrower);
+        return record->Alive() && record->FindExtras()->borrower_number == number ? record : nullptr;
+    }
+
+    Coroutine borrower;
+    uint64_t number = 0;
+    OwnerGroup* owner = nullptr;
+    bool pins = false;
+};
+
+// Nothing removes a borrower when its routine ends, so that a step costs nothing: each is looked at when the owner
+// goes.
 struct Borrowers final : Attachment {
     void Destroy() noexcept override { Delete(this); }
 
-    void Add(Record& record) {
+    void Add(OwnerGroup& owner, Record& record) {
         if (by_number.size() >= prune_at) {
             for (auto each = by_number.begin(); each != by_number.end();) {
-                each = Current(*each) == nullptr ? by_number.erase(each) : std::next(each);
+                each =
+                    !each->second.pins && each->second.Current() == nullptr ? by_number.erase(each) : std::next(each);
             }
             prune_at = 2 * by_number.size() + 8;
         }
         const uint64_t number = record.FindExtras()->borrower_number;
-        if (by_number.count(number) == 0) by_number.emplace(number, HandleTo(record));
+        Borrowing& borrowing = by_number[number];
+        if (Exchange(borrowing.owner, &owner) != nullptr) return;
+        borrowing.borrower = HandleTo(record);
+        borrowing.number = number;
     }
 
-    // Null if it has ended, or a restore has taken it back to before it had that number.
-    static Record* Current(const std::pair<const uint64_t, Coroutine>& entry) {
-        Record* const record = RecordOf(entry.second);
-        return record->Alive() && record->FindExtras()->borrower_number == entry.first ? record : nullptr;
-    }
-
-    std::map<uint64_t, Coroutine> by_number;
+    std::map<uint64_t, Borrowing> by_number;
     size_t prune_at = 8;
 };
 
-// One routine on a coroutine's stack: `node` itself, or a child of its CO_YIELD_FROM.
+// One routine on a coroutine's stack: that of `node`, or a child of its CO_YIELD_FROM.
 struct Position {
     Node<Yield>* node;
-    void* delegate;
-    bool innermost;
+    AnyRoutine routine;
+    Walked walked;  // if only an enumerator that it holds is tied
 };
 
-Delegates DelegatesOf(Node<Yield>& node) {
-    const auto* wrapped = node.Find<WrappedDelegates<Yield>>();
-    return wrapped != nullptr ? wrapped->get(&node) : Delegates(node);
-}
+// Finds the outermost routine that is tied to an owner. A reference to an event or a channel does not count.
+class TieFinder final : public TieVisitor {
+public:
+    explicit TieFinder(const OwnerExtent& owner, const OwnerBase* named = nullptr) : owner_(owner), named_(named) {}
 
-// Innermost first.
-template <class Visitor>
-void ForEachRoutine(const Record& record, Visitor visit) {
-    bool innermost = true;
-    for (Node<Yield>* node = record.top; node != nullptr; node = node->parent) {
-        const Delegates delegates = DelegatesOf(*node);
-        for (void* child = delegates.Innermost(); child != nullptr; child = delegates.ParentOf(child)) {
-            visit(Position{node, child, Exchange(innermost, false)}, delegates.ListedBy(child));
-        }
-        visit(Position{node, nullptr, Exchange(innermost, false)}, ThisOf(*node));
+    void Search(Node<Yield>& node) {
+        ForEachIn(RoutineIn(node), [&](AnyRoutine each) {
+            here_ = {&node, each, {}};
+            each.VisitTies(*this);
+        });
     }
-}
+    void Search(const Record& record) {
+        for (Node<Yield>* node = record.top; node != nullptr; node = node->parent) Search(*node);
+    }
 
-// Its `node` is null if the coroutine is in none of the owner's routines.
-Position OutermostOf(const OwnerIdentity& owner, const Record& record) {
-    Position found = {};
-    ForEachRoutine(record, [&](Position position, const ListedThis& listed) {
-        if (listed.address != nullptr && owner.Matches(listed)) found = position;
-    });
-    return found;
-}
+    Position found = {};  // its `node` is null if there is none
+    bool by_this = false;
+    StandIn** stand_ins = nullptr;  // if this is set, those references are pointed at stand-ins
+
+private:
+    void See(const Tie& tie) override {
+        if (!owner_.Holds(tie.address, tie.size) && (tie.owner == nullptr || tie.owner != named_)) return;
+        if (tie.stand_in != nullptr && (stand_ins == nullptr || Replace(tie))) return;
+        by_this = by_this || tie.is_this || walked.enumerator != nullptr;
+        if (found.routine == here_.routine && found.walked.enumerator == nullptr) return;
+        found = here_;
+        found.walked = walked;
+    }
+
+    bool Replace(const Tie& tie) const {
+        void* target = nullptr;
+        std::memcpy(static_cast<void*>(&target), tie.field, sizeof target);
+        target = tie.stand_in(target, *stand_ins);
+        if (target != nullptr) std::memcpy(tie.field, static_cast<void*>(&target), sizeof target);
+        return target != nullptr;
+    }
+
+    const OwnerExtent owner_;
+    const OwnerBase* const named_;
+    Position here_ = {};
+};
 
 // True if it, or a branch under it, is in the middle of a step, or one of its races is being judged.
 bool IsBusy(const Record& record) {
@@ -99,131 +132,192 @@ void StopNow(Record& record) {
     if (record.Alive()) runner.RunDeferredCleanUps();
 }
 
-// Disposes the routines up to and including the one at `last`, each by itself as a stop does.
-void PopThrough(Record& record, Position last) {
+// Disposes the routines inside the one at `last`, each by itself as a stop does, and then that one or its enumerator.
+void PopThrough(Record& record, const Position& last) {
     Core& core = record.GetCore();
+    const RunningCore running(core);
     const Runner::Call unwinding(core.runner, &record);
     const char* const name = NameOf(record);
-    const auto report = [&](const PendingError& error) {
+    PendingError error;
+    const auto report = [&] {
         if (error.Any()) core.runner.Report(name, error);
+        error.failure.Clear();
     };
     core.queues.Dequeue(record);
     Request& request = record.GetRequest();
-    if (request.GetKind() == Kind::OwnedWait && !request.GetWait()->Cancel()) core.runner.RunDeferredCleanUps();
+    const uint8_t flags = record.flags;
+    record.flags |= Record::kHurried;  // for its branches
+    if (request.GetKind() == Kind::OwnedWait && !request.GetWait()->Cancel(record)) core.runner.RunDeferredCleanUps();
+    if (!record.Ending())
+        record.flags = static_cast<uint8_t>((record.flags & ~Record::kHurried) | (flags & Record::kHurried));
     core.queues.Dequeue(record);  // the race's last branch has woken it
     request = Request();
 
-    for (Node<Yield>* const kept = last.delegate != nullptr ? last.node : last.node->parent; record.top != kept;) {
-        PendingError error;
+    const AnyRoutine root = RoutineIn(*last.node);
+    const bool stays = last.walked.enumerator != nullptr;
+    for (Node<Yield>* const kept = stays || !(last.routine == root) ? last.node : last.node->parent; record.top != kept;
+         report()) {
         PopNode(record.top, error.failure);
-        report(error);
     }
-    for (bool done = last.delegate == nullptr; !done;) {
-        const Delegates delegates = DelegatesOf(*last.node);
-        done = delegates.Innermost() == last.delegate;
-        PendingError error;
-        delegates.Pop(error.failure);
-        report(error);
+    for (bool done = record.top != last.node; !done && root.InnermostChild(); report()) {
+        done = root.InnermostChild() == last.routine;
+        if (!done || !stays) root.PopChild(error.failure);
+    }
+    if (stays) {
+        ResumeReason reason(kDispose);
+        last.walked.dispose(last.walked.enumerator, reason);
+        error.failure.TakeFrom(reason.failure);
+        report();
     }
     record.GetRequest() = Request(Kind::Failed, Cause::OwnerDestroyed);
+    if (record.GetRequest().Has(RoutineFlag::StopsAfterChild)) record.flags |= Record::kEnding;
     core.queues.Park(record, Place::Woken);
 }
 
-// A coroutine whose outermost routine is the owner's has no parent to tell. It fails, so that its joiners hear of it,
-// but is not reported: it ends with its object, as those that the owner started do.
-void Unwind(Record& record, Position outermost) {
-    if (!record.Ending() && outermost.delegate == nullptr && outermost.node->parent == nullptr) {
-        record.SetOutcome(CoroutineStatus::Failed);
-        record.cause = Cause::OwnerDestroyed;
-    }
-    if (!record.Ending()) PopThrough(record, outermost);
-    if (record.Alive() && record.Ending()) StopNow(record);
+// A coroutine whose outermost routine is tied has no parent to tell. It fails, so that its joiners hear of it, but is
+// not reported: it ends with its object, as those that the owner started do.
+void FailWithOwner(Record& record) {
+    if (!record.HasOutcome()) record.cause = Cause::OwnerDestroyed;
+    record.SetOutcome(CoroutineStatus::Failed);
+    record.flags |= Record::kHurried;
 }
 
-// It stands among the deferred clean-ups, where a record that is not alive means one of these.
-struct Notice : Record {
-    Notice(OwnerGroup& of, Record& its_borrower, bool keeps_owner)
-        : identity(of),
-          borrower(HandleTo(its_borrower)),
-          owner(keeps_owner ? &of : nullptr),
-          routines_with_this(its_borrower.FindExtras()->routines_with_this) {}
+// For a coroutine that is not busy. A routine may hold several enumerators, so this looks again after each.
+void Unwind(Record& record, const OwnerGuard& owner, bool is_deleted) {
+    const Coroutine keeps_the_record = HandleTo(record);
+    while (owner.Get() != nullptr && record.Alive()) {
+        TieFinder finder(owner.Get()->Extent(), owner.Get()->behaviour);
+        if (is_deleted) finder.stand_ins = &record.FindExtras()->stand_ins;
+        finder.Search(record);
+        const Position& tied = finder.found;
+        if (tied.node == nullptr) return;
+        const bool is_outermost = tied.node->parent == nullptr && tied.routine == RoutineIn(*tied.node);
+        if (record.Ending() || (is_outermost && tied.walked.enumerator == nullptr)) {
+            FailWithOwner(record);
+            return StopNow(record);
+        }
+        PopThrough(record, tied);
+        if (record.Ending()) StopNow(record);
+    }
+}
 
-    const OwnerIdentity identity;
-    const Coroutine borrower;
-    OwnerGroup* const owner;  // pinned; null if it has been deleted
-    const uint64_t routines_with_this;
-};
+// Whether the owner's event, channel or end has woken it, through a CO_REF. It is then given the step that sees that.
+bool HasBeenSignalled(const Record& record, const OwnerGroup& owner) {
+    const Wait* const wait = record.Ending() || record.Paused() ? nullptr : record.GetRequest().GetWait();
+    if (wait == nullptr || (record.place != Place::Woken && wait->Type() != WaitType::Race)) return false;
+    if (!owner.Extent().Holds(reinterpret_cast<uintptr_t>(wait->Source()), 1)) return false;
+    TieFinder finder(owner.Extent(), owner.behaviour);
+    finder.Search(record);
+    return finder.found.node != nullptr && !finder.by_this;
+}
 
-// An owner that is deleted outright cannot wait. Its routine may do that as its last act, which is checked afterwards.
-void UnwindLater(OwnerGroup& owner, Record& record, Position outermost, bool may_wait) {
-    if (IsExiting()) return;
-    Runner& runner = record.GetCore().runner;
-    if (!may_wait && !(outermost.innermost && runner.IsRunning(record))) Fatal(Cause::OwnerDeletedInside);
-    auto* const notice = New<Notice>(owner, record, may_wait);
-    if (notice == nullptr) Fatal(Cause::OutOfMemory);
-    if (may_wait) ++owner.pins;
-    runner.CleanUpLater(*notice);
+bool IsTiedToDeletedOwner(const Record& record, Node<Yield>& node) {
+    const RecordExtras& extras = *record.FindExtras();
+    TieFinder finder({extras.deleted_owner, extras.deleted_size, 0});
+    if (extras.deleted_size != 0) finder.Search(node);
+    return finder.found.node != nullptr;
 }
 
 }  // namespace
 
-Cause NoteListedThis(Record& record, const ListedThis& listed) {
-    if (record.has_extras) ++record.FindExtras()->routines_with_this;
+bool AddBorrower(OwnerGroup& owner, Record& record) noexcept {
+    if (owner.borrowers == nullptr) owner.borrowers = New<Borrowers>();
+    if (owner.borrowers == nullptr || record.MakeExtras() == nullptr) return false;
+    uint64_t& number = record.FindExtras()->borrower_number;
+    if (number == 0) number = ++SharedRuntime().last_serial;
     MOVENEXT_DETAIL_TRY {
-        OwnerGroup* owner = nullptr;
-        const Cause refusal = FindOtherOwner(record.GetGroup(), listed, owner);
-        if (refusal != Cause() || owner == nullptr) return refusal;
-        if (owner->borrowers == nullptr) owner->borrowers = New<Borrowers>();
-        if (owner->borrowers == nullptr || record.MakeExtras() == nullptr) return Cause::OutOfMemory;
-        uint64_t& number = record.FindExtras()->borrower_number;
-        if (number == 0) number = ++SharedRuntime().last_serial;
-        static_cast<Borrowers*>(owner->borrowers)->Add(record);
+        static_cast<Borrowers*>(owner.borrowers)->Add(owner, record);
     } MOVENEXT_DETAIL_CATCH_ALL {
-        return Cause::OutOfMemory;
+        return false;
     }
-    return Cause();
+    return true;
 }
 
-void NoteDelegate(const ListedThis& listed) {
-    const auto* core = static_cast<Core*>(ThisThread().running_core);
-    const Runner::Call* const call = core != nullptr ? core->runner.InnermostCall() : nullptr;
-    const Cause refusal = call != nullptr && call->record != nullptr ? NoteListedThis(*call->record, listed) : Cause();
-    if (refusal != Cause()) Refuse(refusal);
-}
-
-void NoteRoutines(Record& record) {
-    ForEachRoutine(record, [&record](Position /*position*/, const ListedThis& listed) {
-        if (listed.address != nullptr && NoteListedThis(record, listed) == Cause::OutOfMemory)
-            Fatal(Cause::OutOfMemory);
-    });
-}
-
-void UnwindBorrowers(OwnerGroup& owner, bool may_wait) noexcept {
-    const OwnerIdentity identity(owner);
-    auto& borrowers = static_cast<Borrowers*>(owner.borrowers)->by_number;
-    while (!borrowers.empty()) {
-        const std::pair<const uint64_t, Coroutine> entry = *borrowers.begin();
-        borrowers.erase(borrowers.begin());
-        Record* const record = Borrowers::Current(entry);
-        const Position outermost = record != nullptr ? OutermostOf(identity, *record) : Position();
-        if (outermost.node == nullptr) continue;
-        IsBusy(*record) ? UnwindLater(owner, *record, outermost, may_wait) : Unwind(*record, outermost);
+// Users' code may do anything to the list, so the place in it is a number.
+void UnwindBorrowers(const OwnerGuard& owner, bool may_wait) noexcept {
+    for (uint64_t number = 0; owner.Get() != nullptr && owner.Get()->borrowers != nullptr;) {
+        auto& borrowers = static_cast<Borrowers*>(owner.Get()->borrowers)->by_number;
+        const auto next = borrowers.upper_bound(number);
+        if (next == borrowers.end()) return;
+        number = next->first;
+        Borrowing& borrowing = next->second;
+        borrowing.Unlink();
+        if (Exchange(borrowing.pins, false)) --owner.Get()->pins;
+        Record* const record = borrowing.Current();
+        if (record == nullptr) continue;
+        const bool busy = IsBusy(*record);
+        if (may_wait && (busy || HasBeenSignalled(*record, *owner.Get()))) {
+            borrowing.pins = true;
+            ++owner.Get()->pins;
+            busy ? record->GetCore().runner.CleanUpLater(borrowing) : record->FindExtras()->notices.PushBack(borrowing);
+        } else {
+            busy ? Orphan(*record, *owner.Get()) : Unwind(*record, owner, !may_wait);
+        }
     }
 }
 
 // Deferred clean-ups can be hurried while a step is still under way. A notice then goes back for later.
-bool FinishUnwinding(Record& deferred) noexcept {
-    auto& notice = static_cast<Notice&>(deferred);
-    Record& record = *RecordOf(notice.borrower);
-    if (record.Alive() && IsBusy(record)) return false;
-    const Position outermost = record.Alive() ? OutermostOf(notice.identity, record) : Position();
-    if (notice.owner != nullptr) {
-        if (outermost.node != nullptr) Unwind(record, outermost);
-        notice.owner->Unpin();
-    } else if (outermost.node != nullptr && record.FindExtras()->routines_with_this == notice.routines_with_this) {
-        Fatal(Cause::OwnerDeletedInside);  // had it begun another routine, that might be a new object's at this address
+bool FinishUnwinding(Record& notice) noexcept {
+    auto& borrowing = static_cast<Borrowing&>(notice);
+    Record* const record = borrowing.Current();
+    if (record != nullptr && IsBusy(*record)) return false;
+    const OwnerGuard owner(*borrowing.owner);
+    borrowing.pins = false;
+    --borrowing.owner->pins;
+    if (record != nullptr && borrowing.owner->closed) Unwind(*record, owner, false);
+    return true;
+}
+
+// The routines that wait for the running one are disposed where they stand, while the owner is whole. The running one
+// may have deleted the owner as its last act, which is checked when it yields.
+void Orphan(Record& record, const OwnerGroup& owner) noexcept {
+    if (IsExiting() || record.MakeExtras() == nullptr) return;
+    const Coroutine keeps_the_record = HandleTo(record);
+    Runner& runner = record.GetCore().runner;
+    RecordExtras& extras = *record.FindExtras();
+    TieFinder finder(owner.Extent());
+    finder.stand_ins = &extras.stand_ins;
+    finder.Search(record);
+    if (finder.found.node == nullptr) return;
+    extras.deleted_owner = owner.Extent().begin;
+    extras.deleted_size = owner.Extent().size;
+    record.flags |= Record::kHasNewTies;
+    if (finder.found.routine.Read().state == kRunning && !finder.found.routine.InnermostChild()) return;
+
+    FailWithOwner(record);
+    StopNow(record);  // the branches that are not running
+    for (Node<Yield>* node = record.top; node != nullptr; node = node->parent) {
+        if (RoutineIn(*node).Read().state < 0 || !IsTiedToDeletedOwner(record, *node)) continue;
+        Request& request = Access::Inside(node->current.value);
+        Request kept(detail::move(request));  // a running branch needs its race
+        ResumeReason reason(kDispose);
+        node->Enter(reason);
+        request = detail::move(kept);
+        PendingError error;
+        error.failure.TakeFrom(reason.failure);
+        if (error.Any()) runner.Report(NameOf(record), error);
     }
-    Delete(&notice);
+}
+
+void CheckOrphan(Record& record) {
+    if (!record.has_extras || record.FindExtras()->deleted_size == 0) return;
+    for (Node<Yield>* node = record.top; node != nullptr; node = node->parent) {
+        if (IsTiedToDeletedOwner(record, *node)) return FailWithOwner(record);
+    }
+    record.FindExtras()->deleted_size = 0;
+}
+
+bool DropIfOrphaned(Record& record) {
+    if (record.FindExtras()->deleted_size == 0 || !IsTiedToDeletedOwner(record, *record.top)) return false;
+    PendingError error;
+    error.cause = Cause::OwnerDeletedInside;
+    record.GetCore().runner.Report(NameOf(record), error);
+    ThreadState& thread = ThisThread();
+    const bool skipping = Exchange(thread.skip_finally_blocks, true);
+    const auto* const only = Exchange<const MachineSet*>(thread.skip_only, nullptr);
+    Exchange(record.top, record.top->parent)->Destroy();
+    thread.skip_finally_blocks = skipping;
+    thread.skip_only = only;
     return true;
 }
 

@@ -14,26 +14,91 @@ void detail::OwnerGroup::Attach(Scheduler& to) {
 #endif
 }
 
-void detail::OwnerGroup::End(bool may_wait MOVENEXT_DETAIL_UNUSED) noexcept {
-#if !MOVENEXT_FREESTANDING
-    if (life != nullptr) life->waiters.WakeAll(Cause());
-#endif
+#if MOVENEXT_FREESTANDING
+
+void detail::OwnerGroup::End(bool /*may_wait*/) noexcept {
     if (core != nullptr) core->runner.Stop(*this);
-#if !MOVENEXT_FREESTANDING
-    if (borrowers != nullptr) UnwindBorrowers(*this, may_wait);
-#endif
 }
+
+#else
+
+namespace detail {
+namespace {
+
+// The owners that are members of this one lose their coroutines with it, since those may use its other members.
+void StopMembers(const OwnerGuard& outer) {
+    const OwnerExtent extent = outer.Get()->Extent();
+    Core& core = *outer.Get()->core;
+    if (core.owners.index.embeddable == size_t{outer.Get()->embeddable}) return;
+    for (OwnerExtent last = extent; outer.Get() != nullptr;) {
+        OwnerGroup* const member = core.owners.index.NextInside(extent, last);
+        if (member == nullptr) return;
+        last = member->Extent();
+        member->active = false;
+        core.runner.Stop(*member);
+    }
+}
+
+// The coroutines that were running when their owner was deleted end as the scheduler's own.
+void Disown(OwnerGroup& owner) {
+    Group& ownerless = owner.core->owners.ownerless;
+    owner.last = &owner.first;
+    for (auto* next = Exchange<Record*>(owner.first, nullptr); next != nullptr;) {
+        Record& record = *Exchange(next, next->next_in_group);
+        if (!record.Alive()) {
+            Release(record);
+            continue;
+        }
+        record.has_extras ? void(record.FindExtras()->group = &ownerless) : void(record.context = &ownerless);
+        ownerless.Append(record);
+    }
+    ownerless.alive += owner.alive;
+    ownerless.pins += owner.alive;
+    owner.pins -= Exchange<size_t>(owner.alive, 0);
+}
+
+// Unwinding one may end others, and so change the list.
+void OrphanAll(OwnerGroup& owner) {
+    for (Record* record = owner.first; record != nullptr;) {
+        const bool done = record->has_extras && record->FindExtras()->deleted_owner == owner.Extent().begin;
+        const size_t alive = owner.alive;
+        const Coroutine keeps_the_record = HandleTo(*record);
+        if (record->Alive() && !done) Orphan(*record, owner);
+        record = owner.alive == alive ? record->next_in_group : owner.first;
+    }
+}
+
+}  // namespace
+}  // namespace detail
+
+void detail::OwnerGroup::End(bool may_wait) noexcept {
+    const OwnerGuard guard(*this);
+    if (life != nullptr) life->WakeWaiters();
+    if (core != nullptr) core->runner.Stop(*this);
+    if (guard.Get() != nullptr && core != nullptr) StopMembers(guard);
+    UnwindBorrowers(guard, may_wait);
+}
+
+#endif
 
 void detail::OwnerGroup::Close() noexcept {
     closed = true;
     when_idle.Enable(false);
     End(false);
+#if !MOVENEXT_FREESTANDING
+    for (; guards != nullptr; guards = guards->outer_, --pins) guards->owner_ = nullptr;
+    if (keeps != nullptr) --keeps->pins;
+#endif
     if (core != nullptr && pins != 0) core->runner.RunDeferredCleanUps();
+#if !MOVENEXT_FREESTANDING
+    if (core != nullptr && alive != 0) {
+        OrphanAll(*this);
+        Disown(*this);
+    }
+    if (core != nullptr) core->owners.index.Remove(*this);
+#endif
     if (core != nullptr && pins != 0 && !IsExiting()) detail::Fatal(Cause::OwnerDeletedInside);
     Unlink();
-#if !MOVENEXT_FREESTANDING
-    NoteClosed(*this);
-#endif
 }
 
 #if !MOVENEXT_FREESTANDING
@@ -49,6 +114,7 @@ void Owner::StopAllCoroutines() {
 
 void Owner::SetActive(bool active) {
     inside_.active = active;
+    if (inside_.core != nullptr && active) inside_.core->queues.WakeHost();
     if (!active) StopAllCoroutines();
 }
 
@@ -71,7 +137,9 @@ void Owner::SetTimeScale(double scale) {
     detail::Core& core = *inside_.core;
     detail::List<detail::Record> timers;
     for (detail::Record* record = inside_.first; record != nullptr; record = record->next_in_group) {
-        if (record->flags != 0 || record->place != detail::Place::GameTimer || core.runner.IsRunning(*record)) continue;
+        if (record->Ending() || record->Paused() || record->place != detail::Place::GameTimer ||
+            core.runner.IsRunning(*record))
+            continue;
         if (record->Linked() && record->deadline <= core.clock.game + detail::kTolerance) continue;
         core.queues.Suspend(*record);
         timers.PushBack(*record);

@@ -41,7 +41,18 @@ void Print(const ErrorReport& report) {
 #endif
 }
 
+#if MOVENEXT_FREESTANDING
+Runner* latest_with_handler = nullptr;
+const ErrorHandler* latest_handler = nullptr;
+#endif
+
 }  // namespace
+
+#if MOVENEXT_FREESTANDING
+ErrorHandler::~ErrorHandler() {
+    if (latest_handler == this) latest_with_handler = nullptr;
+}
+#endif
 
 Cause PendingError::Why() const {
     Cause why = cause;
@@ -67,6 +78,16 @@ void Runner::Report(const char* name, const PendingError& error) noexcept {
     error_handler_ = handler;
 }
 
+void Runner::ReportAnywhere(const char* name, const PendingError& error) noexcept {
+#if MOVENEXT_FREESTANDING
+    Runner* const runner = latest_with_handler;
+#else
+    auto* const core = static_cast<Core*>(ThisThread().running_core);
+    Runner* const runner = core != nullptr ? &core->runner : nullptr;
+#endif
+    runner != nullptr ? runner->Report(name, error) : WithReport(name, error, Print);
+}
+
 void Runner::ReportRoutine(Runner& runner, const Node<Yield>* routine, const char* name, const PendingError& error) {
     if (name == nullptr) name = routine != nullptr ? NameOfOutermost(*routine) : "StartCoroutine";
     runner.Report(name, error);
@@ -74,6 +95,10 @@ void Runner::ReportRoutine(Runner& runner, const Node<Yield>* routine, const cha
 
 void Runner::SetErrorHandler(ErrorHandler& handler) {
     report_routine_.Enable();
+#if MOVENEXT_FREESTANDING
+    latest_with_handler = this;
+    latest_handler = &handler;
+#endif
     if (ErrorHandler* old = Exchange(error_handler_, &handler)) old->Destroy();
 }
 

@@ -1,6 +1,6 @@
 // Stepping one coroutine: its stack of nested routines, and what each yield asks for. All on constant stack.
 #include <movenext/scheduler/prefetch.hpp>
-#include <movenext/scheduler/runner.hpp>
+#include <movenext/scheduler/waits/race.hpp>
 
 namespace movenext {
 namespace detail {
@@ -19,13 +19,24 @@ void EndWait(Request& request, PendingError& error) {
     request = Request();
 }
 
+// A kept raise counts as a wait, so that a child which takes one and ends costs no frame. A condition does not.
+void NoteGoingOn(const Runner& runner, Record& record, Place place, size_t& new_routines) {
+    if (place == Place::Holds) {
+        if (runner.kept_raises != nullptr && &runner.kept_raises->record == &record) runner.kept_raises->Discard();
+        return;
+    }
+    new_routines = 0;
+    if (Branch* const branch = record.FindBranch()) branch->took_kept = true;
+}
+
 #if !MOVENEXT_FREESTANDING
 // A short cut through DispatchYield, Park and Enqueue, for a plain game timer that follows another.
 MOVENEXT_DETAIL_HOT bool RestartTimer(Queues& queues, Nanoseconds now, Record& record) {
     const Request& request = record.GetRequest();
     if (record.flags != 0 || request.GetKind() != Kind::GameTimer) return false;
     const auto length = request.As<Nanoseconds>();
-    if (length < 0 || length > kEndOfTime || record.GetGroup().clock.to_game) return false;
+    if (length < 0 || length > kEndOfTime || record.GetGroup().clock.to_game || queues.clock.source != nullptr)
+        return false;
     record.place = Place::GameTimer;
     record.deadline = now + length;
     queues.game_timers.Insert(record);
@@ -40,7 +51,7 @@ public:
 
 private:
     void Destroy() override { Delete(this); }
-    const char* Name() const override { return "an exception that is about to be thrown"; }
+    WaitDescription Describe() const override { return {"an exception that is about to be thrown"}; }
     Cause Conclude() override { failure_.Rethrow(); }
 
     PendingException failure_;
@@ -84,7 +95,17 @@ MOVENEXT_DETAIL_HOT bool Runner::StepTop(Record& record, StepContext& step) {
 
 // DispatchYield, Return, Nest and Throw return true if the innermost routine is to be stepped again at once.
 MOVENEXT_DETAIL_HOT bool Runner::DispatchYield(Record& record, StepContext& step) {
-    if (MOVENEXT_DETAIL_UNLIKELY(record.Ending())) {
+#if !MOVENEXT_FREESTANDING
+    if (MOVENEXT_DETAIL_UNLIKELY((record.flags & Record::kHasNewTies) != 0)) {
+        step.error.cause = NoteNewTies(record);
+        if (step.error.Any()) {
+            if (Wait* const wait = record.GetRequest().GetWait()) wait->Cancel(record);
+            record.GetRequest() = Request();
+            return Throw(record, step);
+        }
+    }
+#endif
+    if (MOVENEXT_DETAIL_UNLIKELY(record.Ending()) && (Stops() == nullptr || !Stops()->let_finish(record))) {
         CleanUp(record);
         return false;
     }
@@ -131,7 +152,7 @@ MOVENEXT_DETAIL_HOT void Runner::Continue(Record& record, StepContext& step, boo
 
 MOVENEXT_DETAIL_HOT void Runner::Resume(Record& record, StepContext& step) {
     const bool waited = record.GetRequest().GetKind() >= Kind::Failed;
-    if (MOVENEXT_DETAIL_UNLIKELY(waited || record.has_extras) && !Waits()->conclude(*this, record, step)) return;
+    if (MOVENEXT_DETAIL_UNLIKELY(waited || record.has_extras)) return Waits()->resume(*this, record, step);
     Continue(record, step, StepTop(record, step));
 }
 
@@ -165,29 +186,41 @@ bool WaitDriver::Begin(Runner& runner, Record& record, Runner::StepContext& step
         runner.Fail(record, step.error);
         return false;
     }
-    const bool over = place == Place::Over || place == Place::Woken;
-    if (place == Place::Over && !record.Ending()) {
+    const bool goes_on = place > Place::Over;
+    const bool over = place >= Place::Over || place == Place::Woken;
+    if (goes_on && !record.Ending()) NoteGoingOn(runner, record, place, step.new_routines);
+    if (place >= Place::Over && !record.Ending()) {
         EndWait(record.GetRequest(), step.error);
         if (step.error.Any()) return runner.Throw(record, step);
+        if (goes_on && !record.Ending()) return true;
         place = Place::NextFrame;
     }
-    if (over) runner.NoteWaitEnded(record);
+    if (over || place == Place::NextFrame) runner.NoteWaitEnded(record);
     record.Ending() ? runner.CleanUp(record) : runner.queues_.Park(record, place);
     return false;
 }
 
-bool WaitDriver::Conclude(Runner& runner, Record& record, Runner::StepContext& step) {
+// Committing may end a rival part, and so stop this coroutine. It counts as running by then, and so uses what it took.
+void WaitDriver::Resume(Runner& runner, Record& record, Runner::StepContext& step) {
     if (record.has_extras && runner.Races() != nullptr) runner.Races()->before_step(record);
-    if (!record.Ending()) EndWait(record.GetRequest(), step.error);
-    if (step.error.Any() && !runner.Throw(record, step)) return false;
-    if (record.Ending()) {
-        runner.CleanUp(record);
-        return false;
+#if !MOVENEXT_FREESTANDING
+    if (record.has_extras) runner.CleanUpLater(record.FindExtras()->notices);
+#endif
+    if (record.Ending()) return runner.CleanUp(record);
+    const KeptRaises kept(runner.kept_raises, record);
+    Wait* const wait = record.GetRequest().GetWait();
+    MOVENEXT_DETAIL_TRY {
+        if (wait != nullptr && !wait->Confirm(record)) return record.Ending() ? runner.CleanUp(record) : void();
+    } MOVENEXT_DETAIL_CATCH_ALL {
+        step.error.failure.Catch();
+        record.GetRequest() = Request();
     }
-    return true;
+    EndWait(record.GetRequest(), step.error);
+    if (step.error.Any() && !runner.Throw(record, step)) return;
+    runner.Continue(record, step, runner.StepTop(record, step));
 }
 
-const WaitDriver kWaitDriver = {WaitDriver::Begin,     WaitDriver::Conclude,   WaitDriver::RunFixedSteps,
+const WaitDriver kWaitDriver = {WaitDriver::Begin,     WaitDriver::Resume,     WaitDriver::RunFixedSteps,
                                 WaitDriver::RunPolled, WaitDriver::RunJoiners, WaitDriver::TellWaiters};
 
 bool Runner::Return(Record& record, StepContext& step) {
@@ -205,6 +238,8 @@ bool Runner::Return(Record& record, StepContext& step) {
     record.GetRequest() = Request();
     const bool never_waited = step.new_routines != 0;
     if (never_waited) --step.new_routines;
+    if (MOVENEXT_DETAIL_UNLIKELY(record.GetRequest().Has(RoutineFlag::StopsAfterChild)))
+        record.flags |= Record::kEnding;
     if (step.error.Any()) return Throw(record, step);
     if (record.Ending()) {
         CleanUp(record);
@@ -239,6 +274,11 @@ void Runner::Launch(Record& record) {
     const RunningCore running(record.GetCore());
     StepContext step(*this, &record);
     Continue(record, step, StepTop(record, step));
+}
+
+void Runner::Dispatch(Record& record) {
+    StepContext step(*this, &record);
+    Continue(record, step, true);
 }
 
 void Runner::Run(Record& record) {
@@ -335,8 +375,8 @@ void Runner::RunNextFrameQueue() {
     do {
         auto& first = *static_cast<Record*>(queues_.cursor);
         // A branch, which has extras, may have lost to one of these waits since its last step.
-        const bool contested =
-            !queues_.due_polled.Empty() || !queues_.due_async.Empty() || !queues_.At(Place::Pending).Empty();
+        const bool contested = !queues_.due_polled.Empty() || !queues_.due_async.Empty() ||
+                               !queues_.At(Place::Pending).Empty() || races_wait_a_frame;
         if (observer != nullptr || (contested && first.has_extras)) {
             queues_.Dequeue(first);
             Run(first);

@@ -1,8 +1,12 @@
 // How a coroutine ends.
-#include <movenext/scheduler/core.hpp>
+#include <movenext/scheduler/waits/race.hpp>
 
 namespace movenext {
 namespace detail {
+
+#if MOVENEXT_FREESTANDING
+const StopDriver* Runner::installed_stops = nullptr;
+#endif
 
 bool Runner::IsRunning(const Record& record) const {
     for (const Call* each = call_; each != nullptr; each = each->outer) {
@@ -11,17 +15,22 @@ bool Runner::IsRunning(const Record& record) const {
     return false;
 }
 
-// Adds the coroutine to `stopped`, for CleanUp. A running one is cleaned up at its next yield instead.
+// Adds the coroutine to `stopped`, for CleanUp. A running one is cleaned up at its next yield instead, and one that
+// waits in a finally block when that has ended.
 void Runner::MarkStopped(Record& record, List<Record>& stopped) {
-    if (!record.Alive()) return;
+    if (!record.Alive() || (Stops() != nullptr && !record.Ending() && Stops()->let_finish(record))) return;
     record.SetOutcome(CoroutineStatus::Stopped);
+    if (!MOVENEXT_FREESTANDING && !CanWait(record))
+        record.flags |= Record::kHurried;  // even if the owner is active again
     if (IsRunning(record)) return;
     queues_.Dequeue(record);
     stopped.PushBack(record);
 }
 
 void Runner::MarkStopped(Group& group, List<Record>& stopped) {
-    for (Record* record = group.first; record != nullptr; record = record->next_in_group) MarkStopped(*record, stopped);
+    for (Record* record = group.first; record != nullptr; record = record->next_in_group) {
+        if (Stops() == nullptr || !Stops()->serves_clean_up(*record)) MarkStopped(*record, stopped);
+    }
 }
 
 void Runner::CleanUp(List<Record>& stopped) {
@@ -53,7 +62,7 @@ void Runner::Stop(Group& group) {
 }
 
 void Runner::Fail(Record& record, const PendingError& error) {
-    const bool first_outcome = !record.Ending();
+    const bool first_outcome = !record.HasOutcome();
     if (first_outcome) {
         record.SetOutcome(CoroutineStatus::Failed);
         record.cause = error.Why();
@@ -69,16 +78,20 @@ void Runner::Fail(Record& record, const PendingError& error) {
 // clause there could set a stopped coroutine running again.
 void Runner::CleanUp(Record& record) {
     Call cleaning(*this, &record);
+    const RunningCore running(record.GetCore());
     record.Unlink();
-    record.flags = Record::kEnding;
+    record.flags = static_cast<uint8_t>(Record::kEnding | (record.flags & (Record::kHurried | Record::kStopping)));
     Request& request = record.GetRequest();
-    if (request.GetKind() == Kind::OwnedWait && !request.GetWait()->Cancel()) return ClearRunning(record);
+    if (request.GetKind() == Kind::OwnedWait && !request.GetWait()->Cancel(record)) return ClearRunning(record);
     request = Request();
 
-    Group& group = record.GetGroup();
     const Coroutine keeps_the_record = HandleTo(record);
     const char* const name = MOVENEXT_DETAIL_EXCEPTIONS ? NameOf(record) : nullptr;
     while (record.Alive()) {
+#if !MOVENEXT_FREESTANDING
+        if (record.has_extras && DropIfOrphaned(record)) continue;
+#endif
+        if (Stops() != nullptr && Stops()->stop_top(*this, record)) return ClearRunning(record);
         PendingError error;
         PopNode(record.top, error.failure);
         if (error.failure.Pending()) Report(name, error);
@@ -86,11 +99,15 @@ void Runner::CleanUp(Record& record) {
     record.store = store;
     ClearRunning(record);
     if (record.has_extras && Waits() != nullptr) Waits()->tell_waiters(*this, *record.FindExtras());
+    Group& group = record.GetGroup();  // only now: a routine's end may have deleted its owner
     group.NoteEnded();
     group.Unpin();
 }
 
 void WaitDriver::TellWaiters(Runner& runner, RecordExtras& extras) {
+#if !MOVENEXT_FREESTANDING
+    runner.CleanUpLater(extras.notices);
+#endif
     while (!extras.joiners.Empty()) runner.Wake(extras.joiners.Front());
     if (extras.branch != nullptr) runner.Races()->branch_ended(*Exchange<Branch*>(extras.branch, nullptr));
 }

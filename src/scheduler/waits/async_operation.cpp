@@ -43,10 +43,72 @@ void AsyncState::Publish(int how) noexcept {
 
 // A subclass may be done by a rule of its own, while the state is still pending.
 Cause AsyncState::Outcome() const {
-    if (stage.load(std::memory_order_acquire) != kFailed) return Cause();
+    const int how = stage.load(std::memory_order_acquire);
+    if (how != kFailed) return how == kAbandoned ? Cause::OperationAbandoned : Cause();
     PendingException(failure).RethrowIfPending();
     if (MOVENEXT_DETAIL_EXCEPTIONS) Refuse(Cause::OperationFailed, error.c_str());
     return Cause::OperationFailed;
+}
+
+void AsyncState::FailIfAbandoned() noexcept {
+    const size_t left = free_copies;
+    const bool abandoned =
+        left == 0 ? was_copied || dropped_by_worker : left == 1 && dropped_by_worker && yielded_variable != nullptr;
+    int expected = kPending;
+    if (abandoned && waits != 0 && !MustBePolled() && stage.compare_exchange_strong(expected, kAbandoned))
+        Publish(kAbandoned);
+}
+
+OperationCopy::OperationCopy(const OperationCopy& yielded, Rank<0> /*for_a_wait*/) noexcept
+    : state_(yielded.state_), claimed_(true) {
+    ++state_->references;
+    if (yielded.claimed_) return;
+    if (!MayBeListed(&yielded)) {
+        state_->yielded_variable = &yielded;
+        return;
+    }
+    yielded.claimed_ = true;
+    --state_->free_copies;
+}
+
+OperationCopy& OperationCopy::operator=(OperationCopy&& other) noexcept {
+    AsyncState* const shared = other.Share();
+    const void* const thread = other.thread_;
+    Drop();
+    state_ = shared;
+    thread_ = thread;
+    claimed_ = false;
+    return *this;
+}
+
+AsyncState* OperationCopy::Share() const {
+    ++state_->references;
+    ++state_->free_copies;
+    return state_;
+}
+
+void OperationCopy::Drop() noexcept {
+    if (!claimed_) {
+        const void* self = this;
+        state_->yielded_variable.compare_exchange_strong(self, nullptr);
+        if (thread_ != &ThisThread()) state_->dropped_by_worker = true;
+        --state_->free_copies;
+        state_->FailIfAbandoned();
+    }
+    state_->Release();
+}
+
+Place AsyncWait::Begin(Record& waiter) {
+    waiter_.record = &waiter;
+    ++operation_->waits;
+    operation_->FailIfAbandoned();
+    if (!KeepWaiting()) return Place::Over;
+    return operation_->Subscribe(waiter_) ? Place::Pending : Place::Async;
+}
+
+bool AsyncWait::KeepWaiting() {
+    operation_->Refresh();
+    return operation_->stage.load(std::memory_order_acquire) < AsyncState::kCompleted;
 }
 
 }  // namespace detail
@@ -60,6 +122,7 @@ float AsyncOperation::Progress() const { return IsDone() && !Failed() ? 1 : insi
 
 std::string AsyncOperation::ErrorMessage() const {
     if (!Failed()) return {};
+    if (inside_->stage == AsyncState::kAbandoned) return Describe(Cause::OperationAbandoned);
 #if MOVENEXT_DETAIL_EXCEPTIONS
     try {
         detail::PendingException(inside_->failure).RethrowIfPending();

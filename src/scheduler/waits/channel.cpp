@@ -1,7 +1,31 @@
+#include <movenext/scheduler/routines.hpp>
 #include <movenext/scheduler/waits/channel.hpp>
 
 namespace movenext {
 namespace detail {
+namespace {
+
+using Stage = ChannelWait::Stage;
+
+ChannelWait& WaitOf(const Record& record) { return *static_cast<ChannelWait*>(record.GetRequest().GetWait()); }
+
+// The race that a part decides by ending, if any, and then the one that that decides.
+const Race* Decided(const Record& part) {
+    const Branch* const branch = WaitingBranchOf(part);
+    return branch != nullptr && branch->race->kind != RaceKind::All ? branch->race : nullptr;
+}
+
+// Two parts of one WhenAny cannot both win, so one does not take the other's item.
+bool AreRivals(const Record& a, const Record& b) {
+    for (const Race* of_a = Decided(a); of_a != nullptr; of_a = Decided(*of_a->waiter)) {
+        for (const Race* of_b = Decided(b); of_b != nullptr; of_b = Decided(*of_b->waiter)) {
+            if (of_a == of_b) return true;
+        }
+    }
+    return false;
+}
+
+}  // namespace
 
 ChannelState::ChannelState(size_t its_capacity, CopyItem copy) : capacity(its_capacity), copy_item(copy) {
 #if !MOVENEXT_FREESTANDING
@@ -35,24 +59,13 @@ ChannelState::~ChannelState() {
     while (ChannelItem* item = items.PopFront()) item->Destroy();
 }
 
-bool ChannelState::HasRoom() {
-    return !closed && senders.Empty() && (Unreserved() < capacity || FirstStillWaiting(receivers) != nullptr);
+bool ChannelState::AcceptsNow() {
+    return !closed && senders.Empty() && (HasRoom() || (HandsOver() && FirstStillWaiting(receivers) != nullptr));
 }
 
 void ChannelState::Push(ChannelItem& item) {
     items.PushBack(item);
     ++size;
-}
-
-void ChannelState::AcceptFirstSender() {
-    Record& sender = senders.Front();
-    Push(*Exchange<ChannelItem*>(sender.GetRequest().FindWait<SendWait>()->item, nullptr));
-    sender.GetCore().runner.Wake(sender);
-}
-
-bool ChannelState::Offer() {
-    if (Unreserved() == 0 && FirstStillWaiting(senders) != nullptr) AcceptFirstSender();
-    return Unreserved() != 0;
 }
 
 void ChannelState::Pop(void* variable) {
@@ -61,57 +74,129 @@ void ChannelState::Pop(void* variable) {
     items.PopFront()->Destroy();
 }
 
+Record* ChannelState::SenderFor(const Record* receiver) {
+    if (closed || !HandsOver() || FirstStillWaiting(senders) == nullptr) return nullptr;
+    for (Record& sender : senders) {
+        if (receiver == nullptr || !AreRivals(*receiver, sender)) return &sender;
+    }
+    return nullptr;
+}
+
+void ChannelState::TakeFrom(Record& sender) {
+    sender.Unlink();
+    sender.GetRequest().FindWait<SendWait>()->PutIn();
+}
+
+bool ChannelState::TryTake(void* variable) {
+    if (Record* const sender = Unreserved() == 0 ? SenderFor(nullptr) : nullptr) {
+        TakeFrom(*sender);
+        ++reserved;  // since waking may run WakeWaiters
+        sender->GetCore().runner.Wake(*sender);
+        --reserved;
+    }
+    if (Unreserved() == 0) return false;
+    Pop(variable);
+    WakeWaiters();
+    return true;
+}
+
 void ChannelState::WakeWaiters() {
-    while (closed && !senders.Empty()) senders.Front().GetCore().runner.Wake(senders.Front());
-    while (FirstStillWaiting(receivers) != nullptr && (Offer() || !MayGiveMore())) {
-        Record* const receiver = receivers.PopFront();  // null if the sender's waking has made it lose
-        if (receiver == nullptr) break;
-        if (Unreserved() != 0) receiver->GetRequest().FindWait<ReceiveWait>()->SetStage(ReceiveWait::Stage::Reserved);
-        receiver->GetCore().runner.Wake(*receiver);
+    const auto wake = [](Record& waiter, Stage stage) {
+        WaitOf(waiter).SetStage(stage);
+        waiter.GetCore().runner.Wake(waiter);
+    };
+    while (closed && !senders.Empty()) wake(senders.Front(), Stage::Waiting);
+    while (FirstStillWaiting(receivers) != nullptr && (Unreserved() != 0 || !MayGiveMore())) {
+        wake(receivers.Front(), Unreserved() != 0 ? Stage::Reserved : Stage::Waiting);
     }
-    while (Unreserved() < capacity && FirstStillWaiting(senders) != nullptr) AcceptFirstSender();
-}
-
-SendWait::~SendWait() {
-    if (item != nullptr) item->Destroy();
-    channel.Release();
-}
-
-// A send or a receive that need not wait resumes in the next joiner round, as one that has waited does.
-Place SendWait::Begin(Record& waiter) {
-    channel.NoteWaiter(waiter);
-    waiter.GetCore().ReadInbox();
-    if (channel.closed || waiter.Ending()) return Place::Over;
-    if (!channel.HasRoom()) {
-        channel.senders.PushBack(waiter);
-        return Place::Elsewhere;
+    while (FirstStillWaiting(senders) != nullptr && HasRoom()) wake(senders.Front(), Stage::Reserved);
+    if (invited != 0 || senders.Empty() || !HandsOver()) return;
+    for (Record& receiver : receivers) {
+        if (SenderFor(&receiver) != nullptr) return wake(receiver, Stage::Invited);
     }
-    channel.Push(*Exchange<ChannelItem*>(item, nullptr));
-    channel.WakeWaiters();
-    return Place::Woken;
 }
 
-ReceiveWait::~ReceiveWait() {
+ChannelWait::~ChannelWait() {
     SetStage(Stage::Done);
     channel.WakeWaiters();
     channel.Release();
 }
 
-void ReceiveWait::SetStage(Stage later) {
-    const auto reserves = [](Stage each) -> size_t { return each == Stage::Reserved || each == Stage::Held ? 1 : 0; };
-    const auto holds = [](Stage each) -> size_t { return each == Stage::Held ? 1 : 0; };
-    channel.reserved += reserves(later) - reserves(stage);
-    channel.held += holds(later) - holds(stage);
+// A held send has only room reserved, like any other.
+void ChannelWait::SetStage(Stage later) {
+    const auto change = [this, later](Stage counted) -> size_t {
+        return size_t{later == counted} - size_t{stage == counted};
+    };
+    (sends ? channel.reserved_room : channel.reserved) += change(Stage::Reserved) + change(Stage::Held);
+    if (!sends) channel.held += change(Stage::Held);
+    channel.invited += change(Stage::Invited);
     stage = later;
+}
+
+void ChannelWait::Finish() {
+    SetStage(Stage::Done);
+    if (flag != nullptr) *flag = true;
+}
+
+void ChannelWait::Withdraw() {
+    if (stage == Stage::Done) return;
+    SetStage(Stage::Waiting);
+    channel.WakeWaiters();
+}
+
+void ChannelWait::Rejoin(Record& record) {
+    SetStage(Stage::Waiting);
+    if (!record.Paused()) Line().PushBack(record);
+    channel.WakeWaiters();
+}
+
+// A send or a receive that need not wait resumes in the next joiner round, as one that has waited does.
+Place SendWait::Begin(Record& record) {
+    waiter = &record;
+    if (variable != nullptr && !IsListed(record, variable)) variable = nullptr;
+    if (flag != nullptr) *flag = false;
+    channel.NoteWaiter(record);
+    record.GetCore().ReadInbox();
+    if (channel.closed || record.Ending()) return Place::Over;
+    if (record.Paused()) return Place::Elsewhere;
+    if (channel.senders.Empty() && channel.HasRoom()) {
+        SetStage(Stage::Reserved);
+        return Place::Woken;
+    }
+    channel.senders.PushBack(record);
+    channel.WakeWaiters();
+    return Place::Elsewhere;
+}
+
+Cause SendWait::Conclude() {
+    if (stage == Stage::Waiting) return GiveBack(*waiter), Cause::ChannelClosed;
+    if (stage != Stage::Done) CommitFor(*waiter);
+    return Cause();
+}
+
+void SendWait::PutIn() {
+    channel.Push(*Exchange<ChannelItem*>(item, nullptr));
+    Finish();
+}
+
+void SendWait::Commit() {
+    PutIn();
+    channel.WakeWaiters();
+}
+
+void SendWait::GiveBack(Record& record) {
+    if (waiter == nullptr && flag != nullptr) *flag = false;
+    if (item == nullptr || variable == nullptr || (waiter == nullptr && !IsListed(record, variable))) return;
+    item->MoveTo(Exchange<void*>(variable, nullptr));
 }
 
 Place ReceiveWait::Begin(Record& record) {
     waiter = &record;
     channel.NoteWaiter(record);
     if (record.Paused()) return Place::Elsewhere;
-    if (channel.Offer()) {
-        SetStage(Stage::Reserved);
-        channel.WakeWaiters();
+    const bool invited = channel.Unreserved() == 0 && channel.invited == 0 && channel.SenderFor(&record) != nullptr;
+    if (channel.Unreserved() != 0 || invited) {
+        SetStage(invited ? Stage::Invited : Stage::Reserved);
         return Place::Woken;
     }
     if (!channel.MayGiveMore()) return Place::Over;
@@ -119,44 +204,64 @@ Place ReceiveWait::Begin(Record& record) {
     return Place::Elsewhere;
 }
 
-void ReceiveWait::Rejoin(Record& record) {
+// The sender has kept its item until now, and may have gone.
+bool ReceiveWait::Confirm(Record& record) {
+    if (stage != Stage::Invited) return true;
     SetStage(Stage::Waiting);
-    if (!record.Paused()) channel.receivers.PushBack(record);
+    Record* const sender = channel.Unreserved() == 0 ? channel.SenderFor(&record) : nullptr;
+    Core& core = record.GetCore();
+    if (sender == nullptr || record.Ending()) {
+        record.place = Place::Elsewhere;
+        if (!record.Ending() && !record.Paused()) record.LinkBefore(*channel.receivers.next);
+        channel.WakeWaiters();
+        return false;
+    }
+    ChannelState::TakeFrom(*sender);
+    SetStage(Stage::Reserved);
+    core.runner.NoteWaitEnded(record);
+    if (!sender->Ending()) core.runner.Wake(*sender);
     channel.WakeWaiters();
+    return true;
 }
 
 Cause ReceiveWait::Conclude() {
-    if (stage == Stage::Reserved) {
-        CommitFor(*waiter);
-    } else if (received != nullptr) {
-        *received = false;
-    } else {
-        return Cause::ChannelClosed;
-    }
+    if (stage == Stage::Reserved) CommitFor(*waiter);
+    if (stage != Stage::Waiting) return Cause();
+    if (flag == nullptr) return Cause::ChannelClosed;
+    *flag = false;
     return Cause();
 }
 
 void ReceiveWait::Commit() {
-    channel.Pop(destination);
-    SetStage(Stage::Done);
-    if (received != nullptr) *received = true;
-}
-
-void ReceiveWait::NoteHeld() {
-    SetStage(Stage::Held);
+    channel.Pop(variable);
+    Finish();
     channel.WakeWaiters();
 }
 
-Yield SendTo(ChannelState* channel, ChannelItem* item) {
-    SendWait* const wait = channel != nullptr && item != nullptr ? New<SendWait>(*channel, item) : nullptr;
-    if (wait == nullptr && item != nullptr) item->Destroy();
+bool ReceiveWait::PrepareToBeHeld(Race& race) {
+    if (race.kind != RaceKind::All) return true;
+    SetStage(Stage::Held);
+    channel.WakeWaiters();
+    return true;
+}
+
+Yield SendTo(ChannelState* channel, ChannelItem* item, void* origin, bool* sent) {
+    RequireLasting(sent);
+    SendWait* const wait =
+        channel != nullptr && item != nullptr ? New<SendWait>(*channel, item, origin, sent) : nullptr;
+    if (wait == nullptr && item != nullptr) {
+        if (origin != nullptr) item->MoveTo(origin);
+        item->Destroy();
+    }
     return YieldOwning(wait);
 }
 
-Yield ReceiveFrom(ChannelState* channel, void* variable, bool* received) {
+Yield ReceiveFrom(ChannelState* channel, const void* source, void* variable, bool* received) {
     RequireLasting(variable);
     RequireLasting(received);
-    return YieldOwning(channel != nullptr ? New<ReceiveWait>(*channel, variable, received) : nullptr);
+    ReceiveWait* const wait = channel != nullptr ? New<ReceiveWait>(*channel, variable, received) : nullptr;
+    if (wait != nullptr) wait->source = source;
+    return YieldOwning(wait);
 }
 
 }  // namespace detail

@@ -95,6 +95,12 @@ Request Join(const Coroutine& target, bool whatever_the_outcome) {
     return Request::Owning(New<JoinWait>(target, whatever_the_outcome));
 }
 
+WaitDescription JoinWait::Describe() const {
+    WaitDescription description(whatever_the_outcome ? "WaitForEnd" : "Coroutine");
+    description.coroutine = RecordOf(target);
+    return description;
+}
+
 Place JoinWait::Begin(Record& waiter) {
     Record* record = RecordOf(target);
     if (record == nullptr || !record->Alive()) return Place::Over;

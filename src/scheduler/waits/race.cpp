@@ -22,7 +22,10 @@ const Descriptor<Yield> kWaitingBranch = {ResumeWaitingBranch,
                                           WaitingBranchOrigin,
                                           FindInWaitingBranch,
                                           ResumeWaitingBranch,
-                                          false};
+                                          false,
+                                          false,
+                                          0,
+                                          MOVENEXT_DETAIL_IF_HOSTED(nullptr)};
 
 bool Unsuccessful(const Coroutine& coroutine) { return coroutine.Why() != Cause(); }
 
@@ -53,13 +56,32 @@ Race::Race(RaceKind its_kind, Branch* storage, size_t count) : kind(its_kind), b
 }
 
 Race::~Race() {
-    while (Reservation* reservation = held.PopFront()) reservation->Release();
+    while (OfferedWait* offer = held.PopFront()) offer->Release();
     for (Branch& branch : *this) branch.~Branch();
     if (branches_ != nullptr) Free(branches_, count_ * sizeof(Branch));
 }
 
-const char* Race::Name() const {
-    return kind == RaceKind::All ? "WhenAll" : kind == RaceKind::Any ? "WhenAny" : "WithTimeout";
+WaitDescription Race::Describe() const {
+    const char* const name = kind == RaceKind::All ? "WhenAll" : kind == RaceKind::Any ? "WhenAny" : "WithTimeout";
+    return {name, static_cast<int64_t>(alive), static_cast<int64_t>(count_)};
+}
+
+// The part for which the earliest raise or beat has been kept. It looks only so far into races that have yet to begin.
+Branch* Race::EarliestOver(const Record& record, int depth, uint64_t& since) const {
+    constexpr int kDeepest = 8;
+    Branch* earliest = nullptr;
+    for (Branch& branch : *this) {
+        const Request& request = Access::Inside(branch.awaited);
+        const Race* const inner = request.FindWait<Race>();
+        uint64_t its = 0;
+        if (inner != nullptr && inner->kind != RaceKind::All && depth < kDeepest)
+            inner->EarliestOver(record, depth + 1, its);
+        if (inner == nullptr && request.GetWait() != nullptr) its = request.GetWait()->OverSince(record);
+        if (its == 0 || (earliest != nullptr && since <= its)) continue;
+        since = its;
+        earliest = &branch;
+    }
+    return earliest;
 }
 
 Place Race::Begin(Record& record) {
@@ -71,11 +93,56 @@ Place Race::Begin(Record& record) {
         if (join != nullptr && !join->whatever_the_outcome) branch.joined = join->target;
     }
     waiter_is_running_ = true;
-    for (Branch* branch = begin(); branch != end() && !over && !record.Ending(); ++branch) Start(*branch);
+    uint64_t since = 0;
+    Branch* const earliest = kind == RaceKind::Any ? EarliestOver(record, 0, since) : nullptr;
+    if (earliest != nullptr) Start(*earliest);
+    bool took_kept = false;
+    for (Branch& branch : *this) {
+        if (&branch != earliest && !over && !record.Ending()) Start(branch);
+        took_kept = took_kept || (branch.took_kept && (kind == RaceKind::All || &branch == deciding_branch));
+    }
+    Skip(*this);
     waiter_is_running_ = false;
-    if (alive == 0) return Place::Over;
-    if (record.PausedItself()) PauseBranches(*this);
-    return Place::Elsewhere;
+    if (alive != 0) {
+        if (record.PausedItself()) PauseBranches(*this);
+        return Place::Elsewhere;
+    }
+    if (took_kept) return record.Paused() ? Place::Woken : Place::Taken;
+    const bool fails = deciding_branch != nullptr && Unsuccessful(deciding_branch->coroutine);
+    if (held.Empty() || fails || WaitingBranchOf(record) != nullptr || record.MakeExtras() == nullptr)
+        return Place::Over;
+#if !MOVENEXT_FREESTANDING
+    record.GetCore().runner.races_wait_a_frame = true;
+#endif
+    return Place::NextFrame;  // as for Over, but its parts go on listening until then
+}
+
+// Tells the parts that never began, in this race and in those among them.
+void Race::Skip(Race& outer) {
+    ForEachBranch(*this, [&outer](Branch& branch) {
+        const Request& request = Access::Inside(branch.awaited);
+        Race* const inner = request.FindWait<Race>();
+        if (inner == nullptr && request.GetWait() != nullptr) request.GetWait()->Skip(outer);
+        return inner;
+    });
+}
+
+void Race::Hold(OfferedWait& offer) {
+    offer.Retain();
+    offer.waiter = waiter;
+    held.PushBack(offer);
+}
+
+const void* Race::Source() const {
+    const Record* const winner = deciding_branch != nullptr ? RecordOf(deciding_branch->coroutine) : nullptr;
+    if (winner != nullptr && winner->Alive()) {
+        const Wait* const wait = deciding_branch->only_waits ? winner->GetRequest().GetWait() : nullptr;
+        return wait != nullptr ? wait->Source() : nullptr;
+    }
+    for (const OfferedWait& offer : const_cast<List<OfferedWait>&>(held)) {
+        if (winner != nullptr && offer.Source() != nullptr) return offer.Source();
+    }
+    return nullptr;
 }
 
 void Race::Start(Branch& branch) {
@@ -115,6 +182,9 @@ void Race::NoteWait(Branch& branch) {
 void Race::Reattach(Record& its_waiter) {
     waiter = &its_waiter;
     waiter->GetCore().runner.EnableRaces();
+#if !MOVENEXT_FREESTANDING
+    if (waiter->place == Place::NextFrame) waiter->GetCore().runner.races_wait_a_frame = true;
+#endif
     for (Branch& branch : *this) {
         Record* const record = RecordOf(branch.coroutine);
         if (record != nullptr && record->Alive()) {
@@ -130,11 +200,22 @@ void Race::Reattach(Record& its_waiter) {
 void Race::Judge(Branch& branch) {
     ++judging;
     Decide(branch);
+    AwaitStoppedParts();
     --judging;
     if (--alive != 0 || waiter_is_running_) return;
     Runner& runner = waiter->GetCore().runner;
     waiter->Unlink();
     waiter->Ending() ? runner.CleanUpLater(*waiter) : runner.Wake(*waiter);
+}
+
+// The waiter of a WhenAny also waits for the clean-up of the coroutines that it has stopped, one after another.
+void Race::AwaitStoppedParts() {
+    while (kind == RaceKind::Any && alive == 1 && !waiter->Ending() && next_to_await_ < count_) {
+        Branch& branch = branches_[next_to_await_++];
+        if (&branch == deciding_branch || branch.joined.GetStatus() != CoroutineStatus::Stopping) continue;
+        branch.awaited = WaitForEnd(branch.joined);
+        Start(branch);
+    }
 }
 
 void Race::Decide(Branch& branch) {
@@ -161,7 +242,10 @@ void Race::StopBranches() {
     Runner& runner = waiter->GetCore().runner;
     List<Record> stopped;
     for (Branch& branch : *this) {
-        if (Record* record = RecordOf(branch.coroutine)) runner.MarkStopped(*record, stopped);
+        if (Record* record = RecordOf(branch.coroutine)) {
+            if (record->Alive()) record->flags |= static_cast<uint8_t>(waiter->flags & Record::kHurried);
+            runner.MarkStopped(*record, stopped);
+        }
         Record* const joined = RecordOf(branch.joined);
         if (joined != nullptr && joined->Lost() && &joined->GetCore().runner == &runner)
             runner.MarkStopped(*joined, stopped);
@@ -169,37 +253,69 @@ void Race::StopBranches() {
     runner.CleanUp(stopped);
 }
 
-bool Race::Cancel() {
-    if (waiter == nullptr) return true;
+bool Race::Cancel(Record& record) {
+    if (waiter == nullptr) {
+        waiter = &record;
+        Skip(*this);
+    }
     waiter_is_running_ = true;
+    WithdrawHeld();
     StopBranches();
     if (deciding_branch != nullptr) ReportUnhandled(*Exchange<Branch*>(deciding_branch, nullptr));
     waiter_is_running_ = false;
-    return alive == 0;
+    for (const Branch& branch : *this) {
+        const Record* const part = RecordOf(branch.coroutine);
+        if (part != nullptr && part->Alive() && part->Stopping() && record.Ending()) record.flags |= Record::kStopping;
+    }
+    if (alive != 0) return false;
+    while (OfferedWait* offer = held.PopFront()) {
+        const Request reference = Request::Owning(offer);
+        offer->Cancel(record);
+    }
+    return true;
 }
 
-Cause Race::Conclude() {
-    if (deciding_branch == nullptr && kind != RaceKind::All) return Cause::NothingToWaitFor;
-    if (deciding_branch != nullptr) {
-        const auto index = static_cast<size_t>(deciding_branch - branches_);
-        if (Unsuccessful(deciding_branch->coroutine)) return OutcomeOf(deciding_branch->coroutine);
-        if (outcome == nullptr && kind == RaceKind::Timeout && index != 0) return Cause::TimedOut;
-        if (outcome != nullptr && kind == RaceKind::Any) *static_cast<size_t*>(outcome) = index;
-        if (outcome != nullptr && kind == RaceKind::Timeout) *static_cast<bool*>(outcome) = index != 0;
-    }
-    while (Reservation* reservation = held.PopFront()) {
-        const Request reference = Request::Owning(reservation);
-        reservation->CommitFor(*waiter);
-    }
+void Race::WithdrawHeld() {
+    for (OfferedWait& offer : held) offer.Withdraw();
+}
+
+Cause Race::Outcome() {
+    if (deciding_branch == nullptr) return kind == RaceKind::All ? Cause() : Cause::NothingToWaitFor;
+    const auto index = static_cast<size_t>(deciding_branch - branches_);
+    if (Unsuccessful(deciding_branch->coroutine)) return deciding_branch->coroutine.Why();
+    if (outcome == nullptr && kind == RaceKind::Timeout && index != 0) return Cause::TimedOut;
+    if (outcome != nullptr && kind == RaceKind::Any) *static_cast<size_t*>(outcome) = index;
+    if (outcome != nullptr && kind == RaceKind::Timeout) *static_cast<bool*>(outcome) = index != 0;
     return Cause();
 }
 
-void Reservation::CommitFor(Record& waiter) {
-    const Branch* const branch = WaitingBranchOf(waiter);
-    if (branch == nullptr) return Commit();
-    Retain();
-    branch->race->held.PushBack(*this);
-    NoteHeld();
+// If the race fails, its parts take nothing. A listener is passed on all the same, with the raises that it has kept.
+Cause Race::Conclude() {
+    const Cause cause = Outcome();
+    if (cause != Cause()) WithdrawHeld();
+    while (OfferedWait* offer = held.PopFront()) {
+        const Request reference = Request::Owning(offer);
+        cause == Cause() || offer->Type() == WaitType::Event ? offer->CommitFor(*waiter) : void(offer->Cancel(*waiter));
+    }
+    const bool part_failed = deciding_branch != nullptr && Unsuccessful(deciding_branch->coroutine);
+    return part_failed ? OutcomeOf(deciding_branch->coroutine) : cause;
+}
+
+void OfferedWait::CommitFor(Record& record) {
+    const Branch* const branch = WaitingBranchOf(record);
+    branch != nullptr&& PrepareToBeHeld(*branch->race) ? branch->race->Hold(*this) : Commit();
+}
+
+bool OfferedWait::Cancel(Record& record) {
+    Withdraw();
+    PendingError error;
+    MOVENEXT_DETAIL_TRY {
+        GiveBack(record);
+    } MOVENEXT_DETAIL_CATCH_ALL {
+        error.failure.Catch();
+    }
+    if (error.Any()) record.GetCore().runner.Report(NameOf(record), error);
+    return true;
 }
 
 }  // namespace detail

@@ -8,6 +8,7 @@ namespace {
 // Stops a coroutine without cleaning it up. Returns the race that it waits for, whose branches must stop too.
 Race* Lose(Record* record) {
     if (record == nullptr || record->Ending()) return nullptr;
+    if (Runner::Stops() != nullptr && Runner::Stops()->let_finish(*record)) return nullptr;
     record->SetOutcome(CoroutineStatus::Stopped);
     Core& core = record->GetCore();
     Request& request = record->GetRequest();
@@ -16,9 +17,13 @@ Race* Lose(Record* record) {
         record->flags = Record::kEnding | Record::kLost;
         record->place = Place::Woken;
         if (request.GetKind() != Kind::OwnedWait) request = Request();  // what it borrows may go before the clean-up
+        if (OfferedWait* const offer = request.GetWait() != nullptr ? request.GetWait()->AsOffer() : nullptr)
+            offer->Withdraw();
     }
     Race* const inner = request.FindWait<Race>();
-    if (inner != nullptr) inner->over = true;
+    if (inner == nullptr) return nullptr;
+    inner->over = true;
+    inner->WithdrawHeld();
     return inner;
 }
 
@@ -119,9 +124,7 @@ bool SurveyWork(Race& race, List<ListLink>& due) {
     return later;
 }
 
-}  // namespace
-
-void Finish(Branch& branch, bool failed) {
+void DecideOutwards(Branch& branch, bool failed) {
     for (Branch* part = &branch; part != nullptr; part = AsPart(*part->race)) {
         Race& race = *part->race;
         const bool known = Exchange(part->finished, true);
@@ -135,20 +138,37 @@ void Finish(Branch& branch, bool failed) {
     }
 }
 
+}  // namespace
+
+// What a loser withdraws may end a part of another race, which then waits its turn.
+void Finish(Branch& branch, bool failed) {
+    List<Branch>*& queue = branch.race->waiter->GetCore().runner.finished_parts;
+    branch.failed = failed;
+    if (queue != nullptr) return branch.Linked() ? void() : queue->PushBack(branch);
+    List<Branch> parts;
+    queue = &parts;
+    for (Branch* part = &branch; part != nullptr; part = parts.PopFront()) DecideOutwards(*part, part->failed);
+    queue = nullptr;
+}
+
 void RaceDriver::WaitEnded(Record& record) {
     Branch* const branch = WaitingBranchOf(record);
     if (branch == nullptr) return;
     record.GetCore().ReadInbox();
-    if (record.Ending()) return;
-    const auto* join = record.GetRequest().FindWait<JoinWait>();
-    Finish(*branch, join != nullptr ? !join->whatever_the_outcome && join->target.Why() != Cause()
-                                    : record.GetRequest().GetKind() == Kind::Failed);
+    const Wait* const wait = record.GetRequest().GetWait();
+    if (record.Ending() || (wait != nullptr && !wait->IsCertain())) return;
+    Finish(*branch, wait != nullptr ? wait->Fails() : record.GetRequest().GetKind() == Kind::Failed);
 }
 
 // A limit that falls waits for its verdict, so that the work has the rest of the frame. The race as a whole is sure to
 // end in this frame, so to an outer race it has ended now.
 void RaceDriver::BranchEnded(Branch& branch) {
     Race& race = *branch.race;
+    KeptRaises* const kept = race.waiter->GetCore().runner.kept_raises;
+    while (kept != nullptr && &kept->record == RecordOf(branch.coroutine) && !kept->listeners.Empty()) {
+        const Request listener = Request::Owning(kept->listeners.PopFront());
+        listener.GetWait()->Skip(race);
+    }
     if (!IsLimit(branch) || race.over || branch.coroutine.GetStatus() != CoroutineStatus::Completed) {
         return race.Judge(branch);
     }

@@ -16,6 +16,7 @@ namespace {
 
 constexpr Nanoseconds kNever = std::numeric_limits<Nanoseconds>::max();
 constexpr Nanoseconds kTolerance = 1000;
+constexpr Fault kGoesOn = std::numeric_limits<Fault>::min();
 constexpr long kLater = -1;  // in place of a stop's stamp: once the outermost call ends
 
 Nanoseconds Scaled(Nanoseconds length, int halves) { return (length * halves + 1) / 2; }
@@ -44,11 +45,13 @@ struct Co {
     bool paused = false;
     bool lost = false;  // stopped by a race, and not yet cleaned up
     long asked = 0;     // the frame in which its condition was last asked
+    long met = -1;      // the frame in which a condition last resumed it
     long cleaner = 0;   // the stamp of the stop that is to clean it up
 
     Wait wait = Wait::Null;
     bool woken = false;
     Co* target = nullptr;
+    int event = 0;
     Fault delayed = 0;
     long yielded = 0;       // a stamp
     Nanoseconds order = 0;  // a stamp, or a timer's deadline
@@ -196,7 +199,8 @@ private:
     }
 
     void Raise() override {
-        Wake([](const Co& co) { return co.wait == Wait::Event; });
+        const int event = script_.raises++;
+        Wake([event](const Co& co) { return co.wait == Wait::Event && co.event == event; });
     }
     void Wake(const Filter& chosen) {
         for (Co* co : Those(chosen, [](const Co& each) { return each.yielded; })) {
@@ -363,6 +367,7 @@ private:
             });
         }
         if (!Going(&co)) return CleanUp(co);
+        if (co.wait == Wait::Polled && co.delayed == 0) co.met = frame_;
         Run(co, co.wait == Wait::Join ? co.target->fault : IsRace(co.wait) ? Outcome(co) : co.delayed);
     }
     std::vector<Co*> UnseenRivals(const Co& co) {
@@ -440,6 +445,7 @@ private:
                 if (!Going(&co)) return CleanUp(co);
                 fault = Yield(co, choice);
                 if (fault == 0 && choice.wait != Wait::Child) return;
+                if (fault == kGoesOn) fault = 0;
             }
             if (fault != 0 && caught) {
                 co.delayed = fault;
@@ -457,15 +463,17 @@ private:
         return only;
     }
 
-    // Gives the fault, if the yield fails at once.
+    // Gives the fault if the yield fails at once, or kGoesOn.
     Fault Yield(Co& co, Choice choice) {
         co.left = choice.value * kMillisecond;
+        co.event = choice.value;
         if (IsRace(choice.wait)) return BeginRace(co, choice);
         if (choice.wait == Wait::Child) return co.stack.push_back(script_.Begin()), 0;
         if (choice.wait == Wait::Polled) {
             const Answer answer = script_.Poll(std::abs(co.stack.back()));
             if (answer.fault != 0 || !Going(&co)) return End(co, answer.fault), 0;
-            if (answer.done) return OverAtOnce(co), 0;
+            if (answer.done && co.only_waits) return OverAtOnce(co), 0;
+            if (answer.done && !Held(co) && co.met != frame_) return co.met = frame_, kGoesOn;
         } else if (choice.wait == Wait::Join || choice.wait == Wait::JoinAny) {
             co.target = Handle(choice.value);
             if (!IsLive(co.target)) {

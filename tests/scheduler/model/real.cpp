@@ -88,7 +88,7 @@ private:
     void SetOwnerPaused(int owner, bool paused) override { actors_[owner]->SetPaused(paused); }
     void SetScale(int owner, int halves) override { actors_[owner]->SetTimeScale(halves / 2.0); }
     void Destroy(int owner) override { actors_[owner]->Destroy(); }
-    void Raise() override { event_.Raise(); }
+    void Raise() override { events_[script_.raises++].Raise(); }
     void Tick(Nanoseconds length, int halves_of_scale) override {
         scheduler_->SetTimeScale(halves_of_scale / 2.0);
         scheduler_->Tick(std::chrono::nanoseconds(length));
@@ -140,7 +140,7 @@ private:
         case Wait::JoinAny:
             return WaitForEnd(handles_[choice.value]);
         case Wait::Event:
-            return event_;
+            return events_[choice.value];
         default:
             return IsRace(choice.wait) ? Race(routine, choice) : nullptr;
         }
@@ -155,7 +155,7 @@ private:
     }
 
     Script& script_;
-    Event event_;
+    std::map<int, Event> events_;
     Scheduler* scheduler_;  // plain, since the script goes on using it while it is destroyed
     std::map<int, Coroutine> handles_;
     std::map<int, Actor*> actors_;

@@ -74,6 +74,7 @@ Choice Script::AnyWait() {
     const int end = static_cast<int>(Below(2) == 0 ? Wait::Finish : Wait::All);
     const auto wait = static_cast<Wait>(first + Below(end - first));
     if (wait == Wait::Fixed && !fixed_steps_) return AnyWait();
+    if (wait == Wait::Event) return {wait, raises};
     if (!IsRace(wait)) return {wait, wait == Wait::Join || wait == Wait::JoinAny ? RecentCoroutine() : Below(6) * 10};
     std::array<Choice, 2> branches = {};
     for (Choice& branch : branches) branch = Below(3) == 0 ? Choice{Wait::Child, 0} : AnyWait();

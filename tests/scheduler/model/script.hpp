@@ -85,6 +85,8 @@ public:
 
     std::vector<std::array<Choice, 2>> races;
     std::vector<int> trace;
+    // Each raise is of a new event, so that none is kept for a later wait. ../conservation_test.cpp is about those.
+    int raises = 0;
     long operations_done = 0;
     int open_routines = 0;  // begun, and their finally blocks not yet run
 

@@ -19,13 +19,17 @@ struct OwnerImage;
 class Behaviour : public Owner {
 public:
     // Disabling stops the hooks only; coroutines go on.
-    void SetEnabled(bool enabled) { enabled_ = enabled; }
+    void SetEnabled(bool enabled);
     bool IsEnabled() const { return enabled_; }
 
-    // Stops its coroutines and hooks for good. One made by Create is deleted as soon as none of them is running.
+    // Stops its coroutines and hooks for good. One made by Create is deleted as soon as no code that is tied to it
+    // is running.
     void Destroy();
 
 #if !MOVENEXT_FREESTANDING
+    // Disables it and calls StopGracefully, and then Destroy() when that has ended, as the handle does.
+    Coroutine DestroyGracefully(detail::Length limit);
+
     using Owner::RegisterRoutine;
     template <class Class, class... Parameter>
     void RegisterRoutine(const std::string& name, Routine (Class::*member)(Parameter...)) {
@@ -144,7 +148,9 @@ class Attached final : public detail::BehaviourGuard<T> {
 public:
     template <class... Arguments>
     explicit Attached(Scheduler& scheduler, Arguments&&... arguments)
-        : detail::BehaviourGuard<T>(scheduler, static_cast<Arguments&&>(arguments)...) {}
+        : detail::BehaviourGuard<T>(scheduler, static_cast<Arguments&&>(arguments)...) {
+        detail::Access::Inside<Owner>(*this).NoteEmbeddable();
+    }
 
 private:
     void Build_it_with_Scheduler_Create_or_as_an_Attached() override {}

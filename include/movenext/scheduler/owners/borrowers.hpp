@@ -1,5 +1,6 @@
-// A borrower is a coroutine that runs a routine of an owner other than its own: one that lists that owner's `this`.
-// Before the owner goes, each borrower is unwound out of those routines.
+// A routine is tied to each owner whose bytes hold its `this` or the target of a CO_REF, and so is an enumerator that
+// it holds. A borrower is a coroutine that is tied to an owner other than its own. Before the owner goes, each borrower
+// is unwound out of those routines.
 #ifndef MOVENEXT_SCHEDULER_OWNERS_BORROWERS_HPP
 #define MOVENEXT_SCHEDULER_OWNERS_BORROWERS_HPP
 
@@ -20,47 +21,41 @@ struct RunningCore {
 #else
 
 struct OwnerGroup;
+class OwnerGuard;
 
-// Tells whether a routine is an owner's. It reads nothing of the owner, so it may outlive it.
-class OwnerIdentity {
-public:
-    explicit OwnerIdentity(const OwnerGroup& owner);
-    bool Matches(const ListedThis& listed) const;
+// ties.cpp makes a coroutine a borrower. Each of these gives the cause if the coroutine must not go on.
 
-private:
-    const OwnerGroup* group_;
-    // The object around a CoroutineScope. Routines of its bases and members count as its own.
-    uintptr_t begin_;
-    size_t size_;
-};
-
-// Sets `other` if the routine is of an owner other than `own`. Gives the cause if its owner is gone.
-Cause FindOtherOwner(Group& own, const ListedThis& listed, OwnerGroup*& other);
-
-// Gives the cause if the coroutine must not run a routine that lists this.
-Cause NoteListedThis(Record& record, const ListedThis& listed);
-
+Cause NoteTies(Record& record, Node<Yield>& routine);
 // The coroutine is about to begin `routine`.
 inline Cause NoteRoutine(Record& record, Node<Yield>& routine) {
-    if (routine.descriptor->find == nullptr) return Cause();
-    const ListedThis listed = ThisOf(routine);
-    return listed.address != nullptr ? NoteListedThis(record, listed) : Cause();
+    return routine.descriptor->visit_ties != nullptr ? NoteTies(record, routine) : Cause();
 }
-
-// The same for all the routines of a coroutine that has been restored or loaded.
+// It has yielded, with the flag kHasNewTies.
+Cause NoteNewTies(Record& record);
+// For all the routines of a coroutine that has been restored or loaded.
 void NoteRoutines(Record& record);
+// The one whose step is under way on this thread, if any.
+Record* RunningRecord();
 
+// borrowers.cpp unwinds them.
+
+// False if there is no memory.
+bool AddBorrower(OwnerGroup& owner, Record& record) noexcept;
 // With `may_wait`, a borrower that is running is unwound when the outermost call ends, and keeps the owner until then.
-void UnwindBorrowers(OwnerGroup& owner, bool may_wait) noexcept;
-// `deferred` is what UnwindBorrowers left among the deferred clean-ups. False if it is still too early.
-bool FinishUnwinding(Record& deferred) noexcept;
+void UnwindBorrowers(const OwnerGuard& owner, bool may_wait) noexcept;
+// `notice` is what UnwindBorrowers left among the deferred clean-ups. False if it is still too early.
+bool FinishUnwinding(Record& notice) noexcept;
 
-// These keep the scheduler's index of owners up to date, if it has one.
-void NoteAttached(OwnerGroup& owner) noexcept;
-void NoteClosed(OwnerGroup& owner) noexcept;
+// An owner that is deleted outright cannot wait for a coroutine that is running. This unwinds what it can of that one.
+void Orphan(Record& record, const OwnerGroup& owner) noexcept;
+// Fails such a coroutine if it is still in one of that owner's routines.
+void CheckOrphan(Record& record);
+// During its clean-up. True if the innermost routine was one of those, and has been destroyed with no finally block.
+bool DropIfOrphaned(Record& record);
 
-// Tells a CO_YIELD_FROM, which knows nothing of schedulers, which one it runs under. Routines that run during a
-// restore, because a destructor has started them, are no part of what is being dropped, and keep their finally blocks.
+// Tells code that knows nothing of schedulers, such as a CO_YIELD_FROM, which one it runs under. Routines that run
+// during a restore, because a destructor has started them, are no part of what is being dropped, and keep their
+// finally blocks.
 class RunningCore {
 public:
     explicit RunningCore(Core& core)

@@ -25,40 +25,84 @@ struct OwnerGroup : Group {
 #if !MOVENEXT_FREESTANDING
         object = owner;
         object_size = sizeof(Class);
-        NoteAttached(*this);
+        core->owners.index.Add(*this);
+#endif
+    }
+    // For one that Scheduler::Create has not made.
+    void NoteEmbeddable() {
+#if !MOVENEXT_FREESTANDING
+        embeddable = true;
+        ++core->owners.index.embeddable;
 #endif
     }
     // Ends its coroutines, before any part of the owner is destroyed.
     void Close() noexcept;
-    // Tells those who refer to the owner that it is destroyed, and stops its coroutines. See UnwindBorrowers.
+    // Tells those who refer to the owner that it is destroyed, and unwinds what is tied to it. See UnwindBorrowers.
     void End(bool may_wait) noexcept;
 
     Scheduler* scheduler = nullptr;
     Behaviour* behaviour = nullptr;  // if the owner is one
 #if !MOVENEXT_FREESTANDING
+    OwnerExtent Extent() const { return {reinterpret_cast<uintptr_t>(object), object_size, serial}; }
+
     uint64_t serial = 0;  // rises in order of attachment; unlike an address, it is never used again
     // Its class, if Scheduler::Create made it: a save lists such objects by class.
     TypeId (*created_as)() = nullptr;
-    // The bytes of the owner, so that a snapshot can tell which coroutines refer to it.
+    // The bytes of the owner, by which routines are tied to it.
     const void* object = nullptr;
     size_t object_size = 0;
     bool has_hooks = false;  // it is a Behaviour whose class overrides one
     Life* life = nullptr;    // one reference, made for the first WeakRef
     void (*visit_members)(void* object, MemberVisitor& visitor) = nullptr;  // if it is Rewindable
     Attachment* borrowers = nullptr;                                        // see borrowers.cpp
+    OwnerIndexLinks links;
+    bool embeddable = false;
+    OwnerGroup* keeps = nullptr;  // a destroyed owner around it, which it pins until its own code has returned
+    OwnerGuard* guards = nullptr;
 #endif
 };
+
+#if MOVENEXT_FREESTANDING
+using OwnerGuard = Pin;
+#else
+// A Pin around users' code that may also delete the owner outright.
+class OwnerGuard {
+public:
+    explicit OwnerGuard(OwnerGroup& owner) : owner_(&owner), outer_(Exchange(owner.guards, this)) { ++owner.pins; }
+    OwnerGuard(const OwnerGuard&) = delete;
+    OwnerGuard& operator=(const OwnerGuard&) = delete;
+    ~OwnerGuard() {
+        if (owner_ == nullptr) return;
+        owner_->guards = outer_;
+        owner_->Unpin();
+    }
+
+    // Null once it has been deleted.
+    OwnerGroup* Get() const { return owner_; }
+
+private:
+    friend struct OwnerGroup;
+    OwnerGroup* owner_;
+    OwnerGuard* const outer_;
+};
+#endif
 
 }  // namespace detail
 
 // What Behaviour and CoroutineScope share. StartCoroutine and StopCoroutine come from detail::Starter.
-class Owner : public detail::Starter<Owner> {
+class Owner : public detail::Starter<Owner>, public detail::OwnerBase {
 public:
     Owner(const Owner&) = delete;
     Owner& operator=(const Owner&) = delete;
 
     // Stops this owner's coroutines only.
     void StopAllCoroutines();
+
+#if !MOVENEXT_FREESTANDING
+    // The same, and gives their finally blocks this much real time to wait, after which they are cut short. The handle
+    // ends when they all have.
+    Coroutine StopGracefully(detail::Length limit);
+#endif
 
     // Deactivating stops its coroutines and its hooks, and refuses new starts.
     void SetActive(bool active);
@@ -92,7 +136,7 @@ private:
 //     class Door { ...; CoroutineScope scope_{scheduler, this}; };
 //
 // It must be the last member, so that the others outlive the coroutines, and is refused elsewhere.
-// A destructor's body, and a derived class, go before any member: there, call SetActive(false) first.
+// A destructor's body goes before any member: there, call SetActive(false) first. A derived class needs its own scope.
 class CoroutineScope final : public Owner {
 public:
     template <class Class>
@@ -102,6 +146,7 @@ public:
         if (after >= alignof(Class)) detail::Refuse(Cause::ScopeNotLast);
         detail::Access::Inside<Owner>(*this).Attach(scheduler);
         detail::Access::Inside<Owner>(*this).SetObject(owner);
+        detail::Access::Inside<Owner>(*this).NoteEmbeddable();
     }
     ~CoroutineScope() { detail::Access::Inside<Owner>(*this).Close(); }
 };

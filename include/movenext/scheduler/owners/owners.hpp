@@ -2,6 +2,7 @@
 #ifndef MOVENEXT_SCHEDULER_OWNERS_OWNERS_HPP
 #define MOVENEXT_SCHEDULER_OWNERS_OWNERS_HPP
 
+#include <movenext/scheduler/owners/owner_index.hpp>
 #include <movenext/scheduler/runner.hpp>
 
 namespace movenext {
@@ -51,19 +52,18 @@ public:
             auto* const group = static_cast<Group*>(groups.previous);
             if (group->when_scheduler_ends != nullptr) group->when_scheduler_ends(*group);
             if (groups.previous != group) continue;
+#if !MOVENEXT_FREESTANDING
+            if (group != &ownerless) index.Remove(*group);
+#endif
             group->Unlink();
             group->core = nullptr;
         }
-#if !MOVENEXT_FREESTANDING
-        if (index != nullptr) Exchange<Attachment*>(index, nullptr)->Destroy();
-#endif
     }
 
-#if !MOVENEXT_FREESTANDING
-    Attachment* index = nullptr;  // see owner_index.cpp
-    size_t scopes = 0;            // how many of the owners are CoroutineScopes
-#endif
     List<Group> groups;
+#if !MOVENEXT_FREESTANDING
+    OwnerIndex index{groups};
+#endif
     Group ownerless;  // the coroutines that the scheduler itself started
     List<HookLink> hooks[static_cast<size_t>(Hook::LateUpdate) + 1];
 

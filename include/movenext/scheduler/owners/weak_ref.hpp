@@ -30,6 +30,9 @@ public:
     }
 
     bool Alive() const { return owner != nullptr && !owner->closed; }
+    void WakeWaiters() {
+        while (!waiters.Empty()) waiters.Front().GetCore().runner.Wake(waiters.Front());
+    }
     // The owner is being deleted, and gives up its reference.
     void Detach() {
         owner = nullptr;
@@ -37,7 +40,7 @@ public:
     }
 
     OwnerGroup* owner;
-    EventWait waiters;
+    List<Record> waiters;
     // How many snapshots can bring the owner back. While any can, Destroy() calls `when_kept` in place of deleting it.
     size_t snapshots = 0;
     void (*when_kept)(OwnerGroup& owner) = nullptr;
@@ -48,9 +51,14 @@ public:
 
 private:
     void Destroy() override { Delete(this); }
-    const char* Name() const override { return "WaitForDestroy"; }
+    WaitDescription Describe() const override { return {"WaitForDestroy"}; }
     WaitType Type() const override { return kType; }
-    Place Begin(Record& waiter) override { return Alive() ? waiters.Begin(waiter) : Place::Over; }
+    Place Begin(Record& waiter) override {
+        if (!Alive()) return Place::Over;
+        waiters.PushBack(waiter);
+        return Place::Elsewhere;
+    }
+    const void* Source() const override { return owner != nullptr ? owner->object : nullptr; }
 };
 
 // The part of a WeakRef that does not depend on the target's class.

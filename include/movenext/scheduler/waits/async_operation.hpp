@@ -15,7 +15,7 @@ namespace detail {
 // side may be destroyed first and no lock is needed.
 class AsyncState {
 public:
-    enum : int { kPending, kEnding, kCompleted, kFailed };
+    enum : int { kPending, kEnding, kCompleted, kFailed, kAbandoned };
 
     virtual ~AsyncState();
     virtual void Destroy() noexcept { Delete(this); }
@@ -33,7 +33,10 @@ public:
     template <class Write>
     void End(int how, Write write) {
         int expected = kPending;
-        if (!stage.compare_exchange_strong(expected, kEnding)) Refuse(Cause::OperationEndedTwice);
+        if (!stage.compare_exchange_strong(expected, kEnding)) {
+            if (expected != kAbandoned) Refuse(Cause::OperationEndedTwice);
+            return;
+        }
         MOVENEXT_DETAIL_TRY {
             write();
         } MOVENEXT_DETAIL_CATCH_ALL {
@@ -44,8 +47,15 @@ public:
     }
 
     Cause Outcome() const;
+    // Fails it if it is waited for, and no copy is left that could end it: see OperationCopy.
+    void FailIfAbandoned() noexcept;
 
     std::atomic<size_t> references{1};
+    std::atomic<size_t> free_copies{1};  // those that no waiter has claimed
+    std::atomic<size_t> waits{0};
+    std::atomic<const void*> yielded_variable{nullptr};  // a free copy that has been yielded
+    std::atomic<bool> was_copied{false};
+    std::atomic<bool> dropped_by_worker{false};  // a copy was made on one thread and destroyed on another
     std::atomic<int> stage{kPending};
     std::atomic<float> progress{0};
     PendingException failure;
@@ -64,29 +74,58 @@ public:
     Slot<T> result;
 };
 
+// One copy of an operation. All copies are alike to users, so the waiter's are told apart by use: a wait claims its
+// own, and the listed name that was yielded. When only those are left, nothing can end the operation. A variable that
+// is not listed, such as a member, may yet be used to end it, so that counts as the waiter's only if a worker has had a
+// copy.
+class OperationCopy {
+public:
+    explicit OperationCopy(AsyncState* adopted) : state_(NotNull(adopted)) {}
+    OperationCopy(const OperationCopy& other) noexcept : state_(other.Share()) { state_->was_copied = true; }
+    OperationCopy(OperationCopy&& other) noexcept : state_(other.Share()), thread_(other.thread_) {}
+    OperationCopy& operator=(const OperationCopy& other) noexcept { return *this = OperationCopy(other); }
+    OperationCopy& operator=(OperationCopy&& other) noexcept;
+    ~OperationCopy() { Drop(); }
+
+    AsyncState* operator->() const { return state_; }
+    AsyncState* Get() const { return state_; }
+
+    // The copy for a wait, when this one is yielded.
+    OperationCopy(const OperationCopy& yielded, Rank<0> for_a_wait) noexcept;
+
+    Watched watched;
+
+private:
+    AsyncState* Share() const;
+    void Drop() noexcept;
+
+    AsyncState* state_;
+    const void* thread_ = &ThisThread();
+    mutable bool claimed_ = false;
+};
+
 }  // namespace detail
 
-// Copies share one operation: give one to the worker, and yield another. A failure surfaces at the yield.
+// Copies share one operation: give one to the worker, and yield another. A failure surfaces at the yield, and
+// so does OperationAbandoned if the worker drops its copy without ending the operation.
 // A subclass may override IsDone() and Progress(), which the scheduler calls on its own thread.
 class AsyncOperation {
 public:
     using SharedWithThreads = detail::Rank<0>;
 
     AsyncOperation() : AsyncOperation(detail::New<detail::AsyncState>()) {}
-    explicit AsyncOperation(detail::AsyncState* adopted) : inside_(adopted) {
-        if (adopted == nullptr) detail::Refuse(Cause::OutOfMemory);
-    }
-    AsyncOperation(const AsyncOperation& other) noexcept : inside_(other.inside_) { ++inside_->references; }
-    AsyncOperation& operator=(AsyncOperation other) noexcept {
-        other.inside_ = detail::Exchange(inside_, other.inside_);
-        return *this;
-    }
-    virtual ~AsyncOperation() { inside_->Release(); }
+    explicit AsyncOperation(detail::AsyncState* adopted) : inside_(adopted) {}
+    // A move shares the operation too.
+    AsyncOperation(const AsyncOperation&) = default;
+    AsyncOperation(AsyncOperation&&) = default;
+    AsyncOperation& operator=(const AsyncOperation&) = default;
+    AsyncOperation& operator=(AsyncOperation&&) = default;
+    virtual ~AsyncOperation() = default;
 
     virtual bool IsDone() const;
     // From 0 to 1.
     virtual float Progress() const;
-    bool Failed() const { return AsyncOperation::IsDone() && inside_->stage == detail::AsyncState::kFailed; }
+    bool Failed() const { return AsyncOperation::IsDone() && inside_->stage >= detail::AsyncState::kFailed; }
     // Empty unless it failed.
     std::string ErrorMessage() const;
 
@@ -100,7 +139,7 @@ public:
 
 private:
     friend struct detail::Access;
-    detail::AsyncState* inside_;
+    detail::OperationCopy inside_;
 };
 
 // An AsyncOperation with a result.
@@ -124,34 +163,54 @@ public:
 
 private:
     detail::AsyncValue<T>& State() const {
-        return *static_cast<detail::AsyncValue<T>*>(detail::Access::Inside<const AsyncOperation>(*this));
+        return *static_cast<detail::AsyncValue<T>*>(detail::Access::Inside<const AsyncOperation>(*this).Get());
     }
 };
 
 namespace detail {
 
-// `Plain` says that only its state can end the operation, so that it need not be polled.
-template <class Given, bool Plain>
+// For an operation that only its state can end, so that it need not be polled.
 class AsyncWait final : public Wait {
 public:
+    explicit AsyncWait(const OperationCopy& yielded) : operation_(yielded, Rank<0>()) {}
+    ~AsyncWait() {
+        if (waiter_.record != nullptr) --operation_->waits;
+    }
+
+private:
+    void Destroy() override { Delete(this); }
+    WaitDescription Describe() const override { return {"AsyncOperation"}; }
+    Place Begin(Record& waiter) override;
+    bool KeepWaiting() override;
+    Cause Conclude() override { return operation_->Outcome(); }
+
+    OperationCopy operation_;
+    Subscription::Waiter waiter_;  // last, so that it leaves its list while the operation is still held
+};
+
+// For a subclass, or one that is yielded through a pointer.
+template <class Given>
+class PolledAsyncWait final : public Wait {
+public:
     template <class From>
-    AsyncWait(From&& given, Rank<0> rank) : kept_(static_cast<From&&>(given), rank) {}
+    PolledAsyncWait(From&& given, Rank<0> rank) : kept_(static_cast<From&&>(given), rank) {}
 
 private:
     void Destroy() override { Delete(this); }
     const AsyncOperation& Operation() { return Instance<AsyncOperation>(kept_.Get()); }
 
-    const char* Name() const override { return "AsyncOperation"; }
-    Place Begin(Record& waiter) override {
-        if (!KeepWaiting()) return Place::Over;
-        waiter_.record = &waiter;
-        return Plain && Access::Inside(Operation())->Subscribe(waiter_) ? Place::Pending : Place::Async;
+    WaitDescription Describe() const override { return {"AsyncOperation"}; }
+    Place Begin(Record& /*waiter*/) override {
+        watcher_.Watch(Access::Inside(Operation()).watched);
+        return KeepWaiting() ? Place::Async : Place::Over;
     }
-    bool KeepWaiting() override { return !Operation().IsDone(); }
-    Cause Conclude() override { return Access::Inside(Operation())->Outcome(); }
+    bool KeepWaiting() override { return watcher_.IsAlive() && !Operation().IsDone(); }
+    Cause Conclude() override {
+        return watcher_.IsAlive() ? Access::Inside(Operation())->Outcome() : Cause::WaitDestroyed;
+    }
 
     OwnedOrBorrowed<Given> kept_;
-    Subscription::Waiter waiter_;  // last, so that it leaves its list while the operation is still held
+    Watcher watcher_;
 };
 
 // True if a plain copy does all that the operation does, so that the waiter need not borrow it.
@@ -165,7 +224,7 @@ bool IsExactly(const Operation& operation) {
     return typeid(operation) == typeid(Operation);
 #else
     // In every ABI an object like this begins with the address of its class's virtual table.
-    const Operation sliced(operation);  // NOLINT(performance-unnecessary-copy-initialization)
+    const Operation sliced(std::move(const_cast<Operation&>(operation)));  // which only shares it
     return std::memcmp(static_cast<const void*>(&operation), static_cast<const void*>(&sliced), sizeof(void*)) == 0;
 #endif
 }
@@ -178,9 +237,10 @@ bool IsPlain(const AsyncResult<T>& operation) {
 template <class Given, class = decltype(Instance<AsyncOperation>(declval<Given&>())), class = void, class = void>
 Request AsRequest(Given&& operation, AsYield /*tag*/) {
     if (IsPlain(operation)) {
-        return Request::Owning(New<AsyncWait<AsyncOperation, true>>(Instance<AsyncOperation>(operation), Rank<0>()));
+        return Request::Owning(
+            New<AsyncWait>(Access::Inside<const AsyncOperation>(Instance<AsyncOperation>(operation))));
     }
-    return Request::Owning(New<AsyncWait<Given, false>>(static_cast<Given&&>(operation), Rank<0>()));
+    return Request::Owning(New<PolledAsyncWait<Given>>(static_cast<Given&&>(operation), Rank<0>()));
 }
 
 }  // namespace detail

@@ -2,6 +2,7 @@
 #ifndef MOVENEXT_SCHEDULER_WAITS_CHANNEL_HPP
 #define MOVENEXT_SCHEDULER_WAITS_CHANNEL_HPP
 
+#include <movenext/scheduler/stand_in.hpp>
 #include <movenext/scheduler/waits/race.hpp>
 
 namespace movenext {
@@ -50,8 +51,9 @@ constexpr CopyItem SureCopyOf(Rank<0> /*rank*/) {
     return nullptr;
 }
 
-// What a channel shares with the waits for it. A receiver that is woken has an item reserved, but takes it only when
-// its routine resumes. So one that is stopped in between, or loses a race, leaves the item to the next.
+// What a channel shares with the waits for it. A receiver that is woken has an item reserved, and a sender room for
+// one, but nothing moves until its routine resumes. So one that is stopped in between, or loses a race, has done
+// nothing.
 class ChannelState : public ListLink {
 public:
     ChannelState(size_t its_capacity, CopyItem copy);
@@ -66,13 +68,19 @@ public:
     }
 
     size_t Unreserved() const { return size - reserved; }
-    bool HasRoom();
+    bool HasRoom() const { return size + reserved_room < capacity; }
+    // Whether a receiver takes its item straight from a sender: the capacity is 0, or a WhenAll holds all of it.
+    bool HandsOver() const { return held >= capacity; }
+    bool AcceptsNow();
     // False if it is closed and nothing more can come of it.
-    bool MayGiveMore() const { return !closed || Unreserved() != 0 || reserved != held; }
+    bool MayGiveMore() const { return !closed || Unreserved() != 0 || reserved != held || reserved_room != 0; }
 
     void Push(ChannelItem& item);
-    // Takes the item of a sender that waits, if there is no other. False if there is none to reserve or to take.
-    bool Offer();
+    // The waiting sender whose item `receiver`, which may be null, could take straight from it. Null if there is none.
+    Record* SenderFor(const Record* receiver);
+    // Commits its send. The caller wakes it.
+    static void TakeFrom(Record& sender);
+    bool TryTake(void* variable);
     // Moves the oldest item to `variable`. If that throws, the item stays.
     void Pop(void* variable);
     // Wakes every sender and receiver that can now go on.
@@ -95,62 +103,100 @@ public:
     size_t size = 0;
     size_t reserved = 0;
     size_t held = 0;  // of the reserved: by a WhenAll, which may itself be waiting for the channel to end
+    size_t reserved_room = 0;
+    size_t invited = 0;  // at most one
     bool closed = false;
     List<Record> senders;
     List<Record> receivers;
 
 private:
-    void AcceptFirstSender();
-
     size_t references_ = 1;
 };
 
-class SendWait final : public Wait {
+// What a send and a receive share.
+class ChannelWait : public OfferedWait {
 public:
-    static constexpr WaitType kType = WaitType::Send;
+    // A receiver is Invited when it is woken to take an item straight from a sender, which may go first.
+    enum class Stage : uint8_t { Waiting, Reserved, Held, Invited, Done };
 
-    SendWait(ChannelState& its_channel, ChannelItem* its_item) : channel(*its_channel.Retained()), item(its_item) {}
-    ~SendWait();
-
-    ChannelState& channel;
-    ChannelItem* item;  // owned, until the channel takes it
-
-private:
-    void Destroy() override { Delete(this); }
-    const char* Name() const override { return "Channel::Send"; }
-    WaitType Type() const override { return kType; }
-    Place Begin(Record& waiter) override;
-    Cause Conclude() override { return item != nullptr ? Cause::ChannelClosed : Cause(); }
-};
-
-class ReceiveWait final : public Reservation {
-public:
-    static constexpr WaitType kType = WaitType::Receive;
-    enum class Stage : uint8_t { Waiting, Reserved, Held, Done };
-
-    ReceiveWait(ChannelState& its_channel, void* its_destination, bool* its_received)
-        : channel(*its_channel.Retained()), destination(its_destination), received(its_received) {}
-    ~ReceiveWait();
+    // Null if the request is neither a send nor a receive.
+    static ChannelWait* In(const Request& request) {
+        Wait* const wait = request.GetWait();
+        const bool found = wait != nullptr && (wait->Type() == WaitType::Send || wait->Type() == WaitType::Receive);
+        return found ? static_cast<ChannelWait*>(wait) : nullptr;
+    }
 
     // Keeps the channel's counts in step.
     void SetStage(Stage later);
-    void Rejoin(Record& record) override;
+    void Finish();
+    bool Reserves() const { return stage == Stage::Reserved || stage == Stage::Held; }
+    void Withdraw() override;
+    // A paused waiter leaves the line, so that nothing is offered to it that another could use. This gives back what
+    // it has been offered, and puts it in the line again unless it is paused.
+    void Rejoin(Record& record);
+    List<Record>& Line() const { return sends ? channel.senders : channel.receivers; }
 
     ChannelState& channel;
-    void* destination;
-    bool* received;
-    Record* waiter = nullptr;
+    const bool sends;
+    void* variable;  // where the item goes: for a send, if it is not sent. It may then be null.
+    bool* flag;      // set when the item has been sent or received; it may be null
     Stage stage = Stage::Waiting;
     Stage stage_to_restore = Stage::Waiting;  // of a copy, which reserves nothing until it is installed
 
+protected:
+    ChannelWait(ChannelState& its_channel, bool is_send, void* its_variable, bool* its_flag)
+        : channel(*its_channel.Retained()), sends(is_send), variable(its_variable), flag(its_flag) {}
+    ~ChannelWait();
+};
+
+class SendWait final : public ChannelWait {
+public:
+    static constexpr WaitType kType = WaitType::Send;
+
+    SendWait(ChannelState& its_channel, ChannelItem* its_item, void* origin, bool* sent)
+        : ChannelWait(its_channel, true, origin, sent), item(its_item) {}
+    ~SendWait() {
+        if (item != nullptr) item->Destroy();
+    }
+
+    void PutIn();
+
+    ChannelItem* item;  // owned, until it is sent
+
 private:
     void Destroy() override { Delete(this); }
-    const char* Name() const override { return "Channel::Receive"; }
+    WaitDescription Describe() const override { return {"Channel::Send"}; }
     WaitType Type() const override { return kType; }
     Place Begin(Record& record) override;
     Cause Conclude() override;
+    bool Fails() const override { return stage == Stage::Waiting; }
+    void Skip(Race& race) override { Cancel(*race.waiter); }
     void Commit() override;
-    void NoteHeld() override;
+    // The other parts of a WhenAll may need this item in order to end.
+    bool PrepareToBeHeld(Race& race) override { return race.kind != RaceKind::All; }
+    void GiveBack(Record& record) override;
+};
+
+class ReceiveWait final : public ChannelWait {
+public:
+    static constexpr WaitType kType = WaitType::Receive;
+
+    ReceiveWait(ChannelState& its_channel, void* destination, bool* received)
+        : ChannelWait(its_channel, false, destination, received) {}
+
+    const void* source = nullptr;  // the Channel, which may have gone
+
+private:
+    void Destroy() override { Delete(this); }
+    WaitDescription Describe() const override { return {"Channel::Receive"}; }
+    WaitType Type() const override { return kType; }
+    Place Begin(Record& record) override;
+    bool Confirm(Record& record) override;
+    Cause Conclude() override;
+    bool IsCertain() const override { return stage != Stage::Invited; }
+    const void* Source() const override { return source; }
+    void Commit() override;
+    bool PrepareToBeHeld(Race& race) override;
 };
 
 struct ChannelHandle {
@@ -159,12 +205,12 @@ struct ChannelHandle {
 
     ChannelState* state = nullptr;  // one reference
     size_t capacity = ~size_t{0};
-    bool in_snapshot = false;  // it is a copy that only keeps the state in memory
+    bool in_snapshot = false;  // it is a copy or a stand-in, which keeps the state in memory but not open
 };
 
-// Takes over `item`. Either may be null, for want of memory.
-Yield SendTo(ChannelState* channel, ChannelItem* item);
-Yield ReceiveFrom(ChannelState* channel, void* variable, bool* received);
+// Takes over `item`. That and `channel` may be null, for want of memory.
+Yield SendTo(ChannelState* channel, ChannelItem* item, void* origin, bool* sent);
+Yield ReceiveFrom(ChannelState* channel, const void* source, void* variable, bool* received);
 
 }  // namespace detail
 
@@ -184,26 +230,33 @@ public:
         if (inside_.state != nullptr) inside_.in_snapshot ? inside_.state->Release() : inside_.state->Leave();
     }
 
-    // Yield this. It waits for room, and fails with ChannelClosed if the channel is closed before the item is in.
-    MOVENEXT_DETAIL_NODISCARD Yield Send(T item) { return detail::SendTo(State(), NewItem(detail::move(item))); }
+    // Yield this. It waits for room, and sends when the routine resumes; with capacity 0, when a receiver takes the
+    // item. It fails with ChannelClosed if the channel is closed first. An item that was moved out of a listed name
+    // goes back there if it is not sent.
+    MOVENEXT_DETAIL_NODISCARD Yield Send(T&& item) { return SendMoved(item, nullptr); }
+    MOVENEXT_DETAIL_NODISCARD Yield Send(const T& item) {
+        return detail::SendTo(State(), NewItem(item), nullptr, nullptr);
+    }
+    // The same, and `sent` is true from the moment that the item has gone, for a finally block to read.
+    MOVENEXT_DETAIL_NODISCARD Yield Send(T&& item, bool& sent) { return SendMoved(item, &sent); }
+    MOVENEXT_DETAIL_NODISCARD Yield Send(const T& item, bool& sent) {
+        return detail::SendTo(State(), NewItem(item), nullptr, &sent);
+    }
 
     // Yield this. `variable` is assigned when the routine resumes, so list it in CO_BEGIN. When the channel is closed
     // and empty, the first form fails with ChannelClosed, and the second sets `received` to false.
     MOVENEXT_DETAIL_NODISCARD Yield Receive(T& variable) {
-        return detail::ReceiveFrom(State(), detail::RawAddressOf(variable), nullptr);
+        return detail::ReceiveFrom(State(), this, detail::RawAddressOf(variable), nullptr);
     }
     MOVENEXT_DETAIL_NODISCARD Yield Receive(T& variable, bool& received) {
-        return detail::ReceiveFrom(State(), detail::RawAddressOf(variable), &received);
+        return detail::ReceiveFrom(State(), this, detail::RawAddressOf(variable), &received);
     }
 
     // These never wait. TrySend gives false, and leaves `item` alone, if the channel is full or closed.
     MOVENEXT_DETAIL_NODISCARD bool TrySend(const T& item) { return SendIfRoom(item); }
     MOVENEXT_DETAIL_NODISCARD bool TrySend(T&& item) { return SendIfRoom(detail::move(item)); }
     MOVENEXT_DETAIL_NODISCARD bool TryReceive(T& variable) {
-        if (inside_.state == nullptr || !inside_.state->Offer()) return false;
-        inside_.state->Pop(detail::RawAddressOf(variable));
-        inside_.state->WakeWaiters();
-        return true;
+        return inside_.state != nullptr && inside_.state->TryTake(detail::RawAddressOf(variable));
     }
 
     // No more can be sent. What it holds can still be received. Destroying it closes it.
@@ -221,9 +274,16 @@ private:
     static detail::ChannelItem* NewItem(From&& item) {
         return detail::New<detail::ChannelItemOf<T>>(static_cast<From&&>(item), detail::Rank<0>());
     }
+    // A move leaves a number as it was, so there is nothing to give back.
+    Yield SendMoved(T& item, bool* sent) {
+        void* const address = detail::RawAddressOf(item);
+        void* const origin = !detail::is_scalar<T>::value && detail::MayBeListed(address) ? address : nullptr;
+        detail::ChannelState* const state = State();
+        return detail::SendTo(state, state != nullptr ? NewItem(detail::move(item)) : nullptr, origin, sent);
+    }
     template <class From>
     bool SendIfRoom(From&& item) {
-        if (!detail::NotNull(State())->HasRoom()) return false;
+        if (!detail::NotNull(State())->AcceptsNow()) return false;
         inside_.state->Push(*detail::NotNull(NewItem(static_cast<From&&>(item))));
         inside_.state->WakeWaiters();
         return true;
@@ -232,6 +292,23 @@ private:
     friend struct detail::Access;
     detail::ChannelHandle inside_;
 };
+
+namespace detail {
+
+template <class T>
+struct StandInFor<Channel<T>> {
+    static constexpr MakeStandIn Maker() { return Make; }
+    static void* Make(void* target, StandIn*& list) {
+        ChannelState* const state = Access::Inside(*static_cast<Channel<T>*>(target)).Make(SureCopyOf<T>(Rank<1>()));
+        Channel<T>* const channel = state != nullptr ? NewStandIn<Channel<T>>(list) : nullptr;
+        if (channel == nullptr) return nullptr;
+        Access::Inside(*channel).state = state->Retained();
+        Access::Inside(*channel).in_snapshot = true;
+        return channel;
+    }
+};
+
+}  // namespace detail
 
 }  // namespace movenext
 

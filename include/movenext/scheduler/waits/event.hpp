@@ -2,63 +2,109 @@
 #ifndef MOVENEXT_SCHEDULER_WAITS_EVENT_HPP
 #define MOVENEXT_SCHEDULER_WAITS_EVENT_HPP
 
-#include <movenext/scheduler/core.hpp>
+#include <movenext/scheduler/stand_in.hpp>
+#include <movenext/scheduler/waits/race.hpp>
 
 namespace movenext {
 namespace detail {
 
-class EventWait final : public Wait {
-public:
-    static constexpr WaitType kType = WaitType::Event;
+// One raise that a listener has yet to deliver.
+struct Raised : ListLink, Attachment {
+    virtual Raised* Copy() const = 0;  // null when there is no memory
+    virtual void AssignTo(void* /*variable*/) const {}
 
-    ~EventWait() {
-        WakeAll(Cause::EventDestroyed);
-#if !MOVENEXT_FREESTANDING
-        while (watchers.Linked()) watchers.next->Unlink();
-#endif
-    }
+    uint64_t order = 0;  // among the raises of all events that its scheduler has heard
 
-    void WakeAll(Cause cause) {
-        while (!waiters.Empty()) WakeFirst(cause);
-    }
-    // A woken waiter keeps no pointer to the event, which may be destroyed before the waiter resumes.
-    void WakeFirst(Cause cause) {
-        Record& waiter = waiters.Front();
-        waiter.GetRequest() = cause == Cause() ? Request() : Request(Kind::Failed, cause);
-        waiter.GetCore().runner.Wake(waiter);
-    }
-
-    Place Begin(Record& waiter) override {
-        waiters.PushBack(waiter);
-        return Place::Elsewhere;
-    }
-
-    List<Record> waiters;
-#if !MOVENEXT_FREESTANDING
-    ListLink watchers;  // a link of each snapshot that has a waiter here, and must know if the event has gone
-#endif
-
-private:
-    const char* Name() const override { return "Event"; }
-    WaitType Type() const override { return kType; }
+protected:
+    ~Raised() = default;
 };
 
-// A wait for a ValueEvent, and the variable that gets the value.
-class EventValueWait final : public Wait {
+struct RaisedSignal final : Raised {
+    Raised* Copy() const override { return New<RaisedSignal>(); }
+    void Destroy() noexcept override { Delete(this); }
+};
+
+template <class T>
+struct RaisedValue final : Raised {
+    explicit RaisedValue(const T& its_value) : value(its_value) {}
+    Raised* Copy() const override { return New<RaisedValue>(value); }
+    void AssignTo(void* variable) const override { *static_cast<T*>(variable) = value; }
+    void Destroy() noexcept override { Delete(this); }
+
+    T value;
+};
+
+class Listener;
+
+struct ListenerLink : ListLink {
+    explicit ListenerLink(Listener& its_listener) : listener(its_listener) {}
+    ~ListenerLink() { Unlink(); }
+    Listener& listener;
+};
+
+class EventState {
 public:
-    static constexpr WaitType kType = WaitType::EventValue;
+    EventState() = default;
+    ~EventState();
 
-    EventValueWait(EventWait& its_event, void* its_destination) : event(&its_event), destination(its_destination) {}
+    // Gives each listener a copy of `raised`, and wakes the waiters.
+    void Raise(const Raised& raised);
+    // Wakes the waiters. One that has not been given a raise fails with EventDestroyed.
+    void WakeAll();
 
-    EventWait* event;
+    List<Record> waiters;
+    List<ListenerLink> listeners;
+    ListLink watchers;         // whatever else must know if the event has gone: idle listeners, and snapshots
+    Listener* kept = nullptr;  // its listener among the KeptRaises of the step that is running
+    bool stands_in = false;    // for one that has been destroyed
+};
+
+// A wait for an event. It goes on listening after its coroutine is woken, or its part of a race has lost, until a
+// routine of the user's resumes. It is then kept for that step, so that the next wait for the event has its raises.
+class Listener final : public OfferedWait {
+public:
+    static constexpr WaitType kType = WaitType::Event;
+    enum class Stage : uint8_t { Waiting, Woken, Withdrawn };
+
+    Listener(EventState* its_event, void* its_destination);
+    ~Listener();
+
+    // Null once the event has been destroyed.
+    EventState* GetEvent() const { return link_.Linked() ? event_ : nullptr; }
+    void Listen(Record& record);
+    void StopListening();
+    void Hear(const Raised& raised);
+    void Withdraw() override { stage = Stage::Withdrawn; }
+
     void* destination;
+    List<Raised> raises;
+    size_t count = 0;
+    Stage stage = Stage::Waiting;
+    bool out_of_memory = false;  // it could not keep a raise
+    Race* holder = nullptr;
 
 private:
     void Destroy() override { Delete(this); }
-    const char* Name() const override { return "ValueEvent"; }
+    WaitDescription Describe() const override { return {destination != nullptr ? "ValueEvent" : "Event"}; }
     WaitType Type() const override { return kType; }
-    Place Begin(Record& waiter) override { return event->Begin(waiter); }
+    Place Begin(Record& record) override;
+    Cause Conclude() override;
+    bool Fails() const override { return count == 0; }
+    bool Cancel(Record& record) override;
+    void Skip(Race& race) override;
+    uint64_t OverSince(const Record& record) const override;
+    const void* Source() const override { return stage == Stage::Woken && count != 0 ? event_ : nullptr; }
+    void Commit() override;
+    bool PrepareToBeHeld(Race& race) override;
+
+    Listener* KeptFor(const Record& record) const;
+
+    EventState* const event_;
+    ListenerLink link_{*this};
+    bool delivered_ = false;  // a raise, so its own are the ones to keep if a sibling has heard them too
 };
+
+Request ListenTo(EventState& event, void* destination);
 
 }  // namespace detail
 
@@ -66,47 +112,60 @@ private:
 class Event {
 public:
     // The waiters resume in the next joiner round, in order of yielding, so nothing runs inside this call.
-    void Raise() { inside_.WakeAll(Cause()); }
+    void Raise() {
+        if (!inside_.listeners.Empty()) inside_.Raise(detail::RaisedSignal());
+    }
 
 private:
     friend struct detail::Access;
-    detail::EventWait inside_;
+    detail::EventState inside_;
 };
 
 // An Event that carries a value, such as the choice that a player made. Each waiter gets a copy.
 template <class T>
 class ValueEvent {
 public:
-    // Yield this to wait for the next Raise(), which assigns to `variable`: list that in CO_BEGIN. To wait without the
-    // value, yield the event itself.
+    // Yield this to wait for the next Raise(). `variable` is assigned when the routine resumes, so list it in CO_BEGIN.
+    // To wait without the value, yield the event itself.
     MOVENEXT_DETAIL_NODISCARD Yield Into(T& variable) {
         detail::RequireLasting(detail::RawAddressOf(variable));
-        return detail::YieldOwning(detail::New<detail::EventValueWait>(inside_, detail::RawAddressOf(variable)));
+        Yield yield;
+        detail::Access::Inside(yield) = detail::ListenTo(inside_, detail::RawAddressOf(variable));
+        return yield;
     }
 
+    // As Event's Raise(). Each waiter is given a copy of `value`.
     void Raise(const T& value) {
-        while (detail::FirstStillWaiting(inside_.waiters) != nullptr) {
-            const auto* wait = inside_.waiters.Front().GetRequest().template FindWait<detail::EventValueWait>();
-            if (wait != nullptr) *static_cast<T*>(wait->destination) = value;
-            inside_.WakeFirst(Cause());
-        }
+        if (!inside_.listeners.Empty()) inside_.Raise(detail::RaisedValue<T>(value));
     }
 
 private:
     friend struct detail::Access;
-    detail::EventWait inside_;
+    detail::EventState inside_;
 };
 
 namespace detail {
 
 template <class T>
 Request AsRequest(ValueEvent<T>& event, AsYield /*tag*/) {
-    return {Kind::BorrowedWait, static_cast<Wait*>(&Access::Inside(event))};
+    return ListenTo(Access::Inside(event), nullptr);
 }
 
-inline Request AsRequest(Event& event, AsYield /*tag*/) {
-    return {Kind::BorrowedWait, static_cast<Wait*>(&Access::Inside(event))};
-}
+inline Request AsRequest(Event& event, AsYield /*tag*/) { return ListenTo(Access::Inside(event), nullptr); }
+
+template <class AnyEvent>
+struct StandInForEvent {
+    static constexpr MakeStandIn Maker() { return Make; }
+    static void* Make(void* /*target*/, StandIn*& list) {
+        AnyEvent* const event = NewStandIn<AnyEvent>(list);
+        if (event != nullptr) Access::Inside(*event).stands_in = true;
+        return event;
+    }
+};
+template <>
+struct StandInFor<Event> : StandInForEvent<Event> {};
+template <class T>
+struct StandInFor<ValueEvent<T>> : StandInForEvent<ValueEvent<T>> {};
 
 }  // namespace detail
 }  // namespace movenext

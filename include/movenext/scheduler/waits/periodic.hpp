@@ -3,6 +3,7 @@
 #define MOVENEXT_SCHEDULER_WAITS_PERIODIC_HPP
 
 #include <movenext/scheduler/waits/race.hpp>
+#include <movenext/scheduler/watched.hpp>
 
 namespace movenext {
 namespace detail {
@@ -12,45 +13,47 @@ public:
     explicit PeriodicWait(Nanoseconds its_period) : period(its_period) {}
 
     Nanoseconds period;
-    Nanoseconds origin = kNotANumber;  // when it was first yielded, in the time that OwnTime gives
+    Nanoseconds origin = kNotANumber;  // when it was first yielded, in its coroutine's own time
+    bool owes_a_beat = false;          // which came due, but lost a race
+    Watched watched;
 
 private:
-    // The owner's time, less what the coroutine has spent paused. Branches come and go, so they use their waiter's.
-    static Nanoseconds OwnTime(Record& waiter) {
-        Record* outermost = &waiter;
-        while (const Branch* branch = outermost->FindBranch()) outermost = branch->race->waiter;
-        const Nanoseconds now = waiter.GetGroup().clock.At(waiter.GetCore().clock.game);
-        if (!outermost->keeps_a_beat && outermost->MakeExtras() != nullptr) {
-            outermost->keeps_a_beat = true;
-            outermost->FindExtras()->paused_time = outermost->PausedItself() ? now : 0;
-        }
-        if (!outermost->keeps_a_beat) return now;
-        const Nanoseconds kept = outermost->FindExtras()->paused_time;
-        return outermost->PausedItself() ? kept : now - kept;
-    }
+    WaitDescription Describe() const override { return {"Periodic"}; }
+    Place Begin(Record& waiter) override;
+    uint64_t OverSince(const Record& /*waiter*/) const override { return owes_a_beat ? 1 : 0; }
+};
 
-    // Replaces the request with a plain timer. That ends at the next multiple of the period that is still ahead,
-    // however late this call is, and even if the last wait was cut short.
-    Place Begin(Record& waiter) override {
-        if (period == kNotANumber) {
-            waiter.GetRequest() = Request(Kind::Failed, Cause::WaitIsNaN);
-            return Place::Over;
-        }
-        const Nanoseconds now = OwnTime(waiter);
-        if (origin == kNotANumber || origin > now) origin = now;
-        waiter.deadline = period <= 0 ? 0 : period;
-        if (period > kTolerance && period != kNever)
-            waiter.deadline += kTolerance - (now + kTolerance - origin) % period;
-        waiter.GetRequest() = Request(Kind::GameTimer, waiter.deadline);
-        return Place::GameTimer;
+// The wait for one beat inside a race. Anywhere else a beat is a plain timer, since nothing can take it away.
+class BeatWait final : public OfferedWait {
+public:
+    static constexpr WaitType kType = WaitType::Beat;
+
+    BeatWait(PeriodicWait* its_periodic, Nanoseconds its_due) : periodic(its_periodic), due(its_due) {}
+
+    // `record` has yielded it, or waits for the race that holds it.
+    void Attach(Record& record) {
+        waiter = &record;
+        if (periodic != nullptr) watcher.Watch(periodic->watched);
     }
+    void Withdraw() override;
+
+    PeriodicWait* periodic;  // valid while `watcher` says so
+    Watcher watcher;
+    Nanoseconds due;
+
+private:
+    void Destroy() override { Delete(this); }
+    WaitDescription Describe() const override { return {"Periodic"}; }
+    WaitType Type() const override { return kType; }
+    Cause Conclude() override { return CommitFor(*waiter), Cause(); }
+    void Commit() override {}
 };
 
 }  // namespace detail
 
 // List it in CO_BEGIN and yield it again and again: the n-th wait ends n periods of game time after the
 // first began, however late the frames were. Periods that have wholly passed are skipped, and time spent paused
-// does not count.
+// does not count. A beat that loses a race is kept for the next wait.
 class Periodic {
 public:
     explicit Periodic(detail::Length period) : inside_(period.nanoseconds) {}

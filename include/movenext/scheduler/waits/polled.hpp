@@ -1,21 +1,32 @@
-// Waits that are polled once when they are yielded, and then once a frame.
+// Waits that are polled: when they are yielded, and then once a frame.
 #ifndef MOVENEXT_SCHEDULER_WAITS_POLLED_HPP
 #define MOVENEXT_SCHEDULER_WAITS_POLLED_HPP
 
 #include <movenext/machine/wait_until.hpp>
+#include <movenext/scheduler/watched.hpp>
 #include <movenext/scheduler/yield.hpp>
 
 namespace movenext {
 namespace detail {
 
+// A condition resumes its coroutine only at a moment when it holds, and at most once a frame.
+class ConditionWait : public Wait {
+protected:
+    ~ConditionWait() = default;
+    Place Begin(Record& waiter) override;
+
+private:
+    bool Confirm(Record& waiter) override;
+};
+
 template <class Predicate, bool Until>
-class PredicateWait final : public Wait {
+class PredicateWait final : public ConditionWait {
 public:
     explicit PredicateWait(Predicate predicate) : predicate_(detail::move(predicate)) {}
 
 private:
     void Destroy() override { Delete(this); }
-    const char* Name() const override { return Until ? "WaitUntil" : "WaitWhile"; }
+    WaitDescription Describe() const override { return {Until ? "WaitUntil" : "WaitWhile"}; }
     bool KeepWaiting() override { return static_cast<bool>(predicate_()) != Until; }
 
     Predicate predicate_;
@@ -74,7 +85,8 @@ public:
         : Condition(detail::move(predicate), detail::Rank<0>()) {}
 };
 
-// Yielding a temporary keeps it; yielding a variable borrows it.
+// A wait of your own. Yielding a temporary keeps it. Yielding a variable borrows it, and destroying that fails the
+// waiter.
 class CustomYieldInstruction {
 public:
     virtual bool KeepWaiting() = 0;
@@ -89,6 +101,10 @@ protected:
 #else
     virtual ~CustomYieldInstruction() = default;
 #endif
+
+private:
+    friend struct detail::Access;
+    detail::Watched inside_;
 };
 
 // Resumes with the polled waits, `frames` frames later; below 1 counts as 1. Paused frames do not count.
@@ -104,17 +120,22 @@ private:
 namespace detail {
 
 template <class Given>
-class CustomWait final : public Wait {
+class CustomWait final : public ConditionWait {
 public:
     explicit CustomWait(Given&& given) : kept_(static_cast<Given&&>(given), Rank<0>()) {}
 
 private:
     void Destroy() override { Delete(this); }
-    const char* Name() const override { return "CustomYieldInstruction"; }
-    bool KeepWaiting() override {
-        return static_cast<CustomYieldInstruction&>(Instance<CustomYieldInstruction>(kept_.Get())).KeepWaiting();
+    WaitDescription Describe() const override { return {"CustomYieldInstruction"}; }
+    CustomYieldInstruction& Instruction() { return Instance<CustomYieldInstruction>(kept_.Get()); }
+    Place Begin(Record& waiter) override {
+        watcher_.Watch(Access::Inside(Instruction()));
+        return ConditionWait::Begin(waiter);
     }
+    bool KeepWaiting() override { return watcher_.IsAlive() && Instruction().KeepWaiting(); }
+    Cause Conclude() override { return watcher_.IsAlive() ? Cause() : Cause::WaitDestroyed; }
 
+    Watcher watcher_;
     OwnedOrBorrowed<Given> kept_;
 };
 
@@ -133,7 +154,7 @@ public:
 
 private:
     void Destroy() override { Delete(this); }
-    const char* Name() const override { return "WaitForFrames"; }
+    WaitDescription Describe() const override { return {"WaitForFrames", left}; }
     WaitType Type() const override { return kType; }
     Place Begin(Record& /*waiter*/) override { return Place::Polled; }
     bool KeepWaiting() override { return --left > 0; }

@@ -5,15 +5,14 @@
 #define MOVENEXT_SCHEDULER_WAITS_RACE_HPP
 
 #include <movenext/scheduler/core.hpp>
+#include <movenext/scheduler/waits/offer.hpp>
 
 namespace movenext {
 namespace detail {
 
 enum class RaceKind : uint8_t { All, Any, Timeout };
 
-class Race;
-
-struct Branch {
+struct Branch : ListLink {
     explicit Branch(Race& its_race) : race(&its_race) {}
 
     Race* race;
@@ -22,24 +21,8 @@ struct Branch {
     Coroutine joined;         // if `awaited` was a Coroutine: WhenAny stops that too
     bool only_waits = false;  // its coroutine is not a routine of the user's
     bool finished = false;    // its part has ended, though its coroutine may not have run since
-};
-
-// A wait that has been promised something, such as an item of a channel. It takes that only when a routine of the
-// user's resumes from it, and gives it back if it is destroyed first.
-class Reservation : public Wait, public ListLink {
-public:
-    // Commits now, unless `waiter` is a branch that only waits: then its race holds this.
-    void CommitFor(Record& waiter);
-    // A paused waiter leaves the line, so that nothing is promised to it that another could use. This gives back what
-    // it has been promised, and puts it in the line again unless it is paused.
-    virtual void Rejoin(Record& waiter) = 0;
-
-protected:
-    ~Reservation() = default;
-
-private:
-    virtual void Commit() = 0;
-    virtual void NoteHeld() = 0;
+    bool failed = false;      // for Finish
+    bool took_kept = false;   // a raise or a beat, as it began
 };
 
 // It is in the list of due limits from the fall of its time limit until the verdict.
@@ -61,6 +44,9 @@ public:
     void Reattach(Record& its_waiter);
     // The rest of a branch's end. For a time limit it comes later in the frame.
     void Judge(Branch& branch);
+    // Takes a reference to a part that has ended, until the waiter resumes.
+    void Hold(OfferedWait& offer);
+    void WithdrawHeld();
 
     const RaceKind kind;
     bool over = false;
@@ -71,7 +57,7 @@ public:
     size_t judging = 0;                 // how many calls of Judge are under way, which may be running users' code
     size_t finished = 0;                // how many branches have finished
     Branch* real_timer = nullptr;       // the part that is the shortest WaitForSecondsRealtime
-    List<Reservation> held;             // one reference to each
+    List<OfferedWait> held;             // one reference to each
     size_t alive = 0;                   // how many branches have not ended
     Branch* deciding_branch = nullptr;  // the winner, or the one that failed
     void* outcome = nullptr;            // where Into() wants it: a size_t, or for a timeout a bool
@@ -80,11 +66,13 @@ public:
 
 private:
     void Destroy() override { Delete(this); }
-    const char* Name() const override;
+    WaitDescription Describe() const override;
     WaitType Type() const override { return kType; }
     Place Begin(Record& record) override;
     Cause Conclude() override;
-    bool Cancel() override;
+    bool Cancel(Record& record) override;
+    void Skip(Race& outer) override;
+    const void* Source() const override;
 
     void Start(Branch& branch);
     void Adopt(Branch& branch, Record& record);
@@ -92,8 +80,12 @@ private:
     void Decide(Branch& branch);
     void ReportUnhandled(Branch& branch);
     void StopBranches();
+    Branch* EarliestOver(const Record& record, int depth, uint64_t& since) const;
+    void AwaitStoppedParts();
+    Cause Outcome();
 
     bool waiter_is_running_ = false;  // the waiter is inside Begin or Cancel, so it must not be woken
+    size_t next_to_await_ = 0;        // see AwaitStoppedParts
     Branch* const branches_;
     const size_t count_;
 };

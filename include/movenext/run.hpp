@@ -1,0 +1,2 @@
+// RunToEnd: docs/event-loops.md
+#include <movenext/scheduler/run.hpp>

@@ -1,0 +1,127 @@
+// Makes a coroutine a borrower of the owners that its routines refer to.
+#include <movenext/support/config.hpp>
+
+#if !MOVENEXT_FREESTANDING
+
+#include <movenext/scheduler/owners/owner.hpp>
+#include <movenext/scheduler/routines.hpp>
+
+namespace movenext {
+namespace detail {
+namespace {
+
+class TieNoter final : public TieVisitor {
+public:
+    explicit TieNoter(Record& record) : record_(record), index_(record.GetCore().owners.index) {
+        Group& group = record.GetGroup();
+        if (&group != &group.core->owners.ownerless) own_ = static_cast<OwnerGroup*>(&group);
+    }
+
+    Cause refusal = Cause();
+
+private:
+    // Nothing of the target is read until it is known not to have been deleted.
+    void See(const Tie& tie) override {
+        if (index_.DeletedSince(tie.address, tie.size, made_at)) return Refuse(Cause::OwnerDestroyed);
+        auto* const named =
+            tie.owner != nullptr ? &Access::Inside(const_cast<Owner&>(*static_cast<const Owner*>(tie.owner))) : nullptr;
+        if (own_ != nullptr && (named == own_ || IsOnlyInOwn(tie))) return;
+        if (named != nullptr && named->core != &record_.GetCore()) return Borrow(*named, tie);
+        OwnerGroup* owner = index_.Around(tie.address, tie.size);
+        if (owner == nullptr && IsDerivedFromOwn(tie)) Refuse(Cause::ScopeOfBase);
+        // The owners around its own will stop that one's coroutines anyway.
+        for (; owner != nullptr && owner != own_; owner = owner->links.enclosing) Borrow(*owner, tie);
+        // The type may be larger than the object, if a derived class has reused its padding.
+        if (named != nullptr) Borrow(*named, tie);
+    }
+
+    bool IsOnlyInOwn(const Tie& tie) const {
+        const OwnerExtent own = own_->Extent();
+        return own.Holds(tie.address, tie.size) &&
+               (tie.size == own.size || index_.embeddable == size_t{own_->embeddable});
+    }
+
+    // Its later members are destroyed before the scope is.
+    bool IsDerivedFromOwn(const Tie& tie) const {
+        if (!tie.is_this || walked.enumerator != nullptr || own_ == nullptr || own_->behaviour != nullptr) return false;
+        const OwnerExtent own = own_->Extent();
+        return tie.address <= own.begin && tie.address + tie.size > own.begin + own.size;
+    }
+
+    // The events and channels of an owner can be waited for until it is deleted.
+    void Borrow(OwnerGroup& owner, const Tie& tie) {
+        if (owner.closed && tie.stand_in == nullptr) return Refuse(Cause::OwnerDestroyed);
+        if (!AddBorrower(owner, record_)) Refuse(Cause::OutOfMemory);
+    }
+
+    void Refuse(Cause cause) {
+        if (refusal == Cause() || cause == Cause::OutOfMemory) refusal = cause;
+    }
+
+    Record& record_;
+    OwnerIndex& index_;
+    OwnerGroup* own_ = nullptr;
+};
+
+void Visit(Node<Yield>& node, TieVisitor& visitor) {
+    ForEachIn(RoutineIn(node), [&visitor](AnyRoutine each) { each.VisitTies(visitor); });
+}
+
+}  // namespace
+
+Record* RunningRecord() {
+    const auto* core = static_cast<Core*>(ThisThread().running_core);
+    const Runner::Call* const call = core != nullptr ? core->runner.InnermostCall() : nullptr;
+    return call != nullptr && call->record != nullptr && call->record->Alive() ? call->record : nullptr;
+}
+
+Cause NoteTies(Record& record, Node<Yield>& routine) {
+    TieNoter noter(record);
+    VisitTies(routine, noter);
+    return noter.refusal;
+}
+
+void NoteDelegate(void* child, void (*visit)(void* child, TieVisitor& visitor)) {
+    Record* const record = RunningRecord();
+    if (record == nullptr) return;
+    CheckOrphan(*record);
+    TieNoter noter(*record);
+    visit(child, noter);
+    if (noter.refusal != Cause()) Refuse(noter.refusal);
+}
+
+void YieldTraits<Yield>::NoteWalks() {
+    Record* const record = RunningRecord();
+    if (record != nullptr && record->GetCore().owners.index.count != 0) record->flags |= Record::kHasNewTies;
+}
+
+// Only its enumerators can have changed. If the routine itself is tied to an owner that has ended, a notice is on its
+// way.
+Cause NoteNewTies(Record& record) {
+    struct OnlyWalked final : TieVisitor {
+        explicit OnlyWalked(TieVisitor& its_noter) : noter(its_noter) {}
+        void See(const Tie& tie) override {
+            noter.walked = walked;
+            if (walked.enumerator != nullptr) noter.See(tie);
+        }
+        TieVisitor& noter;
+    };
+    record.flags &= static_cast<uint8_t>(~Record::kHasNewTies);
+    CheckOrphan(record);
+    if (record.Ending()) return Cause();
+    TieNoter noter(record);
+    OnlyWalked only_walked(noter);
+    Visit(*record.top, only_walked);
+    return noter.refusal;
+}
+
+void NoteRoutines(Record& record) {
+    TieNoter noter(record);
+    for (Node<Yield>* node = record.top; node != nullptr; node = node->parent) Visit(*node, noter);
+    if (noter.refusal == Cause::OutOfMemory) Fatal(Cause::OutOfMemory);
+}
+
+}  // namespace detail
+}  // namespace movenext
+
+#endif

@@ -1,0 +1,155 @@
+#include <movenext/scheduler/waits/event.hpp>
+
+namespace movenext {
+namespace detail {
+
+EventState::~EventState() {
+    WakeAll();
+    while (listeners.Linked()) listeners.next->Unlink();
+    while (watchers.Linked()) watchers.next->Unlink();
+}
+
+void EventState::Raise(const Raised& raised) {
+    FirstStillWaiting(waiters);
+    for (ListenerLink& link : listeners) link.listener.Hear(raised);
+    WakeAll();
+}
+
+void EventState::WakeAll() {
+    while (Record* const waiter = FirstStillWaiting(waiters)) {
+        waiter->GetRequest().FindWait<Listener>()->stage = Listener::Stage::Woken;
+        waiter->GetCore().runner.Wake(*waiter);
+    }
+}
+
+Listener::Listener(EventState* its_event, void* its_destination) : destination(its_destination), event_(its_event) {
+    if (event_ != nullptr && !event_->stands_in) link_.LinkBefore(event_->watchers);
+}
+
+Listener::~Listener() {
+    StopListening();
+    while (Raised* raised = raises.PopFront()) raised->Destroy();
+}
+
+void Listener::StopListening() {
+    EventState* const event = GetEvent();
+    if (event == nullptr) return;
+    if (event->kept == this) event->kept = nullptr;
+    link_.Unlink();
+    link_.LinkBefore(event->watchers);
+}
+
+// The raises that a coroutine has kept are also for the parts of its race.
+Listener* Listener::KeptFor(const Record& record) const {
+    Listener* const kept = GetEvent() != nullptr ? event_->kept : nullptr;
+    if (kept == nullptr) return nullptr;
+    for (const Record* each = &record; each != kept->waiter; each = each->FindBranch()->race->waiter) {
+        if (each->FindBranch() == nullptr) return nullptr;
+    }
+    return kept;
+}
+
+void Listener::Listen(Record& record) {
+    waiter = &record;
+    if (GetEvent() == nullptr) return;
+    Listener* const kept = count == 0 ? KeptFor(record) : nullptr;
+    if (kept != nullptr) {
+        kept->raises.MoveAllBefore(raises);
+        count += Exchange<size_t>(kept->count, 0);
+        kept->Unlink();
+        kept->Release();
+    }
+    link_.Unlink();
+    event_->listeners.PushBack(link_);
+}
+
+// A part that has ended hears no more until the whole race has.
+void Listener::Hear(const Raised& raised) {
+    const Branch* const part = WaitingBranchOf(*waiter);
+    const Race* race = holder != nullptr ? holder : part != nullptr ? part->race : nullptr;
+    if (stage != Stage::Waiting && race != nullptr) {
+        while (const Branch* outer = WaitingBranchOf(*race->waiter)) race = outer->race;
+        if (!race->over && race->finished != race->Size()) return;
+    }
+    Raised* const copy = raised.Copy();
+    out_of_memory = out_of_memory || copy == nullptr;
+    if (copy == nullptr) return;
+    copy->order = ++waiter->GetCore().runner.last_raise;
+    raises.PushBack(*copy);
+    ++count;
+}
+
+uint64_t Listener::OverSince(const Record& record) const {
+    const Listener* const kept = KeptFor(record);
+    return kept != nullptr && kept->count != 0 ? kept->raises.Front().order + 1 : 0;
+}
+
+Place Listener::Begin(Record& record) {
+    Listen(record);
+    if (count == 0 && GetEvent() != nullptr) {
+        event_->waiters.PushBack(record);
+        return Place::Elsewhere;
+    }
+    stage = Stage::Woken;
+    return count == 0 ? Place::Over : record.Paused() ? Place::Woken : Place::Taken;
+}
+
+// A part that has lost or never began, and a listener of a routine that was a part, go on listening for the race.
+void Listener::Skip(Race& race) {
+    StopListening();
+    Withdraw();
+    holder = &race;
+    race.Hold(*this);
+    Listen(*race.waiter);
+}
+
+bool Listener::Cancel(Record& record) {
+    const Branch* const branch = record.FindBranch();
+    branch != nullptr ? Skip(*branch->race) : StopListening();
+    return true;
+}
+
+bool Listener::PrepareToBeHeld(Race& race) {
+    holder = &race;
+    return true;
+}
+
+Cause Listener::Conclude() {
+    if (count == 0 || out_of_memory) return out_of_memory ? Cause::OutOfMemory : Cause::EventDestroyed;
+    CommitFor(*waiter);
+    return Cause();
+}
+
+void Listener::Commit() {
+    holder = nullptr;
+    if (Exchange(stage, Stage::Withdrawn) == Stage::Woken) {
+        if (destination != nullptr) raises.Front().AssignTo(destination);
+        raises.PopFront()->Destroy();
+        --count;
+        delivered_ = true;
+    }
+    if (MOVENEXT_DETAIL_EXCEPTIONS && out_of_memory) Refuse(Cause::OutOfMemory);
+    StopListening();
+    KeptRaises* const step = waiter->GetCore().runner.kept_raises;
+    if (step == nullptr || GetEvent() == nullptr) return;
+    const Record* inside = waiter;
+    while (inside != &step->record && inside->FindBranch() != nullptr) inside = inside->FindBranch()->race->waiter;
+    if (inside != &step->record) return;
+
+    // Two parts that listen to one event have heard the same raises, and one of them may have delivered the first.
+    Listener* const other = KeptFor(*waiter);
+    if (other != nullptr && !delivered_ && (other->delivered_ || other->count >= count)) return;
+    if (other != nullptr) {
+        other->Unlink();
+        other->Release();
+    }
+    waiter = &step->record;
+    event_->kept = this;
+    Retain();
+    step->listeners.PushBack(*this);
+}
+
+Request ListenTo(EventState& event, void* destination) { return Request::Owning(New<Listener>(&event, destination)); }
+
+}  // namespace detail
+}  // namespace movenext

@@ -1,0 +1,50 @@
+#include <movenext/scheduler/waits/periodic.hpp>
+
+namespace movenext {
+namespace detail {
+namespace {
+
+// The owner's time, less what the coroutine has spent paused. Branches come and go, so they use their waiter's.
+Nanoseconds OwnTime(Record& waiter) {
+    Record* outermost = &waiter;
+    while (const Branch* branch = outermost->FindBranch()) outermost = branch->race->waiter;
+    const Nanoseconds now = waiter.GetGroup().clock.At(waiter.GetCore().clock.Now(Place::GameTimer));
+    if (!outermost->keeps_a_beat && outermost->MakeExtras() != nullptr) {
+        outermost->keeps_a_beat = true;
+        outermost->FindExtras()->paused_time = outermost->PausedItself() ? now : 0;
+    }
+    if (!outermost->keeps_a_beat) return now;
+    const Nanoseconds kept = outermost->FindExtras()->paused_time;
+    return outermost->PausedItself() ? kept : now - kept;
+}
+
+}  // namespace
+
+// Replaces the request with a timer. That ends at the next multiple of the period that is still ahead, however late
+// this call is, and even if the last wait was cut short.
+Place PeriodicWait::Begin(Record& waiter) {
+    if (period == kNotANumber) {
+        waiter.GetRequest() = Request(Kind::Failed, Cause::WaitIsNaN);
+        return Place::Over;
+    }
+    const Nanoseconds now = OwnTime(waiter);
+    if (origin == kNotANumber || origin > now) origin = now;
+    waiter.deadline = period <= 0 || owes_a_beat ? 0 : period;
+    if (waiter.deadline > kTolerance && period != kNever)
+        waiter.deadline += kTolerance - (now + kTolerance - origin) % period;
+    waiter.GetRequest() = Request(Kind::GameTimer, waiter.deadline);
+    if (waiter.FindBranch() != nullptr && period > 0 && period != kNever) {
+        auto* const beat = New<BeatWait>(this, now + waiter.deadline);
+        waiter.GetRequest() = Request::Owning(beat);
+        if (beat == nullptr) return Place::Over;
+        beat->Attach(waiter);
+    }
+    return Exchange(owes_a_beat, false) && !waiter.Paused() ? Place::Taken : Place::GameTimer;
+}
+
+void BeatWait::Withdraw() {
+    if (watcher.IsAlive() && due <= OwnTime(*waiter) + kTolerance) periodic->owes_a_beat = true;
+}
+
+}  // namespace detail
+}  // namespace movenext

@@ -1,0 +1,29 @@
+#include <movenext/scheduler/waits/polled.hpp>
+#include <movenext/scheduler/waits/race.hpp>
+
+namespace movenext {
+namespace detail {
+namespace {
+
+// Notes that a condition resumes the coroutine in this frame. False if one already has, or that cannot be noted.
+bool MeetsFirstCondition(Record& waiter) {
+    RecordExtras* const extras = waiter.MakeExtras();
+    const auto frame = static_cast<uint32_t>(waiter.GetCore().clock.frames + 1);
+    return extras != nullptr && Exchange(extras->met_in_frame, frame) != frame;
+}
+
+}  // namespace
+
+Place ConditionWait::Begin(Record& waiter) {
+    if (KeepWaiting()) return Place::Polled;
+    if (WaitingBranchOf(waiter) != nullptr) return Place::Over;
+    return !waiter.Paused() && MeetsFirstCondition(waiter) ? Place::Holds : Place::Polled;
+}
+
+bool ConditionWait::Confirm(Record& waiter) {
+    MeetsFirstCondition(waiter);
+    return true;
+}
+
+}  // namespace detail
+}  // namespace movenext
