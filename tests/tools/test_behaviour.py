@@ -96,6 +96,16 @@ def test_the_librarys_own_tests_pass_when_lowered(name: str, support: list[Word]
     run(build(tmp_path / source.name, tmp_path / "tests", *flags, *support, *LIBRARY))
 
 
+def test_waits_in_catch_and_finally_blocks(support: list[Word], tmp_path: Path) -> None:
+    tests = ROOT / "tests"
+    flags: list[Word] = ["-I", tests, "-I", tests / "scheduler"]
+    lowered = tmp_path / "clean_up_test.cpp"
+    lowered.write_text(lower(tests / "scheduler/clean_up_test.cpp", flags=flags))
+    assert macros_in(lowered.read_text()) == set()
+    program = build(lowered, tmp_path / "tests", *flags, tests / "scheduler/world.cpp", *support, *LIBRARY)
+    run(program, "--test-case-exclude=an exception that was in flight*")  # docs/tools.md lists that difference
+
+
 BOARD = """
     #include <stdint.h>
     #include <stdio.h>

@@ -65,6 +65,7 @@ Draft::Draft(const Program& its_program, const Coroutine& its_coroutine, Rewrite
     current = Fresh("current");
     self = Fresh("self");
     disposing = Fresh("disposing");
+    leaving = Fresh("leaving");
     thrown = Fresh("thrown");
     inner = Fresh("inner");
     if (coroutine.begin->keyword == Keyword::BeginWith) {

@@ -29,12 +29,15 @@ struct Draft {
     std::set<std::string> taken;
 
     // As they are spelled here.
-    std::string lowered, state, current, self, disposing, thrown, inner;
+    std::string lowered, state, current, self, disposing, leaving, thrown, inner;
     std::string features;
     std::string this_outside = "this";  // in a lambda of another coroutine, it is that one's `self`
 
     std::vector<Hidden> hidden;
+    std::vector<Hidden> of_handlers;  // what a catch or finally block that waits would otherwise keep in locals
     std::vector<int> states_in_regions;
+    std::vector<int> states_in_finally, states_in_catch;  // the second leaves out the first
+    [[nodiscard]] bool WaitsInHandlers() const { return !states_in_finally.empty() || !states_in_catch.empty(); }
     bool delegates = false;
     bool self_is_captured = false;
 };

@@ -173,6 +173,9 @@ private:
             controls_.resize(3, "nullptr");
             controls_.push_back("&" + draft_.inner);
         }
+        if (!draft_.WaitsInHandlers()) return;
+        fields_.push_back({"bool", draft_.leaving, "false", "the same, for a wait in a catch or finally block"});
+        for (const Draft::Hidden& each : draft_.of_handlers) fields_.push_back({each.type, each.name, "{}", ""});
     }
 
     void AddSelf() {
@@ -190,7 +193,6 @@ private:
         const std::string field = draft_.self_is_captured ? draft_.Fresh(draft_.self) : draft_.self;
         AddToList("this", {type, field, draft_.this_outside, ""});
         listed_types_.back() = Cat(Call("This<"), type, ">");
-        self_glue_ = Cat(type, " movenext_self() { return ", field, "; }\n");
         if (draft_.self_is_captured) prologue_ += Cat(type, " const ", draft_.self, " = ", field, ";\n");
     }
 
@@ -251,13 +253,27 @@ private:
     }
 
     [[nodiscard]] std::string Dispose() const {
-        std::string text = "void Dispose() {\n";
+        const bool waits = draft_.WaitsInHandlers();
+        std::string text = waits ? "// True if a finally block waits.\nbool Dispose() {\n" : "void Dispose() {\n";
         if (HasRegions()) {
             text += Cat("switch (", draft_.state, ") {\n");
             for (const int state : draft_.states_in_regions) text += Cat("case ", state, ":\n");
-            text += Cat(draft_.disposing, " = true;\nMoveNext();\n}\n");
+            text += Cat(draft_.disposing, waits ? " = " + draft_.leaving : "", " = true;\n", waits ? "return " : "",
+                        "MoveNext();\n}\n");
         }
-        return Cat(text, draft_.state, " = -1;\n}\n");
+        return Cat(text, draft_.state, " = -1;\n", waits ? "return false;\n" : "", "}\n");
+    }
+
+    [[nodiscard]] std::string HandlerGlue() const {
+        if (!draft_.WaitsInHandlers()) return "";
+        const auto is_in = [this](const std::vector<int>& states) {
+            std::vector<std::string> tests;
+            tests.reserve(states.size());
+            for (const int state : states) tests.push_back(Cat(draft_.state, " == ", state));
+            return tests.empty() ? "false" : Join(tests, " || ");
+        };
+        return Cat(Call("Handler"), " movenext_handler() { return {", is_in(draft_.states_in_finally), ", ",
+                   is_in(draft_.states_in_catch), ", ", draft_.disposing, "}; }\n");
     }
 
     std::string Glue() {
@@ -271,7 +287,7 @@ private:
         const std::string out = draft_.Fresh("out");
         const std::string table = draft_.Fresh("lines");
         return Cat("// The rest lets the library drive the class.\n", controls_type_, " movenext_controls() { return {",
-                   Join(controls_, ", "), "}; }\n", self_glue_,  //
+                   Join(controls_, ", "), "}; }\n", HandlerGlue(),  //
                    Call("Types<"), Join(listed_types_, ", "), "> movenext_list(", Call("Field* "), out, ") { return ",
                    Call("List("), out, listed_names_, "); }\n",  //
                    "static ", Call("Origin"), " movenext_origin() { return {", StringLiteral(coroutine_.name), ", ",
@@ -347,7 +363,6 @@ private:
     std::vector<std::string> controls_;
     std::vector<std::string> listed_types_;
     std::string listed_names_;
-    std::string self_glue_;  // tells the scheduler whose routine it is
 };
 
 }  // namespace

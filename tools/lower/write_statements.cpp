@@ -25,6 +25,7 @@ struct Way {
 struct Region {
     int number = 0;
     bool cleans_up = false;
+    bool clean_up_waits = false;
     std::string finally;                              // its label, once something jumps to it
     std::vector<std::pair<Exit, std::string>> exits;  // with their flags
     std::vector<Way> ways;
@@ -182,7 +183,7 @@ private:
 
     std::string LeaveIfDisposing() {
         Region* region = InnermostCleanUp(0);
-        return Cat("if (", draft_.disposing, ") ",
+        return Cat("if (", finallies_ + catches_ > 0 ? draft_.leaving : draft_.disposing, ") ",
                    region != nullptr ? "goto " + FinallyLabel(*region) : "return false");
     }
 
@@ -213,7 +214,9 @@ private:
         if (code_.has_exceptions && !draft_.states_in_regions.empty()) {
             text += Cat(";\n", draft_.thrown, ".RethrowIfPending()");
         }
-        if (regions_.size() > 1) text += ";\n" + LeaveIfDisposing();
+        if (regions_.size() > 1 || finallies_ > 0) text += ";\n" + LeaveIfDisposing();
+        if (finallies_ + catches_ > 0)
+            (finallies_ > 0 ? draft_.states_in_finally : draft_.states_in_catch).push_back(node.use->number);
         ReplaceSimple(node, MarkState(node, text));
     }
 
@@ -256,14 +259,21 @@ private:
     std::string Protected(const Region& region, const std::string& attempt, const std::string& clean_up,
                           const std::string& on_throw = "") {
         const std::string thrown = draft_.Fresh(Cat("thrown_", region.number));
-        std::string text = code_.has_exceptions ? Cat(Call("Thrown"), " ", thrown, ";\n") : "";
-        for (const auto& exit : region.exits) text += Cat("bool ", exit.second, " = false;\n");
+        std::string text;
+        if (code_.has_exceptions) {
+            text += region.clean_up_waits ? Cat(HandlerField(Call("Thrown"), thrown), ".Clear();\n")
+                                          : Cat(Call("Thrown"), " ", thrown, ";\n");
+        }
+        for (const auto& exit : region.exits) {
+            text +=
+                Cat(region.clean_up_waits ? HandlerField("bool", exit.second) : "bool " + exit.second, " = false;\n");
+        }
         text += code_.has_exceptions ? Cat("try {\n", attempt, "} catch (...) {\n", on_throw, thrown, ".Catch();\n}\n")
                                      : Cat("{\n", attempt, "}\n");
         text +=
             (region.finally.empty() ? "" : region.finally + (StartsWith(clean_up, "{") ? ":;\n" : ":\n")) + clean_up;
         if (code_.has_exceptions) text += thrown + ".RethrowIfPending();\n";
-        if (!region.ways.empty()) text += LeaveIfDisposing() + ";\n";
+        if (!region.ways.empty() || region.clean_up_waits) text += LeaveIfDisposing() + ";\n";
         for (const auto& [exit, flag] : region.exits) {
             const std::string jump = Leave(exit);
             text += Cat("if (", flag, ") ", jump == exit.statement ? jump + ";\n" : "{\n" + jump + ";\n}\n");
@@ -275,23 +285,55 @@ private:
         draft_.rewriter.Replace({node.range.begin, end}, StandsInABlock(node) ? text : "{\n" + text + "\n}");
     }
 
+    std::string HandlerField(const std::string& type, const std::string& name) {
+        draft_.of_handlers.push_back({type, name, ""});
+        return name;
+    }
+
+    // A handler that waits runs to its end even if the block around its try is being left.
+    std::string SetAsideLeaving(int number, const std::string& statements, const std::string& dispatch = "") {
+        const std::string outer = HandlerField("bool", draft_.Fresh(Cat("was_leaving_", number)));
+        return Cat(dispatch, outer, " = ", draft_.leaving, ";\n", draft_.leaving, " = false;\n{\n", statements, "}\n",
+                   draft_.leaving, " = ", outer, ";\n");
+    }
+
+    // C++ cannot jump into a catch block, so the way back to a wait there is to throw its exception again. `rethrows`
+    // gets the statements that do so.
+    std::string WriteCatch(const Node& handler, std::string& rethrows) {
+        const Node& part = *handler.children.back();
+        const Use opening = UseAt(code_, code_.IndexAt(handler.range.begin));
+        std::string cancelled;  // a destructor may throw while a jump is under way
+        for (const auto& exit : regions_.back().exits) cancelled += exit.second + " = false;\n";
+        const size_t earlier_ways = regions_.back().ways.size();
+        ++catches_;
+        Visit(part);
+        --catches_;
+        const std::string variable = handler.children.size() > 1 ? handler.children[0]->Name() : "";
+        std::string statements = Part(part, opening, variable);
+
+        Region& region = regions_.back();
+        Region inside;
+        inside.ways.assign(region.ways.begin() + static_cast<std::ptrdiff_t>(earlier_ways), region.ways.end());
+        if (!inside.ways.empty()) {
+            const std::string label = draft_.Fresh(Cat("catch_", region.number));
+            const std::string caught = HandlerField(Call("Thrown"), draft_.Fresh(Cat("caught_", region.number)));
+            for (size_t i = earlier_ways; i < region.ways.size(); ++i) region.ways[i].label = label;
+            rethrows += Cat("if (false) {\n", label, ":\n", caught, ".RethrowIfPending();\n}\n");
+            statements = Cat(caught, ".Catch();\n", SetAsideLeaving(region.number, statements, Dispatch(inside)),
+                             caught, ".Clear();\n");
+        }
+        return Cat(" catch (", Operand(opening), ") {\n", CommentsBeforeOperand(opening), cancelled, statements, "}");
+    }
+
     void WriteTry(const Node& node) {
         const TryParts parts(node);
         Open(node, parts.finally != nullptr || parts.handlers.empty());
         Visit(*parts.attempt);
         std::string handlers;
-        for (const Node* handler : parts.handlers) {
-            const Node& part = *handler->children.back();
-            const Use opening = UseAt(code_, code_.IndexAt(handler->range.begin));
-            std::string cancelled;  // a destructor may throw while a jump is under way
-            for (const auto& exit : regions_.back().exits) cancelled += exit.second + " = false;\n";
-            Visit(part);
-            const std::string variable = handler->children.size() > 1 ? handler->children[0]->Name() : "";
-            handlers += Cat(" catch (", Operand(opening), ") {\n", CommentsBeforeOperand(opening), cancelled,
-                            Part(part, opening, variable), "}");
-        }
-        const Region region = Close();
-        std::string attempt = Dispatch(region) + Part(*parts.attempt, *node.use);
+        std::string rethrows;
+        for (const Node* handler : parts.handlers) handlers += WriteCatch(*handler, rethrows);
+        Region region = Close();
+        std::string attempt = Dispatch(region) + rethrows + Part(*parts.attempt, *node.use);
         if (!handlers.empty()) attempt = Cat("try {\n", attempt, "}", handlers, "\n");
 
         std::string text = EntryLabel(region, "try");
@@ -302,8 +344,13 @@ private:
         }
         std::string finally;
         if (parts.finally != nullptr) {
+            const size_t earlier_ways = regions_.back().ways.size();
+            ++finallies_;
             Visit(*parts.finally);
+            --finallies_;
             finally = Part(*parts.finally, UseAt(code_, code_.IndexAt(parts.finally->range.begin)));
+            region.clean_up_waits = regions_.back().ways.size() != earlier_ways;
+            if (region.clean_up_waits) finally = SetAsideLeaving(region.number, finally);
         }
         text += Cat("{  // try, line ", LineOf(node), "\n",
                     Protected(region, attempt, "{  // finally\n" + finally + "}\n"), "}");
@@ -421,6 +468,7 @@ private:
     std::deque<Region> regions_;  // the body itself, then the regions that are open
     std::set<std::string> declared_inside_;
     bool opens_a_namespace_ = false;
+    int finallies_ = 0, catches_ = 0;  // the handlers that are open
 };
 
 }  // namespace
