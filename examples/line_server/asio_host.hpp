@@ -18,16 +18,9 @@ namespace line_server {
 class AsioHost {
 public:
     explicit AsioHost(boost::asio::io_context& io) : timer_(io) {
+        scheduler.SetClock(Clock());
         scheduler.SetMaximumDeltaTime(std::chrono::hours(24));  // a long sleep is not a slow frame
         scheduler.SetWakeHandler([this, &io] { boost::asio::post(io, [this] { RunFrame(); }); });
-    }
-
-    // For a callback that starts or wakes coroutines itself. Their timers then count from now.
-    template <class Callback>
-    void Enter(Callback callback) {
-        scheduler.AdvanceClock(Elapsed());
-        callback();
-        SleepUntilDue();
     }
 
     movenext::Scheduler scheduler;
@@ -35,29 +28,18 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
-    Clock::duration Elapsed() {
-        const Clock::time_point before = last_;
-        last_ = Clock::now();
-        return last_ - before;
-    }
-
     void RunFrame() {
-        scheduler.Tick(Elapsed());
-        SleepUntilDue();
-    }
-
-    void SleepUntilDue() {
+        scheduler.Tick();
         const std::chrono::duration<double> sleep(scheduler.TimeToNextDeadline());
         timer_.cancel();
         if (std::isinf(sleep.count())) return;
-        timer_.expires_at(last_ + std::chrono::duration_cast<Clock::duration>(sleep));
+        timer_.expires_after(std::chrono::duration_cast<Clock::duration>(sleep));
         timer_.async_wait([this](boost::system::error_code cancelled) {
             if (!cancelled) RunFrame();
         });
     }
 
     boost::asio::steady_timer timer_;
-    Clock::time_point last_ = Clock::now();
 };
 
 }  // namespace line_server

@@ -133,12 +133,10 @@ public:
 private:
     void Accept() {
         acceptor_.async_accept([this](error_code error, tcp::socket socket) {
-            host_.Enter([&] {
-                if (error) return void(host_.scheduler.StartCoroutine(AcceptLater()));
-                auto& connection = host_.scheduler.Create<Connection>(std::move(socket), settings_, worker_);
-                connection.StartCoroutine(connection.Serve());
-                Accept();
-            });
+            if (error) return void(host_.scheduler.StartCoroutine(AcceptLater()));
+            auto& connection = host_.scheduler.Create<Connection>(std::move(socket), settings_, worker_);
+            connection.StartCoroutine(connection.Serve());
+            Accept();
         });
     }
 
