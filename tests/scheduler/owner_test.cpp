@@ -145,13 +145,18 @@ TEST_CASE_FIXTURE(World, "rule 17: a coroutine or a hook may destroy its own own
     }
 }
 
+struct DeletesItself : Behaviour {
+    explicit DeletesItself(std::unique_ptr<Behaviour>& owning) : holder(owning) {}
+    void Update() override { holder.reset(); }
+    std::unique_ptr<Behaviour>& holder;
+};
+
 TEST_CASE_FIXTURE(World, "rule 17: an owner's coroutine or hook may delete it") {
-    std::unique_ptr<Hooked> a(&scheduler.Create<Hooked>(*this, "a"));
+    std::unique_ptr<Behaviour> a(&scheduler.Create<Hooked>(*this, "a"));
     const Coroutine deleting = a->StartCoroutine(AtOnce([&] { a.reset(); }));
     CHECK(deleting.Status() == CoroutineStatus::Stopped);
     CHECK(a == nullptr);
-    a.reset(&scheduler.Create<Hooked>(*this, "a"));
-    a->on_update = [&a] { a.reset(); };
+    a.reset(&scheduler.Create<DeletesItself>(a));
     Run();
     CHECK(a == nullptr);
     CHECK(Run() == "");

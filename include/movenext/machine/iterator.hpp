@@ -8,6 +8,7 @@ namespace movenext {
 namespace detail {
 
 // Set in both objects by a copy, and carried over by a move.
+// NOLINTBEGIN(*-copy-constructor-mutates-argument): the original must know that it has a copy
 struct CopyFlag {
     MOVENEXT_DETAIL_INLINE CopyFlag() = default;
     MOVENEXT_DETAIL_INLINE CopyFlag(CopyFlag&&) noexcept = default;
@@ -20,6 +21,7 @@ struct CopyFlag {
 
     mutable bool ever = false;
 };
+// NOLINTEND(*-copy-constructor-mutates-argument)
 
 // `++` only notes that a step is pending, and the next look at the element takes it, so that taking n elements runs
 // n steps. The copies of an iterator share one machine, which counts their steps, so a copy that another has left
@@ -75,7 +77,8 @@ private:
         Head<T>& head = cursor_.GetHead();
         if (MOVENEXT_DETAIL_UNLIKELY(head.place != place_)) {
             // A copy may have taken the very step that is pending.
-            if (stage_ != Stage::StepPending || head.place != static_cast<Place>(place_ + 1)) Refuse(Cause::IteratorLeftBehind);
+            if (stage_ != Stage::StepPending || head.place != static_cast<Place>(place_ + 1))
+                Refuse(Cause::IteratorLeftBehind);
             place_ = head.place;
             stage_ = head.state > 0 || head.state == kRunning ? Stage::AtElement : Stage::AtEnd;
         } else if (stage_ == Stage::StepPending) {

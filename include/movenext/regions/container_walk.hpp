@@ -95,7 +95,8 @@ private:
     template <class All>
     MOVENEXT_DETAIL_INLINE static auto EndsOf(All& all, Rank<2> /*rank*/)
         -> decltype(all.end()._M_node->_M_right, uintptr_t()) {
-        return reinterpret_cast<uintptr_t>(all.begin()._M_node) + 3 * reinterpret_cast<uintptr_t>(all.end()._M_node->_M_right);
+        return reinterpret_cast<uintptr_t>(all.begin()._M_node) +
+               3 * reinterpret_cast<uintptr_t>(all.end()._M_node->_M_right);
     }
     template <class All>
     MOVENEXT_DETAIL_INLINE static auto EndsOf(All& all, Rank<1> /*rank*/) -> decltype(all.rbegin(), uintptr_t()) {

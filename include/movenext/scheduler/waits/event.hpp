@@ -157,7 +157,7 @@ template <class AnyEvent>
 struct StandInForEvent {
     static constexpr MakeStandIn Maker() { return Make; }
     static void* Make(void* /*target*/, StandIn*& list) {
-        AnyEvent* const event = NewStandIn<AnyEvent>(list);
+        auto* const event = NewStandIn<AnyEvent>(list);
         if (event != nullptr) Access::Inside(*event).stands_in = true;
         return event;
     }
