@@ -176,7 +176,7 @@ void SignalWaitReader::ReadOffer(const Datum& saved, Request& request) {
     if (const Datum* event = saved.Find("event")) {
         request = ReadEvent(*event, false);
     } else if (const Datum* beat = saved.Find("beat")) {
-        Periodic* const periodic = reader_.ReadPointer<Periodic>(Member(*beat, "periodic"));
+        auto* const periodic = reader_.ReadPointer<Periodic>(Member(*beat, "periodic"));
         const Nanoseconds due = AsBetween(Member(*beat, "due"), 0, kNever);
         request =
             Request::Owning(NotNull(New<BeatWait>(periodic != nullptr ? &Access::Inside(*periodic) : nullptr, due)));

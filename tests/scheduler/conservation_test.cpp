@@ -36,8 +36,7 @@ struct Depot : Behaviour {
 
 class Town {
 public:
-    explicit Town(unsigned seed)
-        : random_(seed), channels_{Channel<Parcel>(0), Channel<Parcel>(1), Channel<Parcel>(3)} {
+    explicit Town(unsigned seed) : random_(seed) {
         scheduler_->SetErrorHandler([this](const ErrorReport& report) { causes.insert(report.cause); });
     }
 
@@ -204,7 +203,7 @@ private:
     std::mt19937 random_;
     bool quiet_ = false;
     int parcels_ = 0;
-    Channel<Parcel> channels_[3];
+    Channel<Parcel> channels_[3] = {Channel<Parcel>(0), Channel<Parcel>(1), Channel<Parcel>(3)};
     ValueEvent<int> bell_;
     WeakRef<Depot> depots_[3];
     Coroutine handles_[12];

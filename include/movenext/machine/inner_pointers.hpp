@@ -158,6 +158,7 @@ using MayPointAtAnother =
 // A const name is copied, and any other is moved, which leaves a container's elements where they are.
 template <class... Names, Require<MayPointAtAnother<Names...>::value> = 0>
 MOVENEXT_DETAIL_INLINE void CheckNames(Rank<1> /*rank*/, Names&&... names) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a name that is a pointer takes a pointer's bytes
     const NameExtent extents[] = {{RawAddressOf(names), sizeof names, AddressWords<Bare<Names>, Bare<Names>...>::value,
                                    WordsOf<Bare<Names>>::Reader(),
                                    ElementsOfName<Bare<Names>, is_same<const Bare<Names>&, Names>::value>::Test()}...};

@@ -20,7 +20,7 @@ struct RunningHandlers {
     void TakeFrom(RunningHandlers& other) noexcept {
         jumps = static_cast<uint16_t>(jumps | Exchange<uint16_t>(other.jumps, 0));
         count = Exchange<uint8_t>(other.count, 0);
-        for (int i = 0; i < count; ++i) {
+        for (unsigned i = 0; i < count; ++i) {
             numbers[i] = other.numbers[i];
             exceptions[i].TakeFrom(other.exceptions[i]);
         }

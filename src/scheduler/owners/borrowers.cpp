@@ -5,6 +5,7 @@
 
 #include <cstring>
 #include <map>
+#include <movenext/scheduler/owners/behaviour.hpp>
 #include <movenext/scheduler/owners/owner.hpp>
 #include <movenext/scheduler/routines.hpp>
 #include <movenext/scheduler/waits/race.hpp>
