@@ -49,10 +49,10 @@ struct ScopedHatch {
 };
 
 template <class Target>
-Routine Referring(Target& target, Yield awaited, Action then = [] {}) {
+Routine Referring(Target& target, Yield awaited, Action then = nullptr) {
     CO_BEGIN(Yield, CO_REF(target), awaited, then)
     CO_YIELD(std::move(awaited));
-    then();
+    if (then) then();
     for (;;) CO_YIELD(nullptr);
     CO_END
 }
