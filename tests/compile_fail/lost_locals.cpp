@@ -190,7 +190,7 @@ void StepFive(Five& five) { five.Step(); }
 
 // Mistake: the same with the initialiser that the compiler asks for, beside locals that are right
 // Says: jump to case label|cannot jump from switch
-// Shows: a local that crosses a yield goes in CO_BEGIN's list
+// Shows: a local that crosses a yield goes in CO_BEGIN's list|jump to case label \[-fpermissive
 // Optimised: -O0, -O2
 enum class Kind { Small, Large };
 Enumerator<int> Right(int n, Kind kind) {

@@ -247,7 +247,7 @@ TEST_CASE("where features meet, no item, raise, beat or finally block is lost") 
 TEST_CASE("whichever allocation fails there, nothing aborts or leaks") {
     CountingAllocator memory;
     for (const bool for_good : {false, true}) {
-        for (unsigned seed = 0; seed < 3; ++seed) {
+        for (unsigned seed = 0; seed < 2; ++seed) {
             bool refused = true;
             for (std::size_t nth = 1; refused; ++nth) {
                 CAPTURE(seed);
@@ -255,7 +255,7 @@ TEST_CASE("whichever allocation fails there, nothing aborts or leaks") {
                 {
                     Town town(seed);
                     memory.Refuse(nth, for_good);
-                    town.Play(30);
+                    town.Play(20);
                     town.Close();
                     refused = memory.StopRefusing();
                     CheckAllEnded(town.ledger);

@@ -44,7 +44,11 @@ void Script::Operate() {
     if (roll < 55) return subject_->Stop(RecentCoroutine());
     if (roll >= 70 && roll < 75 && owner != 0) return subject_->SetOwnerPaused(owner, roll < 72);
     if (roll < 75) return subject_->SetPaused(RecentCoroutine(), roll < 62);
-    if (roll < 80) return Note('?', subject_->Status(RecentCoroutine()));
+    if (roll < 80) {
+        // There a stopped coroutine is Stopping until its finally blocks have run: see docs/clean-up.md.
+        const int status = subject_->Status(RecentCoroutine());
+        return Note('?', MOVENEXT_DETAIL_GCC_BEFORE(9) ? std::min(status, 1) : status);
+    }
     if (roll < 87) return subject_->Raise();
     if (roll < 89) return subject_->StopAll(owner);
     if (owner != 0) {
