@@ -40,8 +40,8 @@ enum : size_t { kLoopRooms = MOVENEXT_FREESTANDING ? 0 : 2, kLoopRoomWords = 7 }
 // all CO_SWITCHes inside another share, and one for each slot.
 enum : int { kInnerOfBody = 0, kInnerOfSwitch = 1, kInnerOfNestedSwitches = 2, kInnerOfSlots = 3 };
 
-constexpr size_t InnerRegionCount(size_t marks, size_t slots) {
-    return (marks & kHasSwitches) != 0 ? kInnerOfSlots + slots : ((marks & (kHasLoops | kHasUsing)) != 0 ? 1 : 0);
+constexpr size_t InnerRegionCount(size_t marks, size_t slot_count) {
+    return (marks & kHasSwitches) != 0 ? kInnerOfSlots + slot_count : ((marks & (kHasLoops | kHasUsing)) != 0 ? 1 : 0);
 }
 
 // An array that may be empty, and is then null. `Tag` tells two bases of one type apart.
