@@ -151,7 +151,7 @@ struct ResumeContext : Level {
     int16_t* open_try;  // the machine's note of the innermost CO_TRY that is open
     void** loop_rooms;  // the machine's own room for its outermost loops
     void* child;        // the node that a CO_YIELD_FROM delegates to
-    ChangedLoop changed;
+    ChangedLoop changed = {};
     Unwinding* unwinding;  // null in an ordinary step
     bool checks_sources;   // of the loops on the way in
     // For a body that waits in a handler. In any other, `handlers` is null.
