@@ -101,7 +101,7 @@ TEST_CASE("a body may erase its own element of a map and then break, but not go 
     const Stock stock = {{"bomb", 1}, {"herb", 2}};
     CHECK(Drain(uses_first(stock, true)) == "1 2");
     CHECK(RefusalOf([&] { Drain(uses_first(stock, false)); }) == Cause::CollectionChanged);
-    CHECK(Said() == "1");
+    CHECK(Said() == (MOVENEXT_DETAIL_EXCEPTIONS ? "1" : ""));  // without exceptions, another process ran that
 }
 
 TEST_CASE("a loop that is left after the change is not refused") {
