@@ -43,8 +43,8 @@ MOVENEXT_DETAIL_NOINLINE bool IsInRunningBody(const void* variable) {
     constexpr uintptr_t kLargestFrames = 1U << 20U;  // further than this, the body has switched to a fiber
     const char here = 0;
     const auto bottom = StackAddress(&here);
-    const uintptr_t frames = SchedulersFrame() - bottom;
-    return frames <= kLargestFrames && StackAddress(variable) - bottom < frames;
+    const uintptr_t top = SchedulersFrame();
+    return top > bottom && top - bottom <= kLargestFrames && StackAddress(variable) - bottom < top - bottom;
 }
 
 }  // namespace detail
