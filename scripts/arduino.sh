@@ -3,5 +3,5 @@
 # shellcheck source=scripts/lib/common.sh
 source "$(dirname "$0")/lib/common.sh"
 
-need libboost-dev python3
+need g++ libboost-dev python3
 python3 "$root/scripts/lib/arduino_library.py" "$@"

@@ -92,8 +92,66 @@ on_atmega328p() {
     use_board atmega328p
     test_program iterators
     test_program resumable
+    test_program resumable -flto
     test_sketch
     test_permissive
+}
+
+# What the Mistakes sketch prints in its first half second.
+output_of_mistake() {
+    quietly build_sketch "$tests/Mistakes" "$@"
+    { "$out/print_driver" "$out/Mistakes/Mistakes.ino.elf" >/dev/null; } 2>&1
+}
+
+test_report() {
+    build_driver print_driver
+    local mistake line
+    for mistake in NoResult Running WaitTooLong ChildChanged TwoBodies; do
+        line=$(grep -n "// $mistake\$" "$tests/Mistakes/Mistakes.ino" | cut -d: -f1)
+        [[ $(output_of_mistake -DMISTAKE="Make$mistake") == *$(printf 'MoveNext line %04d: %s' "$line" "$mistake") ]] ||
+            die "the report of $mistake does not name it and line $line"
+    done
+    [[ $(output_of_mistake -DMISTAKE=MakeNoResult -DMOVENEXT_NO_REPORT) == "" ]] || die "the report cannot be turned off"
+    [[ $(output_of_mistake -DMISTAKE=PrintSquares -DSETS_ALLOCATOR) == "1 4 9 16" ]] || die "the iterator went wrong"
+    refuses Call_movenext_SetAllocator build_sketch "$tests/Mistakes" -DMISTAKE=PrintSquares
+    passed "arduino: a misuse prints its cause and line, and a sketch that needs an allocator does not link without one"
+}
+
+# compile_for BOARD TOOLS FLAG...: compiles each example against a stand-in for that board's core.
+compile_for() {
+    local name text data bss needs
+    local compile=("$2-g++" -Os -ffunction-sections -fdata-sections -Wall -Werror -DARDUINO=10819 "${@:3}"
+        -I "$tests/other_boards" -I "$out/libraries/MoveNext/src" -x c++ -c)
+    local every_macro=(-include MoveNext.h -I "$root/include" "$tests/other_boards/every_macro.ino" -o "$out/other.o")
+    "${compile[@]}" "${every_macro[@]}"
+    "${compile[@]}" "${every_macro[@]}" "$as_stock_ide"
+    for name in Logger Shell Blink; do
+        "${compile[@]}" "$arduino_examples/$name/$name.ino" -o "$out/other.o"
+        needs=$("$2-nm" -Cu "$out/other.o" && "$2-objdump" -h "$out/other.o")
+        if grep -E 'printf|abort|tls|\.tbss|\.tdata|alloc|throw|atexit|operator new' <<<"$needs" >&2; then
+            die "$name needs the above on the $1"
+        fi
+    done
+    read -r text data bss _ < <("$2-size" "$out/other.o" | tail -n 1)
+    [[ $((text + data)) -le 700 && $((data + bss)) -le 48 ]] || die "Blink has grown on the $1: $text + $data + $bss"
+    passed "$1: the examples compile, and Blink's object has $((text + data)) bytes of flash and $((data + bss)) of RAM"
+}
+
+# Debian has no C++ library for the ESP processors. Its headers for ARM serve, since nothing is linked.
+on_other_boards() {
+    use_arduino
+    need_arm
+    need gcc-xtensa-lx106 gcc-riscv64-unknown-elf
+    local arm=(arm-none-eabi -mthumb -fno-rtti -fno-exceptions -fno-threadsafe-statics)
+    local newlib=(/usr/include/newlib/c++/*)
+    local headers=(-isystem "${newlib[0]}" -isystem "${newlib[0]}/arm-none-eabi" -isystem /usr/include/newlib)
+    compile_for "Zero (SAMD)" "${arm[@]}" -mcpu=cortex-m0plus -std=gnu++11 -DARDUINO_ARCH_SAMD
+    compile_for Due "${arm[@]}" -mcpu=cortex-m3 -std=gnu++11 -DARDUINO_ARCH_SAM
+    compile_for "Uno R4" "${arm[@]}" -mcpu=cortex-m4 -std=gnu++17 -DARDUINO_ARCH_RENESAS
+    compile_for ESP8266 xtensa-lx106-elf "${headers[@]}" -mlongcalls -std=gnu++17 -fno-rtti -fno-exceptions \
+        -DARDUINO_ARCH_ESP8266
+    compile_for ESP32-C3 riscv64-unknown-elf "${headers[@]}" -march=rv32imc -mabi=ilp32 -std=gnu++11 -fno-rtti \
+        -fexceptions -DARDUINO_ARCH_ESP32
 }
 
 on_arduino() {
@@ -101,6 +159,15 @@ on_arduino() {
     run_shell "$as_stock_ide"
     run_shell
     passed "arduino: Shell answers its button and its serial port on time"
+
+    run_logger "$as_stock_ide"
+    run_logger
+    passed "arduino: Logger keeps its beat, shares its bus, and cuts the modem's power on every path"
+    test_report
+    local bytes
+    bytes=$(cat "$out/libraries/MoveNext/src"/{MoveNext.h,movenext/*} | wc -c)
+    [[ $bytes -lt 400000 ]] || die "the Arduino headers have $bytes bytes, and their limit is 400,000"
+    passed "arduino: the headers have $bytes bytes"
 
     # The monitor goes beside the sketch, where the builder compiles it.
     cp "$tests"/{blink_monitor,avr_board}.c "$cortex_m/board.h" "$arduino_examples/Blink"
@@ -151,4 +218,4 @@ on_cortex() {
 on_cortex_m0() { on_cortex cortex-m0; }
 on_cortex_m3() { on_cortex cortex-m3; }
 
-run_chosen on "atmega328p arduino cortex-m0 cortex-m3 wasm32" "$@"
+run_chosen on "atmega328p arduino other-boards cortex-m0 cortex-m3 wasm32" "$@"

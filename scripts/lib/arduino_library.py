@@ -4,9 +4,11 @@ import argparse
 import re
 import sys
 from pathlib import Path
+from subprocess import CalledProcessError
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from single_header import ROOT, single_header
+from arduino_header import arduino_header
+from single_header import ROOT
 
 
 def texts_in(folder: Path, prefix: str) -> dict[str, str]:
@@ -22,7 +24,7 @@ def library_files(boost: Path) -> dict[str, str]:
         **{name: text.replace("@VERSION@", version) for name, text in templates.items()},
         **texts_in(ROOT / "examples/firmware/arduino", "examples/"),
         "LICENSE": (ROOT / "LICENSE").read_text(encoding="utf-8"),
-        "src/movenext.hpp": "\n".join(single_header(boost, [])) + "\n",
+        "src/movenext/core.hpp": "\n".join(arduino_header(boost)) + "\n",
     }
 
 
@@ -47,7 +49,7 @@ def main() -> None:
         sys.exit(f"dev: {folder} holds a source tree: choose another folder")
     try:
         write(library_files(arguments.boost), folder)
-    except OSError as error:
+    except (OSError, CalledProcessError) as error:
         sys.exit(f"dev: {error}")
     print(folder, folder.with_suffix(".zip"), sep="\n")
 

@@ -23,12 +23,27 @@ build_sketch() {
         -prefs="compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__ ${*:2}" "$1/$name.ino"
 }
 
+build_driver() { gcc -O2 -Wall -Werror "$root/tests/firmware/$1.c" -lsimavr -lelf -o "$out/$1"; }
+
 # run_shell [FLAG...]: builds the Shell example, checks all that it does, and sets $idle_ns.
 run_shell() {
-    quietly build_sketch "$arduino_examples/Shell" "$@"
-    gcc -O2 -Wall -Werror "$root/tests/firmware/shell_driver.c" -lsimavr -lelf -o "$out/shell_driver"
+    # The write to PINC lets the driver time the loop.
+    mkdir -p "$out/sketches/Shell"
+    sed '/^void loop/s/ }$/ PINC = 1; }/' "$arduino_examples/Shell/Shell.ino" >"$out/sketches/Shell/Shell.ino"
+    quietly build_sketch "$out/sketches/Shell" "$@"
+    build_driver shell_driver
     "$out/shell_driver" "$out/Shell/Shell.ino.elf" >"$out/shell.txt"
     grep ' ms  ' "$out/shell.txt" | diff -u "$root/tests/firmware/shell.txt" - || die "the Shell sketch misbehaves"
     # shellcheck disable=SC2034  # for the caller
     idle_ns=$(sed -n 's/^idle \([0-9]*\) ns$/\1/p' "$out/shell.txt")
+}
+
+# run_logger [FLAG...]: builds the Logger example, checks all that it does, and sets $asleep_per_mille.
+run_logger() {
+    quietly build_sketch "$arduino_examples/Logger" "$@"
+    build_driver logger_driver
+    "$out/logger_driver" "$out/Logger/Logger.ino.elf" >"$out/logger.txt" || die "$(cat "$out/logger.txt")"
+    grep ' ms  ' "$out/logger.txt" | diff -u "$root/tests/firmware/logger.txt" - || die "the Logger sketch misbehaves"
+    # shellcheck disable=SC2034  # for the caller
+    asleep_per_mille=$(sed -n 's/^asleep \([0-9]*\) per mille$/\1/p' "$out/logger.txt")
 }

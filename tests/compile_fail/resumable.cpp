@@ -197,17 +197,150 @@ Enumerator<int> Delayed() {
     CO_END
 }
 
-// Mistake: CO_TRY
-// Says: cannot use CO_TRY
-struct Trying : Resumable<> {
+// Mistake: CO_CATCH
+// Says: cannot use CO_CATCH
+struct Catching : Resumable<> {
     void Step() {
         CO_BEGIN_STEP()
+        CO_TRY {
 #ifdef MISTAKE
+        } CO_CATCH(int) {
+#endif
+        } CO_FINALLY {
+        } CO_END_TRY
+        CO_END
+    }
+};
+
+// Mistake: a wait in a finally block
+// Says: cannot yield
+struct Lingering : Resumable<>, Timed<Clock> {
+    void Step() {
+        CO_BEGIN_STEP()
+        CO_TRY {
+        } CO_FINALLY {
+#ifdef MISTAKE
+            CO_DELAY(1);
+#endif
+        } CO_END_TRY
+        CO_END
+    }
+};
+
+// Mistake: a finally block would need an input that a stop cannot make up
+// Says: a stop has no input
+struct Writing : Resumable<> {
+#ifdef MISTAKE
+    void Step(std::string& text) {
+#else
+    void Step(const std::string& text) {
+#endif
+        CO_BEGIN_STEP(text)
         CO_TRY {
         } CO_FINALLY {
         } CO_END_TRY
+        CO_END
+    }
+};
+
+struct Words : Resumable<std::string> {
+    explicit Words(const std::string& /*first*/ = "", const char* /*second*/ = nullptr) {}
+    virtual ~Words() = default;
+    virtual void Step() {}
+    std::string text;
+};
+
+// Mistake: the expression for a child has a side effect
+// Says: cannot hold ++
+struct Advancing : Resumable<> {
+    int Step(char letter) {
+        CO_BEGIN_STEP(letter)
+#ifdef MISTAKE
+        CO_CALL(children[i++]);
+#else
+        CO_CALL(children[i == 0 ? 1 : i - 1]);
 #endif
         CO_END
+    }
+    Digits children[2];
+    int i = 0;
+};
+
+// Mistake: a reference to what the old child owns
+// Says: may dangle
+struct Reusing : Resumable<> {
+    void Step() {
+        CO_BEGIN_STEP()
+#ifdef MISTAKE
+        CO_CALL(words, words.Result());
+#else
+        CO_CALL(words, std::string(words.Result()), "words.text, \"words.\"");
+#endif
+        CO_END
+    }
+    Words words;
+};
+
+// Mistake: a pointer to what the old child owns
+// Says: may dangle
+struct Pointing : Resumable<> {
+    void Step() {
+        CO_BEGIN_STEP()
+#ifdef MISTAKE
+        CO_CALL(words, other.text, words.text.c_str());
+#else
+        CO_CALL(words, other.text, other.text.c_str());
+#endif
+        CO_END
+    }
+    Words words, other;
+};
+
+// Mistake: a call through a base class
+// Says: would slice
+struct Slicing : Resumable<> {
+    void Step() {
+        CO_BEGIN_STEP()
+#ifdef MISTAKE
+        CO_CALL(*current);
+#else
+        CO_RUN(*current);
+#endif
+        CO_END
+    }
+    Words* current = nullptr;
+};
+
+// Mistake: a race with no winner
+// Says: gets the place of the winner
+struct Unjudged : Resumable<> {
+    void Step() {
+        CO_BEGIN_STEP()
+#ifdef MISTAKE
+        CO_RACE(first, second);
+#else
+        CO_RACE(winner, first, second);
+#endif
+        CO_END
+    }
+    Words first, second;
+    int winner = 0;
+};
+
+// Mistake: a derived class would share its base's state
+// Says: cannot_both_have_a_CO_BEGIN_STEP
+struct Extending : Digits {
+    int Step(char letter) {
+#ifdef MISTAKE
+#if defined(__clang__) || !defined(__GNUC__)
+#error skipped
+#endif
+        Digits::Step(letter);
+        CO_BEGIN_STEP(letter)
+        CO_END
+#else
+        return Digits::Step(letter);
+#endif
     }
 };
 

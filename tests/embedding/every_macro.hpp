@@ -86,9 +86,25 @@ struct Stepper : movenext::Resumable<>, movenext::Timed<Clock> {
         CO_DELAY(doubler.Result());
         CO_WAIT_FOR(10, input > 0);
         CO_YIELD(this->TimedOut() ? 0 : input);
+        CO_HAND_OFF(queue.Push(input));
+        CO_TRY {
+            CO_CALL_FOR(5, doubler);
+            CO_LOCK(mutex) {
+                CO_RUN(rival);
+                CO_RUN_FOR(5, rival);
+            } CO_END_LOCK
+            CO_RACE(number, doubler, rival, period.IsDue(5));
+            CO_RACE_FOR(5, number, input > 0, queue.Pop(number));
+        } CO_FINALLY {
+            rival.Restart();
+        } CO_END_TRY
         CO_END
     }
-    Doubler doubler;
+    Doubler doubler, rival;
+    movenext::StepMutex mutex;
+    movenext::StepPeriod<Clock> period;
+    movenext::InterruptQueue<int, 3> queue;
+    int number = 0;
 };
 
 template struct Stepper<Uptime>;

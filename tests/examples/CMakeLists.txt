@@ -10,7 +10,7 @@ if(TARGET guard_window)
 endif()
 
 if(TARGET line_server)
-    movenext_add_suite(server server_test.cpp)
+    movenext_add_suite(server server_test.cpp echo_test.cpp)
     target_include_directories(server_tests PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 endif()
 

@@ -51,6 +51,52 @@ struct Echo : Resumable<>, Timed<Clock> {
 
 Echo echo;
 
+// Says its letter when it starts, and the capital when it has cleaned up.
+struct Job : Resumable<> {
+    explicit Job(char its_letter = '?') : letter(its_letter) {}
+    void Step() {
+        CO_BEGIN_STEP()
+        CO_SWITCH(letter) {
+        CO_DEFAULT:
+            CO_TRY {
+                say(letter);
+                CO_YIELD();
+                CO_YIELD();
+            } CO_FINALLY {
+                say(static_cast<char>(letter - 'a' + 'A'));
+            } CO_END_TRY
+        }
+        CO_END
+    }
+    char letter;
+} shared;
+
+StepMutex mutex;
+
+struct Client : Resumable<>, Timed<Clock> {
+    explicit Client(char its_letter) : own(its_letter) {}
+    void Step() {
+        CO_BEGIN_STEP()
+        CO_CALL(shared, own.letter);
+        CO_LOCK(mutex) {
+            CO_RUN_FOR(1, own);
+            if (TimedOut()) Restart();
+        } CO_END_LOCK
+        CO_END
+    }
+    Job own;
+};
+
+void CheckStops() {
+    Client clients[] = {Client('a'), Client('b')};
+    for (int pass = 0; pass < 6; ++pass, ++Clock::now) StepAll<Clock>(clients);
+    CHECK(say.Was("aAabABba"));
+    clients[0] = Client('c');
+    CHECK(say.Was("A"));
+    clients[1].Stop();
+    CHECK(!mutex.IsLocked() && shared.IsDone());
+}
+
 }  // namespace
 
 int Run() {
@@ -60,6 +106,7 @@ int Run() {
     }
     CHECK(say.Was("a...?..!.b.."));
     CHECK(echo.IsDone());
+    CheckStops();
 
     SetFatalHandler([](Cause cause, const char*) { Exit(cause == Cause::NoResult ? 0 : 1); });
     Letter().Result();

@@ -68,9 +68,10 @@ struct Line : Resumable<> {
 struct PassingItsOwn : Resumable<> {
     void Step() {
         CO_BEGIN_STEP()
-        CO_CALL(pause, pause.steps);
+        CO_CALL(pause, Steps());
         CO_END
     }
+    int& Steps() { return pause.steps; }
     Pause pause;
 };
 

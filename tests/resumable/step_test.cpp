@@ -120,7 +120,7 @@ TEST_CASE("a result moves with its machine, unless it is a pointer that may be i
     CHECK(RefusalOf([&] { copy.Result(); }) == Cause::NoResult);
 }
 
-TEST_CASE("a body cannot step, copy, replace, move or destroy its own machine") {
+TEST_CASE("a body cannot step, copy, move or destroy its own machine, or replace it with a started one") {
     const auto refusal = [](const std::function<void(Acting&)>& action) {
         Acting acting;
         acting.action = [&] { action(acting); };
@@ -129,7 +129,12 @@ TEST_CASE("a body cannot step, copy, replace, move or destroy its own machine") 
     CHECK(refusal([](Acting&) {}) == Cause::None);
     CHECK(refusal([](Acting& self) { self.Step(); }) == Cause::Running);
     CHECK(refusal([](Acting& self) { Acting(self).IsDone(); }) == Cause::Running);
-    CHECK(refusal([](Acting& self) { self = Acting(); }) == Cause::Running);
+    CHECK(refusal([](Acting& self) { 
+              Acting started;
+              started.action = [] {};
+              started.Step();
+              self = started;
+          }) == Cause::Running);
 
     std::unique_ptr<Acting> held(new Acting);
     held->action = [&] { Acting(std::move(*held)).IsDone(); };

@@ -72,6 +72,22 @@ TEST_CASE("a delay past half a turn of its clock is refused") {
     CHECK(testing::RefusalOf([] { TicksOfDelay<std::uint16_t>(65537); }) == Cause::WaitTooLong);
 }
 
+TEST_CASE("a delay to a deadline that has passed is over at once, though its length is unsigned") {
+    struct Late : Resumable<>, Timed<TestClock<std::uint32_t>> {
+        void Step(std::uint32_t deadline, bool constant) {
+            CO_BEGIN_STEP(deadline, constant)
+            if (constant) CO_DELAY(UINT32_MAX);
+            CO_DELAY(deadline - TestClock<std::uint32_t>::Now());
+            CO_END
+        }
+    } late;
+    TestClock<std::uint32_t>::Now() = 420;
+    for (int step = 0; step < 2; ++step) late.Step(400, false);
+    CHECK(late.IsDone());
+    CHECK(testing::RefusalOf([] { Late().Step(3000000000U, false); }) == Cause::WaitTooLong);
+    if (MOVENEXT_DETAIL_GNU) CHECK(testing::RefusalOf([] { Late().Step(0, true); }) == Cause::WaitTooLong);
+}
+
 TEST_CASE("a wait ends at its condition or its deadline, and the condition wins a tie") {
     Waiting waiting;
     const auto step_at = [&](std::uint8_t now, bool ready) {

@@ -36,6 +36,7 @@ enum class Keyword : std::uint8_t {
     // Those of a Resumable, which only a check reads.
     BeginStep,
     Call,
+    Lock,  // the try that a CO_LOCK ends with
     Return
 };
 

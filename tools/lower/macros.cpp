@@ -20,6 +20,12 @@ Keyword KeywordNamed(const std::string& name) {
         {"MOVENEXT_DEFAULT", Keyword::Default},  {"MOVENEXT_BEGIN_STEP", Keyword::BeginStep},
         {"MOVENEXT_CALL", Keyword::Call},        {"MOVENEXT_RETURN", Keyword::Return}};
     if (name == kYieldWithText) return Keyword::Yield;
+    // A check needs to know of these only that they read their arguments, and then wait.
+    if (IsOneOf(name, {"MOVENEXT_CALL_FOR", "MOVENEXT_RUN", "MOVENEXT_RUN_FOR", "MOVENEXT_RACE", "MOVENEXT_RACE_FOR",
+                       "MOVENEXT_HAND_OFF", "MOVENEXT_DETAIL_WAIT_FOR_TURN"})) {
+        return Keyword::Call;
+    }
+    if (name == "MOVENEXT_DETAIL_TRY_THEN_UNLOCK") return Keyword::Lock;
     const auto found = keywords.find(name);
     return found != keywords.end() ? found->second : Keyword::None;
 }
@@ -112,7 +118,10 @@ void Macros::Read(Definition& definition) const {
             definition.variadic = tokens[parameter.last - 1].text == "...";
         }
     }
-    for (; at < tokens.size(); ++at) definition.body.emplace_back(tokens[at]).comments.clear();
+    for (; at < tokens.size(); ++at) {
+        if (StartsWith(tokens[at].text, "MOVENEXT_DETAIL_NOTE_WAIT_")) continue;
+        definition.body.emplace_back(tokens[at]).comments.clear();
+    }
 }
 
 // Follows macros that are only another name for a macro.

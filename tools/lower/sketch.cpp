@@ -51,7 +51,12 @@ public:
             if (!in_step_.empty()) in_step_.pop_back();
             return whole("} } " + TakeEmptyBody() + "MOVENEXT_END");
         case Keyword::Call:
-            return Around(use, "do { ::movenext::detail::BeginCall(", Cat(")", kEndOfYield));
+            return Around(use, "do { (void)(", Cat(")", kEndOfYield));
+        case Keyword::Lock:
+            use.keyword = Keyword::Try;
+            [[fallthrough]];
+        case Keyword::Try:
+            return whole("{ (void)__COUNTER__; {", true);
         case Keyword::Return:
             return Around(use, "do { movenext_machine.head.result.Put(", "); } while (false)");
         case Keyword::Yield:
@@ -63,8 +68,6 @@ public:
             return Around(use, "do { auto&& movenext_value = ", kEndOfYield);
         case Keyword::Break:
             return whole("do {} while (false)", true);
-        case Keyword::Try:
-            return whole("{ (void)__COUNTER__; {", true);
         case Keyword::Catch:
             return Around(use, "} try {} catch (", ") {", false);
         case Keyword::Finally:

@@ -87,6 +87,7 @@ struct Level {
 // It is a local of the driver, which inlines the body, so an optimiser keeps it in registers and folds most of it away.
 struct ResumeContext : Level {
     static constexpr bool kSharesLabels = false;  // see regions/switch.hpp
+    static constexpr bool stopping = false;       // NOLINT(readability-identifier-naming): a variable in a StepContext
 
     MOVENEXT_DETAIL_INLINE explicit ResumeContext(int state) : label(state) {}
 
@@ -101,6 +102,10 @@ struct ResumeContext : Level {
     MOVENEXT_DETAIL_INLINE BodyResult FailInPart() { return Fail(Cause::GotoOutOfTry); }
 
     MOVENEXT_DETAIL_INLINE void EnterRegion() { entering = true; }
+
+    // Only a Resumable has a use for these: see resumable/context.hpp.
+    MOVENEXT_DETAIL_INLINE static void NoteActivity() {}
+    MOVENEXT_DETAIL_INLINE static constexpr bool Polls() { return true; }
 
     // After a region. This changes nothing, but clang joins all the ways out of a block, and could not tell.
     MOVENEXT_DETAIL_INLINE void GoOn() {

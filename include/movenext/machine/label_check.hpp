@@ -9,7 +9,12 @@
 
 #if MOVENEXT_DETAIL_DROPS_LABELS
 
+// %c prints a number with no prefix. These two processors have no prefix, and refuse %c for a large number.
+#if defined(__riscv) || defined(__XTENSA__)
+#define MOVENEXT_DETAIL_LABEL_SYMBOL "A_local_variable_crosses_the_yield_in_line_%0__Make_it_a_member_or_list_it.%1"
+#else
 #define MOVENEXT_DETAIL_LABEL_SYMBOL "A_local_variable_crosses_the_yield_in_line_%c0__Make_it_a_member_or_list_it.%c1"
+#endif
 
 namespace movenext {
 namespace detail {

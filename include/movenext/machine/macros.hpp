@@ -91,8 +91,13 @@ MOVENEXT_DETAIL_REFUSE_LOST_LOCALS
 #pragma GCC diagnostic pop
 #endif
 
-// Compilers show the label's line, and so its comment, when a local crosses it.
+// Only a Resumable is ever `stopping`. It is unwound from the label of its yield, which tells it the open try.
 #define MOVENEXT_DETAIL_SUSPEND(outcome) \
+        MOVENEXT_DETAIL_RETURN_AND_LABEL(outcome) \
+        if (movenext_context.stopping) return movenext_context.Leave();
+
+// Compilers show the label's line, and so its comment, when a local crosses it.
+#define MOVENEXT_DETAIL_RETURN_AND_LABEL(outcome) \
         MOVENEXT_DETAIL_BEFORE_LABEL(movenext_state) \
         movenext_machine.state = movenext_state; \
         return movenext_context.Suspend(movenext_machine, movenext_scope, __LINE__, ::movenext::detail::Outcome::outcome); \

@@ -23,7 +23,8 @@ MOVENEXT_DETAIL_INLINE void BeginPart(ResumeContext& context) {
 }
 
 // The jump that follows the handlers of a try, inside `depth` finally blocks. Those of tries further in are void.
-MOVENEXT_DETAIL_INLINE void SetJump(ResumeContext& context, int depth, Jump jump) {
+template <class Context>
+MOVENEXT_DETAIL_INLINE void SetJump(Context& context, int depth, Jump jump) {
     const unsigned kept = (JumpAt(depth, Jump::Break) - 1) | kStopped;
     context.jumps = static_cast<uint16_t>((context.jumps & kept) | JumpAt(depth, jump));
 }
@@ -42,8 +43,8 @@ MOVENEXT_DETAIL_INLINE bool IsOffered(ResumeContext& context) {
 }
 
 // A `break` or a `continue` waits until the finally block has run. False for one out of that block.
-template <class Scope>
-MOVENEXT_DETAIL_INLINE bool EndPart(ResumeContext& context) {
+template <class Scope, class Context>
+MOVENEXT_DETAIL_INLINE bool EndPart(Context& context) {
     const Jump jump = Exchange(context.jump, Jump::Break);
     if (jump != Jump::FellOut && Scope::kBlock != Block::Finally) SetJump(context, Scope::kFinallies, jump);
     return jump == Jump::FellOut || Scope::kBlock != Block::Finally;

@@ -1,8 +1,10 @@
-// CO_CALL(child, arguments...): builds a Resumable that is a member of this one anew, and runs it to its end.
+// CO_CALL(child, arguments...): builds a Resumable anew, and runs it to its end.
 #ifndef MOVENEXT_RESUMABLE_CALL_HPP
 #define MOVENEXT_RESUMABLE_CALL_HPP
 
-#include <movenext/resumable/macros.hpp>
+#include <movenext/machine/inner_pointers.hpp>
+#include <movenext/resumable/children.hpp>
+#include <movenext/resumable/timer.hpp>
 
 #if MOVENEXT_DETAIL_GCC_BEFORE(12)
 #pragma GCC system_header  // see machine/macros.hpp
@@ -11,17 +13,10 @@
 namespace movenext {
 namespace detail {
 
-template <class Result>
-MOVENEXT_DETAIL_INLINE StepHead<Result>& StepHeadOf(Resumable<Result>& child) {
-    return Access::Inside(child);
-}
-
 // The old child is destroyed before the new one reads its arguments, so none may be a part of it.
 template <class Child, class Argument>
 MOVENEXT_DETAIL_INLINE bool IsPartOf(Child& child, Argument& argument, true_type /*is_lvalue*/) {
-    const auto offset = reinterpret_cast<uintptr_t>(&reinterpret_cast<const volatile char&>(argument)) -
-                        reinterpret_cast<uintptr_t>(RawAddressOf(child));
-    return offset < sizeof(Child);
+    return Contains(child, RawAddressOf(argument));
 }
 template <class Child, class Argument>
 MOVENEXT_DETAIL_INLINE bool IsPartOf(Child& /*child*/, Argument& /*moved_out*/, false_type /*is_lvalue*/) {
@@ -61,11 +56,11 @@ struct ReplacementGuard<Child, true> {
 
 // In place, so that a child may point into itself, and needs no assignment. Rvalue arguments arrive here by value.
 template <class Child, class... Arguments>
-MOVENEXT_DETAIL_INLINE void RebuildChild(Child& child, Arguments... arguments) {
+MOVENEXT_DETAIL_INLINE void RebuildChild(uint16_t line, Child& child, Arguments... arguments) {
     bool overlaps = false;
     const bool each[] = {false, (overlaps |= detail::IsPartOf(child, arguments, is_lvalue_reference<Arguments>()))...};
     (void)each;
-    if (MOVENEXT_DETAIL_UNLIKELY(overlaps)) Refuse(Cause::ArgumentInChild);
+    if (MOVENEXT_DETAIL_UNLIKELY(overlaps)) RefuseAt(Cause::ArgumentInChild, line);
 
     constexpr bool kMayThrow = !noexcept(Child(declval<Arguments>()...));
     child.~Child();
@@ -74,42 +69,40 @@ MOVENEXT_DETAIL_INLINE void RebuildChild(Child& child, Arguments... arguments) {
     guard.Dismiss();
 }
 
+// An argument that names a part of the old child, or something that it owns, has to be a copy that owns its contents.
+template <class Argument, bool InChild, class Value = Bare<Argument>>
+struct PassedToChild {
+    static constexpr bool kIsNumber = is_arithmetic<Value>::value || is_enum<Value>::value;
+    static_assert(!InChild || kIsNumber ||
+                      !(is_reference<Argument>::value || IsRawPointer<Value>::value || IsMadeOfAddresses<Value>::value),
+                  "CO_CALL destroys the old child before the new one reads its arguments, so a reference, pointer or "
+                  "view that comes from the child may dangle: pass a copy, or keep the argument in a member first");
+    using Type = If<InChild && kIsNumber, Value, Argument>;
+};
+
 template <class Child, class... Arguments>
-MOVENEXT_DETAIL_INLINE void BeginCall(Child& child, Arguments&&... arguments) {
-    StepHeadOf(child).RequireIdle();
-    detail::RebuildChild<Child, Arguments...>(child, static_cast<Arguments&&>(arguments)...);
-}
-
-// One step of a child. Both forms are false when it has ended, and until then the parent yields what the child does.
-template <class Inputs, class Child>
-struct ChildStep {
-    using WithAll = typename Inputs::template StepWithAll<Child>;
-    using Chosen = If<WithAll::kExists, WithAll, StepOf<Child>>;
-    using Yielded = typename Chosen::Type;
-    static_assert(Chosen::kExists, "CO_CALL needs a child whose public Step takes this Step's parameters, or none");
-
-    template <class Parent>
-    MOVENEXT_DETAIL_INLINE static bool Take(Parent& /*parent*/, const Inputs& inputs, Child& child,
-                                            true_type /*void*/) {
-        inputs.template Step<void>(child, BoolConstant<WithAll::kExists>());
-        return StepHeadOf(child).state < StepState::Finished;
-    }
-
-    template <class Parent>
-    MOVENEXT_DETAIL_INLINE static bool Take(StepValue<Parent>& parent, const Inputs& inputs, Child& child,
-                                            false_type /*void*/) {
-        static_assert(is_convertible<Yielded, Parent>::value,
-                      "CO_CALL yields what its child yields: make this Step return that type");
-        auto value = inputs.template Step<Yielded>(child, BoolConstant<WithAll::kExists>());
-        if (StepHeadOf(child).state >= StepState::Finished) return false;
-        parent.Put(detail::move(value));
-        return true;
+struct ChildBuilder {
+    template <uint32_t InChild, size_t... Indices>
+    MOVENEXT_DETAIL_INLINE static void Build(IndexList<Indices...> /*indices*/, uint16_t line, Child& child,
+                                             Arguments&&... arguments) {
+        detail::RebuildChild<Child, typename PassedToChild<Arguments, (InChild >> Indices % 31 & 2U) != 0>::Type...>(
+            line, child, static_cast<Arguments&&>(arguments)...);
     }
 };
 
-template <class Machine, class Inputs, class Child, class Step = ChildStep<Inputs, Child>>
-MOVENEXT_DETAIL_INLINE bool StepChild(Machine& parent, const Inputs& inputs, Child& child) {
-    return Step::Take(parent.current, inputs, child, is_same<typename Step::Yielded, void>());
+// `Declared` is a reference unless the expression names an object, whose class is then known to be that one.
+template <class Declared, uint32_t InChild, class Child, class... Arguments>
+MOVENEXT_DETAIL_INLINE void BeginCall(uint16_t line, Child& child, Arguments&&... arguments) {
+    static_assert(!is_reference<Declared>::value || !__is_polymorphic(Child) || __is_final(Child),
+                  "CO_CALL builds the child anew, which would slice an object of a derived class: use CO_RUN");
+    StepCore& old = StepHeadOf(child);
+    const bool is_idle = MOVENEXT_DETAIL_FOR_SPEED && old.state >= StepState::Finished;
+    if (ProgramUses<Stops>() && MOVENEXT_DETAIL_UNLIKELY(!is_idle)) RestartChild(old, line);
+    // From these an optimiser sees that the destructor has nothing to report.
+    old.state = StepState::Finished;
+    old.flags = StepFlags();
+    ChildBuilder<Child, Arguments...>::template Build<InChild>(typename IndicesBelow<sizeof...(Arguments)>::Type(), line,
+                                                               child, static_cast<Arguments&&>(arguments)...);
 }
 
 }  // namespace detail
@@ -117,29 +110,30 @@ MOVENEXT_DETAIL_INLINE bool StepChild(Machine& parent, const Inputs& inputs, Chi
 
 // clang-format off
 
+// (child, arguments...): builds the child anew from the arguments, and steps it until it ends.
 #define MOVENEXT_CALL(...) \
-    MOVENEXT_DETAIL_CALL_CHILD(MOVENEXT_DETAIL_NEXT_NUMBER, MOVENEXT_DETAIL_FIRST(__VA_ARGS__), __VA_ARGS__)
+    do { MOVENEXT_DETAIL_CALL_CHILD("CO_CALL", (), #__VA_ARGS__, MOVENEXT_DETAIL_FIRST(__VA_ARGS__), __VA_ARGS__) } while (false)
+
+// The same, but after `length` ticks it stops the child, and TimedOut() is true.
+#define MOVENEXT_CALL_FOR(length, ...) \
+    do { \
+        MOVENEXT_DETAIL_START_LIMIT("CO_CALL_FOR", length) \
+        MOVENEXT_DETAIL_CALL_CHILD("CO_CALL_FOR", MOVENEXT_DETAIL_AND_LIMIT, #__VA_ARGS__, \
+                                   MOVENEXT_DETAIL_FIRST(__VA_ARGS__), __VA_ARGS__) \
+    } while (false)
 
 #ifndef MOVENEXT_NO_SHORT_MACROS
 #define CO_CALL MOVENEXT_CALL
+#define CO_CALL_FOR MOVENEXT_CALL_FOR
 #endif
 
 // The rest is private.
 
-#define MOVENEXT_DETAIL_CALL_CHILD(number, child, ...) \
-    do { \
-        MOVENEXT_DETAIL_IN_STEP_ONLY("CO_CALL", "elsewhere, use CO_YIELD_FROM or yield the routine") \
-        MOVENEXT_DETAIL_DECLARE_STATE(number, "CO_CALL") \
-        ::movenext::detail::BeginCall(__VA_ARGS__); \
-        MOVENEXT_DETAIL_STEP_TO_END(::movenext::detail::StepChild(movenext_machine, movenext_inputs, child)) \
-    } while (false)
-
-// A first step that stands apart is compiled for a child that is known to be new. One loop is less code.
-#if MOVENEXT_DETAIL_FOR_SPEED
-#define MOVENEXT_DETAIL_STEP_TO_END(step) if (step) do { MOVENEXT_DETAIL_SUSPEND(Yielded) } while (step);
-#else
-#define MOVENEXT_DETAIL_STEP_TO_END(step) while (step) { MOVENEXT_DETAIL_SUSPEND(Yielded) }
-#endif
+#define MOVENEXT_DETAIL_CALL_CHILD(macro, and_limit, text, child, ...) \
+    MOVENEXT_DETAIL_AWAIT(macro, ::movenext::detail::AnyWinner(), \
+        ::movenext::detail::PartsOf(MOVENEXT_DETAIL_CHILD(child) MOVENEXT_DETAIL_UNWRAP and_limit), \
+        (::movenext::detail::BeginCall<decltype(child), ::movenext::detail::ArgumentsInChild(text)>( \
+            MOVENEXT_DETAIL_LINE, __VA_ARGS__)))
 
 // clang-format on
 

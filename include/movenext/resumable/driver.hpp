@@ -1,157 +1,145 @@
-// One step of a Resumable. The body is made of the usual macros, so this gives them what they name, in a smaller form.
+// One step of a Resumable, and the unwinding of its body.
 #ifndef MOVENEXT_RESUMABLE_DRIVER_HPP
 #define MOVENEXT_RESUMABLE_DRIVER_HPP
 
 #include <movenext/machine/features.hpp>
-#include <movenext/machine/program.hpp>
+#include <movenext/resumable/context.hpp>
 #include <movenext/resumable/inputs.hpp>
 #include <movenext/resumable/no_regions.hpp>
-#include <movenext/resumable/resumable.hpp>
+#include <movenext/resumable/one_body.hpp>
 
 namespace movenext {
 namespace detail {
-
-// What the step will return. Unless it yields a value that is T(), and null counts as no value, as in C#.
-template <class T>
-struct StepValue {
-    static_assert(!is_reference<T>::value && is_default_constructible<T>::value,
-                  "a step that yields nothing returns T(), so Step returns void, a pointer or a value with a default "
-                  "constructor");
-
-    template <class Null = nullptr_t, Require<is_same<Null, nullptr_t>::value> = 0>
-    MOVENEXT_DETAIL_INLINE void Put(Null /*nothing*/ = nullptr) {}
-    MOVENEXT_DETAIL_INLINE void Put(CopiedIn<T> next) { value = next; }
-    MOVENEXT_DETAIL_INLINE void Put(MovedIn<T> next) { value = static_cast<T&&>(next); }
-    MOVENEXT_DETAIL_INLINE T Take() { return static_cast<T&&>(value); }
-
-    T value;
-};
-
-template <>
-struct StepValue<void> {
-    MOVENEXT_DETAIL_INLINE void Put(nullptr_t /*nothing*/ = nullptr) {}
-    template <class Value>
-    void Put(const Value& /*next*/) {
-        static_assert(Never<Value>::value, "Step returns void: write CO_YIELD(), or make it return what it yields");
-    }
-    MOVENEXT_DETAIL_INLINE void Take() {}
-};
-
-// The body's `movenext_machine`.
-template <class Result, class Yielded>
-struct StepMachine {
-    static constexpr bool kHasResult = !is_same<Result, void>::value;
-
-    StepHead<Result>& head;
-    StepValue<Yielded> current;
-    int state;  // a yield puts its number here
-};
-
-// Why a step is refused in a state for which the body has no label.
-[[noreturn]] MOVENEXT_DETAIL_COLD inline void RefuseStep(StepState state) {
-    Refuse(state == StepState::Running     ? Cause::Running
-           : state == StepState::MovedFrom ? Cause::Empty
-                                           : Cause::LocalCrossesYield);
-}
-
-MOVENEXT_DETAIL_ONE_COPY_IF_SMALLER void RequireDone(StepState state) {
-    if (state < StepState::Finished) RefuseStep(state);
-}
-
-// The body's `movenext_context`. ResumeContext describes the functions that the macros call.
-struct StepContext {
-    static constexpr bool kSharesLabels = true;
-
-    MOVENEXT_DETAIL_INLINE static BodyResult Fail(Cause cause) { Refuse(cause); }
-    MOVENEXT_DETAIL_INLINE static BodyResult FailInPart() { return BodyResult(Outcome::Ended); }
-    MOVENEXT_DETAIL_INLINE bool Leaves() const { return false; }
-    MOVENEXT_DETAIL_INLINE void EnterRegion() { entering = true; }
-
-    // The machine has one byte for the label of the body's switch. A CO_SWITCH looks for the state itself.
-    template <class Machine, class Scope>
-    MOVENEXT_DETAIL_INLINE BodyResult Suspend(Machine& machine, Scope& /*scope*/, uint32_t /*line*/, Outcome /*why*/) {
-        const int outer_label = Scope::kOutermost != 0 ? int{Scope::kOutermost} : machine.state;
-        if (has_switch) machine.head.outer_label = static_cast<StepState>(outer_label);
-        return Stop(static_cast<StepState>(machine.state));
-    }
-
-    MOVENEXT_DETAIL_INLINE BodyResult Leave() { return Stop(StepState::Finished); }
-
-    // At the body's `default`, which takes every state that is not a yield's. That saves each step a test.
-    MOVENEXT_DETAIL_INLINE BodyResult Miss() {
-        next = static_cast<StepState>(target);
-        RequireDone(next);
-        return BodyResult(Outcome::Ended);
-    }
-
-    MOVENEXT_DETAIL_INLINE BodyResult Stop(StepState at) {
-        next = at;
-        return BodyResult(Outcome::Yielded);
-    }
-
-    StepState next;  // the state after this step
-    int target;
-    int label;
-    bool has_switch;
-    bool entering;
-    int32_t part;
-};
-
-// A Resumable has nothing to close when a CO_SWITCH is left.
-struct NoLevel {
-    MOVENEXT_DETAIL_INLINE operator int() const { return 0; }
-};
-MOVENEXT_DETAIL_INLINE NoLevel GuardSwitch(StepContext& context, NoLevel /*outer*/, int /*outer_number*/,
-                                           int /*number*/, int /*index*/) {
-    context.label = context.target;
-    MOVENEXT_DETAIL_KEEP_LABEL(context);
-    return {};
-}
 
 // Stands where a feature's Sites would, since that is told the number of each yield.
 struct StepSites {
     template <class Fields, int State, class Scope, int Line, class Text>
     MOVENEXT_DETAIL_INLINE static void Note(const Site<Fields, State, Scope, Line, Text>* /*site*/) {
         static_assert(State <= static_cast<int>(StepState::Last),
-                      "a Resumable has at most 250 yields, waits, calls and switches: move some into a child");
+                      "a Resumable has at most 249 yields, waits, tries and switches, and a call or a lock counts "
+                      "twice: move some into a child");
     }
     template <class Fields, int Number, uint32_t Name, size_t = sizeof(NoSlotInStep<Fields>)>
     static void Note(const SlotSite<Fields, Number, Name>* site);
 };
 
-// A class has one state, so two bodies would resume at each other's yields. A second defines this function again.
-template <class Class, long Line>
-struct OnlyBodyOf {
-    friend void A_class_has_only_one_CO_BEGIN_STEP(TypeList<Class> /*owner*/) {}
+// An exception ends the routine.
+struct ExceptionGuard {
+    MOVENEXT_DETAIL_INLINE ~ExceptionGuard() {
+        if (!MOVENEXT_DETAIL_EXCEPTIONS || core == nullptr || context.is_detached) return;
+        core->state = StepState::Finished;
+        ChangeFlags(core->flags, kTaken, 0);  // its caller ends too
+    }
+    StepCore* core;
+    const StepContext& context;
 };
 
-// The one store at the end of a step, which an exception passes too. From it the compiler can tell a child's state on
-// each way out, and so joins the child's step to what its parent does next.
-struct StoreState {
-    MOVENEXT_DETAIL_INLINE ~StoreState() { state = next; }
-    StepState& state;
-    const StepState& next;
+// The function that a stop calls. With no inputs, that is the driver's own.
+template <class Driver, class Inputs, bool Unwinds, bool HasInputs = !Inputs::kIsEmpty>
+struct UnwinderOf {
+    static void Nothing(StepCore& /*core*/, uint8_t /*label*/) {}
+    MOVENEXT_DETAIL_INLINE static constexpr StepCore::Unwinder Get() { return &Nothing; }
+};
+template <class Driver, class Inputs>
+struct UnwinderOf<Driver, Inputs, true, false> {
+    MOVENEXT_DETAIL_INLINE static constexpr StepCore::Unwinder Get() { return &Driver::template Unwind<>; }
+};
+template <class Driver, class Inputs>
+struct UnwinderOf<Driver, Inputs, true, true> {
+    MOVENEXT_DETAIL_INLINE static constexpr StepCore::Unwinder Get() { return &Inputs::template UnwindWithBlanks<Driver>; }
+};
+
+// Runs the body of `Class`. `Outer` is the lambda that returns it.
+template <class Class, class Result, class Yielded, class Inputs, long Line, class Outer>
+struct StepDriver {
+    using Machine = StepMachine<Result, Yielded>;
+    using Body = decltype(declval<Outer&>()({}, {}, {}, {}));
+    static constexpr size_t kMarks = MarksOf<Outer, Body>::value;
+    static constexpr bool kHasTry = (kMarks & kStepHasTry) != 0;
+    static constexpr bool kHasSwitch = (kMarks & kStepHasSwitch) != 0;
+    static constexpr bool kUnwinds = kHasTry || (kMarks & kStepHasChildren) != 0;
+    static constexpr bool kStops = kHasTry || (kMarks & kStepHasRace) != 0;
+    static constexpr uint16_t kLine = PackedLine(Line);
+    static_assert(!kHasTry || Inputs::kHaveBlanks,
+                  "a stop has no input, so a Step with a CO_TRY or a CO_LOCK takes values or const references whose "
+                  "types have default constructors: keep other things in members");
+
+    MOVENEXT_DETAIL_INLINE static Yielded Step(StepHead<Result>& head, const Inputs& inputs, const Body& body) {
+        using Unwinder = UnwinderOf<StepDriver, Inputs, kUnwinds>;
+        if (MayShareState<Class>::value && !NoteBody<Line>(head, Unwinder())) RefuseAt(Cause::TwoBodies, kLine);
+        if (kHasTry) ForgetWait(head);
+        const StepState state = head.state;
+        const StepState label = kHasSwitch && IsSuspended(state) ? OuterLabel(head) : state;
+        StepContext context(head, static_cast<int>(state), static_cast<int>(label),
+                            kMarks | (Inputs::kIsEmpty ? 0U : size_t{kStepHasInputs}), kLine, false);
+        if (kUnwinds) context.unwinder = Unwinder::Get();
+        if (kHasTry) NoteUnwinder(head, context.unwinder);  // anew, since a copy may have taken it
+        Machine machine = {head, {}, 0};
+        head.state = StepState::Running;
+        ExceptionGuard guard = {&head, context};
+        Run(body, machine, context, inputs, BoolConstant<kStops && MOVENEXT_DETAIL_EXCEPTIONS>());
+        if (kHasTry && context.closes != 0) inputs.template Unwind<StepDriver>(head, context.closes);
+        guard.core = nullptr;
+        if (context.is_detached) return machine.current.Take();
+
+        Announce<Stops, Class>(BoolConstant<kStops>());
+        if (!kStops && !ProgramUses<Stops>()) {
+            head.state = context.next;
+        } else {
+            kUnwinds ? EndStep(head, context.next, Unwinder()) : EndStep(head, context.next);
+        }
+        return machine.current.Take();
+    }
+
+    // Enters the body at each call and try that is open, from the inside out.
+    template <class... Values>
+    MOVENEXT_DETAIL_FOR_STOPS static void Unwind(StepCore& core, uint8_t label, Values&&... values) {
+        const Inputs inputs(Rank<0>(), values...);
+        using Self = Class*;  // a cast of this form may pass through a private base
+        auto& head = static_cast<StepHead<Result>&>(core);
+        using TheClosure = Closure<Body, kMarks + 1>;
+        const TheClosure closure = {decltype(closure.words)(Self(static_cast<Resumable<Result>*>(RawAddressOf(head))))};
+        do {
+            StepContext context(core, label, label, kMarks, kLine, true);
+            Machine machine = {head, {}, 0};
+            Run(closure.body, machine, context, inputs, BoolConstant<kHasTry && MOVENEXT_DETAIL_EXCEPTIONS>());
+            label = context.closes;
+        } while (kHasTry && label != 0);
+    }
+
+private:
+    // A label inside a CO_SWITCH is none of the body's own switch. The next lower one that is, is that CO_SWITCH.
+    MOVENEXT_DETAIL_INLINE static void Run(const Body& body, Machine& machine, StepContext& context,
+                                           const Inputs& inputs, false_type /*may_throw*/) {
+        for (int label = context.label;; context.label = --label, context.missed = false) {
+            MOVENEXT_DETAIL_KEEP_LABEL(context);
+            inputs.template RunBody<BodyResult>(body, machine, context);
+            if (!context.Searches() || !context.missed) return;
+        }
+    }
+
+#if MOVENEXT_DETAIL_EXCEPTIONS
+    // As in C#, what a finally block throws replaces the exception before it.
+    MOVENEXT_DETAIL_INLINE static void Run(const Body& body, Machine& machine, StepContext& context,
+                                           const Inputs& inputs, true_type /*may_throw*/) {
+        try {
+            Run(body, machine, context, inputs, false_type());
+        } catch (...) {
+            if (!context.is_detached && context.Innermost() != 0) {
+ inputs.template Unwind<StepDriver>(machine.head, context.Innermost());
+}
+            throw;
+        }
+    }
+#endif
 };
 
 // The left side of the `<<` in CO_BEGIN_STEP.
-template <class Result, class Yielded, class Inputs>
-struct StepDriver {
+template <class Class, class Result, class Yielded, class Inputs, long Line>
+struct StepStart {
     template <class Outer>
     MOVENEXT_DETAIL_INLINE Yielded operator<<(Outer outer) const {
-        const auto body = outer({});
-        constexpr bool kHasSwitch = sizeof body > sizeof outer;
-        const StepState state = head.state;
-        const StepState label = kHasSwitch && state <= StepState::Last ? head.outer_label : state;
-        StepContext context = {
-            StepState::Finished, static_cast<int>(state), static_cast<int>(label), kHasSwitch, false, 0};
-        MOVENEXT_DETAIL_KEEP_LABEL(context);
-        StepMachine<Result, Yielded> machine = {head, {}, 0};
-        {
-            const StoreState guard = {head.state, context.next};
-            head.state = StepState::Running;
-            inputs.template RunBody<BodyResult>(body, machine, context);
-        }
-        return machine.current.Take();
+        return StepDriver<Class, Result, Yielded, Inputs, Line, Outer>::Step(head, inputs, outer({}, {}, {}, {}));
     }
 
     StepHead<Result>& head;
@@ -161,7 +149,8 @@ struct StepDriver {
 // The types of a body, from `this` and the declared types of Step's parameters.
 template <class This, class... Declared>
 struct StepTypes {
-    using Own = StepOf<Unreferenced<decltype(*declval<This>())>, Declared...>;
+    using Class = Unreferenced<decltype(*declval<This>())>;
+    using Own = StepOf<Class, Declared...>;
     static_assert(Own::kExists, "CO_BEGIN_STEP goes in a public function named Step, and lists all of its parameters");
     using Inputs = IndexedStepInputs<typename IndicesBelow<sizeof...(Declared)>::Type, Declared...>;
 
@@ -169,9 +158,9 @@ struct StepTypes {
     static StepMachine<Result, typename Own::Type>& MachineOf(Resumable<Result>* self);
     static void MachineOf(const void* self);  // so that CO_BEGIN_STEP can say what is wrong
 
-    template <class Result>
-    MOVENEXT_DETAIL_INLINE static StepDriver<Result, typename Own::Type, Inputs> Begin(Resumable<Result>* self,
-                                                                                       StepInput<Declared>... inputs) {
+    template <long Line, class Result>
+    MOVENEXT_DETAIL_INLINE static StepStart<Class, Result, typename Own::Type, Inputs, Line> Begin(
+        Resumable<Result>* self, StepInput<Declared>... inputs) {
         return {Access::Inside(*self), Inputs(Rank<0>(), inputs...)};
     }
 };

@@ -2,7 +2,8 @@
 #ifndef MOVENEXT_RESUMABLE_INPUTS_HPP
 #define MOVENEXT_RESUMABLE_INPUTS_HPP
 
-#include <movenext/support/meta.hpp>
+#include <movenext/resumable/program_uses.hpp>
+#include <movenext/resumable/state.hpp>
 
 namespace movenext {
 namespace detail {
@@ -28,12 +29,40 @@ struct StepInputAt {
     StepInput<Declared> value;
 };
 
+// A stop has no input, so its finally blocks see T() in place of each.
+template <class Declared, class T = Bare<Declared>>
+using HasBlank = BoolConstant<is_default_constructible<T>::value && is_convertible<const T&, StepInput<Declared>>::value>;
+
+template <class Declared, bool Exists>
+struct BlankInput {
+    MOVENEXT_DETAIL_INLINE StepInput<Declared> Get() const { return value; }
+    Bare<Declared> value = Bare<Declared>();
+};
+// For a body with no finally block, whose unwinding reads no input.
+template <class Declared>
+struct BlankInput<Declared, false> {
+    MOVENEXT_DETAIL_INLINE StepInput<Declared> Get() { return *static_cast<Unreferenced<StepInput<Declared>>*>(RawAddressOf(unread)); }
+    max_align_t unread;
+};
+
 template <class Indices, class... Declared>
 struct IndexedStepInputs;
 template <size_t... Indices, class... Declared>
 struct IndexedStepInputs<IndexList<Indices...>, Declared...> : StepInputAt<Indices, Declared>... {
     template <class Child>
     using StepWithAll = StepOf<Child, StepInput<Declared>...>;
+
+    static constexpr bool kIsEmpty = sizeof...(Declared) == 0;
+    static constexpr bool kHaveBlanks = All<HasBlank<Declared>::value...>::value;
+
+    template <class Driver>
+    MOVENEXT_DETAIL_FOR_STOPS static void UnwindWithBlanks(StepCore& core, uint8_t label) {
+        Driver::Unwind(core, label, BlankInput<Declared, Driver::kHasTry && kHaveBlanks>().Get()...);
+    }
+    template <class Driver>
+    MOVENEXT_DETAIL_INLINE void Unwind(StepCore& core, uint8_t label) const {
+        Driver::Unwind(core, label, StepInputAt<Indices, Declared>::value...);
+    }
 
     MOVENEXT_DETAIL_INLINE explicit IndexedStepInputs(Rank<0> /*tag*/, StepInput<Declared>... values)
         : StepInputAt<Indices, Declared>{values}... {}

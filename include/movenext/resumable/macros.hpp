@@ -22,14 +22,17 @@ struct IsStepMachine<StepMachine<Result, Yielded>&> : true_type {};
 
 // clang-format off
 
-// (the names of Step's parameters...)
+// Opens the body: (the names of Step's parameters...)
 #define MOVENEXT_BEGIN_STEP(...) MOVENEXT_DETAIL_BEGIN_STEP(BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__))
 
+// Ends the body, and gives Result() its value.
 #define MOVENEXT_RETURN(...) \
     do { \
         MOVENEXT_DETAIL_IN_STEP_ONLY("CO_RETURN", "a Task ends with CO_YIELD(Return(value))") \
+        static_assert(MOVENEXT_DETAIL_SCOPE::kFinallies == 0, "CO_RETURN cannot leave a CO_FINALLY block, as in C#"); \
         static_assert(::movenext::detail::Bare<decltype(movenext_machine)>::kHasResult, \
                       "Resumable<> has no result: write CO_BREAK, or derive from Resumable<T>"); \
+        MOVENEXT_DETAIL_CHECK_PART \
         movenext_machine.head.result.Put(__VA_ARGS__); \
         return movenext_context.Stop(::movenext::detail::StepState::Returned); \
     } while (false)
@@ -40,6 +43,11 @@ struct IsStepMachine<StepMachine<Result, Yielded>&> : true_type {};
 #endif
 
 // The rest is private.
+
+// A yield after which the body only tests its wait again, and so need not keep the program awake.
+#define MOVENEXT_DETAIL_POLL do { movenext_context.Polls(); MOVENEXT_YIELD(); } while (false)
+
+#define MOVENEXT_DETAIL_LINE ::movenext::detail::PackedLine(__LINE__)
 
 #define MOVENEXT_DETAIL_IN_STEP_ONLY(macro, instead) \
     static_assert(::movenext::detail::IsStepMachine<decltype(movenext_machine)>::value, \
@@ -75,12 +83,14 @@ struct IsStepMachine<StepMachine<Result, Yielded>&> : true_type {};
     using MoveNextFields MOVENEXT_DETAIL_UNUSED = void; \
     using MoveNextSites MOVENEXT_DETAIL_UNUSED = ::movenext::detail::StepSites; \
     static constexpr ::movenext::detail::NoDelegationInStep movenext_delegation MOVENEXT_DETAIL_UNUSED = {}; \
-    static constexpr ::movenext::detail::NoTryInStep movenext_tries MOVENEXT_DETAIL_UNUSED = {}; \
     using MoveNextYielded MOVENEXT_DETAIL_UNUSED = void; \
     static constexpr ::movenext::detail::size_t movenext_handlers MOVENEXT_DETAIL_UNUSED = 0; \
     enum : int { movenext_base = MOVENEXT_DETAIL_COUNTER }; \
-    return MoveNextTypes::Begin(this MOVENEXT_DETAIL_EACH_INPUT(MOVENEXT_DETAIL_INPUT_VALUE, names)) << \
-    [this](::movenext::detail::Mark<1> movenext_switches MOVENEXT_DETAIL_UNUSED) MOVENEXT_DETAIL_INLINE_BODY { \
+    return MoveNextTypes::template Begin<MOVENEXT_DETAIL_CONSTANT_LINE>( \
+        this MOVENEXT_DETAIL_EACH_INPUT(MOVENEXT_DETAIL_INPUT_VALUE, names)) << \
+    [this](MOVENEXT_DETAIL_MARK(kStepHasSwitch, movenext_switches), MOVENEXT_DETAIL_MARK(kStepHasTry, movenext_tries), \
+           MOVENEXT_DETAIL_MARK(kStepHasChildren, movenext_children), MOVENEXT_DETAIL_MARK(kStepHasRace, movenext_races)) \
+           MOVENEXT_DETAIL_INLINE_BODY { \
         return [MOVENEXT_DETAIL_CAPTURE_MARKS(this)]( \
                 MoveNextMachine movenext_machine MOVENEXT_DETAIL_UNUSED, \
                 ::movenext::detail::StepContext& movenext_context, \
@@ -94,7 +104,9 @@ struct IsStepMachine<StepMachine<Result, Yielded>&> : true_type {};
             do switch (static_cast< ::movenext::detail::CaseLabel>(movenext_context.label)) { \
             default: \
                 return movenext_context.Miss(); \
-            case MOVENEXT_DETAIL_LABEL(0):;
+            case MOVENEXT_DETAIL_LABEL(0): \
+                if (movenext_context.stopping) return movenext_context.Leave(); \
+                ::movenext::detail::NoteUnwinder(movenext_machine.head, movenext_context.unwinder);
 // clang-format on
 
 #endif

@@ -1,5 +1,5 @@
-// Names the macros that a Resumable's body cannot use. They keep objects and clean-ups in the machine, and a class has
-// members and a destructor for that. Each class here is instantiated by the first thing that such a macro names.
+// Names the macros that a Resumable's body cannot use. They keep objects in the machine, and a class has members for
+// that. Each class here is instantiated by the first thing that such a macro names.
 #ifndef MOVENEXT_RESUMABLE_NO_REGIONS_HPP
 #define MOVENEXT_RESUMABLE_NO_REGIONS_HPP
 
@@ -7,15 +7,6 @@
 
 namespace movenext {
 namespace detail {
-
-struct NoTryInStep {
-    template <class Any>
-    struct Refusal {
-        static_assert(Never<Any>::value, "a Resumable cannot use CO_TRY: clean up in the destructor of a member");
-    };
-    template <class Any = void, size_t = sizeof(Refusal<Any>)>
-    static void Use();
-};
 
 template <class Any>
 struct NoSlotInStep {

@@ -3,13 +3,10 @@
 #define MOVENEXT_RESUMABLE_RESUMABLE_HPP
 
 #include <movenext/machine/state.hpp>
+#include <movenext/resumable/stop.hpp>
 
 namespace movenext {
 namespace detail {
-
-// A machine's state in one byte. Up to Last it is the number of a yield, and Returned is the end with a result.
-// An enum, since the compiler must assume that a store of a plain byte may change any other object.
-enum class StepState : uint8_t { Unstarted = 0, Last = 250, MovedFrom = 252, Running, Finished, Returned };
 
 template <class T>
 struct IsRawPointer : false_type {};
@@ -43,32 +40,50 @@ struct StepResult<void> {
     MOVENEXT_DETAIL_INLINE void CopyResult(StepResult& /*from*/) {}
 };
 
+// A destructor comes too late for a finally block, since the members are gone.
+#if !MOVENEXT_FREESTANDING
+MOVENEXT_DETAIL_COLD inline void ReportDestroyed(StepState state) {
+    if (IsRunning(state)) Fatal(Cause::DestroyedWhileRunning);
+    (void)std::fprintf(stderr, "MoveNext: %s\n", Describe(Cause::DestroyedUnstopped));
+}
+#endif
+
 // The result is a base so that void takes no room.
 template <class T>
-struct StepHead : StepResult<T> {
+struct StepHead : StepCore, StepResult<T> {
     MOVENEXT_DETAIL_INLINE void RequireIdle() const {
-        if (MOVENEXT_DETAIL_UNLIKELY(state == StepState::Running)) Refuse(Cause::Running);
+        if (MOVENEXT_DETAIL_UNLIKELY(IsRunning(state))) Refuse(Cause::Running);
     }
 
     MOVENEXT_DETAIL_INLINE void MoveFrom(StepHead& other) {
         if (other.ResultTravels()) this->MoveResult(other);
         CopyState(other);
         other.state = StepState::MovedFrom;
+        ForgetWait(other);
     }
     MOVENEXT_DETAIL_INLINE void CopyFrom(const StepHead& other) {
-        other.RequireIdle();
         if (other.ResultTravels()) this->CopyResult(const_cast<StepHead&>(other));
         CopyState(other);
+        TakeOverCleanUp(other);
     }
 
-    StepState state = StepState::Unstarted;
-    StepState outer_label = StepState::Unstarted;  // in a body with a CO_SWITCH, where the body's own switch goes
+    // Stops the old routine before its members are assigned. False if it is running, and so restarts after this step.
+    MOVENEXT_DETAIL_INLINE bool MakeWayFor(const StepHead& other) {
+        other.RequireIdle();
+        if (other.state != StepState::Unstarted) RequireIdle();
+        if (this == &other) return false;
+        Announce<Stops, T>();
+        StopStep(*this, StepState::RunningThenRestart);
+        return !IsRunning(state);
+    }
 
 private:
     MOVENEXT_DETAIL_INLINE bool ResultTravels() const { return this->kTravels && state == StepState::Returned; }
     MOVENEXT_DETAIL_INLINE void CopyState(const StepHead& other) {
-        state = other.state == StepState::Returned && !this->kTravels ? StepState::Finished : other.state;
-        outer_label = other.outer_label;
+        const unsigned turn = flags & kTaken;  // a caller goes on waiting for the new routine
+        static_cast<StepCore&>(*this) = other;
+        ChangeFlags(flags, 0, turn);
+        if (state == StepState::Returned && !this->kTravels) state = StepState::Finished;
     }
 };
 
@@ -86,46 +101,65 @@ public:
 
     // It cannot throw, or a growing vector would copy its elements.
     MOVENEXT_DETAIL_INLINE Resumable(Resumable&& other) noexcept {
-        if (MOVENEXT_DETAIL_UNLIKELY(other.inside_.state == detail::StepState::Running)) detail::Fatal(Cause::Running);
+        if (MOVENEXT_DETAIL_UNLIKELY(detail::IsRunning(other.inside_.state))) detail::Fatal(Cause::Running);
         inside_.MoveFrom(other.inside_);
     }
-    MOVENEXT_DETAIL_INLINE Resumable(const CopySource& other) { inside_.CopyFrom(other.inside_); }
-
-    // NOLINTBEGIN(*-noexcept-move-*, *-unconventional-assign-operator): these refuse a running machine
-    MOVENEXT_DETAIL_INLINE Resumable& operator=(Resumable&& other) {
-        inside_.RequireIdle();
+    MOVENEXT_DETAIL_INLINE Resumable(const CopySource& other) {
         other.inside_.RequireIdle();
-        if (this != &other) inside_.MoveFrom(other.inside_);
+        inside_.CopyFrom(other.inside_);
+    }
+
+    // NOLINTBEGIN(*-noexcept-move-*, *-unconventional-assign-operator, cert-oop54-cpp): a finally block may throw
+    // An assignment stops the routine that it replaces.
+    MOVENEXT_DETAIL_INLINE Resumable& operator=(Resumable&& other) {
+        if (inside_.MakeWayFor(other.inside_)) inside_.MoveFrom(other.inside_);
         return *this;
     }
     MOVENEXT_DETAIL_INLINE Resumable& operator=(const CopySource& other) {
-        inside_.RequireIdle();
-        if (this != &other) inside_.CopyFrom(other.inside_);
+        if (inside_.MakeWayFor(other.inside_)) inside_.CopyFrom(other.inside_);
         return *this;
     }
-    // NOLINTEND(*-noexcept-move-*, *-unconventional-assign-operator)
+    // NOLINTEND(*-noexcept-move-*, *-unconventional-assign-operator, cert-oop54-cpp)
 
     // Firmware pays for a global's destructor even though it never runs, so there it has none.
 #if !MOVENEXT_FREESTANDING
     MOVENEXT_DETAIL_INLINE ~Resumable() {
-        if (MOVENEXT_DETAIL_UNLIKELY(inside_.state == detail::StepState::Running))
-            detail::Fatal(Cause::DestroyedWhileRunning);
+        if (MOVENEXT_DETAIL_UNLIKELY((inside_.flags & detail::kNeedsStop) != 0 || detail::IsRunning(inside_.state)))
+            detail::ReportDestroyed(inside_.state);
     }
 #endif
 
+    // Ends the routine: stops its children, and runs its open finally blocks. A running body first reaches its next wait.
+    MOVENEXT_DETAIL_INLINE void Stop() {
+        detail::Announce<detail::Stops, T>();
+        detail::StopStep(inside_, detail::StepState::RunningThenStop);
+    }
+
+    // Stops the routine, and has its next step start at the top. Its members keep their values.
+    MOVENEXT_DETAIL_INLINE void Restart() {
+        detail::Announce<detail::Stops, T>();
+        detail::StopStep(inside_, detail::StepState::RunningThenRestart);
+    }
+
+    // Whether the body has ended, by itself, by an exception or by Stop().
     MOVENEXT_DETAIL_INLINE bool IsDone() const { return inside_.state >= detail::StepState::Finished; }
 
-    MOVENEXT_DETAIL_INLINE typename Inside::Reference Result() {
+    // Whether the body has ended with a CO_RETURN, and so was not stopped.
+    MOVENEXT_DETAIL_INLINE bool HasResult() const { return inside_.state == detail::StepState::Returned; }
+
+    // The value of CO_RETURN. Refused unless HasResult(); the parameter is for that report.
+    MOVENEXT_DETAIL_INLINE typename Inside::Reference Result(detail::uint16_t line = MOVENEXT_DETAIL_CALLER_LINE) {
         static_assert(!detail::is_same<T, void>::value, "Resumable<> has no result: derive from Resumable<T>");
-        if (MOVENEXT_DETAIL_UNLIKELY(inside_.state != detail::StepState::Returned)) {
-            detail::Refuse(Cause::NoResult,
-                           "there is no result: the body has not run a CO_RETURN, or its result is a pointer or a "
-                           "reference, which a moved or copied Resumable does not keep");
+        if (MOVENEXT_DETAIL_UNLIKELY(!HasResult())) {
+            detail::RefuseAt(Cause::NoResult, line,
+                             "there is no result: the body was stopped or has not run a CO_RETURN, or its result is a "
+                             "pointer or a reference, which a moved or copied Resumable does not keep");
         }
         return inside_.GetResult();
     }
-    MOVENEXT_DETAIL_INLINE typename Inside::ConstReference Result() const {
-        return const_cast<Resumable*>(this)->Result();
+    MOVENEXT_DETAIL_INLINE typename Inside::ConstReference Result(
+        detail::uint16_t line = MOVENEXT_DETAIL_CALLER_LINE) const {
+        return const_cast<Resumable*>(this)->Result(line);
     }
 
 private:

@@ -12,41 +12,56 @@ namespace movenext {
 namespace detail {
 
 template <class Clock>
-class StepTimer {
-    using Ticks = Bare<decltype(Clock::Now())>;
+struct ClockTraits {
+    using Ticks = TicksOf<Clock>;
     static_assert(is_integral<Ticks>::value && static_cast<Ticks>(-1) > 1,
-                  "the Clock of Timed<Clock> needs a static Now() that returns an unsigned integer");
+                  "a Clock needs a static Now() that returns an unsigned integer");
 
-    // On a clock that wraps, the half turn before the deadline counts as earlier, and the half turn after it as later.
+    // On a clock that wraps, the half turn before a deadline counts as earlier, and the half turn after it as later.
     static constexpr Ticks kHalfTurn = static_cast<Ticks>(-1) / 2;
 
-public:
     // Inlined, so that a constant length is checked by the compiler.
     template <class Length>
-    MOVENEXT_DETAIL_INLINE void Start(Length length) {
+    MOVENEXT_DETAIL_INLINE static Ticks TicksIn(Length length, bool may_be_late, uint16_t line) {
         static_assert(is_integral<decltype(+length)>::value,
                       "the length of a wait is a whole number of its clock's ticks");
         const auto ticks = +length > 0 ? +length : 0;
-        if (MOVENEXT_DETAIL_UNLIKELY(static_cast<uint64_t>(ticks) > kHalfTurn)) Refuse(Cause::WaitTooLong);
-        SetDeadline(static_cast<Ticks>(ticks));
+        if (!MOVENEXT_DETAIL_UNLIKELY(static_cast<uint64_t>(ticks) > kHalfTurn)) return static_cast<Ticks>(ticks);
+        // In an unsigned type, `deadline - now` is a little below the type's end when the deadline has passed.
+        using Promoted = decltype(+length);
+        if (may_be_late && static_cast<Promoted>(-1) > 0 && static_cast<uint64_t>(0 - +length) <= kHalfTurn / 8U) return 0;
+        RefuseAt(Cause::WaitTooLong, line);
+    }
+};
+
+template <class Clock>
+class StepTimer {
+    using Ticks = typename ClockTraits<Clock>::Ticks;
+
+public:
+    template <class Length>
+    MOVENEXT_DETAIL_INLINE void Start(Length length, bool may_be_late, uint16_t line) {
+        SetDeadline(ClockTraits<Clock>::TicksIn(length, may_be_late, line));
     }
 
     MOVENEXT_DETAIL_ONE_COPY_IF_SMALLER bool Passed() const {
-        return static_cast<Ticks>(Clock::Now() - deadline_) <= kHalfTurn;
+        const auto late = static_cast<Ticks>(Clock::Now() - deadline_);
+        const bool passed = static_cast<uint8_t>(late >> (8 * sizeof late - 8)) < 0x80;  // AVR compares one byte
+        if (!passed) NoteDeadline<Clock>(static_cast<Ticks>(0 - late));
+        return passed;
     }
 
     // For a CO_WAIT_FOR. The condition wins if both are true.
-    MOVENEXT_DETAIL_INLINE bool Waits(bool condition) {
+    MOVENEXT_DETAIL_INLINE bool EndsWait(bool condition) {
         timed_out = false;
-        if (condition) return false;
-        timed_out = Passed();
-        return !timed_out;
+        return condition || (timed_out = Passed());
     }
 
     bool timed_out = false;
 
 private:
     MOVENEXT_DETAIL_ONE_COPY_IF_SMALLER void SetDeadline(Ticks length) {
+        PassIsQuiet() = false;
         deadline_ = static_cast<Ticks>(Clock::Now() + length);
     }
 
@@ -59,7 +74,7 @@ private:
 template <class Clock>
 class Timed {
 public:
-    // Whether the last CO_WAIT_FOR ended without its condition.
+    // Whether the last CO_WAIT_FOR, CO_CALL_FOR, CO_RUN_FOR or CO_RACE_FOR ran out of time.
     MOVENEXT_DETAIL_INLINE bool TimedOut() const { return inside_.timed_out; }
 
 private:
@@ -70,28 +85,33 @@ private:
 namespace detail {
 
 template <class Clock>
-MOVENEXT_DETAIL_INLINE StepTimer<Clock>& StepTimerOf(Timed<Clock>* self) {
-    return Access::Inside(*self);
+MOVENEXT_DETAIL_INLINE StepTimer<Clock>& StepTimerOf(Timed<Clock>& self) {
+    return Access::Inside(self);
 }
 // Chosen when `this` is not Timed, so that the macros can say so.
-void StepTimerOf(const void* self);
+struct AnyClass {
+    template <class Class>
+    AnyClass(const Class& object);
+};
+void StepTimerOf(AnyClass self);
 
 }  // namespace detail
 }  // namespace movenext
 
 // clang-format off
 
-// It always yields, so that a loop around a delay of zero cannot hang the program.
+// Waits so many ticks from now. It always yields, so that a loop around a delay of zero cannot hang the program.
 #define MOVENEXT_DELAY(...) \
     do { \
         MOVENEXT_DETAIL_START_TIMER("CO_DELAY", __VA_ARGS__) \
-        do MOVENEXT_YIELD(); while (!::movenext::detail::StepTimerOf(this).Passed()); \
+        do MOVENEXT_DETAIL_POLL; while (!::movenext::detail::StepTimerOf(*this).Passed()); \
     } while (false)
 
+// As CO_WAIT_UNTIL, but for at most `length` ticks. TimedOut() then says which it was.
 #define MOVENEXT_WAIT_FOR(length, ...) \
     do { \
         MOVENEXT_DETAIL_START_TIMER("CO_WAIT_FOR", length) \
-        while (::movenext::detail::StepTimerOf(this).Waits(static_cast<bool>(__VA_ARGS__))) MOVENEXT_YIELD(); \
+        while (!::movenext::detail::StepTimerOf(*this).EndsWait(static_cast<bool>(__VA_ARGS__))) MOVENEXT_DETAIL_POLL; \
     } while (false)
 
 #ifndef MOVENEXT_NO_SHORT_MACROS
@@ -103,9 +123,25 @@ void StepTimerOf(const void* self);
 
 #define MOVENEXT_DETAIL_START_TIMER(macro, ...) \
     MOVENEXT_DETAIL_IN_STEP_ONLY(macro, "a Routine yields WaitForSeconds or WithTimeout") \
-    static_assert(::movenext::detail::is_reference<decltype(::movenext::detail::StepTimerOf(this))>::value, \
+    static_assert(::movenext::detail::is_reference<decltype(::movenext::detail::StepTimerOf(*this))>::value, \
                   macro " needs a clock: derive from Timed<Clock> as well"); \
-    ::movenext::detail::StepTimerOf(this).Start(__VA_ARGS__);
+    ::movenext::detail::StepTimerOf(*this).Start(__VA_ARGS__, MOVENEXT_DETAIL_MAY_BE_LATE(__VA_ARGS__), MOVENEXT_DETAIL_LINE);
+
+// A constant such as UINT32_MAX means a very long wait, and no deadline that has passed.
+#if MOVENEXT_DETAIL_GNU
+#define MOVENEXT_DETAIL_MAY_BE_LATE(...) !__builtin_constant_p(__VA_ARGS__)
+#else
+#define MOVENEXT_DETAIL_MAY_BE_LATE(...) true
+#endif
+
+// A time limit on children is the last part of their race.
+#define MOVENEXT_DETAIL_START_LIMIT(macro, length) \
+    MOVENEXT_DETAIL_START_TIMER(macro, length) \
+    movenext_races.Use(); \
+    ::movenext::detail::StepTimerOf(*this).timed_out = false;
+#define MOVENEXT_DETAIL_AND_LIMIT \
+    (, ::movenext::detail::AsCondition([this] { return ::movenext::detail::StepTimerOf(*this).EndsWait(false); }))
+#define MOVENEXT_DETAIL_UNWRAP(...) __VA_ARGS__
 
 // clang-format on
 

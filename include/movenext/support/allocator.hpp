@@ -32,7 +32,22 @@ inline Runtime& SharedRuntime() {
 
 #endif
 
+// Firmware has no memory until it calls SetAllocator. So an allocation refers to a symbol that only that call defines,
+// and the linker names it to a program that has none.
+#if MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_GNU && defined(__ELF__)
+#define MOVENEXT_DETAIL_ALLOCATOR_SYMBOL "This_program_allocates_a_coroutine__Call_movenext_SetAllocator_first"
+extern const char allocator_symbol __asm__(MOVENEXT_DETAIL_ALLOCATOR_SYMBOL);
+MOVENEXT_DETAIL_INLINE void UseAllocatorSymbol() { __asm__ volatile("" : : "r"(&allocator_symbol)); }
+MOVENEXT_DETAIL_INLINE void DefineAllocatorSymbol() {
+    __asm__ volatile(".weak " MOVENEXT_DETAIL_ALLOCATOR_SYMBOL "\n.set " MOVENEXT_DETAIL_ALLOCATOR_SYMBOL ", .");
+}
+#else
+MOVENEXT_DETAIL_INLINE void UseAllocatorSymbol() {}
+MOVENEXT_DETAIL_INLINE void DefineAllocatorSymbol() {}
+#endif
+
 MOVENEXT_DETAIL_NOINLINE inline void* AllocateUnpooled(size_t bytes) noexcept {
+    UseAllocatorSymbol();
     Runtime& runtime = SharedRuntime();
     void* block = nullptr;
     if (runtime.allocator != nullptr) {
@@ -141,6 +156,7 @@ Object* NotNull(Object* allocated) {
 // Takes all later memory from `allocator`, on every thread and in every module. Null means the heap, or on a
 // freestanding target no memory at all. Refused while any block of the present allocator is in use.
 inline void SetAllocator(Allocator* allocator) {
+    detail::DefineAllocatorSymbol();
 #if !MOVENEXT_FREESTANDING
     detail::ThisThread().pool.Drain(detail::FreeUnpooled);
 #endif

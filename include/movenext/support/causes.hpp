@@ -58,7 +58,7 @@
     X(CollectionChanged, "the container that a CO_FOREACH walks has changed: walk a copy, or use an index") \
     X(OwnerDestroyed, "an owner that a routine refers to by `this` or CO_REF, or to which a WeakRef refers, has been destroyed") \
     X(ChannelClosed, "the Channel is closed or destroyed") \
-    X(WaitTooLong, "a CO_DELAY or CO_WAIT_FOR is longer than half a turn of its clock: wait in parts, or use a wider clock") \
+    X(WaitTooLong, "a wait of a Resumable is longer than half a turn of its clock: wait in parts, or use a wider clock") \
     X(LocalCrossesYield, "a local variable is in scope at a yield, which -fpermissive let through: make it a member, or list it") \
     X(ArgumentInChild, "an argument of CO_CALL is a part of the child, which is destroyed before it is built anew: pass a copy") \
     X(PointsAtListedName, "a listed pointer, iterator, view or lambda refers to another listed name, which moves into the machine: set it after CO_BEGIN") \
@@ -71,7 +71,13 @@
     X(WaitDestroyed, "a CustomYieldInstruction or an AsyncOperation was destroyed while a coroutine waited for it") \
     X(OperationAbandoned, "the worker dropped its last copy of an AsyncOperation without calling Complete or Fail") \
     X(CheckpointLost, "the scheduler was destroyed before a requested checkpoint could run: Tick once more first") \
-    X(NoClock, "Tick() with no length needs a clock: call SetClock first")
+    X(NoClock, "Tick() with no length needs a clock: call SetClock first") \
+    X(ChildChanged, "the expression for a child names another child than when the call began: keep the choice in a member until the call ends") \
+    X(ChildInUse, "a routine called its own member while another routine was running that, or called its own caller: make a shared child a global or a reference, so that each caller waits its turn") \
+    X(TwoBodies, "a class and its base each have a CO_BEGIN_STEP, and both were stepped: make the base a member, and call it as a child") \
+    X(HandOffInChild, "CO_HAND_OFF was used by a child: only the outermost Step can be a handler") \
+    X(DestroyedUnstopped, "a Resumable was destroyed inside a CO_TRY, a CO_LOCK or a call of a shared child, too late to clean up: call Stop() first, or in its destructor") \
+    X(TooManyClasses, "more than 63 Resumable classes have children, a CO_TRY, a CO_LOCK or a virtual function, which is the limit on AVR")
 // clang-format on
 
 #endif

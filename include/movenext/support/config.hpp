@@ -10,9 +10,9 @@
 #endif
 #endif
 
-// Few Cortex-M projects pass -ffreestanding, though they have neither thread-local storage nor a console.
+// Few Cortex-M or Arduino projects pass -ffreestanding, though they have no use for thread-local storage or a console.
 #ifndef MOVENEXT_FREESTANDING
-#if MOVENEXT_NO_STD || defined(__AVR__) || (defined(__STDC_HOSTED__) && !__STDC_HOSTED__) || \
+#if MOVENEXT_NO_STD || defined(__AVR__) || defined(ARDUINO) || (defined(__STDC_HOSTED__) && !__STDC_HOSTED__) || \
     (defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M')
 #define MOVENEXT_FREESTANDING 1
 #else
@@ -24,10 +24,12 @@
 #define MOVENEXT_DETAIL_EXCEPTIONS 1
 #define MOVENEXT_DETAIL_TRY try
 #define MOVENEXT_DETAIL_CATCH_ALL catch (...)
+#define MOVENEXT_DETAIL_RETHROW throw
 #else
 #define MOVENEXT_DETAIL_EXCEPTIONS 0
 #define MOVENEXT_DETAIL_TRY if (true)
 #define MOVENEXT_DETAIL_CATCH_ALL else
+#define MOVENEXT_DETAIL_RETHROW (void)0
 #endif
 
 #ifdef _MSVC_LANG
@@ -203,8 +205,10 @@ End the flags with: -fno-permissive -DMOVENEXT_NO_PERMISSIVE_CHECK
 // For a function that is quick when inlined, but that -Os would inline too although one copy is less code.
 #if MOVENEXT_DETAIL_FOR_SPEED
 #define MOVENEXT_DETAIL_ONE_COPY_IF_SMALLER MOVENEXT_DETAIL_INLINE
+#define MOVENEXT_DETAIL_COLD_UNLESS_SMALLER MOVENEXT_DETAIL_COLD inline  // for the rare path of such a function
 #else
 #define MOVENEXT_DETAIL_ONE_COPY_IF_SMALLER MOVENEXT_DETAIL_NOINLINE inline
+#define MOVENEXT_DETAIL_COLD_UNLESS_SMALLER MOVENEXT_DETAIL_INLINE
 #endif
 
 // A mild hint. At a body's end it lets g++ put the test of the reader's loop at the foot, which saves a jump.
@@ -263,6 +267,13 @@ End the flags with: -fno-permissive -DMOVENEXT_NO_PERMISSIVE_CHECK
 #define MOVENEXT_DETAIL_CONSTANT_LINE 0
 #else
 #define MOVENEXT_DETAIL_CONSTANT_LINE __LINE__
+#endif
+
+// As a default argument, the line of the call.
+#if (defined(__GNUC__) && !defined(__clang__)) || (defined(__clang__) && __clang_major__ >= 11)
+#define MOVENEXT_DETAIL_CALLER_LINE ::movenext::detail::PackedLine(__builtin_LINE())
+#else
+#define MOVENEXT_DETAIL_CALLER_LINE 0
 #endif
 
 // Firmware has no room for source paths.

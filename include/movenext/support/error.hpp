@@ -51,6 +51,12 @@ using FatalHandler = void (*)(Cause cause, const char* message);
 
 namespace detail {
 
+// A line for a board's report, with a decimal digit in each four bits so that printing it needs no division.
+// 0 is an unknown line.
+MOVENEXT_DETAIL_INLINE constexpr uint16_t PackedLine(long line) {
+    return static_cast<uint16_t>(line > 9999 ? 0 : line / 1000 << 12 | line / 100 % 10 << 8 | line / 10 % 10 << 4 | line % 10);
+}
+
 #if MOVENEXT_FREESTANDING
 
 inline FatalHandler& InstalledFatalHandler() {
@@ -65,8 +71,15 @@ inline FatalHandler& InstalledFatalHandler() {
     MOVENEXT_DETAIL_TRAP();
 }
 
+// The Arduino library defines this macro and this function, which shows the user the cause and the line.
+#ifdef MOVENEXT_DETAIL_REPORT
+[[noreturn]] MOVENEXT_DETAIL_INLINE void HaltAtLine(Cause cause, uint16_t line);
+#else
+[[noreturn]] MOVENEXT_DETAIL_INLINE void HaltAtLine(Cause cause, uint16_t /*line*/) { Halt(cause); }
+#endif
+
 // Inlined, so that no caller spends code or text on a message.
-[[noreturn]] MOVENEXT_DETAIL_INLINE void Fatal(Cause cause, const char* /*message*/ = nullptr) { Halt(cause); }
+[[noreturn]] MOVENEXT_DETAIL_INLINE void Fatal(Cause cause, const char* /*message*/ = nullptr) { HaltAtLine(cause, 0); }
 
 #else
 
@@ -88,6 +101,17 @@ inline FatalHandler& InstalledFatalHandler() { return SharedRuntime().fatal_hand
 }
 #else
 [[noreturn]] MOVENEXT_DETAIL_INLINE void Refuse(Cause cause, const char* message = nullptr) { Fatal(cause, message); }
+#endif
+
+// For a mistake whose line in the user's code is known. A sketch catches nothing, even if its core has exceptions.
+#if MOVENEXT_FREESTANDING && (defined(ARDUINO) || !MOVENEXT_DETAIL_EXCEPTIONS)
+[[noreturn]] MOVENEXT_DETAIL_INLINE void RefuseAt(Cause cause, uint16_t line, const char* /*message*/ = nullptr) {
+    HaltAtLine(cause, line);
+}
+#else
+[[noreturn]] MOVENEXT_DETAIL_INLINE void RefuseAt(Cause cause, uint16_t /*line*/, const char* message = nullptr) {
+    Refuse(cause, message);
+}
 #endif
 
 }  // namespace detail

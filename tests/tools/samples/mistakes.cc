@@ -268,6 +268,14 @@ struct Lamp : Resumable<>, Timed<Ticks> {
         before_call = c;
         CO_CALL(digit, before_call);
         Use(before_call);  // error: lost-local
+        CO_RACE(winner, digit, c == 'q');
+        Use(winner);
+        int in_lock;
+        CO_LOCK(mutex) {
+            in_lock = c;
+            CO_RUN_FOR(10, digit);
+            Use(in_lock);  // error: lost-local
+        } CO_END_LOCK
         before_wait = c;
         CO_WAIT_UNTIL(before_wait > 1);  // error: lost-local
         CO_YIELD(std::string("on").c_str());  // error: dangling-yield
@@ -275,4 +283,6 @@ struct Lamp : Resumable<>, Timed<Ticks> {
         CO_END
     }
     Digit digit;
+    StepMutex mutex;
+    int winner = 0;
 };

@@ -52,4 +52,4 @@ struct Shell : Resumable<> {
 } shell;
 
 void setup() { Serial.begin(115200); pinMode(13, OUTPUT); pinMode(12, OUTPUT); pinMode(2, INPUT_PULLUP); }
-void loop() { blink.Step(); button.Step(); shell.Step(); PINC = 1; }  // PINC, on AVR only, lets a test time the loop
+void loop() { blink.Step(); button.Step(); shell.Step(); }

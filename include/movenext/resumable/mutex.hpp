@@ -1,0 +1,82 @@
+// CO_LOCK(mutex) { ... } CO_END_LOCK: a block that one routine at a time is in, though it waits there.
+#ifndef MOVENEXT_RESUMABLE_MUTEX_HPP
+#define MOVENEXT_RESUMABLE_MUTEX_HPP
+
+#include <movenext/resumable/call_text.hpp>
+#include <movenext/resumable/macros.hpp>
+#include <movenext/resumable/turn.hpp>
+
+#if MOVENEXT_DETAIL_GCC_BEFORE(12)
+#pragma GCC system_header  // see machine/macros.hpp
+#endif
+
+namespace movenext {
+
+// What CO_LOCK locks. It is for the routines of one thread, and not for threads or interrupts.
+class StepMutex {
+public:
+    // Whether some routine is inside a CO_LOCK of it.
+    MOVENEXT_DETAIL_INLINE bool IsLocked() const { return detail::IsTaken(inside_); }
+
+private:
+    friend struct detail::Access;
+    detail::StepFlags inside_ = detail::StepFlags();
+};
+
+}  // namespace movenext
+
+// clang-format off
+
+// Waits its turn for a StepMutex, and holds it until the block is left in any way, as by a stop.
+#define MOVENEXT_LOCK(mutex) \
+    { \
+        MOVENEXT_DETAIL_WAIT_FOR_TURN(mutex); \
+        MOVENEXT_DETAIL_TRY_THEN_UNLOCK(mutex)
+
+// Ends a CO_LOCK.
+#define MOVENEXT_END_LOCK MOVENEXT_END_TRY }
+
+#ifndef MOVENEXT_NO_SHORT_MACROS
+#define CO_LOCK MOVENEXT_LOCK
+#define CO_END_LOCK MOVENEXT_END_LOCK
+#endif
+
+// The rest is private.
+
+// A lambda that captures only `this` reads the mutex, since a stop has no input or local to find it by.
+#define MOVENEXT_DETAIL_TURN_OF(mutex) \
+    ::movenext::detail::Access::Inside(*[this]() MOVENEXT_DETAIL_INLINE_BODY -> ::movenext::StepMutex* { \
+        return (void)this, ::movenext::detail::AddressOf(mutex); \
+    }())
+
+#define MOVENEXT_DETAIL_WAIT_FOR_TURN(mutex) \
+    do { \
+        MOVENEXT_DETAIL_IN_STEP_ONLY("CO_LOCK", "routines of a scheduler share a Channel") \
+        static_assert(!::movenext::detail::Changes(#mutex), \
+                      "the expression for a mutex is evaluated again at the end, so it cannot hold ++, -- or an assignment"); \
+        for (movenext_context.has_waited = false; \
+             !::movenext::detail::TryTakeTurn(MOVENEXT_DETAIL_TURN_OF(mutex), movenext_context.has_waited); \
+             movenext_context.has_waited = true) MOVENEXT_DETAIL_POLL; \
+    } while (false)
+
+// A CO_TRY whose finally block is written above its try part, where the mutex's name is at hand.
+#define MOVENEXT_DETAIL_TRY_THEN_UNLOCK(mutex) \
+    { \
+        MOVENEXT_DETAIL_WARNINGS_OFF \
+        enum : int { movenext_number = MOVENEXT_DETAIL_NEXT_NUMBER }; \
+        MOVENEXT_DETAIL_WARNINGS_ON \
+        MOVENEXT_DETAIL_BEFORE_REGION(movenext_number) \
+        for (movenext_context.unlocks = false;; movenext_context.unlocks = true) \
+        if (movenext_context.unlocks) { \
+            if (movenext_tries.Use(), false) { \
+            case MOVENEXT_DETAIL_LABEL(movenext_number): \
+                ::movenext::detail::ArriveAtTry(movenext_context, 0); \
+            } \
+            ::movenext::detail::EndTurn(MOVENEXT_DETAIL_TURN_OF(mutex)); \
+            break; \
+        } else { \
+            MOVENEXT_DETAIL_PART(Try)
+
+// clang-format on
+
+#endif

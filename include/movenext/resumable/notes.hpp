@@ -1,0 +1,110 @@
+// What a step notes in its Resumable beside the state. AVR has a byte for all of it, so it has its own form.
+#ifndef MOVENEXT_RESUMABLE_NOTES_HPP
+#define MOVENEXT_RESUMABLE_NOTES_HPP
+
+#include <movenext/resumable/program_uses.hpp>
+#include <movenext/resumable/state.hpp>
+
+namespace movenext {
+namespace detail {
+
+#ifdef __AVR__
+
+// The unwinders that have been needed so far. A Resumable holds a place in this list, counted from 1.
+struct ListedUnwinder {
+    ListedUnwinder* next;
+    StepCore::Unwinder unwinder;
+};
+// Weak, so that all files share one, and in a section of its own, so that the linker can remove it.
+// NOLINTNEXTLINE(misc-definitions-in-headers)
+ListedUnwinder* first_unwinder __attribute__((weak, section(".bss.movenext_unwinders")));
+
+MOVENEXT_DETAIL_INLINE void ListUnwinder(StepCore& core, ListedUnwinder& entry) {
+    uint8_t place = 1;
+    ListedUnwinder** link = &first_unwinder;
+    for (; *link != nullptr && *link != &entry; link = &(*link)->next) ++place;
+    if (place > kUnwinderPlace) Fatal(Cause::TooManyClasses);
+    *link = &entry;
+    ChangeFlags(core.flags, kUnwinderPlace, place);
+}
+
+template <class Unwinder>
+MOVENEXT_DETAIL_INLINE ListedUnwinder& EntryFor(Unwinder /*unwinder*/) {
+    static ListedUnwinder entry = {nullptr, Unwinder::Get()};
+    return entry;
+}
+
+// The unwinder is noted by EndStep, which is less code.
+MOVENEXT_DETAIL_INLINE void NoteUnwinder(StepCore& /*core*/, StepCore::Unwinder /*unwinder*/) {}
+
+MOVENEXT_DETAIL_INLINE void CallUnwinder(StepCore& core, uint8_t label) {
+    if ((core.flags & kUnwinderPlace) == 0) return;
+    const ListedUnwinder* entry = first_unwinder;
+    for (uint8_t place = core.flags & kUnwinderPlace; --place != 0;) entry = entry->next;
+    entry->unwinder(core, label);
+}
+
+// False if another body has run before this one.
+template <long Line, class Unwinder>
+MOVENEXT_DETAIL_INLINE bool NoteBody(StepCore& core, Unwinder unwinder) {
+    const StepFlags before = core.flags;
+    ListUnwinder(core, EntryFor(unwinder));
+    return before == core.flags || !IsSuspended(core.state);
+}
+
+// With no outer label, the body's switch counts down from the state.
+constexpr bool kKeepsOuterLabel = false;
+MOVENEXT_DETAIL_INLINE StepState OuterLabel(const StepCore& core) { return core.state; }
+MOVENEXT_DETAIL_INLINE void NoteOuterLabel(StepCore& /*core*/, int /*label*/) {}
+MOVENEXT_DETAIL_INLINE void NoteNeedsStop(StepCore& /*core*/) {}
+MOVENEXT_DETAIL_INLINE void ForgetWait(StepCore& /*core*/) {}
+MOVENEXT_DETAIL_INLINE void TakeOverCleanUp(const StepCore& /*copied*/) {}
+template <bool InTry>
+MOVENEXT_DETAIL_INLINE void NoteHandedOff(StepCore& /*core*/) {
+    static_assert(!InTry, "on AVR, a CO_HAND_OFF cannot be inside a CO_TRY or a CO_LOCK");
+}
+
+#else
+
+MOVENEXT_DETAIL_INLINE void NoteUnwinder(StepCore& core, StepCore::Unwinder unwinder) {
+    if (unwinder != nullptr) core.unwinder = unwinder;
+}
+MOVENEXT_DETAIL_INLINE void CallUnwinder(StepCore& core, uint8_t label) {
+ if (core.unwinder != nullptr) core.unwinder(core, label);
+}
+
+// By its line, since one function may have an address in each shared library.
+template <long Line, class Unwinder>
+MOVENEXT_DETAIL_INLINE bool NoteBody(StepCore& core, Unwinder /*unwinder*/) {
+    if (!MOVENEXT_DETAIL_UNLIKELY(core.body != Line % 251)) return true;
+    if (IsSuspended(core.state)) return false;
+    core.body = Line % 251;
+    return true;
+}
+
+constexpr bool kKeepsOuterLabel = true;
+MOVENEXT_DETAIL_INLINE StepState OuterLabel(const StepCore& core) { return core.outer_label; }
+MOVENEXT_DETAIL_INLINE void NoteOuterLabel(StepCore& core, int label) {
+    core.outer_label = static_cast<StepState>(label);
+}
+// Only a destructor reads this, and firmware has none.
+MOVENEXT_DETAIL_INLINE void NoteNeedsStop(StepCore& core) {
+    if (!MOVENEXT_FREESTANDING) ChangeFlags(core.flags, 0, kNeedsStop);
+}
+MOVENEXT_DETAIL_INLINE void ForgetWait(StepCore& core) { ChangeFlags(core.flags, kNeedsStop | kHandedOff, 0); }
+MOVENEXT_DETAIL_INLINE void TakeOverCleanUp(const StepCore& copied) {
+    if ((copied.flags & kHandedOff) == 0) return;
+    copied.unwinder = nullptr;
+    ChangeFlags(copied.flags, kNeedsStop, 0);
+}
+template <bool InTry>
+MOVENEXT_DETAIL_INLINE void NoteHandedOff(StepCore& core) {
+    if (InTry) ChangeFlags(core.flags, 0, kHandedOff);
+}
+
+#endif
+
+}  // namespace detail
+}  // namespace movenext
+
+#endif

@@ -1,0 +1,57 @@
+// The state of a Resumable, and how a stop or a restart changes it.
+#ifndef MOVENEXT_RESUMABLE_STATE_HPP
+#define MOVENEXT_RESUMABLE_STATE_HPP
+
+#include <movenext/support/error.hpp>
+
+namespace movenext {
+namespace detail {
+
+// Up to Last it is the number of a yield. An enum, since a store of a plain byte may change any other object.
+enum class StepState : uint8_t {
+    Unstarted = 0,
+    Last = 249,
+    RunningThenStop,     // the body is running, and Stop() has been called meanwhile
+    RunningThenRestart,  // the same for Restart()
+    Running,
+    MovedFrom,
+    Finished,
+    Returned  // the end, with a result
+};
+
+MOVENEXT_DETAIL_INLINE bool IsRunning(StepState state) { return state > StepState::Last && state <= StepState::Running; }
+MOVENEXT_DETAIL_INLINE bool IsSuspended(StepState state) {
+    return state != StepState::Unstarted && state <= StepState::Last;
+}
+
+// The bits of a Resumable's flags. An enum for the reason above.
+enum StepFlags : uint8_t {
+    kTaken = 0x80,      // a caller is running it as a child: see turn.hpp
+    kWanted = 0x40,     // another caller waits for that to end
+    kNeedsStop = 0x20,  // it waits in a CO_TRY, or for a child that others may call
+    kHandedOff = 0x10,  // it waits in a CO_HAND_OFF, so a copy takes over its finally blocks
+    kUnwinderPlace = 0x3F  // on AVR, in place of the last two: see notes.hpp
+};
+
+MOVENEXT_DETAIL_INLINE void ChangeFlags(StepFlags& flags, unsigned cleared, unsigned set) {
+    flags = static_cast<StepFlags>((flags & ~cleared) | set);
+}
+
+// The part of a Resumable that does not depend on its result. RAM is scarce on AVR, so there it has two bytes.
+struct StepCore {
+    // Stops the children of a body that waits at `label`, and runs its open finally blocks.
+    using Unwinder = void (*)(StepCore& core, uint8_t label);
+
+    StepState state = StepState::Unstarted;
+    mutable StepFlags flags = StepFlags();
+#ifndef __AVR__
+    StepState outer_label = StepState::Unstarted;  // in a body with a CO_SWITCH, where the body's own switch goes
+    uint8_t body = 0;                              // tells the bodies of a base and a derived class apart
+    mutable Unwinder unwinder = nullptr;
+#endif
+};
+
+}  // namespace detail
+}  // namespace movenext
+
+#endif

@@ -1,0 +1,51 @@
+// StepAll: one pass over a set of routines, which says how long the program may sleep.
+#ifndef MOVENEXT_RESUMABLE_STEP_ALL_HPP
+#define MOVENEXT_RESUMABLE_STEP_ALL_HPP
+
+#include <movenext/resumable/timer.hpp>
+
+namespace movenext {
+namespace detail {
+
+template <class Routine, class = decltype(declval<Routine&>().Step())>
+MOVENEXT_DETAIL_INLINE void StepEach(Rank<2> /*rank*/, Routine& routine) {
+    (void)routine.Step();
+}
+template <class Pointer, class = decltype(declval<Pointer&>()->Step()), Require<!is_array<Pointer>::value> = 0>
+MOVENEXT_DETAIL_INLINE void StepEach(Rank<1> /*rank*/, Pointer& routine) {
+    (void)routine->Step();
+}
+template <class Routines>
+void StepEach(Rank<0> /*rank*/, Routines& routines) {
+    for (auto& routine : routines) detail::StepEach(Rank<2>(), routine);
+}
+
+// A routine may call StepAll for routines of its own, whose deadlines then count for the pass around it too.
+template <class Clock>
+struct Pass {
+    MOVENEXT_DETAIL_INLINE Pass() {
+        if (!is_outermost) return;
+        NextDeadline<Clock>::ticks_left = ClockTraits<Clock>::kHalfTurn;
+        PassIsQuiet() = true;
+    }
+    MOVENEXT_DETAIL_INLINE ~Pass() { NextDeadline<Clock>::is_wanted = !is_outermost; }
+
+    const bool is_outermost = !Exchange<bool>(NextDeadline<Clock>::is_wanted, true);
+};
+
+}  // namespace detail
+
+// Steps each routine once, in order; an argument may also be an array or container of routines or of pointers to them.
+// Returns the ticks until the first deadline, or 0 if another pass is needed now. A condition has no deadline, so
+// whatever changes one from outside the routines must end the sleep.
+template <class Clock, class... Routines>
+MOVENEXT_DETAIL_INLINE detail::TicksOf<Clock> StepAll(Routines&... routines) {
+    const detail::Pass<Clock> pass;
+    const bool in_order[] = {false, (detail::StepEach(detail::Rank<2>(), routines), false)...};
+    (void)in_order;
+    return detail::PassIsQuiet() ? detail::NextDeadline<Clock>::ticks_left : 0;
+}
+
+}  // namespace movenext
+
+#endif

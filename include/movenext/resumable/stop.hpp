@@ -1,0 +1,69 @@
+// Stops or restarts a Resumable of any class.
+#ifndef MOVENEXT_RESUMABLE_STOP_HPP
+#define MOVENEXT_RESUMABLE_STOP_HPP
+
+#include <movenext/resumable/activity.hpp>
+#include <movenext/resumable/notes.hpp>
+
+namespace movenext {
+namespace detail {
+
+// Sets the state after the finally blocks, which may have thrown, or asked for a stop or a restart themselves.
+struct EndOfStop {
+    MOVENEXT_DETAIL_INLINE ~EndOfStop() {
+        core.state = core.state == StepState::RunningThenRestart ? StepState::Unstarted : StepState::Finished;
+    }
+    StepCore& core;
+};
+
+// `request` is RunningThenStop or RunningThenRestart. A running body keeps it for the end of its step.
+MOVENEXT_DETAIL_FOR_STOPS inline void StopStep(StepCore& core, StepState request) {
+    const StepState state = core.state;
+    if (state >= StepState::MovedFrom && request == StepState::RunningThenStop) return;
+    core.state = request;
+    if (IsRunning(state)) return;
+    PassIsQuiet() = false;
+    const EndOfStop end = {core};
+    ForgetWait(core);
+    if (IsSuspended(state)) CallUnwinder(core, static_cast<uint8_t>(state));
+}
+
+// Ends a step, in which the body may have asked for a stop or a restart.
+#if MOVENEXT_DETAIL_FOR_SPEED
+MOVENEXT_DETAIL_NOINLINE inline StepState StateAfterRequest(StepCore& core, StepState next) {
+    StopStep(core, Exchange(core.state, next));
+    return core.state;
+}
+// With one store last of all, a loop around Step goes straight from a yield to its label.
+MOVENEXT_DETAIL_INLINE void EndStep(StepCore& core, StepState next) {
+    if (MOVENEXT_DETAIL_UNLIKELY(core.state != StepState::Running)) next = StateAfterRequest(core, next);
+    core.state = next;
+}
+#else
+MOVENEXT_DETAIL_FOR_STOPS inline void EndStep(StepCore& core, StepState next) {
+    const StepState request = Exchange(core.state, next);
+    if (request != StepState::Running) StopStep(core, request);
+}
+#endif
+
+// The same for a body that has an unwinder.
+#ifdef __AVR__
+MOVENEXT_DETAIL_FOR_STOPS inline void ListAndEndStep(StepCore& core, StepState next, ListedUnwinder& entry) {
+    ListUnwinder(core, entry);
+    EndStep(core, next);
+}
+template <class Unwinder>
+MOVENEXT_DETAIL_INLINE void EndStep(StepCore& core, StepState next, Unwinder unwinder) {
+    ListAndEndStep(core, next, EntryFor(unwinder));
+}
+#else
+template <class Unwinder>
+MOVENEXT_DETAIL_INLINE void EndStep(StepCore& core, StepState next, Unwinder /*unwinder*/) {
+    EndStep(core, next);
+}
+#endif
+
+}  // namespace detail
+}  // namespace movenext
+
+#endif
