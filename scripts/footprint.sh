@@ -70,7 +70,7 @@ on_parser() {
     need g++ libboost-dev valgrind
     out=$builds/firmware/parser
     mkdir -p "$out"
-    report_parser "the caller's object" 110 150
+    report_parser "the caller's object" 110 160
     report_parser "a local" 110 - -DIN_LOCAL
 }
 

@@ -37,7 +37,7 @@ public:
     explicit Session(std::shared_ptr<Connection> connection) : connection_(std::move(connection)) {}
     Session(Session&&) = default;
     // An io_context that is shut down destroys its handlers without calling them.
-    ~Session() { Stop(); }
+    ~Session() { Stop(*this); }
 
     void operator()(error_code error = {}, std::size_t size = 0) { Step(error, size); }
 

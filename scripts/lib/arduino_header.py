@@ -11,6 +11,8 @@ from single_header import PUBLIC, Joiner, licences
 # Boost counts to 256, and no list of ours is longer than this.
 LONGEST_LIST = 65
 NUMBERED = re.compile(r"#define \w+_(\d+)\b")
+# These serve compilers without variadic macros.
+UNUSED = re.compile(r"#define BOOST_PP_TUPLE_(REM|EAT)_\d")
 
 
 def boost_macros(boost: Path, headers: list[str]) -> Iterator[str]:
@@ -20,7 +22,8 @@ def boost_macros(boost: Path, headers: list[str]) -> Iterator[str]:
     macros = subprocess.run(command, input=source, stdout=subprocess.PIPE, text=True, check=True).stdout
     for line in sorted(macros.splitlines()):
         numbered = NUMBERED.match(line)
-        if line.startswith("#define BOOST_PP_") and not (numbered and int(numbered[1]) > LONGEST_LIST):
+        unused = UNUSED.match(line) or (numbered and int(numbered[1]) > LONGEST_LIST)
+        if line.startswith("#define BOOST_PP_") and not unused:
             yield line.replace("BOOST_P", "MOVENEXT_BOOST_P").rstrip()
 
 
@@ -33,10 +36,12 @@ def shortened(lines: Iterable[str]) -> Iterator[str]:
     """Without indentation and private comments. The comments of public names stay, for the editor to show."""
     private = False
     for line in map(str.strip, lines):
-        if line in ("namespace detail {", "}  // namespace detail"):
-            private = line.endswith("{")
-        if line and not (private and line.startswith("//")):
-            yield line
+        if line in ("namespace detail {", "// The rest is private."):
+            private = True
+        elif line == "}  // namespace detail" or re.fullmatch(r"#ifndef \w+_HPP", line):
+            private = False
+        if line and not line.startswith("//" if private else ("// clang-format", "// NOLINT")):
+            yield re.sub(r'  // [^"]*$', "", line)
 
 
 def arduino_header(boost: Path) -> Iterator[str]:

@@ -96,7 +96,7 @@ struct Stepper : movenext::Resumable<>, movenext::Timed<Clock> {
             CO_RACE(number, doubler, rival, period.IsDue(5));
             CO_RACE_FOR(5, number, input > 0, queue.Pop(number));
         } CO_FINALLY {
-            rival.Restart();
+            Restart(rival);
         } CO_END_TRY
         CO_END
     }

@@ -80,7 +80,7 @@ struct Client : Resumable<>, Timed<Clock> {
         CO_CALL(shared, own.letter);
         CO_LOCK(mutex) {
             CO_RUN_FOR(1, own);
-            if (TimedOut()) Restart();
+            if (TimedOut()) Restart(*this);
         } CO_END_LOCK
         CO_END
     }
@@ -93,7 +93,7 @@ void CheckStops() {
     CHECK(say.Was("aAabABba"));
     clients[0] = Client('c');
     CHECK(say.Was("A"));
-    clients[1].Stop();
+    Stop(clients[1]);
     CHECK(!mutex.IsLocked() && shared.IsDone());
 }
 

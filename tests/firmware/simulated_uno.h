@@ -50,8 +50,8 @@ static inline void SetInputsOfPortD(uint8_t mask, uint8_t levels) {
     }
 }
 
-// In place of simavr's own, which would sleep in real time.
-static inline void CountSleep(avr_t* board, avr_cycle_count_t cycles) { cycles_asleep += cycles; }
+// In place of simavr's own, which would sleep in real time. simavr adds a cycle to each sleep.
+static inline void CountSleep(avr_t* board, avr_cycle_count_t cycles) { cycles_asleep += cycles + 1; }
 
 static inline void RunUntil(unsigned ms) {
     while (NowMs() < ms) {

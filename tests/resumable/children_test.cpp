@@ -105,10 +105,10 @@ TEST_CASE("the first part of a race to end wins, and the losers have cleaned up 
 TEST_CASE("a stop reaches every child of a race, and a child that is stopped from outside ends it") {
     Racing racing;
     Passes(2, racing);
-    racing.Restart();
+    Restart(racing);
     CHECK(Said() == "-a -b");
     Passes(1, racing);
-    racing.second.Stop();
+    Stop(racing.second);
     CHECK(Passes(1, racing) == "-b -a 2");
 }
 
@@ -117,23 +117,23 @@ TEST_CASE("callers of a shared child take turns, and each gets its own result") 
     Client a(bus, "a"), b(bus, "b"), c(bus, "c");
     CHECK(Passes(6, a, b, c) == "+a -a +b -b +c -c +a -a +b");
     SUBCASE("a caller that is stopped in the queue leaves the child alone") {
-        c.Stop();
+        Stop(c);
         CHECK(Passes(2, a, b, c) == "-b +a");
     }
     SUBCASE("a caller that is stopped in its turn frees it") {
-        b.Stop();
+        Stop(b);
         CHECK(Passes(1, c) == "-b +c");
     }
     SUBCASE("a child that is stopped stays its caller's until that has seen it") {
-        bus.Stop();
+        Stop(bus);
         CHECK(Passes(1, a, b, c) == "-b +c");
     }
     SUBCASE("a time limit counts the wait for a turn") {
         a.patience = 2;
-        a.Restart();
+        Restart(a);
         CHECK(Passes(3, a) == "a_gave_up");
     }
-    a.Stop(), b.Stop(), c.Stop();
+    Stop(a), Stop(b), Stop(c);
     Said();
 }
 
@@ -142,7 +142,7 @@ TEST_CASE("a member that another routine is running is refused to its parent, an
     Client other(racing.first, "other");
     Passes(1, other);
     CHECK(RefusalOf([&] { racing.Step(); }) == Cause::ChildInUse);
-    other.Stop();
+    Stop(other);
     CHECK(Said() == "-other");
 }
 
@@ -153,15 +153,15 @@ TEST_CASE("CO_RUN reaches a virtual Step, and keeps what the child was configure
     player.current = &rainbow;
     CHECK(Passes(2, player) == "+rainbow -rainbow +rainbow");
     SUBCASE("another child, after a restart") {
-        player.Restart();
+        Restart(player);
         player.current = &plain;
         CHECK(Passes(1, player) == "-rainbow base");
-        player.Stop();
+        Stop(player);
     }
     SUBCASE("another child, in the middle of a call") {
         player.current = &plain;
         CHECK(RefusalOf([&] { player.Step(); }) == Cause::ChildChanged);
-        rainbow.Stop();
+        Stop(rainbow);
         Said();
     }
 }
@@ -216,9 +216,9 @@ TEST_CASE("a lock is taken in turn, however eager its users are") {
         Locking a(mutex, "a"), b(mutex, "b"), c(mutex, "c");
         a.leaves = b.leaves = c.leaves = pause;
         CHECK(Passes(6, a, b, c) == "+a -a +b -b +c -c +a -a +b");
-        a.Stop(), c.Stop();
+        Stop(a), Stop(c);
         CHECK(mutex.IsLocked());
-        b.Stop();
+        Stop(b);
         CHECK(!mutex.IsLocked());
         CHECK(Said() == "-b");
     }

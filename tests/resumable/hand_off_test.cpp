@@ -15,7 +15,7 @@ struct Reader : Resumable<> {
         CO_BEGIN_STEP(input)
         CO_TRY {
             while (input >= 0) {
-                if (input == 9) Stop();
+                if (input == 9) Stop(*this);
                 CO_HAND_OFF((*start)(*this));
                 Say(std::to_string(input));
             }
@@ -39,10 +39,10 @@ TEST_CASE("a copy or a move goes on after the statement, and takes over the fina
         Reader first(start);
         first(0);
         pending[0](7);
-        first.Stop();
-        pending[0].Stop();
+        Stop(first);
+        Stop(pending[0]);
         CHECK(Said() == "7");
-        moves ? pending[1](-1) : pending[1].Stop();
+        moves ? pending[1](-1) : Stop(pending[1]);
         CHECK(Said() == (moves ? "-1 closed" : "closed"));
     }
 }

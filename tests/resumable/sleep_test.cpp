@@ -85,7 +85,7 @@ std::string RunRestless(unsigned seed, bool sleeps, int& wakes) {
         for (int extra = 0; !sleeps && extra < 4; ++extra) StepAll<Ticks>(routines);
         if (!sleeps) idle = 1;
     }
-    for (Restless& routine : routines) routine.Stop();
+    for (Restless& routine : routines) Stop(routine);
     return Said();
 }
 
@@ -110,7 +110,7 @@ TEST_CASE("StepAll gives the first deadline of its routines and their children, 
     CHECK(StepAll<Ticks>(sampler, naps) == 2);
     Passes(3, sampler, naps);
     CHECK(StepAll<Ticks>(sampler, naps) == 37);
-    naps[0]->Stop();
+    Stop(*naps[0]);
     CHECK(StepAll<Ticks>(sampler, naps) == 97);
     CHECK(StepAll<Ticks>(naps) == 32767);
 

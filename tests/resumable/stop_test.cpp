@@ -89,11 +89,11 @@ TEST_CASE("a stop runs the open finally blocks from the innermost child out, at 
     for (int count = 0; count < 5; ++count) {
         Nesting nesting;
         Passes(count, nesting);
-        nesting.Stop();
+        Stop(nesting);
         CHECK(Said() == expected[count]);
         CHECK(nesting.IsDone());
         CHECK(nesting.HasResult() == (count == 4));
-        nesting.Stop();
+        Stop(nesting);
         CHECK(Passes(2, nesting).empty());
     }
 }
@@ -108,13 +108,13 @@ TEST_CASE("a restart cleans up with the old members, whether by Restart() or by 
     Nesting nesting;
     nesting.name = "old";
     Passes(1, nesting);
-    nesting.Restart();
+    Restart(nesting);
     CHECK(Said() == "-job inner old");
     CHECK(Passes(1, nesting) == "top +job");
     nesting = Nesting();
     CHECK(Said() == "-job inner old");
     CHECK(Passes(4, nesting) == "top +job -job went_on inner outer");
-    nesting.Restart();
+    Restart(nesting);
     CHECK(!nesting.HasResult());
 }
 
@@ -122,21 +122,21 @@ TEST_CASE("a body that stops or restarts itself goes on to its next wait, and is
     Nesting nesting;
     Passes(1, nesting);
     SUBCASE("stop") {
-        nesting.in_body = [&] { nesting.Stop(); };
+        nesting.in_body = [&] { Stop(nesting); };
         CHECK(Passes(1, nesting) == "-job went_on inner outer");
         CHECK(nesting.IsDone());
     }
     SUBCASE("restart") {
-        nesting.in_body = [&] { nesting.Restart(); };
+        nesting.in_body = [&] { Restart(nesting); };
         CHECK(Passes(2, nesting) == "-job went_on inner outer top +job");
     }
     SUBCASE("a restart from a finally block of a stop") {
-        nesting.in_finally = [&] { nesting.Restart(); };
-        nesting.Stop();
+        nesting.in_finally = [&] { Restart(nesting); };
+        Stop(nesting);
         nesting.in_finally = [] {};
         CHECK(Passes(1, nesting) == "-job inner outer top +job");
     }
-    nesting.Stop();
+    Stop(nesting);
     Said();
 }
 
@@ -159,7 +159,7 @@ TEST_CASE("break, continue, CO_BREAK and a stop leave a try inside a switch thro
     const auto run = [](const std::string& inputs) {
         Jumping jumping;
         for (const char input : inputs) jumping.Step(input);
-        jumping.Stop();
+        Stop(jumping);
         return Said();
     };
     CHECK(run("sbx") == "x and after");
@@ -179,9 +179,26 @@ TEST_CASE("a copy has finally blocks of its own, and a move takes them along") {
     jobs.erase(jobs.begin());
     CHECK(Said() == "-a");
     Job copy = jobs[0];
-    copy.Stop();
-    for (Job& job : jobs) job.Stop();
+    Stop(copy);
+    for (Job& job : jobs) Stop(job);
     CHECK(Said() == "-b -b -c");
+}
+
+namespace {
+void Stop() { Say("motors_off"); }
+}  // namespace
+
+TEST_CASE("a program's own Stop() is still the one that its bodies call") {
+    struct Robot : Resumable<> {
+        void Step() {
+            CO_BEGIN_STEP()
+            Stop();
+            CO_YIELD();
+            Say("went_on");
+            CO_END
+        }
+    } robot;
+    CHECK(Passes(2, robot) == "motors_off went_on");
 }
 
 TEST_CASE("a class with a private base is unwound too") {
@@ -189,7 +206,7 @@ TEST_CASE("a class with a private base is unwound too") {
     public:
         Hidden() = default;
         Hidden(const Hidden&) = delete;
-        ~Hidden() { Stop(); }
+        ~Hidden() { Stop(*this); }
         void Step() {
             CO_BEGIN_STEP()
             CO_RUN(job_);
@@ -218,7 +235,7 @@ TEST_CASE("an exception passes through the finally blocks, and one of theirs rep
     }
     SUBCASE("from a stop") {
         nesting.in_finally = [] { throw std::runtime_error("finally"); };
-        CHECK_THROWS_WITH(nesting.Stop(), "finally");
+        CHECK_THROWS_WITH(Stop(nesting), "finally");
     }
     CHECK(Said() == "-job inner outer");
     CHECK(nesting.IsDone());
@@ -244,7 +261,7 @@ TEST_CASE("destroying a routine with an open finally block is reported") {
         char text[200] = {};
         const bool reported = read(ends[0], text, sizeof text - 1) > 0;
         close(ends[0]);
-        return reported && std::string(text).find("call Stop() first") != std::string::npos;
+        return reported && std::string(text).find("call Stop(routine) first") != std::string::npos;
     };
     CHECK(!report_after(0));
     CHECK(report_after(1));

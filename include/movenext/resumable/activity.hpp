@@ -24,22 +24,22 @@ template <class Clock>
 using TicksOf = Bare<decltype(Clock::Now())>;
 
 template <class Clock>
-struct MOVENEXT_DETAIL_PER_MODULE NextDeadline {
+struct MOVENEXT_DETAIL_PER_MODULE NearestDeadline {
     static MOVENEXT_DETAIL_PER_THREAD bool is_wanted;  // a StepAll of this clock is under way
     static MOVENEXT_DETAIL_PER_THREAD TicksOf<Clock> ticks_left;
 };
 template <class Clock>
-MOVENEXT_DETAIL_PER_THREAD bool NextDeadline<Clock>::is_wanted;
+MOVENEXT_DETAIL_PER_THREAD bool NearestDeadline<Clock>::is_wanted = false;
 template <class Clock>
-MOVENEXT_DETAIL_PER_THREAD TicksOf<Clock> NextDeadline<Clock>::ticks_left;
+MOVENEXT_DETAIL_PER_THREAD TicksOf<Clock> NearestDeadline<Clock>::ticks_left;
 
 // A deadline on another clock than StepAll's cannot be converted, so it keeps the program awake.
 template <class Clock>
 MOVENEXT_DETAIL_INLINE void NoteDeadline(TicksOf<Clock> ticks_left) {
-    if (!NextDeadline<Clock>::is_wanted) {
+    if (!NearestDeadline<Clock>::is_wanted) {
         PassIsQuiet() = false;
-    } else if (ticks_left < NextDeadline<Clock>::ticks_left) {
-        NextDeadline<Clock>::ticks_left = ticks_left;
+    } else if (ticks_left < NearestDeadline<Clock>::ticks_left) {
+        NearestDeadline<Clock>::ticks_left = ticks_left;
     }
 }
 

@@ -19,22 +19,23 @@ struct ListedUnwinder {
 // NOLINTNEXTLINE(misc-definitions-in-headers)
 ListedUnwinder* first_unwinder __attribute__((weak, section(".bss.movenext_unwinders")));
 
-MOVENEXT_DETAIL_INLINE void ListUnwinder(StepCore& core, ListedUnwinder& entry) {
+MOVENEXT_DETAIL_INLINE void ListUnwinder(StepCore& core, ListedUnwinder& entry, StepCore::Unwinder unwinder) {
+    entry.unwinder = unwinder;
     uint8_t place = 1;
     ListedUnwinder** link = &first_unwinder;
     for (; *link != nullptr && *link != &entry; link = &(*link)->next) ++place;
-    if (place > kUnwinderPlace) Fatal(Cause::TooManyClasses);
+    if (place > kUnwinderPlace) Fatal(Cause::ClassLimit);
     *link = &entry;
     ChangeFlags(core.flags, kUnwinderPlace, place);
 }
 
 template <class Unwinder>
 MOVENEXT_DETAIL_INLINE ListedUnwinder& EntryFor(Unwinder /*unwinder*/) {
-    static ListedUnwinder entry = {nullptr, Unwinder::Get()};
+    static ListedUnwinder entry;  // empty at first, or it would keep an unused unwinder in the program
     return entry;
 }
 
-// The unwinder is noted by EndStep, which is less code.
+// EndStep notes it here, which is less code.
 MOVENEXT_DETAIL_INLINE void NoteUnwinder(StepCore& /*core*/, StepCore::Unwinder /*unwinder*/) {}
 
 MOVENEXT_DETAIL_INLINE void CallUnwinder(StepCore& core, uint8_t label) {
@@ -48,7 +49,7 @@ MOVENEXT_DETAIL_INLINE void CallUnwinder(StepCore& core, uint8_t label) {
 template <long Line, class Unwinder>
 MOVENEXT_DETAIL_INLINE bool NoteBody(StepCore& core, Unwinder unwinder) {
     const StepFlags before = core.flags;
-    ListUnwinder(core, EntryFor(unwinder));
+    ListUnwinder(core, EntryFor(unwinder), Unwinder::Get());
     return before == core.flags || !IsSuspended(core.state);
 }
 

@@ -7,8 +7,8 @@
 namespace movenext {
 namespace detail {
 
-struct Stops;           // it stops, restarts or assigns a Resumable, or has a CO_TRY
-struct SharedChildren;  // it calls a child that is not a member of the caller
+struct Stops : integral_constant<uint8_t, 1> {};           // it stops or assigns a Resumable, or has a try or a race
+struct SharedChildren : integral_constant<uint8_t, 2> {};  // it calls a child that is not a member of the caller
 
 #ifdef __AVR__
 
@@ -16,27 +16,28 @@ struct SharedChildren;  // it calls a child that is not a member of the caller
 // removes only whole sections. `hot` is the one way to give a template a section of its own, and does nothing else at -Os.
 #define MOVENEXT_DETAIL_FOR_STOPS __attribute__((hot, noinline, noclone))
 
-// Only a start-up function sets the flag, and only an announcement makes that function. With -flto, as Arduino builds,
-// a flag that nothing sets is a constant. `Lazy` is any type that keeps the announcement from being made too early.
+// Only a start-up function clears the flag, and only an announcement makes that function. With -flto, as Arduino builds,
+// a flag that nothing writes is a constant. Each has its own value, since g++ would merge equal ones and then fold neither.
 template <class Feature>
 struct FeatureFlag {
-    static bool is_set;
-    __attribute__((constructor)) static void Set();
+    static uint8_t unused;
+    __attribute__((constructor)) static void Clear();
 };
 template <class Feature>
-bool FeatureFlag<Feature>::is_set;
+uint8_t FeatureFlag<Feature>::unused = Feature::value;
 template <class Feature>
-void FeatureFlag<Feature>::Set() {
-    is_set = true;
+void FeatureFlag<Feature>::Clear() {
+    unused = 0;
 }
 
 template <class Feature>
 MOVENEXT_DETAIL_INLINE bool ProgramUses() {
-    return FeatureFlag<Feature>::is_set;
+    return FeatureFlag<Feature>::unused == 0;
 }
+// `Lazy` is any type that keeps the announcement from being made before its template is used.
 template <class Feature, class Lazy>
 MOVENEXT_DETAIL_INLINE void Announce(true_type /*if_so*/ = {}) {
-    (void)&FeatureFlag<If<Never<Lazy>::value, void, Feature>>::Set;
+    (void)&FeatureFlag<If<Never<Lazy>::value, void, Feature>>::Clear;
 }
 
 #else

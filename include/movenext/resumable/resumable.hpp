@@ -130,18 +130,19 @@ public:
 #endif
 
     // Ends the routine: stops its children, and runs its open finally blocks. A running body first reaches its next wait.
-    MOVENEXT_DETAIL_INLINE void Stop() {
+    // It is no member, which in a Step would take the place of a sketch's own Stop().
+    friend MOVENEXT_DETAIL_INLINE void Stop(Resumable& routine) {
         detail::Announce<detail::Stops, T>();
-        detail::StopStep(inside_, detail::StepState::RunningThenStop);
+        detail::StopStep(routine.inside_, detail::StepState::RunningThenStop);
     }
 
     // Stops the routine, and has its next step start at the top. Its members keep their values.
-    MOVENEXT_DETAIL_INLINE void Restart() {
+    friend MOVENEXT_DETAIL_INLINE void Restart(Resumable& routine) {
         detail::Announce<detail::Stops, T>();
-        detail::StopStep(inside_, detail::StepState::RunningThenRestart);
+        detail::StopStep(routine.inside_, detail::StepState::RunningThenRestart);
     }
 
-    // Whether the body has ended, by itself, by an exception or by Stop().
+    // Whether the body has ended, by itself, by an exception or by a stop.
     MOVENEXT_DETAIL_INLINE bool IsDone() const { return inside_.state >= detail::StepState::Finished; }
 
     // Whether the body has ended with a CO_RETURN, and so was not stopped.

@@ -25,12 +25,12 @@ template <class Clock>
 struct Pass {
     MOVENEXT_DETAIL_INLINE Pass() {
         if (!is_outermost) return;
-        NextDeadline<Clock>::ticks_left = ClockTraits<Clock>::kHalfTurn;
+        NearestDeadline<Clock>::ticks_left = ClockTraits<Clock>::kHalfTurn;
         PassIsQuiet() = true;
     }
-    MOVENEXT_DETAIL_INLINE ~Pass() { NextDeadline<Clock>::is_wanted = !is_outermost; }
+    MOVENEXT_DETAIL_INLINE ~Pass() { NearestDeadline<Clock>::is_wanted = !is_outermost; }
 
-    const bool is_outermost = !Exchange<bool>(NextDeadline<Clock>::is_wanted, true);
+    const bool is_outermost = !Exchange<bool>(NearestDeadline<Clock>::is_wanted, true);
 };
 
 }  // namespace detail
@@ -43,7 +43,7 @@ MOVENEXT_DETAIL_INLINE detail::TicksOf<Clock> StepAll(Routines&... routines) {
     const detail::Pass<Clock> pass;
     const bool in_order[] = {false, (detail::StepEach(detail::Rank<2>(), routines), false)...};
     (void)in_order;
-    return detail::PassIsQuiet() ? detail::NextDeadline<Clock>::ticks_left : 0;
+    return detail::PassIsQuiet() ? detail::NearestDeadline<Clock>::ticks_left : 0;
 }
 
 }  // namespace movenext

@@ -28,39 +28,53 @@ MOVENEXT_DETAIL_FOR_STOPS inline void StopStep(StepCore& core, StepState request
     if (IsSuspended(state)) CallUnwinder(core, static_cast<uint8_t>(state));
 }
 
-// Ends a step, in which the body may have asked for a stop or a restart.
-#if MOVENEXT_DETAIL_FOR_SPEED
+// Ends a step, in which the body may have asked for a stop or a restart. The second form is for a body that unwinds.
+#if MOVENEXT_DETAIL_FOR_SPEED && !defined(__AVR__)
+
+// It passes no address on, so a routine that is a local can stay in registers.
+MOVENEXT_DETAIL_INLINE void EndStep(StepCore& core, StepState next) {
+    if (MOVENEXT_DETAIL_UNLIKELY(core.state != StepState::Running)) {
+        PassIsQuiet() = false;
+        if (next < StepState::Finished) next = StepState::Finished;
+        if (core.state == StepState::RunningThenRestart) next = StepState::Unstarted;
+    }
+    core.state = next;
+}
+
 MOVENEXT_DETAIL_NOINLINE inline StepState StateAfterRequest(StepCore& core, StepState next) {
     StopStep(core, Exchange(core.state, next));
     return core.state;
 }
 // With one store last of all, a loop around Step goes straight from a yield to its label.
-MOVENEXT_DETAIL_INLINE void EndStep(StepCore& core, StepState next) {
+template <class Unwinder>
+MOVENEXT_DETAIL_INLINE void EndStep(StepCore& core, StepState next, Unwinder /*unwinder*/) {
     if (MOVENEXT_DETAIL_UNLIKELY(core.state != StepState::Running)) next = StateAfterRequest(core, next);
     core.state = next;
 }
+
 #else
+
 MOVENEXT_DETAIL_FOR_STOPS inline void EndStep(StepCore& core, StepState next) {
     const StepState request = Exchange(core.state, next);
     if (request != StepState::Running) StopStep(core, request);
 }
-#endif
 
-// The same for a body that has an unwinder.
 #ifdef __AVR__
-MOVENEXT_DETAIL_FOR_STOPS inline void ListAndEndStep(StepCore& core, StepState next, ListedUnwinder& entry) {
-    ListUnwinder(core, entry);
+MOVENEXT_DETAIL_FOR_STOPS inline void ListAndEndStep(StepCore& core, StepState next, ListedUnwinder& entry, StepCore::Unwinder unwinder) {
+    ListUnwinder(core, entry, unwinder);
     EndStep(core, next);
 }
 template <class Unwinder>
 MOVENEXT_DETAIL_INLINE void EndStep(StepCore& core, StepState next, Unwinder unwinder) {
-    ListAndEndStep(core, next, EntryFor(unwinder));
+    ListAndEndStep(core, next, EntryFor(unwinder), Unwinder::Get());
 }
 #else
 template <class Unwinder>
 MOVENEXT_DETAIL_INLINE void EndStep(StepCore& core, StepState next, Unwinder /*unwinder*/) {
     EndStep(core, next);
 }
+#endif
+
 #endif
 
 }  // namespace detail

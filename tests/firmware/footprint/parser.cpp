@@ -100,11 +100,19 @@ std::vector<uint8_t> Stream() {
     return bytes;
 }
 
+// 1 for a frame. It reads the payload, or a compiler could leave out the stores to it.
+volatile uint8_t last_byte;
+inline int Read(const Frame* frame) {
+    if (frame == nullptr) return 0;
+    last_byte = frame->data[frame->size / 2];
+    return 1;
+}
+
 // Each returns how many frames it found. This decoder is the caller's, so its state has to be in memory.
 template <class Decoder>
 __attribute__((noinline)) int DecodeInObject(Decoder& decoder, const std::vector<uint8_t>& bytes) {
     int frames = 0;
-    for (const uint8_t byte : bytes) frames += decoder.Step(byte) != nullptr;
+    for (const uint8_t byte : bytes) frames += Read(decoder.Step(byte));
     return frames;
 }
 
@@ -112,7 +120,7 @@ template <class Decoder>
 __attribute__((noinline)) int DecodeInLocal(const std::vector<uint8_t>& bytes) {
     Decoder decoder;
     int frames = 0;
-    for (const uint8_t byte : bytes) frames += decoder.Step(byte) != nullptr;
+    for (const uint8_t byte : bytes) frames += Read(decoder.Step(byte));
     return frames;
 }
 

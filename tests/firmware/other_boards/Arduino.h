@@ -46,6 +46,7 @@ void attachInterrupt(uint32_t pin, void (*handler)(), uint32_t mode);
 
 extern struct SerialPort {
     void begin(unsigned long baud);
+    explicit operator bool();
     int available();
     int read();
     size_t write(uint8_t data);

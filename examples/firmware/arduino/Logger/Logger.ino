@@ -75,7 +75,7 @@ struct Animation : Resumable<>, Timed<Clock> {
 } animation;
 struct Button : Resumable<> {
     Press press;
-    void Step() { CO_BEGIN_STEP() for (;;) { CO_RUN(press); animation.Restart(); } CO_END }
+    void Step() { CO_BEGIN_STEP() for (;;) { CO_RUN(press); Restart(animation); } CO_END }
 } button;
 volatile bool woken;
 void setup() {

@@ -57,6 +57,7 @@ MOVENEXT_DETAIL_INLINE char FillIn(char byte, uint16_t& digits) {
 
 // Again and again, since a monitor on USB may be opened long after.
 [[noreturn]] inline void Report(const char* prefix, const char* name, uint16_t digits) {
+    if (!Serial) Serial.begin(9600);
     for (;; delay(1000)) {
         uint16_t rest = digits;
         for (const char* text = prefix; text != nullptr; text = text == name ? nullptr : name) {
