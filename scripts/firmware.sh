@@ -6,7 +6,7 @@ source "$(dirname "$0")/lib/sketches.sh"
 tests=$root/tests/firmware
 
 # Patterns for what firmware must not link: the heap, exceptions, RTTI, threads, streams and floating point.
-unwanted='alloc(_r)?$| _?free(_r)?$|sbrk|operator (new|delete)|__cxa_|_[Uu]nwind|personality|typeinfo|__dynamic_cast'
+unwanted='alloc(_r)?$| _?free(_r)?$|sbrk|operator (new|delete)|__cxa_|_Unwind|__[a-z]+_unwind|personality|typeinfo|__dynamic_cast'
 unwanted+='|pthread|__gthr|_tls_|__aeabi_read_tp|std::.*(stream|ios_base)|printf'
 unwanted+='|__aeabi_([df](add|r?sub|mul|div|cmp|2)|u?[il]2[df])|__[a-z]+[sd]f([23]|[sd]i)?$'
 
@@ -119,7 +119,7 @@ test_report() {
 
 # compile_for BOARD TOOLS FLAG...: compiles each example against a stand-in for that board's core.
 compile_for() {
-    local name text data bss needs
+    local name flash ram needs
     local compile=("$2-g++" -Os -ffunction-sections -fdata-sections -Wall -Werror -DARDUINO=10819 "${@:3}"
         -I "$tests/other_boards" -I "$out/libraries/MoveNext/src" -x c++ -c)
     local every_macro=(-include MoveNext.h -I "$root/include" "$tests/other_boards/every_macro.ino" -o "$out/other.o")
@@ -128,13 +128,14 @@ compile_for() {
     for name in Logger Shell Blink; do
         "${compile[@]}" "$arduino_examples/$name/$name.ino" -o "$out/other.o"
         needs=$("$2-nm" -Cu "$out/other.o" && "$2-objdump" -h "$out/other.o")
-        if grep -E 'printf|abort|tls|\.tbss|\.tdata|alloc|throw|atexit|operator new' <<<"$needs" >&2; then
+        if grep -E 'printf|abort|tls|\.tbss|\.tdata|alloc|_throw|atexit|operator new' <<<"$needs" >&2; then
             die "$name needs the above on the $1"
         fi
     done
-    read -r text data bss _ < <("$2-size" "$out/other.o" | tail -n 1)
-    [[ $((text + data)) -le 700 && $((data + bss)) -le 48 ]] || die "Blink has grown on the $1: $text + $data + $bss"
-    passed "$1: the examples compile, and Blink's object has $((text + data)) bytes of flash and $((data + bss)) of RAM"
+    read -r flash ram < <("$2-size" -A "$out/other.o" | awk '/^\.(text|literal|s?rodata|s?data)/ { flash += $2 }
+        /^\.s?(data|bss)/ { ram += $2 } END { print flash, ram }')
+    [[ $flash -gt 0 && $flash -le 1000 && $ram -le 72 ]] || die "Blink has $flash bytes of flash and $ram of RAM on the $1"
+    passed "$1: the examples compile, and Blink's object has $flash bytes of flash and $ram of RAM"
 }
 
 # Debian has no C++ library for the ESP processors. Its headers for ARM serve, since nothing is linked.

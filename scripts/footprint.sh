@@ -47,8 +47,8 @@ on_sketch() {
 # instructions PROGRAM FUNCTIONS WAY: prints how many those functions run for a hundred units of the program's work.
 instructions() {
     local units total
-    units=$(valgrind -q --tool=callgrind --toggle-collect="$2" --callgrind-out-file="$out/counts" "$out/$1" "$3") ||
-        die "the $3 $1 gave a wrong result"
+    units=$(timeout 120 valgrind -q --tool=callgrind --toggle-collect="$2" --callgrind-out-file="$out/counts" \
+        "$out/$1" "$3") || die "the $3 $1 gave a wrong result"
     total=$(sed -n 's/^totals: //p' "$out/counts")
     [[ $total -gt $units ]] || die "callgrind did not see the $3 $1"
     echo $((100 * total / units))

@@ -11,8 +11,8 @@ from single_header import PUBLIC, Joiner, licences
 # Boost counts to 256, and no list of ours is longer than this.
 LONGEST_LIST = 65
 NUMBERED = re.compile(r"#define \w+_(\d+)\b")
-# These serve compilers without variadic macros.
-UNUSED = re.compile(r"#define BOOST_PP_TUPLE_(REM|EAT)_\d")
+# Only the short forms of these are used.
+UNUSED = re.compile(r"#define BOOST_PP_TUPLE_(REM|EAT)_\d\d")
 
 
 def boost_macros(boost: Path, headers: list[str]) -> Iterator[str]:

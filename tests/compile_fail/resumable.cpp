@@ -231,17 +231,15 @@ struct Lingering : Resumable<>, Timed<Clock> {
 // Says: a stop has no input
 struct Writing : Resumable<> {
 #ifdef MISTAKE
-    void Step(std::string& text) {
+    void Step(std::string& text){
 #else
     void Step(const std::string& text) {
 #endif
-        CO_BEGIN_STEP(text)
-        CO_TRY {
-        } CO_FINALLY {
-        } CO_END_TRY
-        CO_END
-    }
-};
+        CO_BEGIN_STEP(text) CO_TRY {} CO_FINALLY {} CO_END_TRY
+    CO_END
+}
+}
+;
 
 struct Words : Resumable<std::string> {
     explicit Words(const std::string& /*first*/ = "", const char* /*second*/ = nullptr) {}

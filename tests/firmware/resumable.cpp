@@ -89,12 +89,13 @@ struct Client : Resumable<>, Timed<Clock> {
 
 void CheckStops() {
     Client clients[] = {Client('a'), Client('b')};
-    for (int pass = 0; pass < 6; ++pass, ++Clock::now) StepAll<Clock>(clients);
-    CHECK(say.Was("aAabABba"));
-    clients[0] = Client('c');
-    CHECK(say.Was("A"));
+    for (int pass = 0; pass < 5; ++pass, ++Clock::now) StepAll<Clock>(clients);
+    CHECK(say.Was("aAabABb") && mutex.IsLocked());
     Stop(clients[1]);
-    CHECK(!mutex.IsLocked() && shared.IsDone());
+    CHECK(say.Was("B") && !mutex.IsLocked());
+    StepAll<Clock>(clients);
+    clients[0] = Client('c');
+    CHECK(say.Was("aA") && shared.IsDone());
 }
 
 }  // namespace

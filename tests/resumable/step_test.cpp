@@ -129,7 +129,7 @@ TEST_CASE("a body cannot step, copy, move or destroy its own machine, or replace
     CHECK(refusal([](Acting&) {}) == Cause::None);
     CHECK(refusal([](Acting& self) { self.Step(); }) == Cause::Running);
     CHECK(refusal([](Acting& self) { Acting(self).IsDone(); }) == Cause::Running);
-    CHECK(refusal([](Acting& self) { 
+    CHECK(refusal([](Acting& self) {
               Acting started;
               started.action = [] {};
               started.Step();

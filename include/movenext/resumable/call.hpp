@@ -98,11 +98,9 @@ MOVENEXT_DETAIL_INLINE void BeginCall(uint16_t line, Child& child, Arguments&&..
     StepCore& old = StepHeadOf(child);
     const bool is_idle = MOVENEXT_DETAIL_FOR_SPEED && old.state >= StepState::Finished;
     if (ProgramUses<Stops>() && MOVENEXT_DETAIL_UNLIKELY(!is_idle)) RestartChild(old, line);
-    // From these an optimiser sees that the destructor has nothing to report.
-    old.state = StepState::Finished;
-    old.flags = StepFlags();
-    ChildBuilder<Child, Arguments...>::template Build<InChild>(typename IndicesBelow<sizeof...(Arguments)>::Type(), line,
-                                                               child, static_cast<Arguments&&>(arguments)...);
+    old.state = StepState::Finished;  // from which an optimiser sees that the destructor has nothing to report
+    ChildBuilder<Child, Arguments...>::template Build<InChild>(typename IndicesBelow<sizeof...(Arguments)>::Type(),
+                                                               line, child, static_cast<Arguments&&>(arguments)...);
 }
 
 }  // namespace detail

@@ -52,9 +52,11 @@ struct ChildStep {
     }
 };
 
-// Before a call. Someone may have stepped the child by hand, and it may be another caller's, or the caller's own caller.
+// Before a call. Someone may have stepped the child by hand, and it may be another caller's, or the caller's own
+// caller.
 MOVENEXT_DETAIL_FOR_STOPS inline void RestartChild(StepCore& child, uint16_t line) {
-    if (ProgramUses<SharedChildren>() && (IsTaken(child.flags) || IsRunning(child.state))) RefuseAt(Cause::ChildInUse, line);
+    if (ProgramUses<SharedChildren>() && (IsTaken(child.flags) || IsRunning(child.state)))
+        RefuseAt(Cause::ChildInUse, line);
     StopStep(child, StepState::RunningThenRestart);
 }
 
@@ -74,7 +76,9 @@ struct ChildPart {
         Announce<Stops, Child>(BoolConstant<!IsOwn>());
         return !IsOwn || ProgramUses<SharedChildren>();
     }
-    MOVENEXT_DETAIL_INLINE bool IsFree(bool has_waited) const { return IsOwn || detail::IsFree(Core().flags, has_waited); }
+    MOVENEXT_DETAIL_INLINE bool IsFree(bool has_waited) const {
+        return IsOwn || detail::IsFree(Core().flags, has_waited);
+    }
     MOVENEXT_DETAIL_INLINE static bool Holds() { return false; }
     MOVENEXT_DETAIL_INLINE void Restart(uint16_t line) const { RestartChild(Core(), line); }
     MOVENEXT_DETAIL_INLINE void Take() const {
@@ -90,7 +94,8 @@ struct ChildPart {
     // The turn ends first, since a finally block may throw. A stop does nothing to a child that has ended.
     MOVENEXT_DETAIL_INLINE void End(bool stops) const {
         // A member that has ended has no flag to keep, and a store is less code than a change of one bit.
-        if (MarksTurn()) IsOwn && !stops && MOVENEXT_DETAIL_FOR_SPEED ? void(Core().flags = StepFlags()) : EndTurn(Core().flags);
+        if (MarksTurn())
+            IsOwn && !stops && MOVENEXT_DETAIL_FOR_SPEED ? void(Core().flags = StepFlags()) : EndTurn(Core().flags);
         if (stops) StopStep(Core(), StepState::RunningThenStop);
     }
 
@@ -124,8 +129,9 @@ struct ConditionPart {
 
 // `Probe` is a lambda that names the child, and so is empty unless it has captured `this` to do so.
 template <class Text, class Declared, class Child, class Probe>
-MOVENEXT_DETAIL_INLINE ChildPart<Child, Text::kIsName, Text::kIsName && !is_reference<Declared>::value && !is_empty<Probe>::value>
-AsChild(Child* child, Probe /*probe*/) {
+MOVENEXT_DETAIL_INLINE
+    ChildPart<Child, Text::kIsName, Text::kIsName && !is_reference<Declared>::value && !is_empty<Probe>::value>
+    AsChild(Child* child, Probe /*probe*/) {
     return {child};
 }
 template <class Test>
@@ -151,7 +157,8 @@ struct Parts {
     MOVENEXT_DETAIL_INLINE static void Take() {}
     MOVENEXT_DETAIL_INLINE static void Check(uint16_t /*line*/) {}
     template <class Machine, class Inputs, class Winner>
-    MOVENEXT_DETAIL_INLINE static bool OneEnds(Machine& /*parent*/, const Inputs& /*inputs*/, Winner& /*winner*/, int /*index*/) {
+    MOVENEXT_DETAIL_INLINE static bool OneEnds(Machine& /*parent*/, const Inputs& /*inputs*/, Winner& /*winner*/,
+                                               int /*index*/) {
         return false;
     }
     MOVENEXT_DETAIL_INLINE static void End(bool /*stops*/) {}
@@ -162,12 +169,15 @@ struct Parts<First, Rest...> {
     static constexpr int kCount = 1 + sizeof...(Rest), kChildren = First::kChildren + Parts<Rest...>::kChildren;
     static constexpr bool kIsShared = First::kIsShared || Parts<Rest...>::kIsShared;
     template <class Inputs>
-    using Yields = BoolConstant<First::template Yields<Inputs>::value || Parts<Rest...>::template Yields<Inputs>::value>;
+    using Yields =
+        BoolConstant<First::template Yields<Inputs>::value || Parts<Rest...>::template Yields<Inputs>::value>;
 
     MOVENEXT_DETAIL_INLINE explicit Parts(First head, Rest... tail) : first(head), rest(tail...) {}
 
     MOVENEXT_DETAIL_INLINE bool MayQueue() const { return first.MayQueue() || rest.MayQueue(); }
-    MOVENEXT_DETAIL_INLINE bool AreFree(bool has_waited) const { return first.IsFree(has_waited) && rest.AreFree(has_waited); }
+    MOVENEXT_DETAIL_INLINE bool AreFree(bool has_waited) const {
+        return first.IsFree(has_waited) && rest.AreFree(has_waited);
+    }
     template <class Winner>
     MOVENEXT_DETAIL_INLINE bool OneHolds(Winner&& winner, int index = 0) const {
         if (!first.Holds()) return rest.OneHolds(winner, index + 1);

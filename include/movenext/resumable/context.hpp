@@ -66,7 +66,8 @@ enum : size_t { kStepHasSwitch = 1, kStepHasTry = 2, kStepHasChildren = 4, kStep
 struct StepContext {
     static constexpr bool kSharesLabels = true;
 
-    MOVENEXT_DETAIL_INLINE StepContext(StepCore& its_core, int state, int outer_label, size_t body_marks, uint16_t begin_line, bool stops)
+    MOVENEXT_DETAIL_INLINE StepContext(StepCore& its_core, int state, int outer_label, size_t body_marks,
+                                       uint16_t begin_line, bool stops)
         : core(its_core), target(state), label(outer_label), marks(body_marks), line(begin_line), stopping(stops) {}
 
     MOVENEXT_DETAIL_INLINE BodyResult Fail(Cause cause) const { RefuseAt(cause, line); }
@@ -118,7 +119,9 @@ struct StepContext {
     }
 
     // Whether the body may be given a label inside a CO_SWITCH, which is none of its own switch.
-    MOVENEXT_DETAIL_INLINE bool Searches() const { return (marks & kStepHasSwitch) != 0 && (stopping || !kKeepsOuterLabel); }
+    MOVENEXT_DETAIL_INLINE bool Searches() const {
+        return (marks & kStepHasSwitch) != 0 && (stopping || !kKeepsOuterLabel);
+    }
 
     // The label at which unwinding goes on, or 0 if nothing is open.
     MOVENEXT_DETAIL_INLINE uint8_t Innermost() const { return call != 0 ? call : static_cast<uint8_t>(part >> 16); }
@@ -134,15 +137,15 @@ struct StepContext {
     StepCore::Unwinder unwinder = nullptr;
     int32_t part = 0;
     uint8_t closes = 0;  // the try that the body's end has left open
-    uint8_t call = 0;  // the label of the call or race whose children are running
+    uint8_t call = 0;    // the label of the call or race whose children are running
     Jump jump = Jump::Break;
     uint16_t jumps = 0;
     bool entering = false;
     bool missed = false;
     bool polls = false;
-    bool has_waited = false;  // for its turn
+    bool has_waited = false;   // for its turn
     bool is_detached = false;  // the step must not touch the object again
-    bool unlocks = false;  // it is at the end of a CO_LOCK
+    bool unlocks = false;      // it is at the end of a CO_LOCK
 };
 
 // A Resumable has nothing to close when a CO_SWITCH is left.

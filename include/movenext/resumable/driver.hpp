@@ -46,7 +46,9 @@ struct UnwinderOf<Driver, Inputs, true, false> {
 };
 template <class Driver, class Inputs>
 struct UnwinderOf<Driver, Inputs, true, true> {
-    MOVENEXT_DETAIL_INLINE static constexpr StepCore::Unwinder Get() { return &Inputs::template UnwindWithBlanks<Driver>; }
+    MOVENEXT_DETAIL_INLINE static constexpr StepCore::Unwinder Get() {
+        return &Inputs::template UnwindWithBlanks<Driver>;
+    }
 };
 
 // Runs the body of `Class`. `Outer` is the lambda that returns it.
@@ -126,8 +128,8 @@ private:
             Run(body, machine, context, inputs, false_type());
         } catch (...) {
             if (!context.is_detached && context.Innermost() != 0) {
- inputs.template Unwind<StepDriver>(machine.head, context.Innermost());
-}
+                inputs.template Unwind<StepDriver>(machine.head, context.Innermost());
+            }
             throw;
         }
     }

@@ -31,7 +31,8 @@ struct StepInputAt {
 
 // A stop has no input, so its finally blocks see T() in place of each.
 template <class Declared, class T = Bare<Declared>>
-using HasBlank = BoolConstant<is_default_constructible<T>::value && is_convertible<const T&, StepInput<Declared>>::value>;
+using HasBlank =
+    BoolConstant<is_default_constructible<T>::value && is_convertible<const T&, StepInput<Declared>>::value>;
 
 template <class Declared, bool Exists>
 struct BlankInput {
@@ -41,7 +42,9 @@ struct BlankInput {
 // For a body with no finally block, whose unwinding reads no input.
 template <class Declared>
 struct BlankInput<Declared, false> {
-    MOVENEXT_DETAIL_INLINE StepInput<Declared> Get() { return *static_cast<Unreferenced<StepInput<Declared>>*>(RawAddressOf(unread)); }
+    MOVENEXT_DETAIL_INLINE StepInput<Declared> Get() {
+        return *static_cast<Unreferenced<StepInput<Declared>>*>(RawAddressOf(unread));
+    }
     max_align_t unread;
 };
 

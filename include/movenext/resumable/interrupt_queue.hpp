@@ -25,7 +25,8 @@ using SharedByte = std::atomic<uint8_t>;
 
 }  // namespace detail
 
-// Holds up to `Capacity` items. One interrupt or thread pushes, and routines wait with `CO_WAIT_UNTIL(queue.Pop(item))`.
+// Holds up to `Capacity` items. One interrupt or thread pushes, and routines wait with
+// `CO_WAIT_UNTIL(queue.Pop(item))`.
 template <class T, unsigned Capacity>
 class InterruptQueue {
     static_assert(Capacity >= 1 && Capacity <= 128, "an InterruptQueue holds from 1 to 128 items");
@@ -66,7 +67,9 @@ public:
 
 private:
     // The positions go round twice, so that a full queue differs from an empty one.
-    MOVENEXT_DETAIL_INLINE static Byte After(Byte position) { return static_cast<Byte>((position + 1U) % (2 * Capacity)); }
+    MOVENEXT_DETAIL_INLINE static Byte After(Byte position) {
+        return static_cast<Byte>((position + 1U) % (2 * Capacity));
+    }
 
     T items_[Capacity] = {};
     detail::SharedByte front_ = {0};

@@ -71,7 +71,7 @@ MOVENEXT_DETAIL_INLINE void NoteUnwinder(StepCore& core, StepCore::Unwinder unwi
     if (unwinder != nullptr) core.unwinder = unwinder;
 }
 MOVENEXT_DETAIL_INLINE void CallUnwinder(StepCore& core, uint8_t label) {
- if (core.unwinder != nullptr) core.unwinder(core, label);
+    if (core.unwinder != nullptr) core.unwinder(core, label);
 }
 
 // By its line, since one function may have an address in each shared library.

@@ -10,7 +10,10 @@ namespace detail {
 // A body's base classes define this function with another result type than a body of theirs would.
 template <class Class>
 struct HasNoBody {
-    friend int A_class_and_its_base_cannot_both_have_a_CO_BEGIN_STEP_unless_Step_is_virtual(TypeList<Class*> /*owner*/) { return 0; }
+    friend int A_class_and_its_base_cannot_both_have_a_CO_BEGIN_STEP_unless_Step_is_virtual(
+        TypeList<Class*> /*owner*/) {
+        return 0;
+    }
 };
 
 // Only g++ can list the bases of a class. A virtual Step replaces its base's, and may have a body of its own.
@@ -21,13 +24,13 @@ struct BasesOf {
 };
 template <class... Bases>
 constexpr bool HaveNoBodies(TypeList<Bases...>* /*bases*/) {
-    return All<sizeof(If<__is_polymorphic(Bases), char, HasNoBody<Bases>>) != 0 ...>::value;
+    return All < sizeof(If<__is_polymorphic(Bases), char, HasNoBody<Bases>>) != 0 ... > ::value;
 }
 
 // True if each step has to check that its body is the one that ran last.
 template <class Class>
-struct MayShareState : BoolConstant<HaveNoBodies(static_cast<typename BasesOf<Class>::Type*>(nullptr)) &&
-                                    __is_polymorphic(Class)> {};
+struct MayShareState
+    : BoolConstant<HaveNoBodies(static_cast<typename BasesOf<Class>::Type*>(nullptr)) && __is_polymorphic(Class)> {};
 #else
 template <class Class>
 struct MayShareState : true_type {};
@@ -37,7 +40,8 @@ struct MayShareState : true_type {};
 template <class This, long Line>
 struct OnlyBodyOf {
     friend void A_class_has_only_one_CO_BEGIN_STEP(TypeList<This> /*owner*/) {}
-    friend void A_class_and_its_base_cannot_both_have_a_CO_BEGIN_STEP_unless_Step_is_virtual(TypeList<This> /*owner*/) {}
+    friend void A_class_and_its_base_cannot_both_have_a_CO_BEGIN_STEP_unless_Step_is_virtual(TypeList<This> /*owner*/) {
+    }
 };
 
 }  // namespace detail

@@ -12,12 +12,14 @@ struct SharedChildren : integral_constant<uint8_t, 2> {};  // it calls a child t
 
 #ifdef __AVR__
 
-// For a function that only a program with stops calls. g++ drops the calls too late to drop the function, and the linker
-// removes only whole sections. `hot` is the one way to give a template a section of its own, and does nothing else at -Os.
+// For a function that only a program with stops calls. g++ drops the calls too late to drop the function, and the
+// linker removes only whole sections. `hot` is the one way to give a template a section of its own, and does nothing
+// else at -Os.
 #define MOVENEXT_DETAIL_FOR_STOPS __attribute__((hot, noinline, noclone))
 
-// Only a start-up function clears the flag, and only an announcement makes that function. With -flto, as Arduino builds,
-// a flag that nothing writes is a constant. Each has its own value, since g++ would merge equal ones and then fold neither.
+// Only a start-up function clears the flag, and only an announcement makes that function. With -flto, as Arduino
+// builds, a flag that nothing writes is a constant. Each has its own value, since g++ would merge equal ones and then
+// fold neither.
 template <class Feature>
 struct FeatureFlag {
     static uint8_t unused;

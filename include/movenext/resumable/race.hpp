@@ -23,12 +23,14 @@ MOVENEXT_DETAIL_INLINE bool ReadPart(Rank<0> /*rank*/, const Condition& conditio
 }
 
 // A race's conditions may read inputs, so its lambdas capture them. A child's lambda must capture only `this`.
-template <class Text, class Declared, class Read, class Probe, Require<IsRawPointer<decltype(declval<Read>()())>::value> = 0>
+template <class Text, class Declared, class Read, class Probe,
+          Require<IsRawPointer<decltype(declval<Read>()())>::value> = 0>
 MOVENEXT_DETAIL_INLINE auto AsPart(Read read, Probe probe) -> decltype(AsChild<Text, Declared>(read(), probe)) {
     static_assert(sizeof read <= sizeof(void*), "a stop has no input or local, so a child is found by members alone");
     return {read()};
 }
-template <class Text, class Declared, class Read, class Probe, Require<is_same<decltype(declval<Read>()()), bool>::value> = 0>
+template <class Text, class Declared, class Read, class Probe,
+          Require<is_same<decltype(declval<Read>()()), bool>::value> = 0>
 MOVENEXT_DETAIL_INLINE ConditionPart<Read> AsPart(Read read, Probe /*probe*/) {
     return {read};
 }

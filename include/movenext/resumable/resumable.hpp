@@ -59,7 +59,6 @@ struct StepHead : StepCore, StepResult<T> {
         if (other.ResultTravels()) this->MoveResult(other);
         CopyState(other);
         other.state = StepState::MovedFrom;
-        ForgetWait(other);
     }
     MOVENEXT_DETAIL_INLINE void CopyFrom(const StepHead& other) {
         if (other.ResultTravels()) this->CopyResult(const_cast<StepHead&>(other));
@@ -83,7 +82,7 @@ private:
         const unsigned turn = flags & kTaken;  // a caller goes on waiting for the new routine
         static_cast<StepCore&>(*this) = other;
         ChangeFlags(flags, 0, turn);
-        if (state == StepState::Returned && !this->kTravels) state = StepState::Finished;
+        if (!is_same<T, void>::value && !this->kTravels && state == StepState::Returned) state = StepState::Finished;
     }
 };
 
@@ -124,15 +123,18 @@ public:
     // Firmware pays for a global's destructor even though it never runs, so there it has none.
 #if !MOVENEXT_FREESTANDING
     MOVENEXT_DETAIL_INLINE ~Resumable() {
+        if (inside_.state >= detail::StepState::MovedFrom) return;
         if (MOVENEXT_DETAIL_UNLIKELY((inside_.flags & detail::kNeedsStop) != 0 || detail::IsRunning(inside_.state)))
             detail::ReportDestroyed(inside_.state);
     }
 #endif
 
-    // Ends the routine: stops its children, and runs its open finally blocks. A running body first reaches its next wait.
-    // It is no member, which in a Step would take the place of a sketch's own Stop().
+    // Ends the routine: stops its children, and runs its open finally blocks. A running body first reaches its next
+    // wait. It is no member, which in a Step would take the place of a sketch's own Stop().
     friend MOVENEXT_DETAIL_INLINE void Stop(Resumable& routine) {
         detail::Announce<detail::Stops, T>();
+        // The destructor of a handler comes here after each move, and an optimiser then removes it all.
+        if (MOVENEXT_DETAIL_FOR_SPEED && routine.inside_.state >= detail::StepState::MovedFrom) return;
         detail::StopStep(routine.inside_, detail::StepState::RunningThenStop);
     }
 

@@ -19,17 +19,19 @@ enum class StepState : uint8_t {
     Returned  // the end, with a result
 };
 
-MOVENEXT_DETAIL_INLINE bool IsRunning(StepState state) { return state > StepState::Last && state <= StepState::Running; }
+MOVENEXT_DETAIL_INLINE bool IsRunning(StepState state) {
+    return state > StepState::Last && state <= StepState::Running;
+}
 MOVENEXT_DETAIL_INLINE bool IsSuspended(StepState state) {
     return state != StepState::Unstarted && state <= StepState::Last;
 }
 
 // The bits of a Resumable's flags. An enum for the reason above.
 enum StepFlags : uint8_t {
-    kTaken = 0x80,      // a caller is running it as a child: see turn.hpp
-    kWanted = 0x40,     // another caller waits for that to end
-    kNeedsStop = 0x20,  // it waits in a CO_TRY, or for a child that others may call
-    kHandedOff = 0x10,  // it waits in a CO_HAND_OFF, so a copy takes over its finally blocks
+    kTaken = 0x80,         // a caller is running it as a child: see turn.hpp
+    kWanted = 0x40,        // another caller waits for that to end
+    kNeedsStop = 0x20,     // it waits in a CO_TRY, or for a child that others may call
+    kHandedOff = 0x10,     // it waits in a CO_HAND_OFF, so a copy takes over its finally blocks
     kUnwinderPlace = 0x3F  // on AVR, in place of the last two: see notes.hpp
 };
 

@@ -60,7 +60,8 @@ MOVENEXT_DETAIL_FOR_STOPS inline void EndStep(StepCore& core, StepState next) {
 }
 
 #ifdef __AVR__
-MOVENEXT_DETAIL_FOR_STOPS inline void ListAndEndStep(StepCore& core, StepState next, ListedUnwinder& entry, StepCore::Unwinder unwinder) {
+MOVENEXT_DETAIL_FOR_STOPS inline void ListAndEndStep(StepCore& core, StepState next, ListedUnwinder& entry,
+                                                     StepCore::Unwinder unwinder) {
     ListUnwinder(core, entry, unwinder);
     EndStep(core, next);
 }

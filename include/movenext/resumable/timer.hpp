@@ -27,11 +27,12 @@ struct ClockTraits {
                       "the length of a wait is a whole number of its clock's ticks");
         const auto ticks = +length > 0 ? +length : 0;
         if (!MOVENEXT_DETAIL_UNLIKELY(static_cast<uint64_t>(ticks) > kHalfTurn)) {
- return static_cast<Ticks>(static_cast<decltype(ticks + 0U)>(ticks));  // with no code to extend a sign
-}
+            return static_cast<Ticks>(static_cast<decltype(ticks + 0U)>(ticks));  // with no code to extend a sign
+        }
         // In an unsigned type, `deadline - now` is a little below the type's end when the deadline has passed.
         using Promoted = decltype(+length);
-        if (may_be_late && static_cast<Promoted>(-1) > 0 && static_cast<uint64_t>(0 - +length) <= kHalfTurn / 8U) return 0;
+        if (may_be_late && static_cast<Promoted>(-1) > 0 && static_cast<uint64_t>(0 - +length) <= kHalfTurn / 8U)
+            return 0;
         RefuseAt(Cause::WaitTooLong, line);
     }
 };

@@ -54,7 +54,8 @@ namespace detail {
 // A line for a board's report, with a decimal digit in each four bits so that printing it needs no division.
 // 0 is an unknown line.
 MOVENEXT_DETAIL_INLINE constexpr uint16_t PackedLine(long line) {
-    return static_cast<uint16_t>(line > 9999 ? 0 : line / 1000 << 12 | line / 100 % 10 << 8 | line / 10 % 10 << 4 | line % 10);
+    return static_cast<uint16_t>(
+        line > 9999 ? 0 : line / 1000 << 12 | line / 100 % 10 << 8 | line / 10 % 10 << 4 | line % 10);
 }
 
 #if MOVENEXT_FREESTANDING

@@ -59,16 +59,14 @@ struct Poster : movenext::Resumable<> {
     int* steps;
 };
 
-__attribute__((noinline)) std::size_t RunHandlers(asio::io_context& io, bool only_one) {
-    return only_one ? io.run_one() : io.run();
-}
+__attribute__((noinline)) void RunHandlers(asio::io_context& io) { io.poll(); }
 
 template <class Handler>
 int Post() {
     asio::io_context io(1);
     int steps = 0;
     asio::post(io, Handler(io, steps));
-    RunHandlers(io, false);
+    RunHandlers(io);
     return steps;
 }
 
@@ -83,8 +81,7 @@ int Echo() {
     int steps = 0;
     for (char sent = 0, got = 0; steps < kSteps && got == sent; steps += 2) {
         asio::write(client, asio::buffer(&++sent, 1));
-        RunHandlers(io, true);
-        RunHandlers(io, true);
+        while (client.available() == 0) RunHandlers(io);
         asio::read(client, asio::buffer(&got, 1));
         sent %= 100, got %= 100;
     }

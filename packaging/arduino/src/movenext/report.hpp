@@ -71,7 +71,9 @@ MOVENEXT_DETAIL_INLINE char FillIn(char byte, uint16_t& digits) {
 #else
 
 // The board has no serial port.
-[[noreturn]] inline void Report(const char* /*prefix*/, const char* /*name*/, uint16_t /*digits*/) { MOVENEXT_DETAIL_TRAP(); }
+[[noreturn]] inline void Report(const char* /*prefix*/, const char* /*name*/, uint16_t /*digits*/) {
+    MOVENEXT_DETAIL_TRAP();
+}
 
 #endif
 
