@@ -17,6 +17,13 @@ struct Digits : Resumable<> {
     }
 };
 
+struct Words : Resumable<std::string> {
+    explicit Words(const std::string& /*first*/ = "", const char* /*second*/ = nullptr) {}
+    virtual ~Words() = default;
+    virtual void Step() {}
+    std::string text;
+};
+
 // Mistake: a local of Step is used in the body
 // Says: not captured
 // Says: cannot be implicitly captured
@@ -240,13 +247,6 @@ struct Writing : Resumable<> {
 }
 }
 ;
-
-struct Words : Resumable<std::string> {
-    explicit Words(const std::string& /*first*/ = "", const char* /*second*/ = nullptr) {}
-    virtual ~Words() = default;
-    virtual void Step() {}
-    std::string text;
-};
 
 // Mistake: the expression for a child has a side effect
 // Says: cannot hold ++

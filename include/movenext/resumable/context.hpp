@@ -3,6 +3,7 @@
 #define MOVENEXT_RESUMABLE_CONTEXT_HPP
 
 #include <movenext/regions/try.hpp>
+#include <movenext/resumable/no_regions.hpp>
 #include <movenext/resumable/resumable.hpp>
 
 namespace movenext {
@@ -181,11 +182,8 @@ MOVENEXT_DETAIL_INLINE Jump EndTry(StepContext& context) {
     return static_cast<Jump>(jump / JumpAt(Scope::kFinallies, Jump::Break));
 }
 
-template <class Context, Require<is_same<Context, StepContext>::value> = 0>
-bool IsOffered(Context& /*context*/) {
-    static_assert(Never<Context>::value, "a Resumable cannot use CO_CATCH: put a plain try around what may throw");
-    return false;
-}
+template <class Context, Require<is_same<Context, StepContext>::value> = 0, size_t = sizeof(NoCatchInStep<Context>)>
+bool IsOffered(Context& context);
 
 }  // namespace detail
 }  // namespace movenext

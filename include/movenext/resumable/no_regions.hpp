@@ -9,6 +9,11 @@ namespace movenext {
 namespace detail {
 
 template <class Any>
+struct NoCatchInStep {
+    static_assert(Never<Any>::value, "a Resumable cannot use CO_CATCH: put a plain try around what may throw");
+};
+
+template <class Any>
 struct NoSlotInStep {
     static_assert(Never<Any>::value,
                   "a Resumable cannot use CO_FOREACH or CO_USING: keep the index or the object in a member");
