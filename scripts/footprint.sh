@@ -39,6 +39,7 @@ on_sketch() {
     run_shell
     report_sketch Shell "with an idle loop of ${idle_ns:?} ns" 3225 239 55
     at_most "the sketch's idle loop in ns" "$idle_ns" 20600
+    # shellcheck disable=SC2119  # with no extra flags
     run_logger
     report_sketch Logger "asleep for ${asleep_per_mille:?} per mille of the time" 5162 322 90
     at_most "the time that Logger is awake, per mille," $((1000 - asleep_per_mille)) 20

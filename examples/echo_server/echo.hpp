@@ -23,7 +23,7 @@ struct Connection {
     Connection(tcp::socket accepted, std::atomic<int>& count) : socket(std::move(accepted)), open(count) { ++open; }
     void Close() {
         error_code ignored;
-        (void)socket.close(ignored);
+        socket.close(ignored);  // NOLINT(bugprone-unused-return-value, cert-err33-c): it is that error again
         --open;
     }
 

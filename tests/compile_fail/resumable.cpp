@@ -328,7 +328,7 @@ struct Unjudged : Resumable<> {
 // Mistake: a derived class would share its base's state
 // Says: cannot_both_have_a_CO_BEGIN_STEP
 struct Extending : Digits {
-    int Step(char letter) {
+    int Step(char letter) {  // NOLINT(bugprone-derived-method-shadowing-base-method)
 #ifdef MISTAKE
 #if defined(__clang__) || !defined(__GNUC__)
 #error skipped

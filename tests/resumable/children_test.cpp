@@ -12,10 +12,11 @@ namespace {
 struct Racing : Resumable<>, Timed<Ticks> {
     void Step() {
         CO_BEGIN_STEP()
-        CO_RACE_FOR(limit, winner, first, ++tests == holds_at, second);
+        CO_RACE_FOR(limit, winner, first, Holds(), second);
         Say(std::to_string(winner) + (TimedOut() ? "late" : ""));
         CO_END
     }
+    bool Holds() { return ++tests == holds_at; }
     Job first{"a", 9}, second{"b", 9};
     int limit = 99, holds_at = 99, tests = 0, winner = -1;
 };

@@ -95,7 +95,7 @@ struct ChildPart {
     MOVENEXT_DETAIL_INLINE void End(bool stops) const {
         // A member that has ended has no flag to keep, and a store is less code than a change of one bit.
         if (MarksTurn())
-            IsOwn && !stops && MOVENEXT_DETAIL_FOR_SPEED ? void(Core().flags = StepFlags()) : EndTurn(Core().flags);
+            IsOwn && !stops && MOVENEXT_DETAIL_FOR_SPEED ? void(Core().flags = kNoFlags) : EndTurn(Core().flags);
         if (stops) StopStep(Core(), StepState::RunningThenStop);
     }
 
@@ -270,7 +270,8 @@ struct AnyWinner {
     start; \
     parts.Take(); \
     MOVENEXT_DETAIL_STEP_TO_END( \
-        ::movenext::detail::StepParts<movenext_state>(movenext_context, movenext_machine, movenext_inputs, parts, winner), \
+        ::movenext::detail::StepParts<movenext_state>( \
+            movenext_context, movenext_machine, movenext_inputs, parts, winner), \
         MOVENEXT_DETAIL_RETURN_AND_LABEL(Yielded) \
         parts.Check(MOVENEXT_DETAIL_LINE); \
         if (movenext_context.stopping) return parts.End(true), movenext_context.Leave();)

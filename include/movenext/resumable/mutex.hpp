@@ -20,7 +20,7 @@ public:
 
 private:
     friend struct detail::Access;
-    detail::StepFlags inside_ = detail::StepFlags();
+    detail::StepFlags inside_ = detail::kNoFlags;
 };
 
 }  // namespace movenext

@@ -28,6 +28,7 @@ MOVENEXT_DETAIL_INLINE bool IsSuspended(StepState state) {
 
 // The bits of a Resumable's flags. An enum for the reason above.
 enum StepFlags : uint8_t {
+    kNoFlags = 0,
     kTaken = 0x80,         // a caller is running it as a child: see turn.hpp
     kWanted = 0x40,        // another caller waits for that to end
     kNeedsStop = 0x20,     // it waits in a CO_TRY, or for a child that others may call
@@ -45,7 +46,7 @@ struct StepCore {
     using Unwinder = void (*)(StepCore& core, uint8_t label);
 
     StepState state = StepState::Unstarted;
-    mutable StepFlags flags = StepFlags();
+    mutable StepFlags flags = kNoFlags;
 #ifndef __AVR__
     StepState outer_label = StepState::Unstarted;  // in a body with a CO_SWITCH, where the body's own switch goes
     uint8_t body = 0;                              // tells the bodies of a base and a derived class apart

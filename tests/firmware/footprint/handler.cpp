@@ -38,7 +38,7 @@ struct AsioPoster : asio::coroutine {
     AsioPoster(asio::io_context& context, int& count) : io(&context), steps(&count) {}
     void operator()() {
         BOOST_ASIO_CORO_REENTER(this) {
-            while (++*steps < kSteps) BOOST_ASIO_CORO_YIELD asio::post(*io, std::move(*this));
+            while (++*steps < kSteps) BOOST_ASIO_CORO_YIELD asio::post(*io, *this);
         }
     }
     asio::io_context* io;
