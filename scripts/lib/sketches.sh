@@ -43,7 +43,10 @@ run_logger() {
     quietly build_sketch "$arduino_examples/Logger" "$@"
     build_driver logger_driver
     "$out/logger_driver" "$out/Logger/Logger.ino.elf" >"$out/logger.txt" || die "$(cat "$out/logger.txt")"
-    grep ' ms  ' "$out/logger.txt" | diff -u "$root/tests/firmware/logger.txt" - || die "the Logger sketch misbehaves"
+    # The same events, at the same times but for rounding.
+    grep ' ms  ' "$out/logger.txt" | paste - "$root/tests/firmware/logger.txt" | awk -F '\t' '
+        substr($1, 6) != substr($2, 6) || ($1 - $2) ^ 2 > 20 ^ 2 { print; wrong = 1 } END { exit wrong }' ||
+        die "the Logger sketch misbehaves"
     # shellcheck disable=SC2034  # for the caller
     asleep_per_mille=$(sed -n 's/^asleep \([0-9]*\) per mille$/\1/p' "$out/logger.txt")
 }

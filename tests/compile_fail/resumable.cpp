@@ -325,6 +325,44 @@ struct Unjudged : Resumable<> {
     int winner = 0;
 };
 
+// Mistake: a pointer as a part of a race
+// Says: write \*pointer
+struct Indirect : Resumable<> {
+    void Step() {
+        CO_BEGIN_STEP()
+#ifdef MISTAKE
+        CO_RACE(winner, words, winner > 0);
+#else
+        CO_RACE(winner, *words, winner > 0);
+#endif
+        CO_END
+    }
+    Words* words = nullptr;
+    int winner = 0;
+};
+
+// Mistake: a base that an assignment would change before the finally block runs
+// Says: put Resumable before other bases
+struct Pin {
+    int number = 0;
+};
+#ifdef MISTAKE
+#if defined(__clang__) || !defined(__GNUC__)
+#error skipped
+#endif
+struct Powered : Pin, Resumable<> {
+#else
+struct Powered : Timed<Clock>, Resumable<>, Pin {
+#endif
+    void Step() {
+        CO_BEGIN_STEP()
+        CO_TRY {
+        } CO_FINALLY {
+        } CO_END_TRY
+        CO_END
+    }
+};
+
 // Mistake: a derived class would share its base's state
 // Says: cannot_both_have_a_CO_BEGIN_STEP
 struct Extending : Digits {

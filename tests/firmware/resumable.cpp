@@ -77,11 +77,18 @@ struct Client : Resumable<>, Timed<Clock> {
     explicit Client(char its_letter) : own(its_letter) {}
     void Step() {
         CO_BEGIN_STEP()
-        CO_CALL(shared, own.letter);
-        CO_LOCK(mutex) {
-            CO_RUN_FOR(1, own);
-            if (TimedOut()) Restart(*this);
-        } CO_END_LOCK
+        CO_SWITCH(0x12345678L + own.letter) {  // it has enough labels for a table of jumps
+        CO_CASE(0x12345678L):
+            CO_RUN(shared);
+            break;
+        CO_CASE(0x12345678L + 'a'):
+        CO_CASE(0x12345678L + 'b'):
+            CO_CALL(shared, own.letter);
+            CO_LOCK(mutex) {
+                CO_RUN_FOR(1, own);
+                if (TimedOut()) Restart(*this);
+            } CO_END_LOCK
+        }
         CO_END
     }
     Job own;

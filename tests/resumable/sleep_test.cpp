@@ -120,6 +120,30 @@ TEST_CASE("StepAll gives the first deadline of its routines and their children, 
     CHECK(StepAll<OtherClock>(sampler) == 0);
 }
 
+TEST_CASE("a beat or an item that does not end its wait still keeps the program from oversleeping") {
+    struct Picky : Resumable<> {
+        void Step() {
+            CO_BEGIN_STEP()
+            CO_WAIT_UNTIL(letters.Pop(letter) && letter == '!');
+            CO_WAIT_UNTIL(period.IsDue(10) && ++beats == 4);
+            CO_END
+        }
+        InterruptQueue<char, 4> letters;
+        StepPeriod<Ticks> period;
+        char letter = 0;
+        int beats = 0;
+    } picky;
+    Picky* table[] = {nullptr, &picky};
+    for (const char letter : {'a', 'b', 'c', '!'}) picky.letters.Push(letter);
+    int slept = 0;
+    while (!picky.IsDone() && slept < 100) {
+        const std::uint16_t idle = StepAll<Ticks>(table);
+        Ticks::Now() = static_cast<std::uint16_t>(Ticks::Now() + idle);
+        slept += idle;
+    }
+    CHECK(slept == 30);
+}
+
 TEST_CASE("a program that sleeps as StepAll says does everything at the same tick as one that never sleeps") {
     int sleeping = 0;
     int polling = 0;

@@ -137,7 +137,8 @@ TEST_CASE("a body cannot step, copy, move or destroy its own machine, or replace
           }) == Cause::Running);
 
     std::unique_ptr<Acting> held(new Acting);
-    held->action = [&] { Acting(std::move(*held)).IsDone(); };
+    std::unique_ptr<Acting> moved;
+    held->action = [&] { moved.reset(new Acting(std::move(*held))); };
     CHECK(testing::FatalCauseOf([&] { held->Step(); }) == Cause::Running);
     held->action = [&] { held.reset(); };
     CHECK(testing::FatalCauseOf([&] { held->Step(); }) == Cause::DestroyedWhileRunning);

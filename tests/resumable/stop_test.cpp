@@ -169,7 +169,7 @@ TEST_CASE("break, continue, CO_BREAK and a stop leave a try inside a switch thro
     CHECK(run("sb") == "stop and");
 }
 
-TEST_CASE("a copy has finally blocks of its own, and a move takes them along") {
+TEST_CASE("a move takes the open finally blocks along, and a copy is refused") {
     std::vector<Job> jobs;
     for (const char* name : {"a", "b", "c"}) {
         jobs.emplace_back(name, 9);
@@ -178,10 +178,10 @@ TEST_CASE("a copy has finally blocks of its own, and a move takes them along") {
     CHECK(Said() == "+a +b +c");
     jobs.erase(jobs.begin());
     CHECK(Said() == "-a");
-    Job copy = jobs[0];
-    Stop(copy);
+    CHECK(testing::RefusalOf([&] { jobs.push_back(jobs[0]); }) == Cause::CopiedInTry);
+    CHECK(testing::RefusalOf([&] { jobs[1] = jobs[0]; }) == Cause::CopiedInTry);
     for (Job& job : jobs) Stop(job);
-    CHECK(Said() == "-b -b -c");
+    CHECK(Said() == "-b -c");
 }
 
 namespace {

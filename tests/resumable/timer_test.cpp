@@ -88,6 +88,26 @@ TEST_CASE("a delay to a deadline that has passed is over at once, though its len
     if (MOVENEXT_DETAIL_GNU) CHECK(testing::RefusalOf([] { Late().Step(0, true); }) == Cause::WaitTooLong);
 }
 
+TEST_CASE("a delay to a deadline on a narrow clock is right across the clock's wrap") {
+    using Clock = TestClock<std::uint16_t>;
+    struct Until : Resumable<>, Timed<Clock> {
+        void Step(std::uint16_t deadline) {
+            CO_BEGIN_STEP(deadline)
+            CO_DELAY(deadline - Clock::Now());
+            CO_END
+        }
+    };
+    const auto ticks_from = [](std::uint16_t now, std::uint16_t deadline) {
+        Clock::Now() = now;
+        int ticks = -1;
+        for (Until until; !until.IsDone(); ++Clock::Now(), ++ticks) until.Step(deadline);
+        return ticks;
+    };
+    CHECK(ticks_from(65000, 464) == 1000);
+    CHECK(ticks_from(4, 65530) == 1);
+    CHECK(ticks_from(30000, 10000) == 1);
+}
+
 TEST_CASE("a wait ends at its condition or its deadline, and the condition wins a tie") {
     Waiting waiting;
     const auto step_at = [&](std::uint8_t now, bool ready) {

@@ -1,7 +1,7 @@
 // CO_SWITCH(value) { CO_CASE(constant): ... CO_DEFAULT: ... }: a switch whose cases may yield.
 //
 // A `case` belongs to the nearest switch, so the user's cases and the yields' labels share one,
-// in different ranges of one 64-bit type.
+// in different ranges of one wide type.
 #ifndef MOVENEXT_REGIONS_SWITCH_HPP
 #define MOVENEXT_REGIONS_SWITCH_HPP
 
@@ -15,8 +15,15 @@
 namespace movenext {
 namespace detail {
 
+// avr-g++ 5 crashes on a table of jumps for a 64-bit switch.
+#ifdef __AVR__
+using WideLabel = int32_t;
+#else
+using WideLabel = int64_t;
+#endif
+
 // The compiler prints this name for a plain `case` in a CO_SWITCH, and for a yield in a plain switch inside one.
-enum class Use_CO_SWITCH_with_CO_CASE_for_a_switch_that_yields : int64_t;
+enum class Use_CO_SWITCH_with_CO_CASE_for_a_switch_that_yields : WideLabel;
 
 // As in a plain switch, a case is a constant of the promoted type, so 256 never matches a zero byte.
 template <class Value, Require<is_enum<Value>::value> = 0>
@@ -26,16 +33,17 @@ auto CaseType(Rank<1>) -> decltype(declval<Value>() % 2);
 template <class Value>
 void CaseType(Rank<0>);
 
-// Our labels are negative, so that they lie beside the usual small cases. A value of 32 bits is taken as unsigned. One
-// of 64 cannot be kept clear of ours, so it is moved by an amount that only an unlikely value would undo.
+// Our labels are negative, so that they lie beside the usual small cases. A narrower value is taken as unsigned. One
+// as wide cannot be kept clear of ours, so it is moved by an amount that only an unlikely value would undo.
 using SwitchLabel = Use_CO_SWITCH_with_CO_CASE_for_a_switch_that_yields;
 
 template <class Value>
-MOVENEXT_DETAIL_INLINE constexpr int64_t LabelOfValue(Value value) {
-    return sizeof value <= 4 ? int64_t{static_cast<uint32_t>(value)}
-                             : ~static_cast<int64_t>(static_cast<uint64_t>(value) + 0x5A3C96E1D2780000);
+MOVENEXT_DETAIL_INLINE constexpr WideLabel LabelOfValue(Value value) {
+    return sizeof value < sizeof(WideLabel)
+               ? WideLabel{static_cast<If<sizeof(WideLabel) == 8, uint32_t, uint16_t>>(value)}
+               : ~static_cast<WideLabel>(static_cast<uint64_t>(value) + 0x5A3C96E1D2780000);
 }
-MOVENEXT_DETAIL_INLINE constexpr bool IsOurLabel(int64_t label) { return label < 0 && label >= ~int64_t{kLeave}; }
+MOVENEXT_DETAIL_INLINE constexpr bool IsOurLabel(WideLabel label) { return label < 0 && label >= ~WideLabel{kLeave}; }
 
 // It is declared in the condition of a switch, which unlike a `for` leaves `continue` alone, and so converts to int.
 template <class Outer, int Number, class Source>
@@ -44,6 +52,8 @@ struct SwitchScope : RegionScope<Outer, Number, Block::Switch> {
     enum : int { kFlip = ~0 };
     using Value = decltype(CaseType<Source>(Rank<2>()));
     static_assert(is_scalar<Value>::value, "CO_SWITCH takes an integer or an enum: compare others with if and else");
+    static_assert(sizeof(If<is_scalar<Value>::value, Value, char>) <= (sizeof(WideLabel) == 8 ? 16 : 4),
+                  "on AVR, CO_SWITCH takes at most 32 bits: compare others with if and else");
 
     static constexpr Label Case(Value value) {
         return IsOurLabel(LabelOfValue(value)) ? This_CO_CASE_value_is_reserved()
@@ -53,7 +63,7 @@ struct SwitchScope : RegionScope<Outer, Number, Block::Switch> {
 
     MOVENEXT_DETAIL_INLINE operator int() const { return 0; }
 
-    int64_t label;
+    WideLabel label;
 };
 
 template <class Outer, int Number, class Context, class Source, class Scope = SwitchScope<Outer, Number, Source>>
@@ -145,7 +155,7 @@ MOVENEXT_DETAIL_INLINE Value SwitchValue(Value value) {
                 MOVENEXT_DETAIL_NO_FALLTHROUGH_WARNING \
                 if (true) { \
                     if (movenext_context.entering) { \
-                        if (::movenext::detail::Exchange< ::movenext::detail::int64_t>(movenext_scope.label, ~0) != ~0) goto retry; \
+                        if (::movenext::detail::Exchange< ::movenext::detail::WideLabel>(movenext_scope.label, ~0) != ~0) goto retry; \
                     } else { \
                         if (::movenext::detail::ChooseLowerLabel(movenext_context, movenext_scope)) goto retry; \
                         return movenext_context.Miss(); \

@@ -64,6 +64,8 @@ MOVENEXT_DETAIL_FOR_STOPS inline void RestartChild(StepCore& child, uint16_t lin
 // that the expression is only a name, which cannot come to mean another child, and `IsOwn` that it names a member.
 template <class Child, bool IsName, bool IsOwn>
 struct ChildPart {
+    static_assert(Has<HeadOfChild, Child>::value,
+                  "a child is an object with a public base Resumable<>: for a pointer, write *pointer");
     static constexpr int kChildren = 1;
     static constexpr bool kIsShared = IsName && !IsOwn;
     template <class Inputs>

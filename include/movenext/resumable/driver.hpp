@@ -3,6 +3,7 @@
 #define MOVENEXT_RESUMABLE_DRIVER_HPP
 
 #include <movenext/machine/features.hpp>
+#include <movenext/resumable/base_order.hpp>
 #include <movenext/resumable/context.hpp>
 #include <movenext/resumable/inputs.hpp>
 #include <movenext/resumable/no_regions.hpp>
@@ -62,6 +63,9 @@ struct StepDriver {
     static constexpr bool kUnwinds = kHasTry || (kMarks & kStepHasChildren) != 0;
     static constexpr bool kStops = kHasTry || (kMarks & kStepHasRace) != 0;
     static constexpr uint16_t kLine = PackedLine(Line);
+    static_assert(!kHasTry || ComesFirstIn<Resumable<Result>, Class>::value,
+                  "in a class with a CO_TRY or a CO_LOCK, put Resumable before other bases: an assignment would change "
+                  "them before the finally blocks run");
     static_assert(!kHasTry || Inputs::kHaveBlanks,
                   "a stop has no input, so a Step with a CO_TRY or a CO_LOCK takes values or const references whose "
                   "types have default constructors: keep other things in members");

@@ -2,7 +2,7 @@
 #ifndef MOVENEXT_RESUMABLE_INTERRUPT_QUEUE_HPP
 #define MOVENEXT_RESUMABLE_INTERRUPT_QUEUE_HPP
 
-#include <movenext/support/meta.hpp>
+#include <movenext/resumable/activity.hpp>
 
 #if !MOVENEXT_DETAIL_GNU && !MOVENEXT_NO_STD
 #include <atomic>
@@ -56,6 +56,7 @@ public:
         if (front == back_) return false;
         item = detail::move(items_[front % Capacity]);
         front_ = After(front);
+        detail::PassIsQuiet() = false;  // there may be more, even if the wait goes on
         return true;
     }
 

@@ -59,6 +59,7 @@ MOVENEXT_DETAIL_INLINE StepState OuterLabel(const StepCore& core) { return core.
 MOVENEXT_DETAIL_INLINE void NoteOuterLabel(StepCore& /*core*/, int /*label*/) {}
 MOVENEXT_DETAIL_INLINE void NoteNeedsStop(StepCore& /*core*/) {}
 MOVENEXT_DETAIL_INLINE void ForgetWait(StepCore& /*core*/) {}
+MOVENEXT_DETAIL_INLINE bool HasSoleCleanUp(const StepCore& /*core*/) { return false; }
 MOVENEXT_DETAIL_INLINE void TakeOverCleanUp(const StepCore& /*copied*/) {}
 template <bool InTry>
 MOVENEXT_DETAIL_INLINE void NoteHandedOff(StepCore& /*core*/) {
@@ -88,9 +89,9 @@ MOVENEXT_DETAIL_INLINE StepState OuterLabel(const StepCore& core) { return core.
 MOVENEXT_DETAIL_INLINE void NoteOuterLabel(StepCore& core, int label) {
     core.outer_label = static_cast<StepState>(label);
 }
-// Only a destructor reads this, and firmware has none.
-MOVENEXT_DETAIL_INLINE void NoteNeedsStop(StepCore& core) {
-    if (!MOVENEXT_FREESTANDING) ChangeFlags(core.flags, 0, kNeedsStop);
+MOVENEXT_DETAIL_INLINE void NoteNeedsStop(StepCore& core) { ChangeFlags(core.flags, 0, kNeedsStop); }
+MOVENEXT_DETAIL_INLINE bool HasSoleCleanUp(const StepCore& core) {
+    return (core.flags & (kNeedsStop | kHandedOff)) == kNeedsStop;
 }
 MOVENEXT_DETAIL_INLINE void ForgetWait(StepCore& core) { ChangeFlags(core.flags, kNeedsStop | kHandedOff, 0); }
 MOVENEXT_DETAIL_INLINE void TakeOverCleanUp(const StepCore& copied) {

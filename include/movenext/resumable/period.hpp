@@ -30,6 +30,7 @@ private:
             return false;
         }
         last_beat_ = has_begun_ && length != 0 ? static_cast<Ticks>(now - elapsed % length) : now;
+        detail::PassIsQuiet() = false;  // the wait may go on, and the next pass then finds the next deadline
         return has_begun_ = true;
     }
 

@@ -12,6 +12,9 @@
 namespace movenext {
 namespace detail {
 
+template <class Pointer>
+using HeadOfPointee = decltype(detail::StepHeadOf(*declval<const Pointer&>()));
+
 // What the lambda for a part of a race returns: a child's address, or whether a condition holds.
 template <class Child, class = HeadOfChild<Child>>
 MOVENEXT_DETAIL_INLINE Child* ReadPart(Rank<1> /*rank*/, Child& child) {
@@ -19,6 +22,8 @@ MOVENEXT_DETAIL_INLINE Child* ReadPart(Rank<1> /*rank*/, Child& child) {
 }
 template <class Condition>
 MOVENEXT_DETAIL_INLINE bool ReadPart(Rank<0> /*rank*/, const Condition& condition) {
+    static_assert(!Has<HeadOfPointee, Condition>::value,
+                  "a pointer to a child would be taken as a condition: write *pointer");
     return static_cast<bool>(condition);
 }
 

@@ -55,6 +55,12 @@ struct StepHead : StepCore, StepResult<T> {
         if (MOVENEXT_DETAIL_UNLIKELY(IsRunning(state))) Refuse(Cause::Running);
     }
 
+    // Two copies would both run one finally block, and both hold one lock.
+    MOVENEXT_DETAIL_INLINE void RequireCopyable() const {
+        RequireIdle();
+        if (MOVENEXT_DETAIL_UNLIKELY(IsSuspended(state) && HasSoleCleanUp(*this))) Refuse(Cause::CopiedInTry);
+    }
+
     MOVENEXT_DETAIL_INLINE void MoveFrom(StepHead& other) {
         if (other.ResultTravels()) this->MoveResult(other);
         CopyState(other);
@@ -100,11 +106,11 @@ public:
 
     // It cannot throw, or a growing vector would copy its elements.
     MOVENEXT_DETAIL_INLINE Resumable(Resumable&& other) noexcept {
-        if (MOVENEXT_DETAIL_UNLIKELY(detail::IsRunning(other.inside_.state))) detail::Fatal(Cause::Running);
+        if (!detail::kEndOfStepFindsMoves && detail::IsRunning(other.inside_.state)) detail::Fatal(Cause::Running);
         inside_.MoveFrom(other.inside_);
     }
     MOVENEXT_DETAIL_INLINE Resumable(const CopySource& other) {
-        other.inside_.RequireIdle();
+        other.inside_.RequireCopyable();
         inside_.CopyFrom(other.inside_);
     }
 
@@ -115,6 +121,7 @@ public:
         return *this;
     }
     MOVENEXT_DETAIL_INLINE Resumable& operator=(const CopySource& other) {
+        if (this != &other) other.inside_.RequireCopyable();
         if (inside_.MakeWayFor(other.inside_)) inside_.CopyFrom(other.inside_);
         return *this;
     }
@@ -129,20 +136,25 @@ public:
     }
 #endif
 
-    // Ends the routine: stops its children, and runs its open finally blocks. A running body first reaches its next
-    // wait. It is no member, which in a Step would take the place of a sketch's own Stop().
-    friend MOVENEXT_DETAIL_INLINE void Stop(Resumable& routine) {
+    // Ends the routine: stops its children, and runs its open finally blocks. A running body first goes on to a yield.
+    MOVENEXT_DETAIL_INLINE void StopRoutine() {
         detail::Announce<detail::Stops, T>();
         // The destructor of a handler comes here after each move, and an optimiser then removes it all.
-        if (MOVENEXT_DETAIL_FOR_SPEED && routine.inside_.state >= detail::StepState::MovedFrom) return;
-        detail::StopStep(routine.inside_, detail::StepState::RunningThenStop);
+        if (MOVENEXT_DETAIL_FOR_SPEED && inside_.state >= detail::StepState::MovedFrom) return;
+        detail::StopStep(inside_, detail::StepState::RunningThenStop);
     }
 
     // Stops the routine, and has its next step start at the top. Its members keep their values.
-    friend MOVENEXT_DETAIL_INLINE void Restart(Resumable& routine) {
+    MOVENEXT_DETAIL_INLINE void RestartRoutine() {
         detail::Announce<detail::Stops, T>();
-        detail::StopStep(routine.inside_, detail::StepState::RunningThenRestart);
+        detail::StopStep(inside_, detail::StepState::RunningThenRestart);
     }
+
+    // Short for StopRoutine(). As a member it would, in a Step, silently take the place of a sketch's own Stop().
+    friend MOVENEXT_DETAIL_INLINE void Stop(Resumable& routine) { routine.StopRoutine(); }
+
+    // Short for RestartRoutine().
+    friend MOVENEXT_DETAIL_INLINE void Restart(Resumable& routine) { routine.RestartRoutine(); }
 
     // Whether the body has ended, by itself, by an exception or by a stop.
     MOVENEXT_DETAIL_INLINE bool IsDone() const { return inside_.state >= detail::StepState::Finished; }

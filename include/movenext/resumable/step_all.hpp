@@ -13,7 +13,7 @@ MOVENEXT_DETAIL_INLINE void StepEach(Rank<2> /*rank*/, Routine& routine) {
 }
 template <class Pointer, class = decltype(declval<Pointer&>()->Step()), Require<!is_array<Pointer>::value> = 0>
 MOVENEXT_DETAIL_INLINE void StepEach(Rank<1> /*rank*/, Pointer& routine) {
-    (void)routine->Step();
+    if (routine) (void)routine->Step();
 }
 template <class Routines>
 void StepEach(Rank<0> /*rank*/, Routines& routines) {
@@ -39,7 +39,7 @@ struct Pass {
 // Returns the ticks until the first deadline, or 0 if another pass is needed now. A condition has no deadline, so
 // whatever changes one from outside the routines must end the sleep.
 template <class Clock, class... Routines>
-MOVENEXT_DETAIL_INLINE detail::TicksOf<Clock> StepAll(Routines&... routines) {
+MOVENEXT_DETAIL_INLINE detail::TicksOf<Clock> StepAll(Routines&&... routines) {
     const detail::Pass<Clock> pass;
     const bool in_order[] = {false, (detail::StepEach(detail::Rank<2>(), routines), false)...};
     (void)in_order;

@@ -31,9 +31,13 @@ MOVENEXT_DETAIL_FOR_STOPS inline void StopStep(StepCore& core, StepState request
 // Ends a step, in which the body may have asked for a stop or a restart. The second form is for a body that unwinds.
 #if MOVENEXT_DETAIL_FOR_SPEED && !defined(__AVR__)
 
+// A body that has moved its own object is found here, so that each of Asio's many moves need not look.
+constexpr bool kEndOfStepFindsMoves = true;
+
 // It passes no address on, so a routine that is a local can stay in registers.
 MOVENEXT_DETAIL_INLINE void EndStep(StepCore& core, StepState next) {
     if (MOVENEXT_DETAIL_UNLIKELY(core.state != StepState::Running)) {
+        if (core.state == StepState::MovedFrom) Fatal(Cause::Running);
         PassIsQuiet() = false;
         if (next < StepState::Finished) next = StepState::Finished;
         if (core.state == StepState::RunningThenRestart) next = StepState::Unstarted;
@@ -42,6 +46,7 @@ MOVENEXT_DETAIL_INLINE void EndStep(StepCore& core, StepState next) {
 }
 
 MOVENEXT_DETAIL_NOINLINE inline StepState StateAfterRequest(StepCore& core, StepState next) {
+    if (core.state == StepState::MovedFrom) Fatal(Cause::Running);
     StopStep(core, Exchange(core.state, next));
     return core.state;
 }
@@ -53,6 +58,8 @@ MOVENEXT_DETAIL_INLINE void EndStep(StepCore& core, StepState next, Unwinder /*u
 }
 
 #else
+
+constexpr bool kEndOfStepFindsMoves = false;
 
 MOVENEXT_DETAIL_FOR_STOPS inline void EndStep(StepCore& core, StepState next) {
     const StepState request = Exchange(core.state, next);

@@ -19,20 +19,28 @@ struct ClockTraits {
 
     // On a clock that wraps, the half turn before a deadline counts as earlier, and the half turn after it as later.
     static constexpr Ticks kHalfTurn = static_cast<Ticks>(-1) / 2;
+    static constexpr Ticks kMostLate = kHalfTurn / 8;
 
     // Inlined, so that a constant length is checked by the compiler.
     template <class Length>
     MOVENEXT_DETAIL_INLINE static Ticks TicksIn(Length length, bool may_be_late, uint16_t line) {
         static_assert(is_integral<decltype(+length)>::value,
                       "the length of a wait is a whole number of its clock's ticks");
+        using Promoted = decltype(+length);
+        // For a narrow clock, `deadline - now` is an int, and is wrong by a turn when the clock wraps between the two.
+        if (may_be_late && sizeof(Ticks) < sizeof(int) && is_same<Promoted, int>::value) {
+            const auto wrapped = static_cast<Ticks>(length);
+            const bool is_within_a_turn = +length == Promoted(wrapped) ||
+                                          +length == Promoted(Promoted(wrapped) - Promoted(static_cast<Ticks>(-1)) - 1);
+            if (is_within_a_turn && wrapped <= kHalfTurn) return wrapped;
+            if (is_within_a_turn && static_cast<Ticks>(0 - wrapped) <= kMostLate) return 0;
+        }
         const auto ticks = +length > 0 ? +length : 0;
         if (!MOVENEXT_DETAIL_UNLIKELY(static_cast<uint64_t>(ticks) > kHalfTurn)) {
             return static_cast<Ticks>(static_cast<decltype(ticks + 0U)>(ticks));  // with no code to extend a sign
         }
         // In an unsigned type, `deadline - now` is a little below the type's end when the deadline has passed.
-        using Promoted = decltype(+length);
-        if (may_be_late && static_cast<Promoted>(-1) > 0 && static_cast<uint64_t>(0 - +length) <= kHalfTurn / 8U)
-            return 0;
+        if (may_be_late && static_cast<Promoted>(-1) > 0 && static_cast<uint64_t>(0 - +length) <= kMostLate) return 0;
         RefuseAt(Cause::WaitTooLong, line);
     }
 };

@@ -77,6 +77,7 @@
     X(TwoBodies, "a class and its base each have a CO_BEGIN_STEP, and both were stepped: make the base a member, and call it as a child") \
     X(HandOffInChild, "CO_HAND_OFF was used by a child: only the outermost Step can be a handler") \
     X(DestroyedUnstopped, "a Resumable was destroyed inside a CO_TRY, a CO_LOCK or a call of a shared child, too late to clean up: call Stop(routine) first, or Stop(*this) in its destructor") \
+    X(CopiedInTry, "a Resumable was copied inside a CO_TRY, a CO_LOCK or a call of a shared child, and both would clean up: move it, for which a class with a destructor needs X(X&&) = default") \
     X(ClassLimit, "more than 63 Resumable classes have children, a CO_TRY, a CO_LOCK or a virtual function, which is the limit on AVR")
 // clang-format on
 
