@@ -12,7 +12,7 @@ from single_header import PUBLIC, Joiner, licences
 LONGEST_LIST = 65
 NUMBERED = re.compile(r"#define \w+_(\d+)\b")
 # Only the short forms of these are used.
-UNUSED = re.compile(r"#define BOOST_PP_TUPLE_(REM|EAT)_\d\d")
+UNUSED = re.compile(r"#define BOOST_PP_(TUPLE_REM|TUPLE_EAT|NODE)_\d\d")
 
 
 def boost_macros(boost: Path, headers: list[str]) -> Iterator[str]:

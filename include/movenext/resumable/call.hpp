@@ -110,7 +110,9 @@ MOVENEXT_DETAIL_INLINE void BeginCall(uint16_t line, Child& child, Arguments&&..
 
 // (child, arguments...): builds the child anew from the arguments, and steps it until it ends.
 #define MOVENEXT_CALL(...) \
-    do { MOVENEXT_DETAIL_CALL_CHILD("CO_CALL", (), #__VA_ARGS__, MOVENEXT_DETAIL_FIRST(__VA_ARGS__), __VA_ARGS__) } while (false)
+    do { \
+        MOVENEXT_DETAIL_CALL_CHILD("CO_CALL", (), #__VA_ARGS__, MOVENEXT_DETAIL_FIRST(__VA_ARGS__), __VA_ARGS__) \
+    } while (false)
 
 // The same, but after `length` ticks it stops the child, and TimedOut() is true.
 #define MOVENEXT_CALL_FOR(length, ...) \

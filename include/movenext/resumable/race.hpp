@@ -97,7 +97,8 @@ MOVENEXT_DETAIL_INLINE Winner& AsWinner(Winner& winner) {
         MOVENEXT_DETAIL_MAP(MOVENEXT_DETAIL_RACE_PART, ~, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__)) \
         MOVENEXT_DETAIL_UNWRAP and_limit))
 
-#define MOVENEXT_DETAIL_RUN_PARTS(macro, winner, parts) MOVENEXT_DETAIL_AWAIT(macro, winner, parts, (movenext_races.Use(), parts.Restart(MOVENEXT_DETAIL_LINE)))
+#define MOVENEXT_DETAIL_RUN_PARTS(macro, winner, parts) \
+    MOVENEXT_DETAIL_AWAIT(macro, winner, parts, (movenext_races.Use(), parts.Restart(MOVENEXT_DETAIL_LINE)))
 
 #define MOVENEXT_DETAIL_RACE_PART(unused, part) MOVENEXT_DETAIL_READ_PART(part)
 #define MOVENEXT_DETAIL_READ_PART(part) \

@@ -136,7 +136,8 @@ void StepTimerOf(AnyClass self);
     MOVENEXT_DETAIL_IN_STEP_ONLY(macro, "a Routine yields WaitForSeconds or WithTimeout") \
     static_assert(::movenext::detail::is_reference<decltype(::movenext::detail::StepTimerOf(*this))>::value, \
                   macro " needs a clock: derive from Timed<Clock> as well"); \
-    ::movenext::detail::StepTimerOf(*this).Start(__VA_ARGS__, MOVENEXT_DETAIL_MAY_BE_LATE(__VA_ARGS__), MOVENEXT_DETAIL_LINE);
+    ::movenext::detail::StepTimerOf(*this).Start( \
+        __VA_ARGS__, MOVENEXT_DETAIL_MAY_BE_LATE(__VA_ARGS__), MOVENEXT_DETAIL_LINE);
 
 // A constant such as UINT32_MAX means a very long wait, and no deadline that has passed.
 #if MOVENEXT_DETAIL_GNU
