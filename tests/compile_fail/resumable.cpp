@@ -206,6 +206,7 @@ Enumerator<int> Delayed() {
 
 // Mistake: CO_CATCH
 // Says: cannot use CO_CATCH
+// Says: CO_CATCH needs exceptions
 struct Catching : Resumable<> {
     void Step() {
         CO_BEGIN_STEP()

@@ -182,7 +182,7 @@ MOVENEXT_DETAIL_INLINE Jump EndTry(StepContext& context) {
     return static_cast<Jump>(jump / JumpAt(Scope::kFinallies, Jump::Break));
 }
 
-template <class Context, Require<is_same<Context, StepContext>::value> = 0, size_t = sizeof(NoCatchInStep<Context>)>
+template <class Context, size_t = sizeof(If<is_same<Context, StepContext>::value, NoCatchInStep<Context>, char>)>
 bool IsOffered(Context& context);
 
 }  // namespace detail
