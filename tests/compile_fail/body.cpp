@@ -344,7 +344,7 @@ Enumerable<int> GotoIntoRegion() {
 // Mistake: a statement of the user's own that draws a warning, which the macros must not hide
 // Says: shadow
 // Flags: -Werror=shadow
-#if MOVENEXT_DETAIL_GNU && !MOVENEXT_DETAIL_GCC_BEFORE(9)
+#if MOVENEXT_DETAIL_SEES_HANDLER_WAITS
 Enumerable<int> Shadows(int n) {
     CO_BEGIN(int, n)
     CO_FOREACH(c, "ab") {

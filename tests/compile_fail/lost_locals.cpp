@@ -10,7 +10,7 @@ bool Parse(int* number);
 extern const int numbers[];
 
 // Before these versions, docs/limits.md promises nothing.
-#if defined(__clang__) ? __clang_major__ >= 8 : __GNUC__ >= 12
+#if MOVENEXT_DETAIL_GNU && (defined(__clang__) ? __clang_major__ >= 8 : __GNUC__ >= 12)
 #define FINDS_LOST_LOCALS
 #endif
 

@@ -203,7 +203,7 @@ TEST_CASE_FIXTURE(World, "a stopping coroutine is listed") {
     CHECK(text.str().find("Fading (stopping) waits for WaitForFrames, 2 left") == 0);
 }
 
-#if MOVENEXT_DETAIL_GNU && !MOVENEXT_DETAIL_GCC_BEFORE(9)
+#if MOVENEXT_DETAIL_SEES_HANDLER_WAITS
 TEST_CASE("only a body that waits in a handler has the state for that") {
     const auto waits = [] {
         CO_BEGIN(Yield)

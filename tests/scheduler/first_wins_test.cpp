@@ -172,7 +172,8 @@ TEST_CASE_FIXTURE(Parts, "Raise stops the losers at once, and runs none of their
     const Coroutine joined = Start(Guarded(Never(), "joined"));
     Start(After(WhenAny(Guarded(Never(), "part"), joined, skip), "waiter"));
     skip.Raise();
-    CHECK(joined.Status() == (MOVENEXT_DETAIL_GCC_BEFORE(9) ? CoroutineStatus::Stopping : CoroutineStatus::Stopped));
+    CHECK(joined.Status() ==
+          (MOVENEXT_DETAIL_SEES_HANDLER_WAITS ? CoroutineStatus::Stopped : CoroutineStatus::Stopping));
     CHECK(log.Take() == "");
     SUBCASE("the next round runs them") { CHECK(Run() == "~part1 ~joined1 waiter1"); }
     SUBCASE("a stop runs them") {

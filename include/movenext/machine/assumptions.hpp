@@ -41,11 +41,8 @@ struct Mark {
 
 // Every yield names this mark, but only one in a handler takes it by reference, and a lambda does not capture a
 // constant that it only reads. Older g++ never captures a constant, so there every routine with a CO_TRY has the mark.
-#if MOVENEXT_DETAIL_GCC_BEFORE(9) || !MOVENEXT_DETAIL_GNU
-using HandlerMark = size_t;
-#else
-using HandlerMark = const size_t;
-#endif
+#define MOVENEXT_DETAIL_SEES_HANDLER_WAITS (MOVENEXT_DETAIL_GNU && !MOVENEXT_DETAIL_GCC_BEFORE(9))
+using HandlerMark = If<MOVENEXT_DETAIL_SEES_HANDLER_WAITS, const size_t, size_t>;
 
 // `Outer` captures only what the body captures besides marks: `this`, or nothing.
 template <class Outer, class Body>

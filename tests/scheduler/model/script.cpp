@@ -47,7 +47,7 @@ void Script::Operate() {
     if (roll < 80) {
         // There a stopped coroutine is Stopping until its finally blocks have run: see docs/clean-up.md.
         const int status = subject_->Status(RecentCoroutine());
-        return Note('?', MOVENEXT_DETAIL_GCC_BEFORE(9) ? std::min(status, 1) : status);
+        return Note('?', MOVENEXT_DETAIL_SEES_HANDLER_WAITS ? status : std::min(status, 1));
     }
     if (roll < 87) return subject_->Raise();
     if (roll < 89) return subject_->StopAll(owner);
