@@ -4,6 +4,13 @@
 
 #include <movenext/support/meta.hpp>
 
+// g++ may suspect an empty slot's contents. A body that this is inlined into would make that an error: see
+// machine/lost_locals.hpp.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
 namespace movenext {
 namespace detail {
 
@@ -57,5 +64,9 @@ private:
 
 }  // namespace detail
 }  // namespace movenext
+
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
 
 #endif
