@@ -140,7 +140,9 @@ struct Head {
     MOVENEXT_DETAIL_INLINE ~Head() = default;
 
     int16_t state = kUnstarted;
-    If<alignof(Current<T>) == 1, uint8_t, uint16_t> place = 0;  // its iterators' steps; it fills what would be padding
+    // It counts its iterators' steps, from any number, and fills what would be padding. If all three members began
+    // at 0, clang would treat them as one integer, and could not vectorise a reader's loop.
+    If<alignof(Current<T>) == 1, uint8_t, uint16_t> place = MOVENEXT_DETAIL_FOR_SPEED;
     Current<T> current;
 };
 
