@@ -41,7 +41,8 @@ struct Unwinding : RunningHandlers {
         const bool came_to_an_end = !Exchange(leaves_a_wait, false);
         PendingException failure(FailureOf(thrown, refusal));
         if (failure.Pending()) return reason.failure.TakeFrom(failure);
-        if (came_to_an_end && count > static_cast<unsigned>(outer)) reason.failure.TakeFrom(exceptions[--count]);
+        const auto outer_count = static_cast<unsigned>(outer);
+        if (came_to_an_end && count > outer_count) reason.failure.TakeFrom(exceptions[--count]);
     }
 
     // Throws the exception at a CO_CATCH. If that does not match, the driver has it again, and tries the next.

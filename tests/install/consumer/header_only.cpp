@@ -7,6 +7,11 @@ static movenext::Enumerable<int> CountDown(int n) {
 }
 
 int main() {
+#if MOVENEXT_FREESTANDING
+    static unsigned char memory[256];
+    static movenext::BufferAllocator allocator(memory);
+    movenext::SetAllocator(&allocator);
+#endif
     int digits = 0;
     for (int n : CountDown(3)) digits = digits * 10 + n;
     return digits == 321 ? 0 : 1;
