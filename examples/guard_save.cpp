@@ -16,10 +16,9 @@ using movenext::Yield;
 
 class Guard : public movenext::Behaviour {
 public:
-    void AddTo(movenext::SaveRegistry& save) {
-        save.AddObject("guard", *this);
-        save.AddVariable("guard.position", position_);
-        save.AddRoutines<Guard>("guard");
+    template <class Keep>
+    void Members(Keep& keep) {
+        keep("position", position_);
     }
 
 private:
@@ -73,7 +72,7 @@ int main(int count, char** arguments) try {
 
     movenext::Scheduler scheduler;
     movenext::SaveRegistry save(scheduler);
-    scheduler.Create<Guard>().AddTo(save);
+    save.AddObject("guard", scheduler.Create<Guard>());
 
     if (mode == "load") save.Load(arguments[2]);
     while (scheduler.Time() < (mode == "save" ? 8 : 20)) scheduler.Tick(0.02);

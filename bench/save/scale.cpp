@@ -29,7 +29,7 @@ int main(int count, char** arguments) try {
     Scheduler scheduler;
     int steps = 0;
     SaveRegistry save(scheduler);
-    save.AddRoutine("wander", Wander(steps, 0, 0));
+    save.AddRoutine("wander", "Wander");
     save.AddVariable("steps", steps);
     const int crowd = count == 3 ? std::stoi(arguments[2]) : 0;
     for (int id = 0; id < crowd; ++id) scheduler.StartCoroutine(Wander(steps, id, 1 + id % 100 / 8.0));

@@ -7,7 +7,6 @@
 #include <cstdlib>
 #include <movenext/movenext.hpp>
 #include <movenext/save.hpp>
-#include <movenext/snapshot.hpp>
 #include <random>
 #include <string>
 #include <vector>
@@ -21,7 +20,7 @@ constexpr int kRoadLength = 30;
 struct Enemy;
 
 // The waves, the cutscenes and the score. Members() is all that a save or a snapshot needs to know of a class.
-struct Level : Rewindable {
+struct Level : Behaviour {
     template <class Keep>
     void Members(Keep& keep) {
         keep("random", random);
@@ -42,13 +41,11 @@ struct Level : Rewindable {
     }
 
     Routine Campaign() {
-        int wave = 0;
-        CO_BEGIN_WITH(Saveable, Yield, this, wave)
-        for (wave = 1; wave <= 3; ++wave) {
+        CO_BEGIN_WITH(Saveable, Yield, this)
+        CO_FOREACH(wave, {1, 2, 3}) {
             CO_YIELD(WhenAny(Cutscene(wave), skip));
             CO_YIELD(Wave(wave));
         }
-        bounties.Close();
         caption = "the end";
         CO_END
     }
@@ -70,8 +67,8 @@ struct Level : Rewindable {
         CO_END
     }
 
-    Routine Fade(int& percent, int target) {
-        CO_BEGIN_WITH(Saveable, Yield, this, CO_REF(percent), target)
+    static Routine Fade(int& percent, int target) {
+        CO_BEGIN_WITH(Saveable, Yield, CO_REF(percent), target)
         while (percent != target) {
             percent += percent < target ? 25 : -25;
             CO_YIELD(nullptr);
@@ -86,20 +83,18 @@ struct Level : Rewindable {
             Spawn(wave + static_cast<int>(random() % 3));
             CO_YIELD(WaitForFrames(2 + static_cast<int>(random() % 4)));
         }
-        for (; !enemies.empty(); enemies.pop_back()) CO_YIELD(WaitForDestroy(enemies.back()));
+        CO_FOREACH(enemy, enemies) CO_YIELD(WaitForDestroy(enemy));
+        enemies.clear();
         CO_END
     }
 
     // Counts the bounties in, one at a time, as a coin animation would.
     Routine Treasury() {
         int bounty = 0;
-        bool received = false;
-        CO_BEGIN_WITH(Saveable, Yield, this, bounty, received)
-        for (;;) {
-            CO_YIELD(bounties.Receive(bounty, received));
-            if (!received) break;
+        CO_BEGIN_WITH(Saveable, Yield, this, bounty)
+        for (;; gold += bounty) {
+            CO_YIELD(bounties.Receive(bounty));
             CO_YIELD(WaitForFrames(4));
-            gold += bounty;
         }
         CO_END
     }
@@ -119,11 +114,10 @@ struct Level : Rewindable {
     Channel<int> bounties;
 };
 
-struct Enemy : Rewindable {
-    explicit Enemy(Level* its_level = nullptr, int its_health = 0) : level(its_level), health(its_health) {}
+struct Enemy : Behaviour {
+    explicit Enemy(Level& its_level, int its_health = 0) : level(its_level), health(its_health) {}
     template <class Keep>
     void Members(Keep& keep) {
-        keep("level", level);
         keep("health", health);
         keep("place", place);
     }
@@ -133,23 +127,23 @@ struct Enemy : Rewindable {
     Routine March() {
         CO_BEGIN_WITH(Saveable, Yield, this)
         for (; place < kRoadLength; ++place) CO_YIELD(nullptr);
-        --level->lives;
+        --level.lives;
         Destroy();
         CO_END
     }
 
     void Hit() {
         if (--health > 0) return;
-        (void)level->bounties.TrySend(5);  // it is unbounded
+        (void)level.bounties.TrySend(5);  // it is unbounded
         Destroy();
     }
 
-    WeakRef<Level> level;
+    Level& level;  // it never changes, so it is not listed
     int health;
     int place = 0;
 };
 
-struct Bullet : Rewindable {
+struct Bullet : Behaviour {
     explicit Bullet(int from = 0, const WeakRef<Enemy>& its_target = nullptr) : place(from), target(its_target) {}
     template <class Keep>
     void Members(Keep& keep) {
@@ -169,11 +163,10 @@ struct Bullet : Rewindable {
     WeakRef<Enemy> target;
 };
 
-struct Tower : Rewindable {
-    explicit Tower(Level* its_level = nullptr, int its_place = 0) : level(its_level), place(its_place) {}
+struct Tower : Behaviour {
+    explicit Tower(Level& its_level, int its_place = 0) : level(its_level), place(its_place) {}
     template <class Keep>
     void Members(Keep& keep) {
-        keep("level", level);
         keep("place", place);
         keep("target", target);
     }
@@ -184,13 +177,14 @@ struct Tower : Rewindable {
         const auto in_range = [this](const WeakRef<Enemy>& enemy) {
             return enemy && std::abs(enemy->place - place) < 7;
         };
-        const auto found = std::find_if(level->enemies.begin(), level->enemies.end(), in_range);
-        if (!in_range(target)) target = found != level->enemies.end() ? *found : nullptr;
+        const auto found = std::find_if(level.enemies.begin(), level.enemies.end(), in_range);
+        if (!in_range(target)) target = found != level.enemies.end() ? *found : nullptr;
         return static_cast<bool>(target);
     }
 
-#ifndef TOWER_DEFENCE_PATCHED
+    // Version 1.1 adds a yield and a variable, renames another, and shortens the reload by the time of the flash.
     Routine Guard() {
+#ifndef TOWER_DEFENCE_PATCHED
         int shots = 0;
         CO_BEGIN_WITH(Saveable, Yield, this, shots)
         for (;; ++shots) {
@@ -198,40 +192,35 @@ struct Tower : Rewindable {
             GetScheduler().Create<Bullet>(place, target);
             CO_YIELD_AS("reload", WaitForSeconds(0.5));
         }
-        CO_END
-    }
 #else
-    // A yield is added, a variable is renamed, another is added, and the reload is shorter by the time of the flash.
-    Routine Guard() {
         int volleys = 0;
         int brightness = 1;
         CO_BEGIN_WITH(Saveable, Yield, this, volleys, brightness)
         for (;; ++volleys) {
             while (!Aim()) CO_YIELD_AS("watch", WaitForEndOfFrame());
             GetScheduler().Create<Bullet>(place, target);
-            level->flashes += brightness;
+            level.flashes += brightness;
             CO_YIELD_AS("flash", WaitForSeconds(0.1));
             CO_YIELD_AS("reload", WaitForSeconds(0.4));
         }
+#endif
         CO_END
     }
-#endif
 
-    WeakRef<Level> level;
+    Level& level;
     int place;
     WeakRef<Enemy> target;
 };
 
-inline void Level::Build(int place) { GetScheduler().Create<Tower>(this, place); }
-inline void Level::Spawn(int health) { enemies.emplace_back(GetScheduler().Create<Enemy>(this, health)); }
+inline void Level::Build(int place) { GetScheduler().Create<Tower>(*this, place); }
+inline void Level::Spawn(int health) { enemies.emplace_back(GetScheduler().Create<Enemy>(*this, health)); }
 
 struct Game {
     Game() {
-        saves.AddClass<Level>("level");
-        saves.AddClass<Enemy>("enemy");
+        saves.AddObject("level", level);
+        saves.AddClass<Enemy>("enemy", std::ref(level));
+        saves.AddClass<Tower>("tower", std::ref(level));
         saves.AddClass<Bullet>("bullet");
-        saves.AddClass<Tower>("tower");
-        saves.AddVariable("current level", level);
 #ifdef TOWER_DEFENCE_PATCHED
         saves.Migrate("tower.Guard").Rename("shots", "volleys").Add("brightness", 1);
 #endif
@@ -249,7 +238,7 @@ struct Game {
     int bars = 0;
     Scheduler scheduler;
     SaveRegistry saves{scheduler};
-    WeakRef<Level> level = scheduler.Create<Level>();
+    Level& level = scheduler.Create<Level>();
 };
 
 }  // namespace tower_defence

@@ -104,14 +104,23 @@ bool CopyOwnership(std::FILE* file, const FileStatus& from) {
            (now.st_mode == from.st_mode || fchmod(fileno(file), from.st_mode & 0777U) == 0);
 }
 
-bool FlushToDisk(std::FILE* file) { return fsync(fileno(file)) == 0; }
+// On macOS fsync leaves the data in the drive's cache. Some file systems there have nothing stronger.
+bool Flush(int descriptor) {
+#ifdef F_FULLFSYNC
+    if (fcntl(descriptor, F_FULLFSYNC) == 0) return true;
+    if (errno != ENOTSUP && errno != ENOTTY && errno != EINVAL) return false;
+#endif
+    return fsync(descriptor) == 0;
+}
+
+bool FlushToDisk(std::FILE* file) { return Flush(fileno(file)); }
 bool MoveOver(const std::string& from, const std::string& to) { return std::rename(from.c_str(), to.c_str()) == 0; }
 
 // A rename is on the disk only once its folder is. Some folders cannot be opened or flushed at all.
 bool FlushFolderOf(const std::string& path) {
     const int folder = open((FolderOf(path) + '.').c_str(), O_RDONLY);
     if (folder < 0) return true;
-    const int error = fsync(folder) == 0 ? 0 : errno;
+    const int error = Flush(folder) ? 0 : errno;
     (void)close(folder);
     errno = error;
     return error != EIO && error != ENOSPC;

@@ -31,6 +31,13 @@ YieldMatcher::YieldMatcher(const Outline& old, const Outline& now)
     }
 }
 
+size_t YieldMatcher::FindOvertaken(size_t position) const {
+    for (const size_t other : landmarks_) {
+        if (other != position && (other < position) != (old_[other]->now.front() < matches_[position])) return other;
+    }
+    return kInDoubt;
+}
+
 // A yield must still stand between the same two landmarks, or else steps have changed places.
 void YieldMatcher::MatchBetweenLandmarks(const Alike& alike, size_t position, size_t new_count) {
     Stretch old = {0, old_.size()};

@@ -3,6 +3,7 @@
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
 #include <movenext/save/catalog.hpp>
+#include <movenext/save/outline.hpp>
 
 namespace movenext {
 namespace {
@@ -34,14 +35,8 @@ Migration& Migration::Drop(const std::string& old_name) {
     return *this;
 }
 
-Migration& Migration::Add(const std::string& name, const char* text) {
-    const std::string kept = text;
-    return AddWritten(name, "text", [kept](detail::Writer& writer) { return detail::WriteText(kept, writer); });
-}
-
-Migration& Migration::AddWritten(const std::string& name, const std::string& kind,
-                                 std::function<detail::Datum(detail::Writer&)> write) {
-    rules_->added[name] = {kind, std::move(write)};
+VariableMigration& VariableMigration::AddDeclared(const std::string& name, detail::Declared declared) {
+    rules_->added[name] = std::move(declared);
     return *this;
 }
 

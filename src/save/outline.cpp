@@ -27,49 +27,88 @@ std::string WithoutSpaces(std::string text) {
 
 bool Outline::YieldSite::IsDelegation() const { return text.rfind("CO_YIELD_FROM(", 0) == 0; }
 
-Outline::Outline(const SaveFunctions& functions) : type(functions.current_kind()) {
-    std::set<std::string> locals;
-    std::map<uint32_t, const char*> names;
+bool IsRoom(const std::string& kind) { return kind.rfind("slot for ", 0) == 0 || kind.rfind("foreach over ", 0) == 0; }
+
+Json EmptyValue(const std::string& kind) {
+    const std::string inner = kind.rfind("local ", 0) == 0 ? kind.substr(kind.find(' ') + 1) : kind;
+    if (IsRoom(inner)) return inner.front() == 's' ? Json::array() : Json();
+    return inner == "bool" ? Json(false) : inner == "reference" ? Json() : Json(0);
+}
+
+Outline::Outline(const SaveFunctions& functions) : type(functions.node->current_kind()) {
     std::vector<FieldEntry> entries(functions.field_count + 1);
-    functions.name_fields(entries.data());
+    const std::unique_ptr<void, void (*)(void*)> sample(functions.make(), functions.node->destroy);
+    functions.parts(sample.get(), entries.data());
     entries.pop_back();
+    std::map<uint32_t, const char*> names;
     for (const FieldEntry& entry : entries) names[HashOf(entry.name)] = entry.name;
 
+    std::set<std::string> locals;
+    std::map<int, const SiteFacts*> noted_scopes;
     for (const Note<SiteFacts>* note = functions.first_site(); note != nullptr; note = note->next) {
         const SiteFacts& facts = note->facts;
-        if (facts.text == nullptr) {
-            if (names.count(facts.slot_hash) != 0) slots[facts.number] = names[facts.slot_hash];
+        if (facts.sort == SiteFacts::Sort::Scope) {
+            noted_scopes[facts.number] = &facts;
+        } else if (facts.sort == SiteFacts::Sort::Slot) {
+            if (names.count(facts.slot) != 0) slots[facts.number] = names[facts.slot];
         } else if (facts.number == 0) {
             locals.insert(facts.text);
         } else {
             const YieldSite yield = YieldFrom(facts);
-            if (Named(yield.name) != nullptr) {
+            if (Named(yield.name) != nullptr)
                 RefuseWith(Cause::DuplicateName,
                            functions.origin().name + (" has two yields named " + Quoted(yield.name)));
-            }
             yields.push_back(yield);
         }
     }
     std::sort(yields.begin(), yields.end(), ByState);
-    for (size_t i = 0; i < entries.size(); ++i) {
-        fields.push_back({entries[i].name, locals.count(entries[i].name) != 0});
-        kinds[entries[i].name] = (fields.back().is_local ? "local " : "") + functions.fields[i]->kind();
+    for (size_t i = 0; i < entries.size() && *entries[i].name != '\0'; ++i) {
+        const bool is_local = locals.count(entries[i].name) != 0;
+        const std::string kind = functions.fields[i]->kind();
+        fields.push_back({entries[i].name, functions.fields[i], is_local && IsRoom(kind)});
+        kinds[entries[i].name] = (is_local ? "local " : "") + kind;
+    }
+    NameScopes(noted_scopes, functions);
+}
+
+// By its variable. If a field or another kind of region has that name too, the kind is added, and a + for each region
+// around it that would still have the same.
+void Outline::NameScopes(const std::map<int, const SiteFacts*>& noted, const SaveFunctions& functions) {
+    const auto scope_of = [&](const SiteFacts& facts) -> Scope {
+        const size_t field = fields.size() + facts.slot;
+        return {facts.scope != nullptr ? facts.scope->field : functions.fields[field], facts.scope, field};
+    };
+    std::map<std::string, std::set<std::string>> kinds_by_name;
+    for (const Field& field : fields) kinds_by_name[field.name].insert("");
+    for (const auto& each : noted) kinds_by_name[each.second->text].insert(scope_of(*each.second).type->kind());
+    for (const YieldSite& yield : yields) {
+        std::set<std::string> around;
+        for (int depth = 0; depth < yield.depth; ++depth) {
+            const auto found = noted.find(yield.facts->region_at(depth).number);
+            if (found == noted.end()) continue;
+            const std::string kind = (scopes[found->first] = scope_of(*found->second)).type->kind();
+            std::string name = found->second->text;
+            if (kinds_by_name[name].size() > 1) name += ": " + kind;
+            while (!around.insert(name).second) name += '+';
+            slots[found->first] = name;
+            kinds[name] = kind;
+        }
     }
 }
 
-Outline::Outline(const Datum& saved) : type(AsText(Member(saved, "type")).String()) {
-    const auto number = [](const Datum& value) { return static_cast<int>(AsBetween(value, -1, kLastState)); };
-    for (const Datum& kind : AsObject(Member(saved, "fields"))) kinds[kind.Key().String()] = AsText(kind).String();
-    for (const Datum& slot : AsList(Member(saved, "slots"))) {
+Outline::Outline(const Json& saved) : type(AsText(Member(saved, "type"))) {
+    const auto number = [](const Json& value) { return static_cast<int>(AsBetween(value, -1, kLastState)); };
+    for (const auto& kind : AsObject(Member(saved, "fields")).items()) kinds[kind.key()] = AsText(kind.value());
+    for (const Json& slot : AsList(Member(saved, "slots"))) {
         const int region = number(AsList(slot, 2)[0]);
-        slots[region] = AsText(slot[1]).String();
+        slots[region] = AsText(slot[1]);
     }
-    for (const Datum& yield : AsList(Member(saved, "yields"))) {
-        const Datum* const name = yield.Find("name");
+    for (const Json& yield : AsList(Member(saved, "yields"))) {
+        const Json* const name = Find(yield, "name");
         const int state = number(Member(yield, "state"));
         if (state <= (yields.empty() ? 0 : yields.back().state)) Damaged("its yields are out of order");
-        const std::string text = AsText(Member(yield, "text")).String();
-        const std::string its_name = name != nullptr ? AsText(*name).String() : "";
+        const std::string text = AsText(Member(yield, "text"));
+        const std::string its_name = name != nullptr ? AsText(*name) : "";
         const int depth = number(Member(yield, "depth"));
         const int enclosing_try = number(Member(yield, "try"));
         yields.push_back({state, depth, enclosing_try, text, its_name, nullptr});
@@ -77,28 +116,27 @@ Outline::Outline(const Datum& saved) : type(AsText(Member(saved, "type")).String
 }
 
 // No line numbers, so that moving code changes nothing.
-Datum Outline::Write(Arena& arena) const {
-    const Datum saved_kinds = arena.List(kinds.size());
-    Datum* next = saved_kinds.begin();
-    for (const auto& kind : kinds) *next++ = Datum(kind.first, Datum::Text(kind.second));
-
-    const Datum saved_slots = arena.List(slots.size());
-    next = saved_slots.begin();
-    for (const auto& slot : slots) *next++ = arena.List({Datum::Integer(slot.first), Datum::Text(slot.second)});
-
-    const Datum saved_yields = arena.List(yields.size());
-    next = saved_yields.begin();
-    for (const YieldSite& yield : yields) {
-        *next++ = arena.Object({{"depth", Datum::Integer(yield.depth)},
-                                {"name", yield.name.empty() ? Datum() : Datum::Text(yield.name)},
-                                {"state", Datum::Integer(yield.state)},
-                                {"text", Datum::Text(yield.text)},
-                                {"try", Datum::Integer(yield.enclosing_try)}});
+Json Outline::Write() const {
+    Document saved(ObjectOf("type", type));
+    Json& saved_kinds = saved.json["fields"] = Json::object();
+    for (const auto& kind : kinds) saved_kinds[kind.first] = kind.second;
+    Json& saved_slots = saved.json["slots"] = Json::array();
+    for (const auto& slot : slots) {
+        saved_slots.push_back(Json::array());
+        saved_slots.back().push_back(slot.first);
+        saved_slots.back().push_back(slot.second);
     }
-    return arena.Object({{"fields", Arena::AsMembers(saved_kinds)},
-                         {"slots", saved_slots},
-                         {"type", Datum::Text(type)},
-                         {"yields", saved_yields}});
+    Json& saved_yields = saved.json["yields"] = Json::array();
+    for (const YieldSite& yield : yields) {
+        saved_yields.push_back(Json::object());
+        Json& each = saved_yields.back();
+        if (!yield.name.empty()) each["name"] = yield.name;
+        each["depth"] = yield.depth;
+        each["state"] = yield.state;
+        each["text"] = yield.text;
+        each["try"] = yield.enclosing_try;
+    }
+    return std::move(saved.json);
 }
 
 const Outline::YieldSite* Outline::AtState(int state) const {
@@ -126,7 +164,7 @@ bool Outline::HasTheYieldsOf(const Outline& other) const {
 
 bool Outline::UsesSlot(const YieldSite& yield, const std::string& slot) const {
     for (int depth = 0; depth < yield.depth; ++depth) {
-        const auto region = slots.find(yield.facts->region_at(depth));
+        const auto region = slots.find(yield.facts->region_at(depth).number);
         if (region != slots.end() && region->second == slot) return true;
     }
     return false;

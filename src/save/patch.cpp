@@ -9,20 +9,22 @@ namespace movenext {
 namespace detail {
 namespace {
 
-bool StartsWith(const std::string& text, const char* start) { return text.rfind(start, 0) == 0; }
-
 std::string WithoutStart(const std::string& text, const std::string& start) {
     return text.rfind(start, 0) == 0 ? text.substr(start.size()) : text;
+}
+
+std::string KindChange(const std::string& old, const std::string& now) {
+    return " was " + Quoted(old) + " and is now " + Quoted(now);
+}
+
+std::string Described(const Declared& declared) {
+    return declared.value.is_binary() ? "a reference" : Quoted(declared.value);
 }
 
 // Whether a value of one kind can be read as the other.
 bool Serves(const std::string& given, const std::string& wanted) {
     const bool number = given == "integer" || given == "float" || given == "double";
     return given == wanted || (number && (wanted == "float" || wanted == "double"));
-}
-
-std::string KindChange(const std::string& old, const std::string& now) {
-    return " was " + Quoted(old) + " and is now " + Quoted(now);
 }
 
 }  // namespace
@@ -55,99 +57,132 @@ void Patch::RequireNoDifference() const {
     RefuseWith(cause_, message);
 }
 
-void Patch::Apply(const Datum& game) {
-    for (const Datum& id : AsList(Member(game, "objects"))) {
-        if (catalog_.objects.count(AsText(id).String()) == 0) NoteMissing(AsText(id).String());
+void Patch::Apply(SavedGame& saved) {
+    Json& game = saved.Game();
+    for (const Json& id : AsList(Member(game, "objects"))) {
+        if (state_.objects.count(AsText(id)) == 0) NoteMissing(AsText(id));
     }
     MatchVariables(game);
     bool unchanged = true;
-    for (const Datum& outline : AsObject(Member(game, "routines"))) {
-        reader_.where = {"routine", outline.Key(), nullptr};
-        MakePlan(outline);
-        unchanged = unchanged && plans_.at(outline.Key()).unchanged;
+    for (const auto& outline : AsObject(Member(game, "routines")).items()) {
+        MakePlan(outline.key(), outline.value());
+        unchanged = unchanged && plans_.at(outline.key()).unchanged;
     }
-    reader_.where = {nullptr, "the game", nullptr};
-    if (!unchanged) AdaptCoroutines(AsList(Member(game, "coroutines")));
+    if (unchanged) return;
+    fates_.assign(saved.CoroutineCount(), Fate::Kept);
+    visited_.assign(saved.CoroutineCount(), false);
+    for (size_t i = 0; i < fates_.size(); ++i) {
+        if (!visited_[i]) AdaptCoroutine(saved, i, 0);
+    }
+    AdaptEnumerators(Member(game, "variables"));
+}
+
+const KnownRoutine& Patch::RoutineOf(const Json& machine) const {
+    const auto found = plans_.find(AsText(Member(machine, "routine")));
+    if (found != plans_.end() && found->second.now != nullptr) return *found->second.now;
+    Damaged("routine " + Quoted(Member(machine, "routine")) + " has no outline");
 }
 
 // A rename applies if the save lacks the new name. Of a chain of them, the last that the program has counts.
-std::string Patch::PresentName(const std::string& name, const Kinds& old, const Kinds& now,
-                               const MigrationRules& rules) {
-    std::string present = now.count(name) != 0 ? name : "";
-    std::string latest = name;
-    for (size_t steps = rules.renamed.size(); steps > 0; --steps) {
-        const auto rule = rules.renamed.find(latest);
-        if (rule == rules.renamed.end() || old.count(rule->second) != 0) break;
-        latest = rule->second;
-        if (now.count(latest) != 0) present = latest;
+std::string Patch::PresentName(const std::vector<std::string>& names, const Kinds& old, const Kinds& now) {
+    size_t present = 0;
+    for (size_t i = 1; i < names.size() && old.count(names[i]) == 0; ++i) {
+        if (now.count(names[i]) != 0 || now.count(names[present]) == 0) present = i;
     }
-    return present.empty() ? latest : present;
+    return names[present];
 }
 
-void Patch::MatchVariables(const Datum& game) {
+// A rule for "enemy.health" is one for "enemy#3.health".
+void Patch::MatchVariables(const Json& game) {
+    const Catalog& catalog = state_.catalog;
+    const MigrationRules& rules = catalog.variable_migration;
     Kinds old;
     Kinds now;
-    for (const Datum& kind : AsObject(Member(game, "kinds"))) {
-        old.emplace_hint(old.end(), kind.Key().String(), AsText(kind).String());
-    }
-    for (const auto& each : catalog_.variables) now.emplace_hint(now.end(), each.first, each.second.functions->kind());
-    const MigrationRules& rules = catalog_.variable_migration;
+    for (const auto& kind : AsObject(Member(game, "kinds")).items())
+        old.emplace_hint(old.end(), kind.key(), AsText(kind.value()));
+    for (const auto& each : state_.variables) now.emplace_hint(now.end(), each.first, each.second.type->kind());
+
     for (const auto& each : old) {
-        const std::string name = PresentName(each.first, old, now, rules);
+        const std::string general = catalog.WithoutNumber(each.first);
+        std::vector<std::string> names = rules.NamesOf(general);
+        const std::string prefix = general.substr(0, general.find('.', each.first.find('#'))) + '.';
+        for (std::string& name : names) {
+            if (general != each.first && name.rfind(prefix, 0) == 0)
+                name.replace(0, prefix.size(), each.first, 0, each.first.size() - general.size() + prefix.size());
+        }
+        const std::string name = PresentName(names, old, now);
         const auto found = now.find(name);
         const bool kept = found != now.end() && found->second == each.second;
-        if (kept && !reader_.saved_variables.emplace(name, &Member(Member(game, "variables"), each.first)).second) {
+        if (kept && !sources.emplace(name, Source{&Member(Member(game, "variables"), each.first), true}).second)
             Differs("two variables are renamed to " + Quoted(name));
-        }
         if (kept && name == each.first) continue;
-        const std::string which = "variable " + Quoted(catalog_.WithoutNumber(each.first));
-        reader_.renamed_variables[each.first] = kept ? name : "";
+        const std::string which = "variable " + Quoted(general);
+        renamed_variables[each.first] = kept ? name : "";
         if (kept) {
-            adapted.Add(which + " is now " + Quoted(catalog_.WithoutNumber(name)));
-        } else if (rules.dropped.count(each.first) + rules.dropped.count(name) != 0) {
+            adapted.Add(which + " is now " + Quoted(catalog.WithoutNumber(name)));
+        } else if (rules.dropped.count(general) + rules.dropped.count(catalog.WithoutNumber(name)) != 0) {
             adapted.Add(which + " is dropped");
         } else {
             Differs(which + (found == now.end() ? " is gone" : KindChange(each.second, found->second)));
         }
     }
     for (const auto& each : now) {
-        if (reader_.saved_variables.count(each.first) != 0) continue;
-        adapted.Add("variable " + Quoted(catalog_.WithoutNumber(each.first)) + " is new, and keeps its value");
+        if (sources.count(each.first) == 0) GiveValue(each.first, each.second);
     }
 }
 
-void Patch::MakePlan(const Datum& outline) {
-    Plan& plan = plans_.emplace(outline.Key(), Plan(outline)).first->second;
-    plan.subject = "routine " + Quoted(outline.Key()) + ": ";
-    const auto rules = catalog_.migrations.find(outline.Key().String());
-    plan.rules = rules != catalog_.migrations.end() ? &rules->second : &no_rules_;
-    const auto known = catalog_.routines.find(outline.Key().String());
-    if (known == catalog_.routines.end()) {
-        plan.problems.emplace_back("it has not been given to AddRoutine");
+void Patch::GiveValue(const std::string& variable, const std::string& kind) {
+    const std::string general = state_.catalog.WithoutNumber(variable);
+    const std::string which = "variable " + Quoted(general);
+    const auto& added = state_.catalog.variable_migration.added;
+    const auto rule = added.find(general);
+    const Json* const as_added = state_.variables.at(variable).as_added;
+    sources[variable] = {rule != added.end() ? &rule->second.value : as_added, false};
+    if (rule == added.end()) {
+        const bool is_replaced = general != variable;
+        if (as_added != nullptr || is_replaced)
+            return adapted.Add(which + " is new, and has the value that it " +
+                               (is_replaced ? "is built with" : "had when it was added"));
+        return Differs(which + " is new: give it a value with MigrateVariables().Add");
+    }
+    if (Serves(rule->second.kind, kind)) return adapted.Add(which + " is added as " + Described(rule->second));
+    Differs(which + " is " + Quoted(kind) + ", but Add gives it " + Quoted(rule->second.kind));
+}
+
+void Patch::MakePlan(const std::string& name, const Json& outline) {
+    Plan& plan = plans_.emplace(name, Plan(outline)).first->second;
+    plan.subject = "routine " + Quoted(name) + ": ";
+    const auto& migrations = state_.catalog.migrations;
+    auto rules = migrations.find(name);
+    if (rules == migrations.end()) rules = migrations.find(name.substr(0, name.find('(')));
+    plan.now = table_.Find(name, plan.old);
+    if (rules == migrations.end() && plan.now != nullptr) rules = migrations.find(plan.now->name);
+    plan.rules = rules != migrations.end() ? &rules->second : &no_rules_;
+    if (plan.now == nullptr) {
+        plan.problems.emplace_back("no routine has that name: if it has been renamed, give the old name to AddRoutine");
         return;
     }
-    plan.now = reader_.routines[outline.Key()] = &known->second;
-    const Outline& now = plan.now->outline;
+    const Outline& now = plan.now->GetOutline();
     plan.unchanged = plan.old.type == now.type && plan.old.kinds == now.kinds && plan.old.HasTheYieldsOf(now);
     if (plan.unchanged) return;
-    if (plan.old.type != now.type) {
+    if (plan.old.type != now.type)
         plan.problems.push_back("it yielded " + Quoted(plan.old.type) + " and now yields " + Quoted(now.type));
-    }
     MatchFields(plan);
     plan.matcher.reset(new YieldMatcher(plan.old, now));
 }
 
 void Patch::MatchFields(Plan& plan) {
-    const Kinds& now = plan.now->outline.kinds;
+    const Kinds& now = plan.now->GetOutline().kinds;
+    std::set<std::string> kept_names;
     std::set<std::string> mismatched;
     for (const auto& each : plan.old.kinds) {
-        const std::string name = PresentName(each.first, plan.old.kinds, now, *plan.rules);
+        const std::string name = PresentName(plan.rules->NamesOf(each.first), plan.old.kinds, now);
         const std::string which = "field " + Quoted(each.first);
         const auto found = now.find(name);
         const bool kept = found != now.end() && found->second == each.second;
-        reader_.renamed_fields[plan.now][each.first] = kept ? name : "";
+        plan.new_names[each.first] = kept ? name : "";
         if (kept) {
-            if (!plan.sources.emplace(name, each.first).second) plan.problems.push_back(which + " shares its new name");
+            if (!kept_names.insert(name).second) plan.problems.push_back(which + " shares its new name");
             if (name != each.first) plan.changes.push_back(which + " is now " + Quoted(name));
         } else if (plan.rules->dropped.count(each.first) + plan.rules->dropped.count(name) != 0) {
             plan.changes.push_back(which + " is dropped");
@@ -159,46 +194,30 @@ void Patch::MatchFields(Plan& plan) {
         }
     }
     for (const auto& each : now) {
-        if (plan.sources.count(each.first) + mismatched.count(each.first) == 0)
-            GiveValue(plan, each.first, each.second);
+        if (kept_names.count(each.first) + mismatched.count(each.first) == 0) GiveValue(plan, each.first, each.second);
     }
-}
-
-bool Patch::IsRoom(const std::string& kind) {
-    return StartsWith(kind, "slot for ") || StartsWith(kind, "foreach over ");
-}
-
-Datum Patch::EmptyValue(const std::string& kind) {
-    const std::string inner = WithoutStart(kind, "local ");
-    if (StartsWith(inner, "slot for ")) return arena_.List(0);
-    return StartsWith(inner, "foreach over ") ? Datum(nullptr)
-           : inner == "bool"                  ? Datum::Boolean(false)
-                                              : Datum::Natural(0);
 }
 
 void Patch::GiveValue(Plan& plan, const std::string& name, const std::string& kind) {
     const std::string which = "field " + Quoted(name);
+    const std::string inner = WithoutStart(kind, "local ");
     const auto rule = plan.rules->added.find(name);
     if (rule == plan.rules->added.end()) {
         plan.values[name] = EmptyValue(kind);
-        if (IsRoom(kind)) return;
-        (StartsWith(kind, "local ") ? plan.problems_once_started : plan.problems).push_back(which + " is new");
+        if (!IsRoom(kind)) (inner != kind ? plan.problems_once_started : plan.problems).push_back(which + " is new");
         return;
     }
-    const std::string inner = WithoutStart(kind, "local ");
     const std::string wanted = WithoutStart(inner, "slot for ");
     if (!Serves(rule->second.kind, wanted)) {
         plan.problems.push_back(which + " is " + Quoted(wanted) + ", but Add gives it " + Quoted(rule->second.kind));
         return;
     }
-    if (writer_ == nullptr) writer_.reset(new PathWriter(catalog_, Image()));
-    const Datum value = rule->second.write(*writer_);
-    plan.values[name] = wanted != inner ? arena_.List({value}) : value;
-    plan.changes.push_back(which + " is added as " + Quoted(value));
+    plan.values[name] = wanted != inner ? ListOf(rule->second.value) : rule->second.value;
+    plan.changes.push_back(which + " is added as " + Described(rule->second));
 }
 
 Patch::Move Patch::FindMove(const Plan& plan, int state) {
-    const Outline& now = plan.now->outline;
+    const Outline& now = plan.now->GetOutline();
     const YieldSite* const from = plan.old.AtState(state);
     if (from == nullptr) Damaged(plan.subject + std::to_string(state) + " is not one of its yields");
     if (plan.old.HasTheYieldsOf(now)) return {now.AtState(state), false, ""};
@@ -211,10 +230,14 @@ Patch::Move Patch::FindMove(const Plan& plan, int state) {
     if (match != YieldMatcher::kInDoubt) {
         const YieldSite& to = now.yields[match];
         const bool named = !to.name.empty() && to.name == from->name;
-        if (named || (to.depth == from->depth && (to.enclosing_try == 0) == (from->enclosing_try == 0))) {
+        const size_t overtaken = plan.matcher->FindOvertaken(position);
+        if (overtaken != YieldMatcher::kInDoubt) {
+            problem = ", has changed places with " + plan.old.yields[overtaken].Describe();
+        } else if (named || (to.depth == from->depth && (to.enclosing_try == 0) == (from->enclosing_try == 0))) {
             return {&to, false, which + ", is found again as yield " + std::to_string(match + 1)};
+        } else {
+            problem = ", has another try, using, foreach or switch around it";
         }
-        problem = ", has another try, using, foreach or switch around it";
     }
     for (const std::string& key :
          {WithoutSpaces(from->name.empty() ? from->text : from->name), from->text, std::string()}) {

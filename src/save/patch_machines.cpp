@@ -3,124 +3,123 @@
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
-#include <algorithm>
 #include <movenext/save/patch.hpp>
 
 namespace movenext {
 namespace detail {
 namespace {
 
-// A slot is saved as a list of none or one, and a foreach as null or an object.
-bool IsFull(const Datum& slot) { return slot.IsParent() && slot.Size() != 0; }
-
-std::vector<size_t> BranchesOf(const Datum& coroutines, size_t index) {
+std::vector<size_t> BranchesOf(const Json& coroutine, size_t index, size_t count) {
     std::vector<size_t> indices;
-    const Datum* const race = coroutines[index].Find("race");
+    const Json* const race = Find(coroutine, "race");
     if (race == nullptr) return indices;
-    for (const Datum& branch : AsList(Member(*race, "branches"))) {
-        const Datum* const running = Member(branch, "coroutine").Find("coroutine");
+    for (const Json& branch : AsList(Member(*race, "branches"))) {
+        const Json* const running = Find(Member(branch, "coroutine"), "coroutine");
         if (running == nullptr) continue;
-        indices.push_back(AsIndex(*running, coroutines.Size()));
+        indices.push_back(AsIndex(*running, count));
         if (indices.back() <= index) Damaged("a branch does not belong to its race");
     }
     return indices;
 }
 
-// The saved enumerator in a field of this kind, or null.
-Datum* EnumeratorIn(const std::string& kind, Datum& value) {
-    const std::string ending = "enumerator";
-    if (kind.size() < ending.size() || kind.compare(kind.size() - ending.size(), ending.size(), ending) != 0) {
-        return nullptr;
-    }
-    Datum* inner = &value;
-    if (inner->Is(Datum::Type::List)) inner = IsFull(*inner) ? inner->begin() : nullptr;
-    if (inner != nullptr && inner->Find("source") != nullptr) inner = inner->Find("source");
-    return inner != nullptr && !inner->IsNull() ? inner : nullptr;
+// Gives back the old value.
+Document Replace(Json& value, Json fresh) {
+    value.swap(fresh);
+    return fresh;
 }
 
-void Shorten(Datum& list, size_t count) { list.Set(Datum::Parent(Datum::Type::List, list.begin(), count)); }
+// The old field that gives this one its value, or null.
+const std::string* SourceOf(const std::string& name, const std::map<std::string, std::string>& new_names) {
+    for (const auto& each : new_names) {
+        if (each.second == name) return &each.first;
+    }
+    return nullptr;
+}
 
 }  // namespace
 
-void Patch::AdaptCoroutines(const Datum& coroutines) {
-    fates_.assign(coroutines.Size(), Fate::Kept);
-    visited_.assign(coroutines.Size(), false);
-    for (size_t i = 0; i < coroutines.Size(); ++i) {
-        if (!visited_[i]) AdaptCoroutine(coroutines, i, 0);
-    }
-}
-
 // A race cannot go on without one of its parts, nor a part without its waiter.
-Patch::Fate Patch::AdaptCoroutine(const Datum& coroutines, size_t index, size_t depth) {
-    arena_.CheckDepth(depth);
+Patch::Fate Patch::AdaptCoroutine(SavedGame& saved, size_t index, size_t depth) {
+    if (depth >= kMaximumSaveDepth) RefusePastLimit(Cause::SaveOutOfDate, "256 levels of nesting");
     if (visited_[index]) Damaged("a branch does not belong to its race");
     visited_[index] = true;
-    Fate fate = AdaptStack(Member(coroutines[index], "stack"));
-    for (const size_t branch : BranchesOf(coroutines, index)) {
-        if (fate == Fate::Kept && AdaptCoroutine(coroutines, branch, depth + 1) == Fate::Stopped) fate = Fate::Stopped;
+    Document coroutine = saved.GetCoroutine(index);
+    Fate fate = AdaptStack(Member(coroutine.json, "stack"));
+    const std::vector<size_t> branches = BranchesOf(coroutine.json, index, fates_.size());
+    for (const size_t branch : branches) {
+        if (fate == Fate::Kept && AdaptCoroutine(saved, branch, depth + 1) == Fate::Stopped) fate = Fate::Stopped;
     }
-    if (fate != Fate::Kept) StopBranches(coroutines, index);
-    if (fate == Fate::Stopped) Shorten(Member(coroutines[index], "stack"), 0);
+    if (fate != Fate::Kept) StopBranches(saved, branches);
+    saved.SetCoroutine(index, coroutine.json);
     return fates_[index] = fate;
 }
 
-void Patch::StopBranches(const Datum& coroutines, size_t index) {
-    for (std::vector<size_t> left = BranchesOf(coroutines, index); !left.empty();) {
+void Patch::StopBranches(SavedGame& saved, std::vector<size_t> left) {
+    while (!left.empty()) {
         const size_t branch = left.back();
         left.pop_back();
         if (Exchange(fates_[branch], Fate::Stopped) == Fate::Stopped) continue;
         visited_[branch] = true;
-        Member(coroutines[branch], "stack").Set(arena_.List(0));
-        for (const size_t inner : BranchesOf(coroutines, branch)) left.push_back(inner);
+        for (const size_t inner : BranchesOf(saved.GetCoroutine(branch).json, branch, fates_.size()))
+            left.push_back(inner);
     }
 }
 
 // A machine that restarts no longer waits for those after it.
-Patch::Fate Patch::AdaptStack(Datum& stack) {
-    for (size_t i = 0; i < AsList(stack).Size(); ++i) {
+Patch::Fate Patch::AdaptStack(Json& stack) {
+    for (size_t i = 0; i < AsList(stack).size(); ++i) {
         const Fate fate = AdaptMachine(stack[i]);
         if (fate == Fate::Kept) continue;
-        Shorten(stack, i + 1);
+        while (stack.size() > i + 1) {
+            Replace(stack.back(), nullptr);
+            stack.erase(stack.size() - 1);
+        }
         return fate;
     }
     return Fate::Kept;
 }
 
-Patch::Fate Patch::AdaptMachine(Datum& machine) {
+Patch::Fate Patch::AdaptMachine(Json& machine) {
     const auto found = plans_.find(AsText(Member(machine, "routine")));
     if (found == plans_.end()) Damaged("routine " + Quoted(Member(machine, "routine")) + " has no outline");
     Plan& plan = found->second;
     const Fate fate = plan.unchanged ? Fate::Kept : AdaptOwnParts(plan, machine);
     if (fate == Fate::Stopped) return fate;
-    const Datum* const fields = machine.Find("fields");
-    if (fields != nullptr && AdaptEnumerators(plan, *fields) == Fate::Stopped) return Fate::Stopped;
-    Datum* const delegates = machine.Find("delegates");
+    Json* const fields = Find(machine, "fields");
+    if (fields != nullptr && AdaptEnumerators(*fields) == Fate::Stopped) return Fate::Stopped;
+    Json* const delegates = Find(machine, "delegates");
     return fate == Fate::Kept && delegates != nullptr ? AdaptStack(*delegates) : fate;
 }
 
-Patch::Fate Patch::AdaptEnumerators(const Plan& plan, const Datum& fields) {
-    if (plan.now == nullptr) return Fate::Kept;
-    for (const auto& kind : plan.now->outline.kinds) {
-        Datum* const value = fields.Find(kind.first);
-        Datum* const machine = value != nullptr ? EnumeratorIn(kind.second, *value) : nullptr;
-        if (machine != nullptr && AdaptMachine(*machine) == Fate::Stopped) return Fate::Stopped;
+// One that is stopped is left empty, and stops the routine that has it.
+Patch::Fate Patch::AdaptEnumerators(Json& value) {
+    if (!value.is_structured()) return Fate::Kept;
+    const Json* const name = Find(value, "routine");
+    if (name != nullptr && name->is_string() && plans_.count(AsText(*name)) != 0 && value.contains("state") &&
+        value.contains("current")) {
+        if (AdaptMachine(value) != Fate::Stopped) return Fate::Kept;
+        Replace(value, nullptr);
+        return Fate::Stopped;
     }
-    return Fate::Kept;
+    Fate fate = Fate::Kept;
+    for (Json& each : value) fate = (std::max)(fate, AdaptEnumerators(each));
+    return fate;
 }
 
-Patch::Fate Patch::AdaptOwnParts(Plan& plan, Datum& machine) {
+Patch::Fate Patch::AdaptOwnParts(Plan& plan, Json& machine) {
     const auto state = static_cast<int>(AsBetween(Member(machine, "state"), kFinished, kLastState));
     if (plan.now == nullptr) return GiveUp(plan, plan.problems);
     if (state < 0) return Fate::Kept;
 
-    Datum& fields = Member(machine, "fields");
+    Kinds new_names = plan.new_names;
     std::vector<std::string> problems;
     const Move* move = nullptr;
     if (state > 0) {
         if (plan.moves.count(state) == 0) plan.moves.emplace(state, FindMove(plan, state));
         move = &plan.moves.at(state);
         problems = plan.problems_once_started;
-        const std::string problem = move->to == nullptr ? move->words : CheckPlace(plan, *move, machine);
+        if (move->to != nullptr && !move->declared) MatchRegions(plan, *move, machine, new_names);
+        const std::string problem = move->to == nullptr ? move->words : CheckPlace(plan, *move, machine, new_names);
         if (!problem.empty()) problems.push_back(problem);
     }
     const bool restarts = !problems.empty() && plan.rules->fallback == MigrationRules::Fallback::Restart;
@@ -131,18 +130,24 @@ Patch::Fate Patch::AdaptOwnParts(Plan& plan, Datum& machine) {
     }
 
     for (const std::string& change : plan.changes) adapted.Add(plan.subject + change);
-    fields.Set(RebuildFields(plan, fields));
+    for (const auto& each : new_names) {
+        if (!each.second.empty() && each.second != plan.new_names.at(each.first))
+            adapted.Add(plan.subject + "the region in " + Quoted(each.first) + " is now that of " +
+                        Quoted(each.second));
+    }
+    RebuildFields(plan, machine, new_names);
+    Json& fields = Member(machine, "fields");
     if (move != nullptr && !restarts) {
         if (!move->words.empty()) adapted.Add(plan.subject + move->words);
         if (move->declared) EmptySlots(plan, move->to, fields);
-        Member(machine, "state").Set(Datum::Integer(move->to->state));
+        machine["state"] = move->to->state;
         return Fate::Kept;
     }
     EmptySlots(plan, nullptr, fields);
     if (!restarts) return Fate::Kept;
     adapted.Add(plan.subject + "it restarts, since " + problems.back());
-    Member(machine, "state").Set(Datum::Integer(kUnstarted));
-    if (plan.old.type == "wait") Member(machine, "current").Set(nullptr);
+    machine["state"] = int{kUnstarted};
+    if (plan.old.type == "wait") Replace(Member(machine, "current"), nullptr);
     return Fate::Restarted;
 }
 
@@ -156,55 +161,90 @@ Patch::Fate Patch::GiveUp(const Plan& plan, const std::vector<std::string>& prob
     return Fate::Kept;
 }
 
+// A region without a slot takes over the one that was open in its place, whatever slot or variable that had.
+void Patch::MatchRegions(const Plan& plan, const Move& move, const Json& machine, Kinds& new_names) {
+    const Outline& now = plan.now->GetOutline();
+    const Json& fields = Member(machine, "fields");
+    std::vector<std::string> open;  // outermost first: each began after those around it, and before the yield
+    for (const auto& slot : plan.old.slots) {
+        if (Member(machine, "state") <= slot.first || !IsFull(Member(fields, slot.second))) continue;
+        open.erase(std::remove(open.begin(), open.end(), slot.second), open.end());
+        open.push_back(slot.second);
+    }
+    std::vector<int> around;
+    for (int depth = 0; depth < move.to->depth; ++depth) {
+        const int region = move.to->facts->region_at(depth).number;
+        if (now.slots.count(region) != 0) around.push_back(region);
+    }
+    for (size_t i = 0; i < open.size() && open.size() == around.size(); ++i) {
+        const std::string& name = now.slots.at(around[i]);
+        const auto kind = plan.old.kinds.find(open[i]);
+        if (now.scopes.count(around[i]) == 0 || kind == plan.old.kinds.end() || kind->second != now.kinds.at(name))
+            continue;
+        const std::string* const source = SourceOf(name, new_names);
+        if (source != nullptr && IsFull(Member(fields, *source))) continue;
+        if (source != nullptr) new_names[*source] = "";
+        new_names[open[i]] = name;
+    }
+}
+
 // The regions around the new yield must find their objects, and no other object may be left over.
-std::string Patch::CheckPlace(const Plan& plan, const Move& move, const Datum& machine) {
-    const Outline& now = plan.now->outline;
-    const Datum& fields = Member(machine, "fields");
+std::string Patch::CheckPlace(const Plan& plan, const Move& move, const Json& machine, const Kinds& new_names) {
+    const Outline& now = plan.now->GetOutline();
+    const Json& fields = Member(machine, "fields");
     const auto delegates = [](const YieldSite& yield) { return yield.IsDelegation(); };
-    if (machine.Find("delegates") != nullptr && std::none_of(now.yields.begin(), now.yields.end(), delegates)) {
+    if (machine.contains("delegates") && std::none_of(now.yields.begin(), now.yields.end(), delegates))
         return "it waited in a CO_YIELD_FROM, and now has none";
-    }
+    const Json* const in_finally = Find(machine, "finally");
+    if (move.to->facts->finallies !=
+        (in_finally != nullptr ? AsBetween(Member(*in_finally, "depth"), 1, kMostFinallies) : 0))
+        return move.to->Describe() + " has moved into or out of a CO_FINALLY";
     for (const std::string& slot : plan.lost_slots) {
-        if (IsFull(Member(fields, slot))) return "slot " + Quoted(slot) + " was in use, and is gone or of another kind";
+        if (new_names.at(slot).empty() && IsFull(Member(fields, slot)))
+            return "slot " + Quoted(slot) + " was in use, and is gone or of another kind";
     }
-    for (const auto& source : plan.sources) {
-        const auto is_this = [&source](const std::pair<const int, std::string>& slot) {
-            return slot.second == source.second;
-        };
-        if (move.declared || std::none_of(plan.old.slots.begin(), plan.old.slots.end(), is_this)) continue;
-        if (IsFull(Member(fields, source.second)) && !now.UsesSlot(*move.to, source.first)) {
-            return "slot " + Quoted(source.second) + " was in use at " + move.to->Describe() + ", and no longer is";
-        }
+    for (const auto& slot : plan.old.slots) {
+        const auto name = new_names.find(slot.second);
+        if (move.declared || name == new_names.end() || name->second.empty()) continue;
+        if (IsFull(Member(fields, slot.second)) && !now.UsesSlot(*move.to, name->second))
+            return "slot " + Quoted(slot.second) + " was in use at " + move.to->Describe() + ", and no longer is";
     }
     for (const auto& slot : now.slots) {
-        const auto source = plan.sources.find(slot.second);
+        const std::string* const source = SourceOf(slot.second, new_names);
         const auto value = plan.values.find(slot.second);
-        const bool full = source != plan.sources.end() ? IsFull(Member(fields, source->second))
-                                                       : value != plan.values.end() && IsFull(value->second);
-        if (!full && now.UsesSlot(*move.to, slot.second)) {
+        const bool full =
+            source != nullptr ? IsFull(Member(fields, *source)) : value != plan.values.end() && IsFull(value->second);
+        if (!full && now.UsesSlot(*move.to, slot.second))
             return move.to->Describe() + " now needs slot " + Quoted(slot.second) + ", which was empty";
-        }
     }
     return "";
 }
 
-Datum Patch::RebuildFields(const Plan& plan, const Datum& fields) {
-    const Datum rebuilt = arena_.List(plan.sources.size() + plan.values.size());
-    Datum* next = rebuilt.begin();
-    for (const auto& source : plan.sources) *next++ = Datum(source.first, Member(fields, source.second));
-    for (const auto& value : plan.values) *next++ = Datum(value.first, value.second);
-    return Arena::AsMembers(rebuilt);
+// References to its fields have the old names, so the machine is given the new ones under "renamed".
+void Patch::RebuildFields(const Plan& plan, Json& machine, const Kinds& new_names) {
+    Document old = Replace(Member(machine, "fields"), Json::object());
+    Json& fields = machine["fields"];
+    Json& renamed = machine["renamed"] = Json::object();
+    for (const auto& each : new_names) {
+        if (!each.second.empty()) fields[each.second].swap(Member(old.json, each.first));
+        if (each.second != each.first) renamed[each.first] = each.second;
+    }
+    for (const auto& kind : plan.now->GetOutline().kinds) {
+        if (fields.contains(kind.first)) continue;
+        const auto value = plan.values.find(kind.first);
+        fields[kind.first] = value != plan.values.end() ? value->second : EmptyValue(kind.second);
+    }
 }
 
 // Those that the yield is not inside; or with no yield all of them, and the locals, which a start builds.
-void Patch::EmptySlots(const Plan& plan, const YieldSite* at, const Datum& fields) {
-    const Outline& now = plan.now->outline;
+void Patch::EmptySlots(const Plan& plan, const YieldSite* at, Json& fields) {
+    const Outline& now = plan.now->GetOutline();
     for (const auto& kind : now.kinds) {
         const bool is_local = kind.second.rfind("local slot ", 0) == 0;
-        Datum& value = Member(fields, kind.first);
+        Json& value = Member(fields, kind.first);
         if (!IsFull(value) || !(is_local ? at == nullptr : IsRoom(kind.second))) continue;
         if (at != nullptr && now.UsesSlot(*at, kind.first)) continue;
-        value.Set(EmptyValue(kind.second));
+        Replace(value, EmptyValue(kind.second));
         if (at != nullptr) adapted.Add(plan.subject + "slot " + Quoted(kind.first) + " is emptied");
     }
 }

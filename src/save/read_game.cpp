@@ -3,406 +3,444 @@
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
-#include <cmath>
-#include <movenext/save/game.hpp>
-#include <movenext/save/names.hpp>
-#include <movenext/save/patch.hpp>
-#include <movenext/save/signal_waits.hpp>
+#include <movenext/save/exceptions.hpp>
+#include <movenext/save/game_reader.hpp>
+#include <movenext/save/population.hpp>
+#include <movenext/snapshot/game_copy.hpp>
 
 namespace movenext {
 namespace detail {
 namespace {
 
-// The variables have their loaded values while the coroutines are read, since those may be walking them.
-class StagedVariables {
+class LoadingArchive final : public JsonArchive {
 public:
-    StagedVariables() = default;
-    StagedVariables(const StagedVariables&) = delete;
-    StagedVariables& operator=(const StagedVariables&) = delete;
-    ~StagedVariables() { SwapOut(); }
-
-    void* Read(const KnownVariable& variable, const Datum& saved, Reader& reader) {
-        const VariableFunctions& functions = *variable.functions;
-        Loaded loaded(functions.read(variable.target.address, saved, reader), functions.destroy);
-        staged_.emplace_back(&variable, std::move(loaded));
-        return staged_.back().second.get();
-    }
-    void SwapIn() {
-        for (; swapped_ < staged_.size(); ++swapped_) Swap(staged_[swapped_]);
-    }
-    void SwapOut() {
-        while (swapped_ > 0) Swap(staged_[--swapped_]);
-    }
-    void Keep() { swapped_ = 0; }
+    LoadingArchive(Installation& its_installation, GameReader& reader, std::function<void(size_t index)> read_part)
+        : JsonArchive(its_installation.core, &its_installation), reader_(reader), read_part_(std::move(read_part)) {}
 
 private:
-    using Loaded = std::unique_ptr<void, void (*)(void*)>;
-    using Staged = std::pair<const KnownVariable*, Loaded>;
+    void Handle(const char* key, Coroutine& handle) override {
+        const Json& saved = At(key);
+        handle = reader_.ReadHandle(saved);
+        if (key != nullptr && std::strcmp(key, "coroutine") == 0) last_part_ = Find(saved, "coroutine");
+    }
+    void Part(const Branch& branch) override {
+        if (!branch.coroutine.IsDone()) read_part_(AsIndex(*last_part_, reader_.coroutines.size()));
+    }
+    void Target(const char* key, WeakRef<Behaviour>& behaviour) override {
+        behaviour = reader_.ReadPointer<Behaviour>(At(key));
+    }
+    void Beat(const char* key, PeriodicWait*& periodic) override {
+        auto* const loaded = reader_.ReadPointer<Periodic>(At(key));
+        periodic = loaded != nullptr ? &Access::Inside(*loaded) : nullptr;
+    }
 
-    static void Swap(const Staged& each) { each.first->functions->swap(each.first->target.address, each.second.get()); }
+    void Reference(const char* key, void*& target, Referent referent) override {
+        const Json& saved = At(key);
+        if (saved.is_null()) return;
+        if (referent == Referent::Value && (signal_ == nullptr || signal_->value == nullptr))
+            Outdated(Innermost(), "carries no value");
+        target = reader_.ReadReference(saved, referent == Referent::Index  ? Want<size_t>()
+                                              : referent == Referent::Flag ? Want<bool>()
+                                                                           : signal_->value());
+    }
 
-    std::vector<Staged> staged_;
-    size_t swapped_ = 0;
+    void Event(EventState*& event, bool /*needed*/) override {
+        void* const signal = FindSignal(false);
+        event = signal_->event(signal);
+    }
+
+    void Channel(ChannelState*& channel, bool /*waits*/) override {
+        signal_ = nullptr;
+        if (detail::Flag(Innermost(), "ended")) {
+            movenext::Channel<bool> ended;  // which its end closes
+            channel = NotNull(Access::Inside(ended).Make(nullptr))->Retained();
+            return;
+        }
+        void* const signal = FindSignal(true);
+        if (Innermost().contains("received")) Expect(!Member(Innermost(), "into").is_null(), Innermost(), "a receive");
+        channel = signal_->channel(signal)->Retained();
+    }
+
+    void Raise(Raised*& raised) override {
+        if (signal_->value == nullptr) return void(raised = NotNull(New<RaisedSignal>()));
+        if (signal_->read_raised == nullptr) Outdated(Innermost(), "has a value that cannot be loaded");
+        try {
+            reader_.ReadWhole([&] { signal_->read_raised(raised, At("value"), reader_); });
+        } catch (...) {
+            if (raised != nullptr) raised->Destroy();
+            throw;
+        }
+    }
+
+    void Item(ChannelItem*& item) override {
+        if (signal_ == nullptr) Damaged("an item is sent to no channel");
+        reader_.ReadWhole([&] { signal_->read_item(item, At("item"), reader_); });
+    }
+
+    void* FindSignal(bool is_channel) {
+        const detail::Target target = reader_.ReadPlace(Innermost(), nullptr);
+        signal_ = target.address != nullptr ? target.type->signal : nullptr;
+        if (signal_ == nullptr || (signal_->channel != nullptr) != is_channel)
+            Outdated(Innermost(), "cannot be waited for");
+        return target.address;
+    }
+
+    GameReader& reader_;
+    std::function<void(size_t index)> read_part_;
+    const SignalType* signal_ = nullptr;  // of the last event or channel
+    const Json* last_part_ = nullptr;
 };
 
-class GameReader {
+class Loader {
 public:
-    GameReader(Core& core, const Catalog& catalog)
-        : core_(core), catalog_(catalog), reader_(catalog), patch_(catalog, reader_) {}
+    Loader(StateList& state, SavedGame& saved)
+        : state_(state),
+          saved_(saved),
+          installation_(state.core),
+          patch_(state),
+          reader_(state, patch_, installation_, saved.Game()) {}
 
-    std::vector<std::string> Read(const Datum& game) try {
-        patch_.Apply(game);
-        ReadClocks(Member(game, "clocks"), image_.clocks);
-        ReadOwners(Member(game, "owners"));
+    std::vector<std::string> Read() try {
+        Json& game = saved_.Game();
+        patch_.Apply(saved_);
+        LoadingArchive archive(installation_, reader_, nullptr);
+        archive.Begin(Member(game, "clocks"));
+        Transfer(archive, image_.clocks);
+        ReadOwners(archive, Member(game, "owners"));
         patch_.RequireNoDifference();
         MakeRecords(game);
-        for (const auto& each : reader_.saved_variables) {
-            reader_.where = {"variable", each.first, nullptr};
-            const KnownVariable& variable = catalog_.variables.at(each.first);
-            void* const loaded = variables_.Read(variable, *each.second, reader_);
-            if (variable.functions->signal == nullptr || loaded == nullptr) continue;
-            signals_.NoteChannel(*static_cast<ChannelContents*>(loaded));
+        reader_.ReadVariables();
+        for (size_t i = 0; i < groups_.size(); ++i) {
+            if (installation_.tops[i] == nullptr) ReadCoroutine(i, false);
         }
-        variables_.SwapIn();
-        for (size_t i = 0; i < saved_->Size(); ++i) {
-            if (image_.coroutines[i].top == nullptr) ReadCoroutine(i);
-        }
+        reader_.where = {nullptr, "the game", nullptr};
+        PrepareChannels();
         return patch_.adapted.List(true);
     } catch (const Error& error) {
-        RefuseWith(error.Why(), "cannot load " + reader_.DescribeWhere() + ": " + error.what());
+        const bool is_a_patch = error.Why() == Cause::BadSave && !reader_.members.empty();  // members have no kinds
+        RefuseWith(is_a_patch ? Cause::SaveOutOfDate : error.Why(),
+                   "cannot load " + reader_.where.Describe(reader_.members) + ": " + error.what());
     }
 
-    void Commit(Population& population) {
-        std::vector<Node<Yield>*> tops;
-        tops.reserve(image_.coroutines.size());
-        OrderOwners(core_, image_);
-        image_.owners.insert(image_.owners.end(), new_owners_.begin(), new_owners_.end());
-        for (CoroutineImage& each : image_.coroutines) tops.push_back(Exchange<Node<Yield>*>(each.top, nullptr));
-        for (const OwnerImage& owner : image_.owners) ++owner.group->pins;
-        EndTheOldGame(population);
-        variables_.Keep();
-        Install(core_, image_, tops.data(), [this] { signals_.InstallChannels(); });
-        for (const OwnerImage& owner : image_.owners) owner.group->Unpin();
-        signals_.WakeWaiters();
-        for (size_t i = 0; i < tops.size(); ++i) {
+    // Gives the Behaviours whose Start() is to begin their transient routines again.
+    std::vector<WeakRef<Behaviour>> Commit(Population& population) {
+        installation_.Prepare(image_, [this](const OwnerGroup& owner) { return state_.IsReplaceable(owner); }, true);
+        population.Keep();
+        installation_.Commit(image_);
+        for (ChannelContents& each : installation_.channels) each.channel.WakeWaiters();
+        for (size_t i = 0; i < groups_.size(); ++i) {
             if (patch_.FateOf(i) == Patch::Fate::Stopped) reader_.coroutines[i].Stop();
         }
+        return std::move(installation_.to_start_again);
     }
 
 private:
-    // What its destructors do, such as lowering a count or raising an event, must not reach the loaded game.
-    void EndTheOldGame(Population& population) {
-        variables_.SwapOut();
-        Image nothing;
-        nothing.clocks = core_.clock;
-        Install(core_, nothing, nullptr);
-        population.Replace();
-        variables_.SwapIn();
-    }
-
-    static double AsRemainder(const Datum& saved) {
-        return AsReal(Expect(std::fabs(AsReal(saved)) <= 1024, saved, "in range"));
-    }
-    static double AsScale(const Datum& saved) {
-        return AsReal(Expect(std::isfinite(AsReal(saved)) && AsReal(saved) >= 0, saved, "a time scale"));
-    }
-
-    static void ReadClocks(const Datum& saved, ClockState& clocks) {
-        clocks.frames = static_cast<uint64_t>(AsBetween(Member(saved, "frames"), 0, kNever));
-        clocks.game = AsBetween(Member(saved, "game"), 0, kEndOfTime);
-        clocks.real = AsBetween(Member(saved, "real"), 0, kEndOfTime);
-        clocks.fixed = AsBetween(Member(saved, "fixed"), 0, (std::min)(clocks.game + kTolerance, kEndOfTime));
-        clocks.game_delta = AsBetween(Member(saved, "game_delta"), 0, clocks.game);
-        clocks.real_delta = AsBetween(Member(saved, "real_delta"), 0, clocks.real);
-        clocks.fixed_step = AsBetween(Member(saved, "fixed_step"), 1, kEndOfTime + 1);
-        clocks.maximum_delta = AsBetween(Member(saved, "maximum_delta"), 1, kNever);
-        clocks.game_remainder = AsRemainder(Member(saved, "game_remainder"));
-        clocks.real_remainder = AsRemainder(Member(saved, "real_remainder"));
-        if (saved.Find("ahead") != nullptr) {
-            clocks.game_ahead = AsBetween(Member(Member(saved, "ahead"), "game"), 0, clocks.game);
-            clocks.real_ahead = AsBetween(Member(Member(saved, "ahead"), "real"), 0, clocks.real);
-        }
-        SetTimeScale(clocks, AsScale(Member(saved, "scale")));
-    }
-
-    void ReadOwners(const Datum& owners) {
-        std::map<std::string, Group*> groups = catalog_.Groups(core_, Cause::SaveOutOfDate);
-        for (const Datum& saved : AsList(owners)) {
-            const Datum& id = Member(saved, "id");
-            const bool first = image_.owners.empty();
-            Group* group = first ? &core_.owners.ownerless : Exchange<Group*>(groups[AsText(id).String()], nullptr);
-            if (group == nullptr && catalog_.objects.count(AsText(id).String()) == 0) {
-                patch_.NoteMissing(AsText(id).String());
+    void ReadOwners(LoadingArchive& archive, Json& owners) {
+        std::map<std::string, Group*> left = state_.owners;
+        AsList(owners);
+        for (Json& saved : owners) {
+            const Json& id = Member(saved, "id");
+            Group* const group =
+                image_.owners.empty() ? &state_.core.owners.ownerless : Exchange<Group*>(left[AsText(id)], nullptr);
+            if (group == nullptr && state_.objects.count(AsText(id)) != 0)
+                RefuseWith(Cause::SaveOutOfDate, "owner " + Quoted(id) + " cannot own coroutines");
+            if (group == nullptr) {
+                patch_.NoteMissing(AsText(id));
                 continue;
             }
-            if (group == nullptr) RefuseWith(Cause::SaveOutOfDate, "owner " + Quoted(id) + " cannot own coroutines");
-            OwnerImage owner(*group);
-            owner.coroutines = AsIndex(Member(saved, "coroutines"), kMaximumCoroutines);
-            owner.active = first || AsBool(Member(saved, "active"));
-            owner.enabled = AsBool(Member(saved, "enabled"));
-            owner.started = AsBool(Member(saved, "started"));
-            owner.clock.game_at_change = AsBetween(Member(saved, "game_at_change"), 0, image_.clocks.game);
-            owner.clock.local_at_change = AsBetween(Member(saved, "local_at_change"), 0, kEndOfTime);
-            SetTimeScale(owner.clock, first ? 1 : AsScale(Member(saved, "scale")));
-            owner.clock.paused = !first && Flag(saved, "paused");
-            if (owner.clock.paused) paused_groups_.insert(group);
-            if (!owner.active && owner.coroutines != 0) Damaged("an inactive owner has coroutines");
-            image_.owners.push_back(owner);
+            image_.owners.emplace_back(*group);
+            archive.Begin(saved);
+            Transfer(archive, image_.owners.back(), image_.clocks);
+            if (!image_.owners.back().active && image_.owners.back().coroutines != 0)
+                Damaged("an inactive owner has coroutines");
         }
         if (image_.owners.empty()) Damaged("the scheduler is not among its owners");
-        for (const auto& each : groups) {
-            if (each.second != nullptr) StartAgain(each.first, *each.second);
+        for (const auto& each : left) {
+            if (each.second != nullptr) AddNewOwner(each.first, *AsOwner(*each.second));
         }
     }
 
     // An owner that the save lacks loses its coroutines like any other, and must not be left without them.
-    void StartAgain(const std::string& id, Group& group) {
-        OwnerImage owner(group);
+    void AddNewOwner(const std::string& id, OwnerGroup& group) {
+        image_.owners.emplace_back(group);
+        OwnerImage& owner = image_.owners.back();
+        owner.clock.game_at_change = owner.clock.local_at_change = image_.clocks.game;
+        const Record* lost = group.first;
+        while (lost != nullptr && (!lost->Alive() || lost->transient)) lost = lost->next_in_group;
+        if (group.alive != 0 && lost == nullptr) return;  // its transient ones go on
         const std::string which = "owner " + Quoted(id) + " is not in the save";
-        const bool loses_coroutines = HasSavedCoroutines(group);
-        if (group.alive != 0 && !loses_coroutines) return;  // its transient ones go on
-        if (static_cast<OwnerGroup&>(group).behaviour != nullptr) {
+        if (group.behaviour != nullptr) {
             patch_.adapted.Add(which + ", and will Start() afresh");
-        } else if (loses_coroutines) {
+        } else if (lost != nullptr) {
             patch_.Differs(which + ", and has no Start() to replace its coroutines: start them after the load");
         }
         owner.started = false;
-        owner.clock.game_at_change = owner.clock.local_at_change = image_.clocks.game;
-        new_owners_.push_back(owner);
-    }
-    static bool HasSavedCoroutines(const Group& group) {
-        const Record* record = group.first;
-        while (record != nullptr && (!record->Alive() || record->transient)) record = record->next_in_group;
-        return record != nullptr;
+        owner.names.clear();
     }
 
     // Every record is made first, so that a handle can be read before its coroutine is.
-    void MakeRecords(const Datum& game) {
-        saved_ = &AsList(Member(game, "coroutines"));
+    void MakeRecords(const Json& game) {
+        const size_t count = saved_.CoroutineCount();
         for (const OwnerImage& owner : image_.owners) {
-            if (owner.coroutines > saved_->Size() - groups_.size()) Damaged("its owners have too many coroutines");
-            groups_.insert(groups_.end(), owner.coroutines, owner.group);
+            if (owner.coroutines > count - groups_.size()) Damaged("its owners have too many coroutines");
+            groups_.insert(groups_.end(), owner.coroutines, &owner);
         }
-        if (groups_.size() != saved_->Size()) Damaged("a coroutine has no owner");
-        image_.coroutines.reserve(saved_->Size());
-        for (size_t i = 0; i < saved_->Size(); ++i) {
+        if (groups_.size() != count) Damaged("a coroutine has no owner");
+        installation_.tops.resize(count);
+        image_.coroutines.reserve(count);
+        reader_.coroutines.reserve(count);
+        for (size_t i = 0; i < count; ++i) {
             reader_.coroutines.push_back(NewHandle());
             image_.coroutines.emplace_back(*RecordOf(reader_.coroutines.back()));
         }
-        for (const Datum& ending : AsList(Member(game, "ended"))) reader_.ended.push_back(ReadEnded(ending));
-        ReadQueued(AsList(Member(game, "queued")));
-    }
-
-    Coroutine NewHandle() {
-        Coroutine handle;
-        Record* record = Access::Inside(handle) = NotNull(NewRecord(core_.runner.store));
-        record->context = &core_.owners.ownerless;
-        record->store = core_.runner.store;
-        return handle;
-    }
-
-    Coroutine ReadEnded(const Datum& saved) {
-        const auto status = AsOneOf<CoroutineStatus>(Member(saved, "status"), kStatusNames);
-        Expect(status != CoroutineStatus::Running && status != CoroutineStatus::Refused, saved, "an ending");
-        Coroutine handle = NewHandle();
-        Record& record = *RecordOf(handle);
-        record.SetOutcome(status);
-        record.cause = AsOneOf<Cause>(Member(saved, "cause"), kCauseNames);
-        if (saved.Find("message") != nullptr) {
-            const Error error(record.cause, AsText(Member(saved, "message")).String().c_str());
-            NotNull(record.MakeExtras())->failure.Set(std::make_exception_ptr(error));
+        for (const Json& saved : AsList(Member(game, "ended"))) {
+            const Ending ending = ReadEnding(saved, state_.catalog, reader_);
+            reader_.ended.push_back(NewHandle());
+            Record& record = *RecordOf(reader_.ended.back());
+            if (ending.failure.Pending()) NotNull(record.MakeExtras());
+            record.SetOutcome(ending.status);
+            ending.GiveTo(record);
         }
-        return handle;
-    }
-
-    void ReadQueued(const Datum& saved) {
-        queued_.resize(saved_->Size());
-        for (const Datum& each : saved) {
-            const size_t index = AsIndex(each, queued_.size());
+        queued_.resize(count);
+        for (const Json& each : AsList(Member(game, "queued"))) {
+            const size_t index = AsIndex(each, count);
             if (queued_[index]) Damaged("a coroutine is queued twice");
             queued_[index] = true;
             const Patch::Fate fate = patch_.FateOf(index);
-            if (fate == Patch::Fate::Kept || (fate == Patch::Fate::Restarted && Flag((*saved_)[index], "lost"))) {
+            if (fate == Patch::Fate::Kept ||
+                (fate == Patch::Fate::Restarted && Flag(saved_.GetCoroutine(index).json, "lost")))
                 image_.queued.push_back(image_.coroutines[index].record);
-            }
         }
     }
 
-    void ReadCoroutine(size_t index) {
-        const Datum& saved = (*saved_)[index];
+    Coroutine NewHandle() const {
+        Coroutine handle;
+        Record* const record = Access::Inside(handle) = NotNull(NewRecord(state_.core.runner.store));
+        record->context = &state_.core.owners.ownerless;
+        record->store = state_.core.runner.store;
+        return handle;
+    }
+
+    void ReadCoroutine(size_t index, bool is_part) {
+        const GameReader::Nested nested(reader_);
+        Node<Yield>*& top = installation_.tops[index];
         CoroutineImage& image = image_.coroutines[index];
-        const size_t nested = reader_.Nest();
-        reader_.ReadStack(Member(saved, "stack"), image.top);
-        if (image.top == nullptr) {
-            image.top = NotNull(NewWaitingBranch(nullptr));
-            image.top->state = 1;
+        const Patch::Fate fate = patch_.FateOf(index);
+        Document saved = fate != Patch::Fate::Stopped ? saved_.GetCoroutine(index) : Document();
+        if (fate != Patch::Fate::Stopped)
+            reader_.ReadStack(Member(saved.json, "stack"), NodeTypeOf<Yield>::kType, static_cast<void*>(&top));
+        size_t depth = top != nullptr ? Member(saved.json, "stack").size() : 0;
+        if (top == nullptr) {
+            top = NotNull(saved.json.contains("destroys") ? New<GracefulStop>() : NewWaitingBranch(nullptr));
+            top->state = 1;
         }
-        size_t depth = Member(saved, "stack").Size();
-        for (Node<Yield>* outer = image.top->parent; outer != nullptr; outer = outer->parent) {
+        for (Node<Yield>* outer = top->parent; outer != nullptr; outer = outer->parent)
             Access::Inside(outer->current.value) = Request(Kind::Nesting, --depth);
-        }
+        if (fate == Patch::Fate::Stopped) return WaitAFrame(index, is_part);
 
-        reader_.where = {nullptr, NameOfOutermost(*image.top), nullptr};
-        ReadRecord(index);
-        reader_.Unnest(nested);
+        reader_.where = {nullptr, NameOfOutermost(*top), nullptr};
+        std::vector<size_t> parts;
+        LoadingArchive archive(installation_, reader_,
+                               [&](size_t part) { ReadPart(index, part), parts.push_back(part); });
+        archive.Begin(saved.json);
+        ReadRecord(index, archive, saved.json);
+        if (is_part) NotNull(image.record->MakeExtras());
+        if (fate == Patch::Fate::Restarted) return WaitAFrame(index, is_part);
+        if (GracefulStop* const stop = GracefulStop::In(*top)) Transfer(archive, *stop);
+
+        DropStrayWaits(saved.json, image, is_part);
+        const size_t stages = installation_.stages.size();
+        Request& request = Access::Inside(top->current.value);
+        Transfer(archive, request, image);
+        if (const Race* const race = request.FindWait<Race>()) CheckRace(*race, parts, image);
+        const bool is_offered = installation_.stages.size() != stages && ChannelWait::In(request) != nullptr;
+        if (!CheckWait(index, request, is_part, !parts.empty(), is_offered))
+            Damaged("its wait, place and queue disagree");
     }
 
-    void ReadRecord(size_t index) {
-        const Datum& saved = (*saved_)[index];
+    void ReadPart(size_t waiter, size_t part) {
+        if (groups_[part] != groups_[waiter] || installation_.tops[part] != nullptr)
+            Damaged("a branch does not belong to its race");
+        const Where where = reader_.where;
+        ReadCoroutine(part, true);
+        reader_.where = where;
+    }
+
+    void ReadRecord(size_t index, LoadingArchive& archive, const Json& saved) {
         CoroutineImage& image = image_.coroutines[index];
-        Request& request = Access::Inside(image.top->current.value);
-        if (patch_.FateOf(index) == Patch::Fate::Stopped) return WaitAFrame(index, request);
-        image.place = AsOneOf<Place>(Member(saved, "place"), kPlaceNames);
-        if (AsBool(Member(saved, "paused"))) image.flags |= Record::kPaused;
-        if (paused_groups_.count(groups_[index]) != 0) image.flags |= Record::kOwnerPaused;
-        if (Flag(saved, "lost")) image.flags = Record::kEnding | Record::kLost;
-        if (saved.Find("paused_time") != nullptr) {
+        Transfer(archive, image, groups_.size());
+        if (groups_[index]->clock.paused && (image.flags & Record::kEnding) == 0) image.flags |= Record::kOwnerPaused;
+        if (image.borrower_number != 0) {
+            while (borrower_numbers_.size() < image.borrower_number)
+                borrower_numbers_.push_back(++SharedRuntime().last_serial);
+            image.borrower_number = borrower_numbers_[static_cast<size_t>(image.borrower_number - 1)];
+        }
+        const Json* const stopping = Find(saved, "stopping");
+        if (stopping != nullptr) {
+            image_.stopping[index] = ReadEnding(*stopping, state_.catalog, reader_);
+            image.flags |= Record::kStopping;
+        }
+        if (stopping != nullptr || image.borrower_number != 0 || image.paused_time != kNotANumber)
             NotNull(image.record->MakeExtras());
-            image.paused_time = AsBetween(Member(saved, "paused_time"), 0, kEndOfTime);
+        const Json* const name = Find(saved, "name");
+        if (name == nullptr) return;
+        RoutineName* const known = FindName(*groups_[index]->group, ReadText(*name));
+        if (known == nullptr || !known->registered) {
+            RefuseWith(Cause::NotAdded,
+                       "it was started as " + Quoted(*name) +
+                           ": call RegisterRoutine before the load, and not in Start(), which a load skips");
         }
-        if (const Datum* rank = saved.Find("borrower")) {
-            const size_t at = AsIndex(*rank, saved_->Size());
-            while (borrower_numbers_.size() <= at) borrower_numbers_.push_back(++SharedRuntime().last_serial);
-            NotNull(image.record->MakeExtras());
-            image.borrower_number = borrower_numbers_[at];
-        }
-        if (saved.Find("name") != nullptr) {
-            RoutineName* const name = RegisteredName(*groups_[index], AsText(Member(saved, "name")).String());
-            NotNull(image.record->MakeExtras())->named.name = name;
-            if (name == nullptr) {
-                RefuseWith(Cause::NotAdded,
-                           "it was started as " + Quoted(Member(saved, "name")) +
-                               ": call RegisterRoutine before the load, and not in Start(), which a load skips");
-            }
-        }
-        if (patch_.FateOf(index) == Patch::Fate::Restarted) return WaitAFrame(index, request);
-        if (!ReadWait(index, request)) Damaged("its wait, place and queue disagree");
+        NotNull(image.record->MakeExtras())->named.name = known;
     }
 
     // In place of the saved wait. One that has lost a race only has its clean-up to come.
-    void WaitAFrame(size_t index, Request& request) {
+    void WaitAFrame(size_t index, bool is_part) {
         CoroutineImage& image = image_.coroutines[index];
-        request = Request();
+        Access::Inside(installation_.tops[index]->current.value) = Request();
         if ((image.flags & Record::kLost) != 0) {
-            if (image.place != Place::Woken || !(queued_[index] || image.record->has_extras)) Damaged("it is lost");
+            if (image.place != Place::Woken || !(queued_[index] || is_part)) Damaged("it is lost");
             return;
         }
+        if ((image.flags & (Record::kEnding | Record::kStopping)) != 0)
+            Refuse(Cause::SaveOutOfDate, "it cannot restart, since it is being stopped");
         image.place = Place::NextFrame;
         if ((image.flags & (Record::kPaused | Record::kOwnerPaused)) == 0) image_.queued.push_back(image.record);
     }
 
-    bool ReadWait(size_t index, Request& request) {
-        const Datum& saved = (*saved_)[index];
-        CoroutineImage& image = image_.coroutines[index];
+    // Leaves only a wait that a coroutine in its place can have.
+    static void DropStrayWaits(Json& saved, const CoroutineImage& image, bool is_part) {
+        const bool lost = (image.flags & Record::kLost) != 0;
+        const bool waits = !lost && image.place == Place::Elsewhere;
+        const bool woken = !lost && image.place == Place::Woken;
+        const std::pair<const char*, bool> allowed[] = {
+            {"frames", !lost && image.place == Place::Polled},
+            {"race", lost || waits || woken || image.place == Place::NextFrame},
+            {"join", waits || woken},
+            {"event", lost || waits || woken},
+            {"receive", waits || woken},
+            {"send", waits || woken},
+            {"destruction", waits},
+            {"beat", lost || (is_part && IsTimer(image.place))},
+            {"fails", woken}};
+        for (const auto& key : allowed) {
+            Json* const stray = key.second ? nullptr : Find(saved, key.first);
+            if (stray == nullptr) continue;
+            const Document dropped(std::move(*stray));
+            saved.erase(key.first);
+        }
+    }
+
+    void CheckRace(const Race& race, const std::vector<size_t>& parts, const CoroutineImage& waiter) const {
+        NotNull(waiter.record->MakeExtras());
+        if (race.kind == RaceKind::Timeout && race.Size() != 2) Damaged("a timeout does not have two parts");
+        auto part = parts.begin();
+        for (const Branch& branch : race) {
+            if (branch.coroutine.IsDone()) continue;
+            const uint8_t flags = image_.coroutines[*part++].flags;
+            const bool has_lost = race.over && &branch != race.deciding_branch;
+            const bool cleans_up = (flags & (Record::kStopping | Record::kInCleanUp)) != 0;
+            if ((flags & Record::kLost) != 0 ? !has_lost : has_lost && !cleans_up)
+                Damaged("a branch does not belong to its race");
+        }
+        for (OfferedWait& held : const_cast<Race&>(race).held) {
+            CheckListener(held);
+            const auto is_reserved = [&held](const std::pair<ChannelWait*, ChannelWait::Stage>& each) {
+                return each.first == &held && each.second == ChannelWait::Stage::Reserved;
+            };
+            if (held.Type() == WaitType::Send &&
+                std::none_of(installation_.stages.rbegin(), installation_.stages.rend(), is_reserved))
+                Damaged("a race holds a send that has no room");
+        }
+    }
+
+    static void CheckListener(const Wait& wait) {
+        if (wait.Type() != WaitType::Event) return;
+        const auto& listener = static_cast<const Listener&>(wait);
+        if (listener.stage == Listener::Stage::Woken && listener.count == 0) Damaged("a waiter is woken by no raise");
+    }
+
+    // `is_offered`: its channel has reserved something for it, or has finished with it.
+    bool CheckWait(size_t index, Request& request, bool is_part, bool has_parts, bool is_offered) {
+        const CoroutineImage& image = image_.coroutines[index];
         const bool queued = queued_[index];
         const bool paused = (image.flags & (Record::kPaused | Record::kOwnerPaused)) != 0;
-        if ((image.flags & Record::kLost) != 0) {
-            saved.Find("race") != nullptr ? void(ReadRace(index, request)) : signals_.ReadOffer(saved, request);
-            return image.place == Place::Woken && (queued || image.record->has_extras);
-        }
+        if (request.GetWait() != nullptr) CheckListener(*request.GetWait());
+        const auto* const join = request.FindWait<JoinWait>();
+        const bool joins = join != nullptr && !join->target.IsDone();
+        if (joins) NotNull(RecordOf(join->target)->MakeExtras());
+        if ((image.flags & Record::kLost) != 0) return image.place == Place::Woken && (queued || is_part);
+        // It is in no queue, whatever its place, until the parts of its race have cleaned up.
+        if ((image.flags & Record::kEnding) != 0)
+            return (image.flags & Record::kStopping) != 0 && has_parts && request.FindWait<Race>()->over && !queued;
         switch (image.place) {
         case Place::GameTimer:
         case Place::RealTimer:
-            image.deadline = AsBetween(Member(saved, "deadline"), 0, queued ? 2 * kEndOfTime : kNever);
-            if (saved.Find("beat") != nullptr && image.record->has_extras) signals_.ReadOffer(saved, request);
-            if (request.GetKind() == Kind::NextFrame) {
+            if (request.GetKind() == Kind::NextFrame)
                 request = Request(image.place == Place::GameTimer ? Kind::GameTimer : Kind::RealTimer, image.deadline);
-            }
-            return !(queued && paused);
+            return !queued || (!paused && image.deadline <= 2 * kEndOfTime);
         case Place::Polled:
-            request = Request::Owning(NotNull(New<FramesWait>(AsBetween(Member(saved, "frames"), 1, kNever))));
-            return queued != paused;
-        case Place::Woken:
-            if (saved.Find("fails") != nullptr)
-                request = Request(Kind::Failed, AsOneOf<Cause>(Member(saved, "fails"), kCauseNames));
-            if (signals_.Read(saved, true, request)) return queued != paused;
-            if (saved.Find("race") != nullptr && ReadRace(index, request)) return false;
-            return !(saved.Find("join") != nullptr && ReadJoin(saved, request)) && queued != paused;
+            return request.FindWait<FramesWait>() != nullptr && queued != paused;
         case Place::Elsewhere:
-            if (signals_.Read(saved, false, request))
-                return request.FindWait<SendWait>() != nullptr
-                           ? queued || paused
-                           : queued != (paused && request.FindWait<ReceiveWait>() != nullptr);
-            return saved.Find("race") != nullptr ? ReadRace(index, request) && !queued
-                                                 : ReadJoin(saved, request) && queued;
-        case Place::NextFrame:
-            if (saved.Find("race") != nullptr) NotNull(image.record->MakeExtras());
-            return !(saved.Find("race") != nullptr && ReadRace(index, request)) && queued != paused;
+            if (const ChannelWait* const offer = ChannelWait::In(request))
+                return !is_offered && offer->channel.channels != 0 &&
+                       (offer->sends ? queued || paused : queued != paused);
+            if (request.FindWait<Race>() != nullptr) return has_parts && !queued;
+            return queued && (joins || request.FindWait<Listener>() != nullptr || request.FindWait<Life>() != nullptr);
         default:
-            return image.place != Place::Async && image.place != Place::Pending && queued != paused;
+            return image.place != Place::Async && image.place != Place::Pending && !has_parts && !joins &&
+                   queued != paused;
         }
     }
 
-    // These two are true if the wait is for something that is still running.
-
-    bool ReadJoin(const Datum& coroutine, Request& request) {
-        const Datum& saved = Member(coroutine, "join");
-        const Coroutine target = reader_.ReadHandle(Member(saved, "target"));
-        request = Request::Owning(NotNull(New<JoinWait>(target, AsBool(Member(saved, "any_end")))));
-        if (!target.IsDone()) NotNull(RecordOf(target)->MakeExtras());
-        return !target.IsDone();
-    }
-
-    bool ReadRace(size_t waiter, Request& request) {
-        const Datum& saved = Member((*saved_)[waiter], "race");
-        const Datum& branches = AsList(Member(saved, "branches"));
-        Race& race = *NotNull(Race::Make(AsOneOf<RaceKind>(Member(saved, "kind"), kRaceNames), branches.Size()));
-        request = Request::Owning(&race);
-        if (race.kind == RaceKind::Any) race.outcome = reader_.ReadPointer<size_t>(Member(saved, "into"));
-        if (race.kind == RaceKind::Timeout) race.outcome = reader_.ReadPointer<bool>(Member(saved, "into"));
-        if (const Datum* held = saved.Find("held")) signals_.ReadHeld(*held, race);
-        const bool decided = !Member(saved, "decider").IsNull();
-        if (decided) race.deciding_branch = race.begin() + AsIndex(Member(saved, "decider"), branches.Size());
-        const bool lost = Flag((*saved_)[waiter], "lost");
-        race.over = decided || lost;
-        if (race.kind == RaceKind::Timeout && branches.Size() != 2) Damaged("a timeout does not have two parts");
-
-        bool running = false;
-        Branch* branch = race.begin();
-        for (const Datum& each : branches) {
-            branch->joined = reader_.ReadHandle(Member(each, "joined"));
-            branch->coroutine = reader_.ReadHandle(Member(each, "coroutine"));
-            branch->finished = Flag(each, "finished");
-            const bool must_be_lost = lost || (decided && branch != race.deciding_branch);
-            if ((branch++)->coroutine.IsDone()) continue;
-            const size_t index = AsIndex(Member(Member(each, "coroutine"), "coroutine"), groups_.size());
-            const bool its_own = groups_[index] == groups_[waiter] && image_.coroutines[index].top == nullptr;
-            if (!its_own || Flag((*saved_)[index], "lost") != must_be_lost)
-                Damaged("a branch does not belong to its race");
-            NotNull(image_.coroutines[index].record->MakeExtras());
-            ReadCoroutine(index);
-            running = true;
+    // The items that the abandoned game has left in a channel that is not listed must not reach the loaded one.
+    void PrepareChannels() {
+        std::map<const ChannelState*, size_t> reserved;
+        for (const auto& each : installation_.stages) {
+            if (each.first->sends ||
+                (each.second != ChannelWait::Stage::Reserved && each.second != ChannelWait::Stage::Held))
+                continue;
+            const auto contents = reader_.channels.find(&each.first->channel);
+            if (contents == reader_.channels.end() || ++reserved[contents->first] > contents->second->size)
+                Damaged("more of a channel's items are reserved than it has");
         }
-        return running;
+        ListLink& used = state_.core.channels;
+        for (ListLink* link = used.next; link != &used; link = link->next) {
+            auto& channel = *static_cast<ChannelState*>(link);
+            if (channel.size != 0 && reader_.channels.count(&channel) == 0 && state_.IsUnlistedChannel(channel))
+                installation_.channels.emplace_back(channel, channel.closed);
+        }
     }
 
-    enum : size_t { kMaximumCoroutines = 0xFFFFFFFF };
-
-    Core& core_;
-    const Catalog& catalog_;
-    StagedVariables variables_;
+    StateList& state_;
+    SavedGame& saved_;
     Image image_;
-    PathReader reader_;
+    Installation installation_;
     Patch patch_;
-    SignalWaitReader signals_{reader_, core_};
-    std::vector<OwnerImage> new_owners_;
-    const Datum* saved_ = nullptr;  // the list of coroutines; the next two have an element for each
-    std::vector<Group*> groups_;
+    GameReader reader_;
+    std::vector<const OwnerImage*> groups_;  // this and the next have an element for each coroutine
     std::vector<bool> queued_;
-    std::set<const Group*> paused_groups_;
     std::vector<uint64_t> borrower_numbers_;  // by rank
 };
 
 }  // namespace
 
-std::vector<std::string> ReadGame(Core& core, Population& population, const Datum& game, bool commit) {
-    const Catalog& catalog = population.GetCatalog();
-    catalog.RequireNoneIsAnElement();
+std::vector<std::string> ReadGame(Scheduler& scheduler, const Catalog& catalog, SavedGame& saved, bool commit) {
+    Core& core = Access::Inside(scheduler);
     core.RequireNext(Phase::BetweenFrames);
-    GameReader reader(core, catalog);
-    std::vector<std::string> adapted = reader.Read(game);
-    if (commit) reader.Commit(population);
-    return adapted;
+    std::vector<std::string> report;
+    std::vector<WeakRef<Behaviour>> to_start_again;
+    {
+        StateList state(core, catalog);
+        state.RequireNoneIsReplaced();
+        Population population(state);
+        population.Create(scheduler, Member(saved.Game(), "objects"));
+        state.Index(Cause::SaveOutOfDate);
+        Loader loader(state, saved);
+        report = loader.Read();
+        if (commit) to_start_again = loader.Commit(population);
+    }
+    BeginTransientsAgain(core, [&] { return StateList(core, catalog).AsRoots(); }, to_start_again);
+    return report;
 }
 
 }  // namespace detail

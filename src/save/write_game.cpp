@@ -1,247 +1,325 @@
+// Each coroutine becomes text as soon as it is written, so the game is never in memory as a whole.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
-#include <algorithm>
 #include <movenext/save/envelope.hpp>
-#include <movenext/save/game.hpp>
-#include <movenext/save/names.hpp>
-#include <movenext/save/signal_waits.hpp>
-#include <movenext/scheduler/waits/race.hpp>
-#include <tuple>
+#include <movenext/save/exceptions.hpp>
+#include <movenext/save/game_writer.hpp>
 
 namespace movenext {
 namespace detail {
 namespace {
 
-// Each coroutine becomes text as soon as it is written, so the game is never in memory as a whole.
-class GameWriter {
+class SavingArchive final : public JsonArchive {
 public:
-    GameWriter(const Catalog& catalog, const Image& image) : catalog_(catalog), image_(image), writer_(catalog, image) {
+    SavingArchive(Core& its_core, GameWriter& writer, std::function<void(size_t index)> write_part)
+        : JsonArchive(its_core, nullptr), writer_(writer), write_part_(std::move(write_part)) {}
+
+    // A woken listener that cannot be saved is given its value now, before its variable is written.
+    void Prepare(const Request& request) {
+        ForEachOffer(request, [this](OfferedWait& wait) {
+            if (wait.Type() != WaitType::Event) return;
+            auto& listener = static_cast<Listener&>(wait);
+            if (listener.stage != Listener::Stage::Woken || listener.count == 0 || listener.destination == nullptr)
+                return;
+            if (!CanWriteRaises(listener)) listener.raises.Front().AssignTo(listener.destination);
+        });
+    }
+
+    bool lost = false;  // so a wait that would not go on listening is left out
+
+private:
+    void Handle(const char* key, Coroutine& handle) override { Put(key, writer_.WriteHandle(handle)); }
+    void Target(const char* key, WeakRef<Behaviour>& behaviour) override {
+        Put(key, writer_.WritePointer(behaviour.Get()));
+    }
+    void Beat(const char* key, PeriodicWait*& periodic) override {
+        Put(key, writer_.WriteReference(periodic, Want<Periodic>()));
+    }
+
+    void Reference(const char* key, void*& target, Referent referent) override {
+        if (target == nullptr) return Put(key, nullptr);
+        Put(key, writer_.WriteReference(target, referent == Referent::Index  ? Want<size_t>()
+                                                : referent == Referent::Flag ? Want<bool>()
+                                                                             : signal_->value()));
+    }
+
+    void Event(EventState*& event, bool /*needed*/) override { AddSignal(FindEvent(event), "Event"); }
+
+    void Channel(ChannelState*& channel, bool /*waits*/) override {
+        Document reference = FindChannel(*channel);
+        if (reference.json.is_null() && HasEnded(*channel)) return Put("ended", true);
+        if (reference.json.is_null() && channel->closed)
+            Writer::Refuse("it has yet to use a channel that is destroyed or has no name: try in a later frame");
+        AddSignal(std::move(reference), "a Channel");
+    }
+
+    void Raise(Raised*& raised) override {
+        if (signal_->write_raised != nullptr) Put("value", signal_->write_raised(*raised, writer_));
+    }
+    void Item(ChannelItem*& item) override { Put("item", signal_->write_item(*item, writer_)); }
+
+    void Part(const Branch& branch) override {
+        const size_t index = writer_.IndexOf(RecordOf(branch.coroutine));
+        const Where where = writer_.where;
+        if (index != GameWriter::kNotListed) write_part_(index);
+        writer_.where = where;
+    }
+
+    void Simplify(Request& wait) override {
+        if (const auto* const listener = wait.FindWait<Listener>()) {
+            const bool woken = listener->stage == Listener::Stage::Woken;
+            if (woken && listener->count == 0) return void(wait = Request(Kind::Failed, Cause::EventDestroyed));
+            if (listener->stage == Listener::Stage::Waiting || CanWriteRaises(*listener)) return;
+            if (listener->count <= size_t{woken} || listener->GetEvent() == nullptr) return void(wait = Request());
+            Writer::Refuse(
+                "raises are kept for it of an event that has no name, or whose values cannot be saved: try in a later "
+                "frame");
+        } else if (const auto* const beat = wait.FindWait<BeatWait>()) {
+            // A Periodic that is not in the save is not changed by a load either.
+            if (!beat->watcher.IsAlive() ||
+                Document(writer_.FindReference(beat->periodic, Want<Periodic>())).json.is_null())
+                wait = Request();
+        } else if (Exchange(lost, false) && wait.FindWait<Race>() == nullptr) {
+            wait = Request();
+        } else if (const auto* const life = wait.FindWait<Life>()) {
+            if (!life->Alive()) return void(wait = Request());
+            if (life->owner->behaviour == nullptr) Writer::Refuse("it waits for the end of no Behaviour");
+        } else if (const ChannelWait* const offer = ChannelWait::In(wait)) {
+            Simplify(*offer, wait);
+        }
+    }
+
+    // One that has been answered needs nothing more of its channel, which may be gone.
+    void Simplify(const ChannelWait& offer, Request& wait) {
+        if (!FindChannel(offer.channel).json.is_null()) return;
+        if (offer.sends && static_cast<const SendWait&>(offer).item == nullptr) {
+            wait = Request();
+        } else if (offer.sends && offer.channel.closed && !offer.Reserves()) {
+            wait = Request(Kind::Failed, Cause::ChannelClosed);
+        } else if (offer.sends && offer.channel.closed) {
+            Writer::Refuse("it has yet to use a channel that is destroyed or has no name: try in a later frame");
+        } else if (HasEnded(offer.channel)) {
+            wait = Request::Owning(NotNull(New<ReceiveWait>(offer.channel, nullptr, offer.flag)));
+        }
+    }
+
+    static bool HasEnded(const ChannelState& channel) { return channel.closed && channel.size == 0; }
+
+    void Put(const char* key, Json value) {
+        Document kept(std::move(value));
+        At(key).swap(kept.json);
+    }
+
+    Document FindEvent(const EventState* event) {
+        detail::Target target = {};
+        Document reference(event != nullptr ? writer_.FindSignal(event, target) : Json());
+        signal_ = target.address != nullptr ? target.type->signal : nullptr;
+        return reference;
+    }
+
+    Document FindChannel(const ChannelState& channel) {
+        detail::Target target = {};
+        Document reference(channel.channels != 0 ? writer_.FindSignal(channel.home, target) : Json());
+        signal_ = target.address != nullptr ? target.type->signal : nullptr;
+        const bool is_it =
+            signal_ != nullptr && signal_->channel != nullptr && signal_->channel(target.address) == &channel;
+        return is_it ? std::move(reference) : Document();
+    }
+
+    bool CanWriteRaises(const Listener& listener) {
+        return !FindEvent(listener.GetEvent()).json.is_null() &&
+               (signal_->value == nullptr || signal_->write_raised != nullptr);
+    }
+
+    void AddSignal(Document reference, const std::string& what) {
+        if (reference.json.is_null())
+            Writer::Refuse("it waits for " + what +
+                           ", which has no name: list that in a Members(keep), or give it to AddVariable");
+        for (auto each = reference.json.begin(); each != reference.json.end(); ++each)
+            Put(each.key().c_str(), std::move(*each));
+    }
+
+    GameWriter& writer_;
+    std::function<void(size_t index)> write_part_;
+    const SignalType* signal_ = nullptr;  // of the last event or channel
+};
+
+class Saver {
+public:
+    Saver(StateList& state, const Image& image) : state_(state), image_(image), writer_(state, image) {
         for (const CoroutineImage& each : image.coroutines) {
             if (each.borrower_number != 0) borrowers_.push_back(each.borrower_number);
         }
         std::sort(borrowers_.begin(), borrowers_.end());
+        for (const auto& owner : state.owners) ids_[owner.second] = &owner.first;
     }
 
-    std::string Write(const std::map<std::string, Group*>& groups) try {
-        for (const auto& group : groups) ids_[group.second] = &group.first;
+    std::string Write() try {
         for (const OwnerImage& owner : image_.owners) {
-            if (!IsListed(owner) && owner.coroutines != 0) RefuseOwner(*owner.group);
+            if (owner.serial != 0) RequireSaveable(owner, *AsOwner(*owner.group));
         }
+        SavingArchive archive(state_.core, writer_, nullptr);
         for (const CoroutineImage& each : image_.coroutines) {
-            if (each.place >= Place::Woken || each.record->has_extras) signals_.Prepare(each.record->GetRequest());
+            if (each.place >= Place::Woken || each.record->has_extras) archive.Prepare(each.record->GetRequest());
         }
-        sealer_.Open("game", Datum::Type::Object, 9);
-        sealer_.Add({"clocks", WriteClocks(image_.clocks)});
+        Document clocks(Json::object());
+        ClockState clock_state = image_.clocks;
+        archive.Begin(clocks.json);
+        Transfer(archive, clock_state);
+
+        sealer_.Open(nullptr, true, 9);
+        sealer_.Add("clocks", clocks);
         WriteCoroutines();
-        const Datum variables = WriteVariables();
-        writer_.where = {nullptr, "the game", nullptr};
-        sealer_.Add({"ended", writer_.WriteEnded()});
-        sealer_.Add({"kinds", WriteKinds()});
-        sealer_.Add({"objects", WriteObjects()});
-        sealer_.Add({"owners", WriteOwners()});
-        sealer_.Add({"queued", WriteQueued()});
-        sealer_.Add({"routines", writer_.WriteOutlines()});
-        sealer_.Add({"variables", variables});
+        Document kinds(Json::object());
+        Document variables = WriteVariables(kinds.json);
+        Document shared = writer_.WriteShared();
+        if (!shared.json.empty()) variables.json[kSharedKey].swap(shared.json);
+        writer_.RequireNothingUnlisted(image_);
+        sealer_.Add("ended", writer_.WriteEnded());
+        sealer_.Add("kinds", kinds);
+        sealer_.Open("objects", false, state_.objects_in_order.size());
+        for (const std::string* id : state_.objects_in_order) sealer_.Add(nullptr, Json(*id));
+        sealer_.Close();
+        WriteOwners(archive);
+        sealer_.Add("queued", WriteQueued());
+        sealer_.Add("routines", writer_.WriteOutlines());
+        sealer_.Add("variables", variables);
         sealer_.Close();
         return sealer_.Finish();
     } catch (const Error& error) {
-        RefuseWith(error.Why(), "cannot save " + writer_.DescribeWhere() + ": " + error.what());
+        RefuseWith(error.Why(), "cannot save " + writer_.where.Describe(writer_.members) + ": " + error.what());
     }
 
 private:
-    Datum WriteClocks(const ClockState& clocks) {
-        const Datum ahead = clocks.real_ahead == 0 ? Datum()
-                                                   : writer_.Object({{"game", Datum::Integer(clocks.game_ahead)},
-                                                                     {"real", Datum::Integer(clocks.real_ahead)}});
-        return writer_.Object({{"ahead", ahead},
-                               {"frames", Datum::Natural(clocks.frames)},
-                               {"game", Datum::Integer(clocks.game)},
-                               {"real", Datum::Integer(clocks.real)},
-                               {"fixed", Datum::Integer(clocks.fixed)},
-                               {"game_delta", Datum::Integer(clocks.game_delta)},
-                               {"real_delta", Datum::Integer(clocks.real_delta)},
-                               {"fixed_step", Datum::Integer(clocks.fixed_step)},
-                               {"maximum_delta", Datum::Integer(clocks.maximum_delta)},
-                               {"scale", Datum::Real(clocks.scale)},
-                               {"game_remainder", Datum::Real(clocks.game_remainder)},
-                               {"real_remainder", Datum::Real(clocks.real_remainder)}});
-    }
-
-    Datum RankAsBorrower(const CoroutineImage& image) const {
-        if (image.borrower_number == 0) return {};
-        return Datum::Integer(std::lower_bound(borrowers_.begin(), borrowers_.end(), image.borrower_number) -
-                              borrowers_.begin());
+    // An owner without an id is left out, if the game would not miss it.
+    void RequireSaveable(const OwnerImage& image, const OwnerGroup& owner) {
+        const auto id = ids_.find(&owner);
+        const bool lists_members = owner.its_class != nullptr && owner.its_class->lists_members;
+        if (id != ids_.end()) {
+            writer_.where = {"owner", id->second->c_str(), nullptr};
+            if (!image.names.empty())
+                Writer::Refuse("a load would lose its routine " + Quoted(image.names.front()->text) +
+                               ": call RegisterRoutine in its constructor");
+            const auto object = state_.objects.find(*id->second);
+            if (!lists_members || object == state_.objects.end() || state_.catalog.ClassOf(owner) != nullptr) return;
+            const TargetType& type = *object->second.target.type;
+            const bool is_attached = owner.embeddable && object->second.has_members && type.bytes == owner.object_size;
+            if (type.type() == owner.its_class->type() || is_attached) return;
+            Writer::Refuse("it has a Members(keep): give it to AddObject as a " + ClassNameOf(owner) +
+                           ", and not as a base of that");
+        }
+        const auto is_its_base = [&owner](const Catalog::Class& each) {
+            return each.second.is_base_of(*owner.behaviour);
+        };
+        const auto& classes = state_.catalog.classes;
+        const bool is_missed =
+            owner.behaviour != nullptr && (lists_members || (owner.made_by_game && !owner.embeddable) ||
+                                           std::any_of(classes.begin(), classes.end(), is_its_base));
+        if (!is_missed && image.coroutines == 0) return;
+        const Record* record = owner.first;
+        while (record != nullptr && writer_.IndexOf(record) == GameWriter::kNotListed) record = record->next_in_group;
+        const std::string name = ClassNameOf(owner);
+        writer_.where = {nullptr, record != nullptr ? NameOf(*record) : "the game", nullptr};
+        Writer::Refuse((record != nullptr ? "its owner" : "a " + name) + " has no id: " +
+                       (owner.embeddable ? "list it in a Members(keep)" : "call AddClass<" + name + ">(name)") +
+                       ", or give it to AddObject");
     }
 
     void WriteCoroutines() {
-        sealer_.Open("coroutines", Datum::Type::List, image_.coroutines.size());
+        sealer_.Open("coroutines", false, image_.coroutines.size());
         for (size_t i = 0; i < image_.coroutines.size(); ++i) {
             const auto early = branches_.find(i);
-            sealer_.Add(early != branches_.end() ? early->second : WriteCoroutine(i));
+            sealer_.Add(nullptr, early != branches_.end() ? std::move(early->second) : WriteCoroutine(i));
             branches_.erase(i);
-            if (branches_.empty()) writer_.Reuse();
         }
         sealer_.Close();
     }
 
-    Datum WriteVariables() {
-        const Datum saved = writer_.List(catalog_.variables.size());
-        Datum* next = saved.begin();
-        for (const auto& each : catalog_.variables) {
-            writer_.where = {"variable", each.first, nullptr};
-            *next++ = Datum(each.first, each.second.functions->write(each.second.target.address, writer_));
+    // A branch is written from inside its waiter, whose fields it may refer to.
+    Document WriteCoroutine(size_t index) {
+        CoroutineImage image = image_.coroutines[index];
+        const Record& record = *image.record;
+        if (image.borrower_number != 0) {
+            const auto after = std::upper_bound(borrowers_.begin(), borrowers_.end(), image.borrower_number);
+            image.borrower_number = static_cast<uint64_t>(after - borrowers_.begin());
         }
-        return Arena::AsMembers(saved);
-    }
+        const GameWriter::Nested nested(writer_);
+        GracefulStop* const stop = GracefulStop::In(*record.top);
+        const bool has_machines = stop == nullptr && !IsWaitingBranch(*record.top);
+        Document saved(ObjectOf(
+            "stack", has_machines ? writer_.WriteStack(record.top, NodeTypeOf<Yield>::kType, true) : Json::array()));
+        writer_.where = {nullptr, NameOf(record), nullptr};
+        if (record.GivenName() != nullptr) saved.json["name"] = WriteText(record.GivenName());
+        if (record.Stopping()) saved.json["stopping"] = WriteEnding(image_.stopping.at(index), state_.catalog, writer_);
 
-    Datum WriteKinds() {
-        const Datum saved = writer_.List(catalog_.variables.size());
-        Datum* next = saved.begin();
-        for (const auto& each : catalog_.variables) {
-            *next++ = Datum(each.first, Datum::Text(writer_.Copy(each.second.functions->kind())));
-        }
-        return Arena::AsMembers(saved);
-    }
-
-    Datum WriteObjects() {
-        const Datum saved = writer_.List(catalog_.objects_in_order.size());
-        for (size_t i = 0; i < saved.Size(); ++i) saved[i] = Datum::Text(catalog_.objects_in_order[i]);
+        SavingArchive archive(state_.core, writer_,
+                              [this](size_t part) { branches_.emplace(part, WriteCoroutine(part)); });
+        archive.Begin(saved.json);
+        archive.lost = record.Lost();
+        Transfer(archive, image, image_.coroutines.size());
+        if (stop != nullptr) Transfer(archive, *stop);
+        Transfer(archive, record.GetRequest(), image);
         return saved;
+    }
+
+    // The program decides the capacity of a channel that is a variable.
+    Document WriteVariables(Json& kinds) {
+        Document saved(Json::object());
+        for (const auto& each : state_.variables) {
+            writer_.where = {"variable", each.first.c_str(), nullptr};
+            kinds[each.first] = each.second.type->kind();
+            Json& value = saved.json[each.first];
+            value = each.second.type->write(each.second.address, writer_);
+            if (each.second.type->target->signal != nullptr && value.is_object()) value.erase("capacity");
+        }
+        return saved;
+    }
+
+    void WriteOwners(SavingArchive& archive) {
+        sealer_.Open("owners", false, ids_.size() + 1);
+        for (OwnerImage owner : image_.owners) {
+            if (owner.serial != 0 && ids_.count(owner.group) == 0) continue;
+            Document saved(ObjectOf("id", owner.serial != 0 ? Json(*ids_[owner.group]) : Json()));
+            archive.Begin(saved.json);
+            Transfer(archive, owner, image_.clocks);
+            sealer_.Add(nullptr, saved);
+        }
+        sealer_.Close();
     }
 
     // Only the order within a queue has a meaning. Sorting the queues keeps the timer wheel's layout out of the file.
-    Datum WriteQueued() {
+    Document WriteQueued() const {
         std::vector<std::tuple<Place, Nanoseconds, size_t>> order;
         order.reserve(image_.queued.size());
-        for (const Record* record : image_.queued) {
+        for (const Record* record : image_.queued)
             order.emplace_back(record->place, IsTimer(record->place) ? record->deadline : 0, order.size());
-        }
         std::sort(order.begin(), order.end());
-        const Datum saved = writer_.List(order.size());
-        for (size_t i = 0; i < order.size(); ++i) {
-            saved[i] = Datum::Natural(writer_.IndexOf(image_.queued[std::get<2>(order[i])]));
-        }
+        Document saved(Json::array());
+        for (const auto& each : order) saved.json.push_back(writer_.IndexOf(image_.queued[std::get<2>(each)]));
         return saved;
     }
 
-    // An owner that has no id and no coroutine is left out of the save.
-    bool IsListed(const OwnerImage& owner) const { return owner.serial == 0 || ids_.count(owner.group) != 0; }
-
-    Datum WriteOwners() {
-        const Datum saved = writer_.List(ids_.size() + 1);
-        Datum* next = saved.begin();
-        for (const OwnerImage& owner : image_.owners) {
-            if (!IsListed(owner)) continue;
-            *next++ = writer_.Object({{"active", Datum::Boolean(owner.active)},
-                                      {"coroutines", Datum::Natural(owner.coroutines)},
-                                      {"enabled", Datum::Boolean(owner.enabled)},
-                                      {"game_at_change", Datum::Integer(owner.clock.game_at_change)},
-                                      {"id", owner.serial == 0 ? Datum(nullptr) : Datum::Text(*ids_[owner.group])},
-                                      {"local_at_change", Datum::Integer(owner.clock.local_at_change)},
-                                      {"paused", FlagIf(owner.clock.paused)},
-                                      {"scale", Datum::Real(owner.clock.scale)},
-                                      {"started", Datum::Boolean(owner.started)}});
-        }
-        return saved;
-    }
-
-    [[noreturn]] void RefuseOwner(const Group& group) {
-        const Record* record = group.first;
-        while (writer_.IndexOf(record) == PathWriter::kNotListed) record = record->next_in_group;
-        writer_.where = {nullptr, NameOf(*record), nullptr};
-        Writer::Refuse("its owner has no id: give that to AddObject, with its CoroutineScope if it has one");
-    }
-
-    Datum WriteCoroutine(size_t index) {
-        const CoroutineImage& image = image_.coroutines[index];
-        const Record& record = *image.record;
-        const size_t nested = writer_.BeginNested();
-        writer_.scheduled_top = static_cast<Head<Yield>*>(record.top);
-        const Datum stack = IsWaitingBranch(*record.top) ? writer_.List(0) : writer_.WriteStack(record.top);
-
-        writer_.where = {nullptr, NameOf(record), nullptr};
-        const char* const name = record.GivenName();
-        const Datum saved =
-            writer_.Object({{"borrower", RankAsBorrower(image)},
-                            {"deadline", IsTimer(image.place) ? Datum::Integer(image.deadline) : Datum()},
-                            {"lost", FlagIf(record.Lost())},
-                            {"name", name != nullptr ? Datum::Text(writer_.Copy(AsUtf8(name))) : Datum()},
-                            {"paused", Datum::Boolean(record.PausedItself())},
-                            {"paused_time", record.keeps_a_beat ? Datum::Integer(image.paused_time) : Datum()},
-                            {"place", NameIn(kPlaceNames, image.place)},
-                            {"stack", stack},
-                            WriteWait(record)});
-        writer_.EndNested(nested);
-        return saved;
-    }
-
-    // With its key, which says what sort of wait it is.
-    Datum WriteWait(const Record& record) {
-        const Request& request = record.GetRequest();
-        if (request.GetKind() == Kind::Failed) return {"fails", NameIn(kCauseNames, request.As<Cause>())};
-        if (const auto* frames = request.FindWait<FramesWait>()) return {"frames", Datum::Integer(frames->left)};
-        if (const auto* race = request.FindWait<Race>()) return {"race", WriteRace(*race)};
-        if (const auto* join = request.FindWait<JoinWait>()) {
-            if (!join->whatever_the_outcome) RequireNoException(join->target);
-            return {"join", writer_.Object({{"any_end", Datum::Boolean(join->whatever_the_outcome)},
-                                            {"target", writer_.WriteHandle(join->target)}})};
-        }
-        const bool lasts = request.FindWait<Listener>() != nullptr || request.FindWait<BeatWait>() != nullptr;
-        return record.Lost() && !lasts ? Datum() : signals_.Write(request);
-    }
-
-    // A handle keeps only the message of an exception, and a catch clause would go by its type.
-    static void RequireNoException(const Coroutine& awaited) {
-        if (awaited.Why() == Cause::Exception) Writer::Refuse("an exception is about to be thrown into it");
-    }
-
-    // A branch is written from inside its waiter, whose fields it may refer to.
-    Datum WriteRace(const Race& race) {
-        const Datum into = race.kind == RaceKind::Any ? writer_.WritePointer(static_cast<size_t*>(race.outcome))
-                                                      : writer_.WritePointer(static_cast<bool*>(race.outcome));
-        const Datum held = signals_.WriteHeld(race);
-        Datum decider = nullptr;
-        if (race.deciding_branch != nullptr) {
-            RequireNoException(race.deciding_branch->coroutine);
-            decider = Datum::Integer(race.deciding_branch - race.begin());
-        }
-        const Datum branches = writer_.List(race.Size());
-        Datum* next = branches.begin();
-        for (const Branch& branch : race) {
-            const size_t index = writer_.IndexOf(RecordOf(branch.coroutine));
-            const bool running = index != PathWriter::kNotListed;
-            const Datum coroutine = writer_.WriteHandle(branch.coroutine);
-            *next++ = writer_.Object({{"coroutine", coroutine},
-                                      {"finished", FlagIf(branch.finished && running)},
-                                      {"joined", writer_.WriteHandle(branch.joined)}});
-            if (running) branches_.emplace(index, WriteCoroutine(index));
-        }
-        return writer_.Object({{"branches", branches},
-                               {"decider", decider},
-                               {"held", held},
-                               {"into", into},
-                               {"kind", NameIn(kRaceNames, race.kind)}});
-    }
-
-    const Catalog& catalog_;
+    StateList& state_;
     const Image& image_;
     std::vector<uint64_t> borrowers_;  // their numbers, in order
-    PathWriter writer_;
-    SignalWaitWriter signals_{writer_};
+    GameWriter writer_;
     Sealer sealer_;
     std::map<const Group*, const std::string*> ids_;
-    std::map<size_t, Datum> branches_;  // written, and waiting for their turn in the list
+    std::map<size_t, Document> branches_;  // written, and waiting for their turn in the list
 };
 
 }  // namespace
 
 std::string WriteGame(Core& core, const Catalog& catalog) {
-    catalog.RequireNoneIsAnElement();
     Image image;
     CaptureImage(core, image, Cause::CannotSave);
-    return GameWriter(catalog, image).Write(catalog.Groups(core, Cause::CannotSave));
+    StateList state(core, catalog);
+    state.RequireNoneIsReplaced();
+    state.AddAllReplaceable();
+    state.Index(Cause::CannotSave);
+    return Saver(state, image).Write();
 }
 
 }  // namespace detail

@@ -27,7 +27,7 @@ Core::~Core() {
         runner.Report("RequestCheckpoint", error);
     }
     checkpoints.Clear();
-    if (history != nullptr) history->Destroy();
+    if (extension != nullptr) extension->Destroy();
     while (channels.Linked()) channels.next->Unlink();
 #endif
     runner.Close();

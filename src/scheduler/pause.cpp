@@ -55,10 +55,7 @@ private:
             record->PausedItself() == paused_)
             return nullptr;
         Toggle(*record, Record::kPaused);
-        if (record->keeps_a_beat) {
-            Nanoseconds& time = record->FindExtras()->paused_time;
-            time = record->GetGroup().clock.At(record->GetCore().clock.game) - time;
-        }
+        if (!SkipsFrame(*record)) ToggleOwnTime(*record);
         const bool waits = record->place == Place::Elsewhere && !record->GetCore().runner.IsRunning(*record);
         return waits ? record->GetRequest().FindWait<Race>() : nullptr;
     }
@@ -90,8 +87,20 @@ void Owner::SetPaused(bool paused) {
     if (inside_.core != nullptr) inside_.core->queues.WakeHost();
     detail::Pausing pausing(paused);
     for (detail::Record* record = inside_.first; record != nullptr; record = record->next_in_group) {
-        if (!record->Ending()) pausing.Toggle(*record, detail::Record::kOwnerPaused);
+        if (!record->Ending() && !SkipsFrame(*record)) pausing.Toggle(*record, detail::Record::kOwnerPaused);
     }
 }
+
+#if !MOVENEXT_FREESTANDING
+void Scheduler::SetReplaying(bool replaying) {
+    inside_.RequireNext(Phase::BetweenFrames);
+    if (detail::Exchange(inside_.runner.replaying, replaying) == replaying) return;
+    detail::Pausing pausing(replaying);
+    inside_.ForEachTransient([&pausing](detail::Record& record) {
+        if (!record.PausedItself()) ToggleOwnTime(record);
+        if (!record.Ending() && !record.GetGroup().clock.paused) pausing.Toggle(record, detail::Record::kOwnerPaused);
+    });
+}
+#endif
 
 }  // namespace movenext

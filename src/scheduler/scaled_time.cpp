@@ -68,6 +68,14 @@ void Clock::ApplyScales() {
     SetTimeScale(*this, product);
 }
 
+void Clock::Hold(HeldScale& held) {
+    ListLink* position = &held_scales;
+    while (position->previous != &held_scales && static_cast<HeldScale*>(position->previous)->scale > held.scale) {
+        position = position->previous;
+    }
+    held.LinkBefore(*position);
+}
+
 // A source that goes backwards counts as standing still.
 Nanoseconds Clock::SinceTick(Place timer) const {
     const Nanoseconds now = source->Read();
@@ -98,30 +106,35 @@ void Scheduler::SetTimeScale(double scale) { detail::SetTimeScale(inside_.clock,
 #else
 void Scheduler::SetTimeScale(double scale) {
     detail::RequireTimeScale(scale);
-    inside_.clock.base_scale = scale;
+    detail::Clock& clock = inside_.clock;
+    detail::Record* const setter = inside_.runner.InnermostRecord();
+    clock.game_scale = setter != nullptr && setter->transient ? clock.GameScale() : scale;
+    clock.scale_setter = scale != clock.game_scale ? HandleTo(*setter) : Coroutine();
+    clock.base_scale = scale;
     inside_.ApplyScales();
 }
 
-HeldTimeScale::HeldTimeScale(Scheduler& scheduler, double scale) : core_(&detail::Access::Inside(scheduler)) {
-    detail::RequireTimeScale(held_.scale = scale);
-    core_->clock.held_scales.PushBack(held_);
-    core_->ApplyScales();
+HeldTimeScale::HeldTimeScale(Scheduler& scheduler, double scale) {
+    inside_.core = &detail::Access::Inside(scheduler);
+    detail::RequireTimeScale(inside_.scale = scale);
+    inside_.core->clock.Hold(inside_);
+    inside_.core->ApplyScales();
 }
 
 HeldTimeScale& HeldTimeScale::operator=(HeldTimeScale&& other) noexcept {
     if (this == &other) return *this;
     Release();
-    core_ = other.core_;
-    held_.scale = other.held_.scale;
-    if (other.held_.Linked()) held_.LinkBefore(other.held_);
-    other.held_.Unlink();
+    inside_.core = other.inside_.core;
+    inside_.scale = other.inside_.scale;
+    if (other.inside_.Linked()) inside_.LinkBefore(other.inside_);
+    other.inside_.Unlink();
     return *this;
 }
 
 void HeldTimeScale::Release() noexcept {
-    if (!held_.Linked()) return;
-    held_.Unlink();
-    core_->ApplyScales();
+    if (!inside_.Linked()) return;
+    inside_.Unlink();
+    inside_.core->ApplyScales();
 }
 #endif
 

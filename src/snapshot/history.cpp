@@ -6,36 +6,23 @@
 #include <list>
 #include <movenext/snapshot/history.hpp>
 #include <movenext/snapshot/image.hpp>
+#include <movenext/snapshot/keeper.hpp>
 
 namespace movenext {
 namespace detail {
-namespace {
 
-// How a coroutine ended.
-class Ending {
-public:
-    explicit Ending(Record& record) : handle_(HandleTo(record)), status_(record.GetStatus()), cause_(record.cause) {
-        if (record.has_extras) failure_ = record.FindExtras()->failure;
-    }
-
-    const Coroutine& Of() const { return handle_; }
+// An ended coroutine.
+struct Ended {
+    explicit Ended(Record& record) : handle(HandleTo(record)), ending(record) {}
 
     void Reinstate() const {
-        Record& record = *RecordOf(handle_);
-        record.flags = 0;
-        record.SetOutcome(status_);
-        record.cause = cause_;
-        if (record.has_extras) record.FindExtras()->failure = failure_;
+        RecordOf(handle)->flags = Record::kEnding;
+        ending.GiveTo(*RecordOf(handle));
     }
 
-private:
-    Coroutine handle_;
-    CoroutineStatus status_;
-    Cause cause_;
-    PendingException failure_;
+    Coroutine handle;
+    Ending ending;
 };
-
-}  // namespace
 
 // It is in its parent's list of children. One whose snapshot has gone stays only while two lines part there.
 struct HistoryNode : ListLink {
@@ -44,11 +31,14 @@ struct HistoryNode : ListLink {
     List<HistoryNode> children;
     bool has_snapshot = true;
     std::vector<Coroutine> alive;
-    std::list<Ending> endings;
+    std::list<Ended> endings;
 };
 
-class History final : public Attachment {
+class History final : public SchedulerExtension {
 public:
+    explicit History(Core& core) : core_(core) {}
+
+    void NoteWait(Wait& wait) noexcept override { Keeper::NoteWait(core_, wait); }
     void Destroy() noexcept override {
         if (--users_ == 0) delete this;
     }
@@ -80,7 +70,7 @@ public:
                 from = from->parent;
                 continue;
             }
-            for (const Ending& ending : to->endings) ending.Reinstate();
+            for (const Ended& ending : to->endings) ending.Reinstate();
             to = to->parent;
         }
         Prune(Exchange(base_, &node));
@@ -120,14 +110,15 @@ private:
         if (!child.endings.empty() && !std::is_sorted(known.begin(), known.end(), before)) {
             std::sort(known.begin(), known.end(), before);
         }
-        child.endings.remove_if([&](const Ending& each) {
-            if (std::binary_search(known.begin(), known.end(), each.Of(), before)) return false;
+        child.endings.remove_if([&](const Ended& each) {
+            if (std::binary_search(known.begin(), known.end(), each.handle, before)) return false;
             each.Reinstate();
             return true;
         });
         child.endings.splice(child.endings.end(), node.endings);
     }
 
+    Core& core_;
     HistoryNode* base_ = nullptr;  // the last that was taken or restored, or its nearest ancestor that is left
     uint64_t last_number_ = 0;
     size_t users_ = 1;  // the scheduler and the snapshots
@@ -138,12 +129,12 @@ PlaceInHistory::~PlaceInHistory() {
 }
 
 void PlaceInHistory::Enter(Core& core, const Image& image) {
-    if (core.history == nullptr) core.history = new History;
-    history_ = static_cast<History*>(core.history);
+    if (core.extension == nullptr) core.extension = new History(core);
+    history_ = static_cast<History*>(core.extension);
     node_ = history_->Add(image);
 }
 
-bool PlaceInHistory::IsOf(const Core& core) const { return core.history == history_; }
+bool PlaceInHistory::IsOf(const Core& core) const { return core.extension == history_; }
 
 void PlaceInHistory::Return() const noexcept { history_->ReturnTo(*node_); }
 

@@ -3,60 +3,37 @@
 #if !MOVENEXT_FREESTANDING
 
 #include <algorithm>
-#include <map>
-#include <movenext/scheduler/owners/weak_ref.hpp>
 #include <movenext/scheduler/waits/channel.hpp>
 #include <movenext/snapshot/image.hpp>
+#include <movenext/snapshot/keeper.hpp>
 
 namespace movenext {
 namespace detail {
 namespace {
 
-Behaviour* BehaviourOf(Group& group) {
-    return &group != &group.core->owners.ownerless ? static_cast<OwnerGroup&>(group).behaviour : nullptr;
-}
+Behaviour* BehaviourOf(Group& group) { return AsOwner(group) != nullptr ? AsOwner(group)->behaviour : nullptr; }
 
 // Decides from the record alone, which saves loading the machine into the cache.
 bool MayHaveAWait(const Record& record) {
     return record.has_extras || (record.place != Place::NextFrame && record.place != Place::GameTimer);
 }
 
-const Record& NamedCoroutine(const Record& record) {
-    const Record* named = &record;
-    while (const Branch* branch = WaitingBranchOf(*named)) named = branch->race->waiter;
-    return *named;
+[[noreturn]] void RefuseCoroutine(const Record& record, Cause refusal, const std::string& why) {
+    RefuseWith(refusal, (refusal == Cause::CannotSave ? "cannot save " : "cannot clone ") +
+                            std::string(NameForUsers(record)) + ": " + why);
 }
 
 void RequirePlainWait(const Record& record, Cause refusal) {
     const Request& request = record.GetRequest();
-    const WaitType type = request.GetWait()->Type();
+    if (record.Lost()) return;
     const auto* join = request.FindWait<JoinWait>();
     const Record* const target = join != nullptr ? RecordOf(join->target) : nullptr;
-    const bool for_transient = target != nullptr && target->transient && target->Alive();
-    const bool plain = type != WaitType::Opaque;
-    if (record.Lost() || (plain && !for_transient)) return;
-    const std::string start = (refusal == Cause::CannotSave ? "cannot save " : "cannot clone ") +
-                              std::string(NameOf(NamedCoroutine(record))) + ": it waits for ";
-    if (for_transient) RefuseWith(refusal, start + NameOf(*target) + ", which is transient");
-    RefuseWith(refusal, start + request.GetWait()->Describe().name +
-                            ", which is not plain data: try in a later frame, or wait with CO_WAIT_UNTIL");
-}
-
-EventState* EventOf(const Request& request) {
-    const auto* listener = request.FindWait<Listener>();
-    return listener != nullptr ? listener->GetEvent() : nullptr;
-}
-
-[[noreturn]] void RefuseForNow(const Record& record, Cause refusal, const char* why) {
-    RefuseWith(refusal, (refusal == Cause::CannotSave ? "cannot save " : "cannot clone ") +
-                            std::string(NameOf(NamedCoroutine(record))) + ": " + why + ": try in a later frame");
-}
-
-void RequireSettled(const Record& record, Cause refusal) {
-    if (record.Stopping()) RefuseForNow(record, refusal, "it is stopping, and waits in a CO_FINALLY");
-    if (record.has_extras && !record.FindExtras()->notices.Empty()) {
-        RefuseForNow(record, refusal, "it has yet to see the last signal of a destroyed owner");
-    }
+    if (target != nullptr && target->transient && target->Alive())
+        RefuseCoroutine(record, refusal, "it waits for " + std::string(NameOf(*target)) + ", which is transient");
+    if (request.GetWait()->Type() != WaitType::Opaque) return;
+    RefuseCoroutine(record, refusal,
+                    "it waits for " + std::string(request.GetWait()->Describe().name) +
+                        ", which is not plain data: try in a later frame, or wait with CO_WAIT_UNTIL");
 }
 
 // True for one coroutine of each list, so that the list is read once.
@@ -66,53 +43,51 @@ bool IsFirstKept(const Record& record, const List<Record>& list) {
     return before == &list;
 }
 
-// The copies in a snapshot: the routine that is being destroyed, and those that lie inside some routine.
-struct CopiedMachines : MachineSet {
-    explicit CopiedMachines(const std::vector<const void*>& sorted) : MachineSet{Holds}, inner(sorted) {}
-    static bool Holds(const MachineSet& set, const void* head) {
-        const auto& self = static_cast<const CopiedMachines&>(set);
-        return head == self.outer ||
-               std::binary_search(self.inner.begin(), self.inner.end(), head, std::less<const void*>());
-    }
+void NoteQueued(Record& record, Image& image) {
+    if (!record.transient) image.queued.push_back(&record);
+}
 
-    const void* outer = nullptr;
-    const std::vector<const void*>& inner;
-};
-
-// Sorts the items that have a rank, and leaves the others at their positions.
-template <class Item, class GroupOf>
-void Reorder(List<Item>& list, const std::map<const Group*, size_t>& ranks, GroupOf group_of) {
-    std::vector<Item*> all;
-    std::map<size_t, Item*> ranked;
-    for (Item& item : list) {
-        all.push_back(&item);
-        if (ranks.count(group_of(item)) != 0) ranked[ranks.at(group_of(item))] = &item;
+// What few coroutines have: a wait, joiners, or a clean-up under way.
+void CaptureRest(Record& record, Image& image, Cause refusal) {
+    const Request& request = record.GetRequest();
+    if (record.Stopping()) image.stopping.emplace(image.coroutines.size(), Ending(record));
+    if (request.GetWait() != nullptr) RequirePlainWait(record, refusal);
+    List<Record>* const list = record.place == Place::Elsewhere ? WaitListOf(request) : nullptr;
+    if (list != nullptr && request.FindWait<JoinWait>() == nullptr && IsFirstKept(record, *list)) {
+        for (Record& waiter : *list) NoteQueued(waiter, image);
     }
-    list.Forget();
-    auto next = ranked.begin();
-    for (Item* item : all) list.PushBack(ranks.count(group_of(*item)) != 0 ? *(next++)->second : *item);
+    if (!record.has_extras) return;
+    if (!record.FindExtras()->notices.Empty())
+        RefuseCoroutine(record, refusal,
+                        "it has yet to see the last signal of a destroyed owner: try in a later frame");
+    for (Record& joiner : record.FindExtras()->joiners) NoteQueued(joiner, image);
+}
+
+void NoteTransients(Core& core, Image& image) {
+    std::vector<uint64_t> starters;
+    core.ForEachTransient([&starters](const Record& record) {
+        if (record.has_extras && record.FindExtras()->begun_by != 0) starters.push_back(record.FindExtras()->begun_by);
+    });
+    if (starters.empty()) return;
+    std::sort(starters.begin(), starters.end());
+    for (OwnerImage& owner : image.owners)
+        owner.transients = std::binary_search(starters.begin(), starters.end(), owner.serial);
 }
 
 }  // namespace
 
-void OrderOwners(Core& core, const Image& image) {
-    std::map<const Group*, size_t> ranks;
-    for (const OwnerImage& owner : image.owners) ranks.emplace(owner.group, ranks.size());
-    Reorder(core.owners.groups, ranks, [](Group& group) { return &group; });
-    for (List<HookLink>& hooks : core.owners.hooks) {
-        Reorder(hooks, ranks, [](HookLink& link) { return &Access::Inside<Owner>(*link.behaviour); });
-    }
-}
-
 OwnerImage::OwnerImage(Group& its_group) : group(&its_group), clock(its_group.clock), active(its_group.active) {
-    if (group != &group->core->owners.ownerless) serial = static_cast<OwnerGroup*>(group)->serial;
-    if (Behaviour* behaviour = BehaviourOf(*group)) {
+    for (const RoutineName* name = FirstName(its_group); name != nullptr; name = name->next) {
+        if (name->by_game && name->registered) names.push_back(name);
+    }
+    const OwnerGroup* const owner = AsOwner(its_group);
+    if (owner != nullptr) serial = owner->serial;
+    if (Behaviour* behaviour = BehaviourOf(its_group)) {
         enabled = behaviour->IsEnabled();
         started = !behaviour->Link(Hook::Start).Linked();
-        const auto& owner = static_cast<const OwnerGroup&>(*group);
-        rewindable = owner.visit_members != nullptr;
-        matters = rewindable || (owner.life != nullptr && owner.life->IsShared());
-        for (const HookLink& link : behaviour->links_) matters = matters || (owner.has_hooks && link.Linked());
+        matters = owner->life != nullptr && owner->life->IsShared();
+        for (const HookLink& link : behaviour->links_)
+            matters = matters || (owner->its_class->has_hooks && link.Linked());
     }
 }
 
@@ -136,76 +111,80 @@ void OwnerImage::OrderHooks(Core& core) {
     }
 }
 
+void OwnerImage::StartAgain(Behaviour& behaviour) {
+    OwnerGroup& owner = Access::Inside<Owner>(behaviour);
+    for (RoutineName* name = FirstName(owner); name != nullptr; name = name->next) name->registered = !name->by_game;
+    const RunningCore running(*owner.core);
+    behaviour.Call(*owner.core, Hook::Start);
+}
+
 void OwnerImage::Install() const {
     group->SetClock(clock);
     group->active = active;
+    auto next = names.begin();
+    for (RoutineName* name = FirstName(*group); name != nullptr; name = name->next) {
+        const bool had_it = next != names.end() && *next == name;
+        name->registered = !name->by_game || had_it;
+        if (had_it) ++next;
+    }
     Behaviour* behaviour = BehaviourOf(*group);
-    if (behaviour == nullptr || group->closed) return;
+    if (behaviour == nullptr) return;
     behaviour->SetEnabled(enabled);
     behaviour->Link(Hook::Start).Unlink();
     if (!started) group->core->owners.With(Hook::Start).PushBack(behaviour->Link(Hook::Start));
 }
 
-void Image::DestroyRoutines() {
-    std::sort(inner_machines.begin(), inner_machines.end(), std::less<const void*>());
-    CopiedMachines copies(inner_machines);
-    const SkipFinallyBlocks skip_finally(knows_its_machines ? &copies : nullptr);
-    for (; !coroutines.empty(); coroutines.pop_back()) {
-        for (Node<Yield>*& top = coroutines.back().top; top != nullptr;) {
-            copies.outer = static_cast<Head<Yield>*>(top);
-            Exchange(top, top->parent)->Destroy();
-        }
-        DropReference(*coroutines.back().record);
-    }
+Ending::Ending(const Record& record) : status(record.GetStatus()), cause(record.cause) {
+    if (record.has_extras) failure = record.FindExtras()->failure;
+}
+
+void Ending::GiveTo(Record& record) const {
+    record.outcome = static_cast<uint8_t>(status) & 7U;
+    record.cause = cause;
+    if (record.has_extras) record.FindExtras()->failure = failure;
 }
 
 List<Record>* WaitListOf(const Request& request) {
     if (const auto* join = request.FindWait<JoinWait>()) return &RecordOf(join->target)->FindExtras()->joiners;
-    if (EventState* event = EventOf(request)) return &event->waiters;
+    if (const auto* listener = request.FindWait<Listener>()) return &listener->GetEvent()->waiters;
     if (auto* life = request.FindWait<Life>()) return &life->waiters;
     const ChannelWait* const wait = ChannelWait::In(request);
     return wait != nullptr ? &wait->Line() : nullptr;
 }
 
+const char* NameForUsers(const Record& record) {
+    const Record* named = &record;
+    while (const Branch* branch = WaitingBranchOf(*named)) named = branch->race->waiter;
+    return NameOf(*named);
+}
+
 void CaptureImage(Core& core, Image& image, Cause refusal) {
     core.RequireNext(Phase::BetweenFrames);
     image.clocks = core.clock;
-    SetTimeScale(image.clocks, core.clock.base_scale);  // a held scale belongs to whatever holds it
+    SetTimeScale(image.clocks, core.clock.GameScale());  // a held scale belongs to whatever holds it
     size_t alive = 0;
     for (const Group& group : core.owners.groups) alive += group.alive;
     image.coroutines.reserve(alive);
     image.queued.reserve(alive);
-    const auto note = [&image](Record& record) {
-        if (!record.transient) image.queued.push_back(&record);
-    };
-    const auto note_wait = [&](Record& record) {
-        RequirePlainWait(record, refusal);
-        List<Record>* const list = record.place == Place::Elsewhere ? WaitListOf(record.GetRequest()) : nullptr;
-        if (list == nullptr || record.GetRequest().FindWait<JoinWait>() != nullptr || !IsFirstKept(record, *list))
-            return;
-        for (Record& waiter : *list) note(waiter);
-        if (EventState* event = EventOf(record.GetRequest())) {
-            image.events.emplace_back(event, NameOfOutermost(*NamedCoroutine(record).top));
-        }
-    };
+    image.owners.reserve(core.owners.index.count + 1);
     for (Group& group : core.owners.groups) {
         if (group.closed) continue;
         image.owners.emplace_back(group);
+        const size_t before = image.coroutines.size();
         for (Record* record = group.first; record != nullptr; record = record->next_in_group) {
             if (!record->Alive() || record->transient) continue;
-            RequireSettled(*record, refusal);
-            if (MayHaveAWait(*record) && record->GetRequest().GetWait() != nullptr) note_wait(*record);
+            if (MayHaveAWait(*record) || record->flags != 0) CaptureRest(*record, image, refusal);
             image.coroutines.emplace_back(*record);
-            ++image.owners.back().coroutines;
-            if (!record->has_extras) continue;
-            for (Record& joiner : record->FindExtras()->joiners) note(joiner);
         }
+        image.owners.back().coroutines = image.coroutines.size() - before;
     }
+    const auto note = [&image](Record& record) { NoteQueued(record, image); };
     for (List<Record>& queue : core.queues.waiting) {
         for (Record& record : queue) note(record);
     }
     core.queues.game_timers.ForEach(note);
     core.queues.real_timers.ForEach(note);
+    NoteTransients(core, image);
 }
 
 }  // namespace detail

@@ -2,109 +2,106 @@
 
 #if !MOVENEXT_FREESTANDING
 
-#include <movenext/scheduler/waits/periodic.hpp>
-#include <movenext/snapshot/history.hpp>
-#include <movenext/snapshot/objects.hpp>
+#include <movenext/snapshot/game_copy.hpp>
 #include <movenext/snapshot/snapshot.hpp>
 
 namespace movenext {
 namespace detail {
 namespace {
 
-Request CopyChannelWait(const ChannelWait& wait, Cloner& cloner) {
-    ChannelWait* const copy =
-        wait.sends ? static_cast<ChannelWait*>(NotNull(New<SendWait>(wait.channel, nullptr, wait.variable, wait.flag)))
-                   : NotNull(New<ReceiveWait>(wait.channel, wait.variable, wait.flag));
-    Request request = Request::Owning(copy);
-    const ChannelItem* const item = wait.sends ? static_cast<const SendWait&>(wait).item : nullptr;
-    if (item != nullptr) static_cast<SendWait*>(copy)->item = CopyOfItem(wait.channel, *item);
-    copy->stage_to_restore = cloner.purpose == Cloner::Purpose::Snapshot ? wait.stage : wait.stage_to_restore;
-    cloner.Follow(RawAddressOf(copy->variable));
-    cloner.Follow(RawAddressOf(copy->flag));
-    return request;
-}
-
-Request CopyListener(Listener& listener, Cloner& cloner) {
-    Listener* const copy = NotNull(New<Listener>(listener.GetEvent(), listener.destination));
-    Request request = Request::Owning(copy);
-    copy->stage = listener.stage;
-    for (const Raised& raised : listener.raises) {
-        Raised* const its_copy = NotNull(raised.Copy());
-        its_copy->order = raised.order;
-        copy->raises.PushBack(*its_copy);
-        ++copy->count;
-    }
-    cloner.Follow(RawAddressOf(copy->destination));
-    return request;
-}
-
-Request CopyOffer(OfferedWait& wait, Cloner& cloner) {
-    if (wait.Type() == WaitType::Event) return CopyListener(static_cast<Listener&>(wait), cloner);
-    if (wait.Type() != WaitType::Beat) return CopyChannelWait(static_cast<const ChannelWait&>(wait), cloner);
-    const auto& beat = static_cast<const BeatWait&>(wait);
-    const bool is_gone = cloner.purpose == Cloner::Purpose::Snapshot && !beat.watcher.IsAlive();
-    BeatWait* const copy = NotNull(New<BeatWait>(is_gone ? nullptr : beat.periodic, beat.due));
-    Request request = Request::Owning(copy);
-    cloner.Follow(RawAddressOf(copy->periodic));
-    return request;
-}
-
-Request CopyRace(const Race& race, Cloner& cloner) {
-    Race& copy = *NotNull(Race::Make(race.kind, static_cast<size_t>(race.end() - race.begin())));
-    Request request = Request::Owning(&copy);
-    Branch* counterpart = copy.begin();
-    for (const Branch& branch : race) {
-        if (&branch == race.deciding_branch) copy.deciding_branch = counterpart;
-        counterpart->coroutine = branch.coroutine;
-        counterpart->finished = branch.finished;
-        counterpart++->joined = branch.joined;
-    }
-    for (OfferedWait& held : const_cast<Race&>(race).held) copy.Hold(*CopyOffer(held, cloner).GetWait()->AsOffer());
-    copy.over = race.over;
-    copy.outcome = race.outcome;
-    cloner.Follow(RawAddressOf(copy.outcome));
-    return request;
-}
-
-// A wait for a coroutine or for an owner's end never changes, so it is shared. One that is not plain data is here only
-// if it has lost a race, and is left out.
-Request CopyWait(const Request& request, Cloner& cloner) {
-    if (const auto* race = request.FindWait<Race>()) return CopyRace(*race, cloner);
-    if (const auto* frames = request.FindWait<FramesWait>())
-        return Request::Owning(NotNull(New<FramesWait>(frames->left)));
-    if (OfferedWait* const offer = request.GetWait()->AsOffer()) return CopyOffer(*offer, cloner);
-    return request.GetWait()->Type() != WaitType::Opaque ? request.Share() : Request();
-}
-
-Node<Yield>* CopyWaitingBranch(Node<Yield>& branch) {
-    Node<Yield>* copy = NotNull(NewWaitingBranch(nullptr));
-    copy->state = branch.state;
-    Access::Inside(copy->current.value).CopyFrom(Access::Inside(branch.current.value));
+// The scheduler's own routines. What a GracefulStop holds goes on the tape.
+MOVENEXT_DETAIL_NOINLINE Node<Yield>* CopyOwnRoutine(Node<Yield>& node) {
+    const bool is_graceful = GracefulStop::In(node) != nullptr;
+    if (!is_graceful && !IsWaitingBranch(node)) return nullptr;
+    Node<Yield>* const copy = NotNull(is_graceful ? New<GracefulStop>() : NewWaitingBranch(nullptr));
+    copy->state = node.state;
+    Access::Inside(copy->current.value).CopyFrom(Access::Inside(node.current.value));
     return copy;
 }
 
 MOVENEXT_DETAIL_INLINE void CopyRoutines(Node<Yield>* top, Node<Yield>*& copy, Cloner& cloner) {
-    if (MOVENEXT_DETAIL_UNLIKELY(!cloner.JustCloned(*top) && IsWaitingBranch(*top))) {
-        copy = CopyWaitingBranch(*top);
-    } else {
-        cloner.CloneOuterStack(top, copy);
+    if (MOVENEXT_DETAIL_UNLIKELY(!cloner.JustCloned(*top))) copy = CopyOwnRoutine(*top);
+    if (copy == nullptr) cloner.CloneStack(top, copy);
+}
+
+void TransferWait(Archive& archive, Node<Yield>& top, const CoroutineImage& image) {
+    if (GracefulStop* const stop = GracefulStop::In(top)) Transfer(archive, *stop);
+    Transfer(archive, Access::Inside(top.current.value), image);
+}
+
+}  // namespace
+
+GameCopy::~GameCopy() {
+    state_.Disarm();
+    bool& skips = ThisThread().skip_finally_blocks;
+    const bool before = Exchange(skips, skips || !complete_);
+    for (auto top = tops_.rbegin(); top != tops_.rend(); ++top) DestroyStack(*top);
+    skips = before;
+}
+
+void GameCopy::Take(Core& core, Roots roots) {
+    roots_ = std::move(roots);
+    CaptureImage(core, image_, Cause::CannotClone);
+    image_.serial = SharedRuntime().last_serial;
+    StateCopy::Capture cloner(state_, roots_.subclasses);
+    cloner.Reserve(image_.coroutines.size());
+    CopyOwners(core, cloner);
+    tops_.resize(image_.coroutines.size());
+    for (size_t i = 0; i < tops_.size(); ++i) {
+        Node<Yield>* const top = image_.coroutines[i].record->top;
+        CopyRoutines(top, tops_[i], cloner);
+        if (MOVENEXT_DETAIL_UNLIKELY(Access::Inside(top->current.value).GetKind() == Kind::OwnedWait))
+            waiting_.push_back(i);
     }
-    const Request& request = Access::Inside(top->current.value);
-    if (MOVENEXT_DETAIL_UNLIKELY(request.GetKind() == Kind::OwnedWait)) {
-        cloner.field = {top->descriptor->origin, "Into()"};
-        Access::Inside(copy->current.value) = CopyWait(request, cloner);
+    cloner.CopyPending();
+    CopyWaits(core, cloner);
+    cloner.CopyPending();
+    cloner.End();
+    NoteNeededOwners(cloner);
+    complete_ = true;
+    place_.Enter(core, image_);
+}
+
+// An owner is kept for the snapshot if any of the state lies in it.
+void GameCopy::CopyOwners(Core& core, StateCopy::Capture& cloner) {
+    owners_.reserve(image_.owners.size());
+    for (OwnerImage& each : image_.owners) {
+        OwnerGroup* const owner = AsOwner(*each.group);
+        if (owner == nullptr) continue;
+        owners_.push_back({OwnerHold(*owner), nullptr});
+        if (cloner.Add(*owner) || roots_.Cover(*owner)) owners_.back().hold->is_state = true;
+    }
+    for (const Root& root : roots_.variables) {
+        OwnerGroup* owner = core.owners.index.Around(reinterpret_cast<uintptr_t>(root.address), 1);
+        for (; owner != nullptr; owner = owner->links.enclosing) Keeper::Of(*owner).is_state = true;
+        cloner.Add(root);
     }
 }
 
-// A restore cannot recreate a destroyed owner, so this notes which owners the coroutines need.
-void NoteNeededOwners(Image& image, const Cloner& cloner) {
+void GameCopy::CopyWaits(Core& core, StateCopy::Capture& cloner) {
+    Tape::Recorder recorder(tape_, core, cloner);
+    for (const size_t index : waiting_) {
+        const CoroutineImage& each = image_.coroutines[index];
+        cloner.field = {[]() -> Origin { return {"the wait of a routine", nullptr}; }, NameForUsers(*each.record)};
+        TransferWait(recorder, *each.record->top, each);
+        ForEachOffer(each.record->GetRequest(), [&core](OfferedWait& wait) { Keeper::NoteWait(core, wait); });
+    }
+    cloner.field = {[]() -> Origin { return {"a Channel", nullptr}; }, nullptr};
+    for (ListLink* link = core.channels.next; link != &core.channels; link = link->next) {
+        auto& channel = *static_cast<ChannelState*>(link);
+        if (channel.channels != 0) cloner.UseChannel(channel);
+    }
+}
+
+// A restore cannot recreate a deleted owner, so this notes which owners the coroutines need.
+void GameCopy::NoteNeededOwners(const Cloner& cloner) {
     std::vector<const Cloner::Link*> links;  // by target; filled for the first owner that has no coroutine
     const auto address = [](const Cloner::Link* link) { return reinterpret_cast<uintptr_t>(link->target); };
-    const CoroutineImage* first = image.coroutines.data();
-    for (OwnerImage& owner : image.owners) {
-        if (owner.coroutines != 0) owner.needed_by = NameOfOutermost(*first->top);
-        first += owner.coroutines;
-        if (owner.coroutines != 0 || owner.serial == 0 || owner.rewindable) continue;
+    size_t first = image_.owners.front().coroutines;
+    for (size_t i = 0; i < owners_.size(); first += image_.owners[++i].coroutines) {
+        OwnerNote& note = owners_[i];
+        if (image_.owners[i + 1].coroutines != 0) note.needed_by = NameOfOutermost(*tops_[first]);
+        if (note.needed_by != nullptr || note.hold->is_state) continue;
         if (links.empty()) {
             for (const Cloner::Link& link : cloner.Links()) {
                 if (links.empty() || links.back()->target != link.target) links.push_back(&link);
@@ -112,140 +109,100 @@ void NoteNeededOwners(Image& image, const Cloner& cloner) {
             std::sort(links.begin(), links.end(),
                       [&](const Cloner::Link* a, const Cloner::Link* b) { return address(a) < address(b); });
         }
-        const auto& group = static_cast<const OwnerGroup&>(*owner.group);
-        const Extent object = ExtentOf(group.object, group.object_size);
+        const Extent object = ExtentOf(note.hold->owner->object, note.hold->owner->object_size);
         const auto before = [&](const Cloner::Link* link) { return address(link) < object.begin; };
         const auto link = std::partition_point(links.begin(), links.end(), before);
-        if (link != links.end() && object.Holds((*link)->target)) owner.needed_by = (*link)->field.origin().name;
+        if (link != links.end() && object.Holds((*link)->target)) note.needed_by = (*link)->field.origin().name;
     }
 }
 
-// Refuses if a needed owner has been destroyed, and removes the other destroyed owners from the image.
-void RequireOwners(Core& core, Image& image) {
-    std::vector<uint64_t> alive;
-    for (Group& group : core.owners.groups) {
-        const auto* owner = &group != &core.owners.ownerless ? static_cast<OwnerGroup*>(&group) : nullptr;
-        if (!group.closed || (owner->life != nullptr && owner->life->snapshots != 0))
-            alive.push_back(owner != nullptr ? owner->serial : 0);
-    }
-    std::sort(alive.begin(), alive.end());
-    const auto gone = [&](const OwnerImage& owner) {
-        return !std::binary_search(alive.begin(), alive.end(), owner.serial);
-    };
-    for (const OwnerImage& owner : image.owners) {
-        if ((owner.needed_by == nullptr && !owner.matters) || !gone(owner)) continue;
-        if (owner.needed_by == nullptr) {
+// Refuses if a needed owner has been deleted, and removes the other deleted owners from the image.
+void GameCopy::RequireOwners() {
+    bool any_gone = false;
+    for (size_t i = 0; i < owners_.size(); ++i) {
+        const OwnerNote& note = owners_[i];
+        if (note.hold->owner != nullptr) continue;
+        any_gone = true;
+        if (note.hold->is_state)
             Refuse(Cause::CannotRestore,
-                   owner.rewindable
-                       ? "cannot restore: a Rewindable has been deleted outright, and not by Destroy()"
-                       : "cannot restore: a Behaviour that had hooks or weak references has been destroyed: "
-                         "derive it from Rewindable, or use SetActive(false)");
+                   "cannot restore: a Behaviour that holds state has been deleted outright, and not by Destroy()");
+        if (note.needed_by != nullptr) {
+            const std::string which =
+                image_.owners[i + 1].coroutines != 0 ? ": its owner" : ": an owner that it refers to";
+            RefuseWith(Cause::CannotRestore, "cannot restore " + (note.needed_by + which) + " has been destroyed");
         }
-        const std::string which = owner.coroutines != 0 ? ": its owner" : ": an owner that it refers to";
-        RefuseWith(Cause::CannotRestore, "cannot restore " + (owner.needed_by + which) + " has been destroyed");
+        if (!image_.owners[i + 1].matters) continue;
+        Refuse(Cause::CannotRestore,
+               "cannot restore: a Behaviour that had hooks or weak references has been destroyed: give it a "
+               "Members(keep), or use SetActive(false)");
     }
-    image.owners.erase(std::remove_if(image.owners.begin(), image.owners.end(), gone), image.owners.end());
+    if (!any_gone) return;
+    std::vector<OwnerNote> left;
+    left.reserve(owners_.size());
+    for (size_t i = 0; i < owners_.size(); ++i) {
+        if (owners_[i].hold->owner == nullptr) continue;
+        left.push_back(std::move(owners_[i]));
+        std::swap(image_.owners[left.size()], image_.owners[i + 1]);
+    }
+    image_.owners.resize(left.size() + 1);
+    owners_.swap(left);
 }
 
-// Puts the members back as they were, unless the restore goes through.
-class MembersOnTrial {
-public:
-    MembersOnTrial(Core& core, const ObjectImages& objects) : before_(objects.CopyMembersNow(core)) {}
-    MembersOnTrial(const MembersOnTrial&) = delete;
-    MembersOnTrial& operator=(const MembersOnTrial&) = delete;
-    ~MembersOnTrial() {
-        if (!kept) before_.Assign();
+// The members go back first, since a CO_FOREACH over one finds its place again when its routine is copied.
+void GameCopy::Restore(Core& core) {
+    if (!place_.IsOf(core)) Refuse(Cause::CannotRestore, "the snapshot is of another scheduler");
+    RequireOwners();
+    std::vector<WeakRef<Behaviour>> to_start_again;
+    {
+        Installation installation(core);
+        StateCopy::Restore cloner(state_, installation);
+        if (!cloner.self_contained) cloner.Reserve(tops_.size());
+        cloner.ReplaceMembers();
+        installation.tops.resize(tops_.size());
+        for (size_t i = 0; i < tops_.size(); ++i) CopyRoutines(tops_[i], installation.tops[i], cloner);
+        cloner.CopyPending();
+        cloner.PrepareChannels();
+        Tape::Player player(tape_, installation, cloner);
+        cloner.CopyPending();
+        cloner.Finish();
+        for (const size_t index : waiting_) TransferWait(player, *installation.tops[index], image_.coroutines[index]);
+        installation.Prepare(image_, [this](const OwnerGroup& owner) { return roots_.Cover(owner); }, false);
+        installation.Commit(image_);
+        place_.Return();
+        to_start_again.swap(installation.to_start_again);
     }
+    BeginTransientsAgain(core, [this] { return roots_; }, to_start_again);
+}
 
-    bool kept = false;
-
-private:
-    VariableCopies before_;
-};
-
-struct Tops {
-    ~Tops() {
-        const SkipFinallyBlocks skip_finally;
-        for (auto top = each.rbegin(); top != each.rend(); ++top) DestroyStack(*top);
+void BeginTransientsAgain(Core& core, const std::function<Roots()>& roots,
+                          const std::vector<WeakRef<Behaviour>>& owners) noexcept {
+    if (owners.empty()) return;
+    PendingError error;
+    MOVENEXT_DETAIL_TRY {
+        GameCopy before;
+        before.Take(core, roots());
+        for (const WeakRef<Behaviour>& each : owners) {
+            if (each) OwnerImage::StartAgain(*each);
+        }
+        before.Restore(core);
+    } MOVENEXT_DETAIL_CATCH_ALL {
+        error.failure.Catch();
     }
-    std::vector<Node<Yield>*> each;
-};
+    if (error.Any()) core.runner.Report("Start", error);
+}
 
-}  // namespace
 }  // namespace detail
 
-struct Snapshot::Inside {
-    detail::ObjectImages objects;  // first, so that they outlive the copies of their routines
-    detail::ChannelImages channels;
-    detail::EventWatch events;
-    detail::Image image;
-    bool self_contained = false;
-    std::vector<const void*> elements;  // of each foreach over a range
-    detail::PlaceInHistory place;
-};
-
-Snapshot::Snapshot(Scheduler& scheduler) : inside_(std::make_shared<Inside>()) {
-    detail::Core& core = detail::Access::Inside(scheduler);
-    detail::CaptureImage(core, inside_->image, Cause::CannotClone);
-    inside_->objects.Capture(core, inside_->image);
-    detail::Cloner cloner(detail::Cloner::Purpose::Snapshot);
-    cloner.scheduler = &core;
-    cloner.Reserve(inside_->image.coroutines.size());
-    for (detail::CoroutineImage& each : inside_->image.coroutines)
-        detail::CopyRoutines(each.record->top, each.top, cloner);
-    for (const auto& event : inside_->image.events) {
-        cloner.field = {[]() -> detail::Origin { return {"a wait", nullptr}; }, "its event"};
-        cloner.RequireOutside(event.first);
-    }
-    inside_->self_contained = cloner.Finish();
-    inside_->image.inner_machines = std::move(cloner.inner_copies);
-    inside_->image.knows_its_machines = true;
-    for (const detail::Cloner::RangeLoop& loop : cloner.loops) inside_->elements.push_back(loop.copied_element);
-    detail::NoteNeededOwners(inside_->image, cloner);
-    inside_->events.Capture(inside_->image);
-    inside_->channels.Capture(core, inside_->image);
-    inside_->place.Enter(core, inside_->image);
+Snapshot::Snapshot(Scheduler& scheduler) : inside_(std::make_shared<detail::GameCopy>()) {
+    inside_->Take(detail::Access::Inside(scheduler), {});
 }
 
-Snapshot::Snapshot(Snapshot&&) noexcept = default;
-Snapshot& Snapshot::operator=(Snapshot&&) noexcept = default;
-Snapshot::~Snapshot() = default;
-
 void Snapshot::Restore(Scheduler& scheduler) const {
-    const std::shared_ptr<Inside> inside = inside_;
+    const std::shared_ptr<detail::GameCopy> copy = inside_;
     detail::Core& core = detail::Access::Inside(scheduler);
     core.RequireNext(Phase::BetweenFrames);
-    if (inside == nullptr || !inside->place.IsOf(core)) {
-        detail::Refuse(Cause::CannotRestore, "the snapshot is of another scheduler, or has been moved from");
-    }
-    detail::Image& image = inside->image;
-    detail::RequireOwners(core, image);
-    inside->events.RequireAll();
-
-    // The members go back first, since a CO_FOREACH over one finds its place again when its routine is copied.
-    detail::MembersOnTrial members(core, inside->objects);
-    inside->objects.AssignMembers();
-
-    detail::Tops tops;
-    tops.each.resize(image.coroutines.size());
-    detail::Cloner cloner(detail::Cloner::Purpose::Restore);
-    if (!inside->self_contained) cloner.Reserve(image.coroutines.size());
-    cloner.saved_elements = inside->elements.data();
-    cloner.self_contained = inside->self_contained;
-    for (detail::size_t i = 0; i < tops.each.size(); ++i)
-        detail::CopyRoutines(image.coroutines[i].top, tops.each[i], cloner);
-    cloner.Finish();
-
-    detail::ChannelImages channels = inside->channels.Prepare(core);
-    const std::function<void()> after_drop = [&] {
-        inside->objects.Revive(core);
-        channels.Install();
-    };
-
-    members.kept = true;
-    detail::Install(core, image, tops.each.data(), after_drop);
-    inside->place.Return();
-    inside->objects.DestroyOthers(core);
+    if (copy == nullptr) detail::Refuse(Cause::CannotRestore, "the snapshot has been moved from");
+    copy->Restore(core);
 }
 
 }  // namespace movenext

@@ -243,6 +243,28 @@ TEST_CASE("a long chain is cloned on constant stack") {
     CHECK(clone.Current() == 2);
 }
 
+TEST_CASE("a pointer into a routine's own variables, or into their elements, leads to the same place in its clone") {
+    const auto make = []() -> Enumerator<int> {
+        int own = 0;
+        std::vector<int> elements = {10};
+        std::tuple<int, int*> both;
+        int* cursor = nullptr;
+        CO_BEGIN_WITH(Cloneable, int, own, elements, both, cursor)
+        cursor = &own;
+        CO_YIELD(0);
+        ++*cursor;
+        cursor = elements.data();
+        CO_YIELD(own);
+        ++*cursor;
+        std::get<1>(both) = &std::get<0>(both);
+        CO_YIELD(elements[0]);
+        *std::get<1>(both) += 5;
+        CO_YIELD(std::get<0>(both));
+        CO_END
+    };
+    CheckForks(make, "0 1 11 5");
+}
+
 TEST_CASE("what cannot be cloned is refused by name, and the original goes on") {
     SUBCASE("a producer that did not opt in") {
         auto plain = Plain();
@@ -265,40 +287,6 @@ TEST_CASE("what cannot be cloned is refused by name, and the original goes on") 
         CheckRefused(Cause::CannotClone, "Plain", [&] { (void)outer.Clone(); });
         CHECK(log.Take().empty());
         CHECK(Rest(outer) == "2");
-    }
-    SUBCASE("a pointer into its own variables, or into their elements") {
-        auto pass = []() -> Enumerator<int> {
-            int own = 0;
-            std::vector<int> elements = {1};
-            const int* cursor = nullptr;
-            CO_BEGIN_WITH(Cloneable, int, own, elements, cursor)
-            cursor = &own;
-            CO_YIELD(1);
-            cursor = elements.data();
-            CO_YIELD(2);
-            cursor = &Counted::Alive();
-            CO_YIELD(3);
-            CO_YIELD(4);
-            CO_END
-        }();
-        for (int step = 0; step < 2; ++step) {
-            pass.MoveNext();
-            CheckRefused(Cause::CannotClone, "'cursor': it points into", [&] { (void)pass.Clone(); });
-        }
-        pass.MoveNext();
-        auto clone = pass.Clone();
-        CHECK(Rest(clone) == "4");
-    }
-    SUBCASE("such a pointer in a tuple") {
-        auto pass = []() -> Enumerator<int> {
-            std::tuple<int, int*> both;
-            CO_BEGIN_WITH(Cloneable, int, both)
-            std::get<1>(both) = &std::get<0>(both);
-            CO_YIELD(1);
-            CO_END
-        }();
-        pass.MoveNext();
-        CheckRefused(Cause::CannotClone, "'both': it points into", [&] { (void)pass.Clone(); });
     }
     SUBCASE("a pass over its own unordered container") {
         auto pass = []() -> Enumerator<int> {

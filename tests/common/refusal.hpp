@@ -30,6 +30,11 @@ struct Counted {
     Counted& operator=(const Counted&) = default;
     ~Counted() { --Alive(); }
 
+    template <class Keep>
+    void Members(Keep& keep) {
+        keep("value", value);
+    }
+
     static int& Alive() {
         static int alive = 0;
         return alive;

@@ -43,6 +43,8 @@ movenext::Cause RefusalOf(const std::function<void()>& action);
 
 // Calls of the global operator new so far, on this thread.
 std::size_t HeapAllocations();
+// Makes the n-th of them from now fail, or with 0 none.
+void FailHeapAllocation(std::size_t nth);
 
 }  // namespace testing
 

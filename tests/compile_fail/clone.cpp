@@ -2,19 +2,37 @@
 #include <memory>
 #include <movenext/async_operation.hpp>
 #include <movenext/clone.hpp>
+#include <movenext/iterators.hpp>
 #include <vector>
 
 using namespace movenext;
 
 // Mistake: a Cloneable coroutine lists a move-only variable
 // Says: this type is move-only
-Enumerator<int> MoveOnly(std::unique_ptr<int> box) {
+Enumerator<int> MoveOnly(std::unique_ptr<int[]> box) {
 #ifdef MISTAKE
     CO_BEGIN_WITH(Cloneable, int, box)
 #else
     CO_BEGIN(int, box)
 #endif
-    CO_YIELD(*box);
+    CO_YIELD(box[0]);
+    CO_END
+}
+
+// Mistake: a Cloneable coroutine holds a scope guard
+// Says: if it is a guard, use CO_TRY and CO_FINALLY
+struct Stun {
+    ~Stun();
+#ifndef MISTAKE
+    template <class Keep>
+    void Members(Keep& /*keep*/) {}
+#endif
+};
+Enumerator<int> Stunned() {
+    CO_BEGIN_WITH(Cloneable, int)
+    CO_USING(Stun, stun) {
+        CO_YIELD(1);
+    } CO_END_USING
     CO_END
 }
 

@@ -1,6 +1,6 @@
 // What cannot be saved. check.py describes the form of this file.
+#include <movenext/iterators.hpp>
 #include <movenext/save.hpp>
-#include <movenext/yield_from.hpp>
 
 using namespace movenext;
 
@@ -35,26 +35,45 @@ Enumerator<int> Unknown(Purse purse) {
     CO_END
 }
 
-// Mistake: a Saveable coroutine has a foreach with no slot
-// Says: list a CO_SLOT
-Enumerator<int> Nameless(std::vector<int> numbers) {
-    CO_BEGIN_WITH(Saveable, int, numbers, CO_SLOT(Foreach<std::vector<int>&>, walk))
-#ifdef MISTAKE
-    CO_FOREACH(number, numbers) CO_YIELD(number);
-#else
-    CO_FOREACH_IN(walk, number, numbers) CO_YIELD(number);
+// Mistake: a Saveable coroutine has a region whose object cannot be saved
+// Says: give it a Members\(keep\)
+struct Torch {
+#ifndef MISTAKE
+    template <class Keep>
+    void Members(Keep& /*keep*/) {}
 #endif
+};
+Enumerator<int> Lit(std::vector<int> numbers) {
+    CO_BEGIN_WITH(Saveable, int, numbers)
+    CO_USING(Torch, torch) {
+        CO_FOREACH(number, numbers) CO_YIELD(number);
+    } CO_END_USING
     CO_END
 }
 
+// Mistake: a Members() lists what cannot be saved
+// Says: a pointer cannot be saved
+struct Sign {
+    template <class Keep>
+    void Members(Keep& keep) {
+        keep("text", text);
+    }
+#ifdef MISTAKE
+    const char* text;
+#else
+    std::string text;
+#endif
+};
+void Nested(SaveRegistry& registry, std::vector<Sign>& signs) { registry.AddVariable("signs", signs); }
+
 // Mistake: a Saveable coroutine delegates to a container
-// Says: walk anything else with CO_FOREACH_IN
+// Says: walk anything else with CO_FOREACH
 Enumerator<int> Delegating(std::vector<int> numbers) {
     CO_BEGIN_WITH(Saveable, int, numbers)
 #ifdef MISTAKE
     CO_YIELD_FROM(numbers);
 #else
-    CO_YIELD_FROM(Nameless(numbers));
+    CO_YIELD_FROM(Delegating(numbers));
 #endif
     CO_END
 }

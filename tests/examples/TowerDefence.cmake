@@ -25,6 +25,9 @@ endif()
 play(${PROGRAM} rewind)
 expect("the rewound run" "${whole}")
 
+play(${PROGRAM} check)
+expect("the checked run" "")
+
 file(REMOVE_RECURSE tower_saves)
 file(MAKE_DIRECTORY tower_saves)
 play(${PROGRAM} save tower_saves/)

@@ -8,14 +8,13 @@
 namespace testing {
 
 inline nlohmann::json Unseal(const std::string& text) {
-    movenext::detail::Arena arena(movenext::Cause::BadSave);
-    return movenext::detail::ToJson<nlohmann::json>(movenext::detail::Unseal(text, arena));
+    const movenext::detail::SavedGame checked(text);
+    return nlohmann::json::parse(text).at("game");
 }
 
 inline std::string Seal(const nlohmann::json& game) {
-    movenext::detail::Arena arena(movenext::Cause::CannotSave);
     movenext::detail::Sealer sealer;
-    sealer.Add(movenext::detail::ToDatum(game, arena));
+    sealer.Add(nullptr, game);
     return sealer.Finish();
 }
 

@@ -171,13 +171,12 @@ Routine Recite() {
 
 // Each letter is the text of a yield. It gives the new position of each old one, or '?'.
 std::string Matches(const std::string& old, const std::string& now) {
-    detail::Arena arena(Cause::BadSave);
-    const auto outline = [&arena](const std::string& letters) -> detail::Outline {
+    const auto outline = [](const std::string& letters) -> detail::Outline {
         nlohmann::json saved = nlohmann::json::parse(R"({"type": "", "fields": {}, "slots": [], "yields": []})");
         for (std::size_t i = 0; i < letters.size(); ++i) {
             saved["yields"].push_back({{"state", i + 1}, {"depth", 0}, {"try", 0}, {"text", letters.substr(i, 1)}});
         }
-        return detail::Outline(detail::ToDatum(saved, arena));
+        return detail::Outline(saved);
     };
     const detail::YieldMatcher matcher(outline(old), outline(now));
     std::string matches;
@@ -255,9 +254,9 @@ TEST_CASE("a refusal lists every difference, and a migration answers each") {
     now.save.Migrate("it").GoOnFrom("pay", "Child( gold )").GoOnFrom("greet");
     const LoadReport report = {R"(variable "cheats" is dropped)",
                                R"(variable "level" is now "stage")",
-                               R"(variable "bank" is new, and keeps its value)",
+                               R"(variable "bank" is new, and has the value that it had when it was added)",
                                R"(routine "it": field "gold" is now "coins")",
-                               R"(routine "it": field "bank" is added as {"variable":"bank"})",
+                               R"(routine "it": field "bank" is added as a reference)",
                                R"(routine "it": field "mood" is added as 2)",
                                R"x(routine "it": yield 2, "Child(gold)", goes on from "pay")x"};
     CHECK(now.save.CheckText(saved) == report);
@@ -326,10 +325,14 @@ TEST_CASE("a routine that is gone stops its whole coroutine, if that is declared
     Build now(nullptr);
     now.save.AddVariable("both", both);
     now.save.AddVariable("number", number);
-    CheckRefused(Cause::NotAdded, "\"it\": it has not been given to AddRoutine", [&] { now.save.LoadText(saved); });
+    CheckRefused(Cause::NotAdded,
+                 "\"it\": no routine has that name: if it has been renamed, give the old name to AddRoutine",
+                 [&] { now.save.LoadText(saved); });
     now.save.Migrate("it").OrStop();
-    CHECK(now.save.LoadText(saved) ==
-          LoadReport{R"(routine "it": its coroutine is stopped, since it has not been given to AddRoutine)"});
+    CHECK(
+        now.save.LoadText(saved) ==
+        LoadReport{
+            R"(routine "it": its coroutine is stopped, since no routine has that name: if it has been renamed, give the old name to AddRoutine)"});
     CHECK(both.Status() == CoroutineStatus::Stopped);
     CHECK(now.Run(5) == "child1 ");
 }

@@ -92,14 +92,17 @@ TEST_CASE("a save that release 0.1.0 wrote loads whole, and runs") {
 }
 
 // This shows that any two builds write the same save.
-TEST_CASE("a save of format 2 with every kind of wait loads, and goes on as the game that was saved") {
+TEST_CASE("a save of formats 2 and 3 with every kind of wait loads, and goes on as the game that was saved") {
+    const char* file = FIXTURES "/version2.json";
+    SUBCASE("2") {}
+    SUBCASE("3") { file = FIXTURES "/version3.json"; }
     SavedPlay unbroken;
     for (std::uint32_t seed = 186; seed < 194; ++seed) {
         unbroken.Start(seed);
         unbroken.Run(2);
     }
     SavedPlay loaded;
-    loaded.save.LoadText(testing::Contents(FIXTURES "/version2.json"));
+    loaded.save.LoadText(testing::Contents(file));
     CHECK(loaded.Run(20) == unbroken.Run(20));
 }
 

@@ -65,7 +65,7 @@ TEST_CASE_FIXTURE(Note, "what is no save of this version says so") {
     CheckLoadRefused(Cause::BadSave, "not a MoveNext save", "[1, 2]");
     CheckLoadRefused(Cause::BadSave, "not JSON in UTF-8", std::string("\xFF\xFE{\0", 4));
     CheckLoadRefused(Cause::BadSave, "checksum", Replaced(save.SaveText(), "kept", "lost"));
-    CheckLoadRefused(Cause::SaveOutOfDate, "version 4", Replaced(save.SaveText(), "\"version\":3", "\"version\":4"));
+    CheckLoadRefused(Cause::SaveOutOfDate, "version 5", Replaced(save.SaveText(), "\"version\":4", "\"version\":5"));
 }
 
 TEST_CASE_FIXTURE(Note, "a save may be laid out anew, with CRLF, a byte order mark, and 1 for 1.0") {

@@ -26,6 +26,18 @@ struct Spot {
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Spot, x)
 
+struct Forgetful {
+    int count;
+};
+void to_json(nlohmann::json& json, const Forgetful& value) { json = value.count; }
+void from_json(const nlohmann::json& /*json*/, Forgetful& value) { value.count = 0; }
+
+struct Progress {
+    std::unordered_set<int> visited;
+    std::string note;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, visited, note)
+
 template <class Number>
 struct Purse {
     Number coins;
@@ -79,27 +91,54 @@ Routine Original(int n) {
     CO_YIELD(nullptr);
     CO_END
 }
-struct Hero {
-    std::string name;
-    Spot spot;
+struct Pose {
+    double x;
+    int frames[2];
     bool alive;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hero, name, spot, alive)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pose, x, frames, alive)
+
+// The same save as to_json would give, which is how a type moves from that to Members().
+struct Hero {
+    template <class Keep>
+    void Members(Keep& keep) {
+        keep("name", name);
+        keep("spot", spot);
+        keep("pose", pose);
+    }
+    std::string name;
+    Spot spot;
+    Pose pose;
+};
+
 struct Realm {
+    template <class Keep>
+    void Members(Keep& keep) {
+        keep("gold", gold);
+        keep("gems", gems);
+        keep("hero", hero);
+        keep("progress", progress);
+    }
     int gold;
     int gems;
     Hero hero;
-    std::vector<int> log;
+    Progress progress;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Realm, gold, gems, hero, log)
+
 struct RealmReordered {
-    std::vector<int> log;
+    template <class Keep>
+    void Members(Keep& keep) {
+        keep("progress", progress);
+        keep("hero", hero);
+        keep("gems", gems);
+        keep("gold", gold);
+    }
+    Progress progress;
     Hero hero;
     int gems;
     char unsaved[3];
     int gold;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RealmReordered, gold, gems, hero, log)
 
 Routine Adventure(int& gems, std::string& name, Spot& spot, bool& alive) {
     CO_BEGIN_WITH(Saveable, Yield, CO_REF(gems), CO_REF(name), CO_REF(spot), CO_REF(alive))
@@ -110,7 +149,7 @@ Routine Adventure(int& gems, std::string& name, Spot& spot, bool& alive) {
     alive = false;
     CO_END
 }
-Routine Journal(std::vector<int>& log) {
+Routine Journal(std::string& log) {
     CO_BEGIN_WITH(Saveable, Yield, CO_REF(log))
     CO_YIELD(nullptr);
     CO_END
@@ -143,6 +182,15 @@ TEST_CASE("values come back exactly") {
     CHECK(Survives(0.1F));
     CHECK(Survives(std::map<std::string, Phase>{{std::string("\"\\\n\0\xC3\xA9", 6), Phase::Update}, {"\xFF", {}}}));
     CHECK(Reloaded<Spot>(Spot{1.5}).x == 1.5);
+    CHECK(Reloaded<Spot>(Spot{-HUGE_VAL}).x == -HUGE_VAL);
+    CHECK(std::isnan(Reloaded<Spot>(Spot{std::nan("")}).x));
+    const Progress progress = {{1, 2, 3, 40}, "\xFF"};
+    CHECK(Reloaded<Progress>(progress).visited == progress.visited);
+    CHECK(Reloaded<Progress>(progress).note == progress.note);
+    CHECK(Survives(std::vector<bool>{true, false}));
+    CHECK(Survives(std::make_tuple(1, std::string("a"), 0.5)));
+    CHECK(Survives(std::queue<int>(std::deque<int>{1, 2})));
+    CHECK(Survives(std::multimap<int, int>{{1, 3}, {1, 2}}));
 
     Game game;
     bool grid[2][2] = {{true, false}, {false, true}};
@@ -158,7 +206,8 @@ TEST_CASE("a value that would not come back is refused") {
     CheckRefused(Cause::SaveOutOfDate, "-1 does not fit", [] { Reloaded<std::uint64_t>(-1); });
     CheckRefused(Cause::SaveOutOfDate, R"(was "double" and is now "float")", [] { Reloaded<float>(0.1); });
     CheckRefused(Cause::SaveOutOfDate, "key 'x' not found", [] { Reloaded<Spot>(nlohmann::json{{"y", 1}}); });
-    CheckRefused(Cause::CannotSave, "its to_json gave NaN", [] { Reloaded<Spot>(Spot{std::nan("")}); });
+    CheckRefused(Cause::CannotSave, "does not give back what its to_json wrote",
+                 [] { Reloaded<Forgetful>(Forgetful{1}); });
 }
 
 TEST_CASE("a user's type keeps its names, its numbers and its unsaved members") {
@@ -199,14 +248,15 @@ TEST_CASE("a random engine goes on with the same numbers") {
 
 TEST_CASE("a reference to a member of an added variable finds it, wherever the next build puts it") {
     Game from;
-    const Hero hero = {"Ada", {0.5}, true};
-    Realm realm = {3, 3, hero, {1, 2}};
+    const Hero hero = {"Ada", {0.5}, {0, {1, 1}, true}};
+    Realm realm = {3, 3, hero, {}};
     int tally[2][3] = {};
     from.save.AddVariable("realm", realm);
     from.save.AddVariable("tally", tally);
     from.save.AddRoutine("adventure", "Adventure");
     from.save.AddRoutine("count", "Count");
-    from.Start(Adventure(realm.gems, realm.hero.name, realm.hero.spot, realm.hero.alive));
+    from.Start(Adventure(realm.gems, realm.hero.name, realm.hero.spot, realm.hero.pose.alive));
+    from.Start(Count(realm.hero.pose.frames[1]));
     from.Start(Count(tally[1][1]));
 
     Game to;
@@ -217,14 +267,16 @@ TEST_CASE("a reference to a member of an added variable finds it, wherever the n
     to.save.AddRoutine("count", "Count");
     to.save.LoadText(from.save.SaveText());
     to.scheduler.Tick(0.1);
-    const Hero changed = {"Ada the bold", {1.5}, false};
-    CHECK(nlohmann::json(loaded) == nlohmann::json(Realm{3, 8, changed, {1, 2}}));
+    CHECK(std::make_pair(loaded.gold, loaded.gems) == std::make_pair(3, 8));
+    CHECK(loaded.hero.name == "Ada the bold");
+    CHECK(loaded.hero.spot.x == 1.5);
+    CHECK(nlohmann::json(loaded.hero.pose) == nlohmann::json(Pose{0, {1, 2}, false}));
     CHECK(tally[1][1] == 1);
 
     from.save.AddRoutine("journal", "Journal");
-    from.Start(Journal(realm.log));
-    from.CheckNotSaved("give that member to AddObject too");
-    from.save.AddObject("realm.log", realm.log);
+    from.Start(Journal(realm.progress.note));
+    from.CheckNotSaved("give that type a Members(keep)");
+    from.save.AddObject("note", realm.progress.note);
     CHECK(from.save.CheckText(from.save.SaveText()).empty());
 }
 
@@ -366,7 +418,6 @@ TEST_CASE("what cannot be saved is refused by name, and goes on") {
     Game game;
     int total = 0;
     game.Start(Count(total));
-    game.CheckNotSaved("Count: it has no stable name");
     game.save.AddRoutine("count", Count(total));
     game.CheckNotSaved("routine \"count\", 'total': it refers to an object that has no name");
     game.save.AddVariable("total", total);
@@ -430,7 +481,7 @@ TEST_CASE("what cannot be saved is refused by name, and goes on") {
     CHECK(total == 1);
 }
 
-TEST_CASE("a handle keeps the message of an exception, but one on its way into a routine is refused") {
+TEST_CASE("a handle keeps the message of an exception, also on its way into a routine") {
     Game game;
     std::string reported;
     game.scheduler.SetErrorHandler([&](const ErrorReport& report) { reported = report.message; });
@@ -440,17 +491,16 @@ TEST_CASE("a handle keeps the message of an exception, but one on its way into a
         throw std::runtime_error("no fuel");
         CO_END
     }());
-    const Coroutine waiter = game.Start(Await(failed));
+    Coroutine waiter = game.Start(Await(failed));
     waiter.Pause();
     game.scheduler.Tick(0.1);
     game.save.AddRoutine("await", Await({}));
     game.save.AddVariable("failed", failed);
-    game.CheckNotSaved("Await: an exception is about to be thrown into it");
-
-    waiter.Stop();
+    game.save.AddVariable("waiter", waiter);
     game.save.LoadText(game.save.SaveText());
     reported.clear();
-    game.Start(Await(failed));
+    waiter.Resume();
+    game.scheduler.Tick(0.1);
     CHECK(failed.Status() == CoroutineStatus::Failed);
     CHECK(reported == "no fuel");
 }

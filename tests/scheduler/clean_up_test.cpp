@@ -401,7 +401,7 @@ TEST_CASE_FIXTURE(World, "an exception that was in flight is reported when its f
     CHECK(errors.Take().find("Fading:lost?") != std::string::npos);
 }
 
-TEST_CASE_FIXTURE(World, "a snapshot refuses a clean-up that waits") {
+TEST_CASE_FIXTURE(World, "a snapshot holds a clean-up that waits") {
     const auto fading = []() -> Routine {
         CO_BEGIN_WITH(Cloneable, Yield)
         CO_TRY {
@@ -412,13 +412,17 @@ TEST_CASE_FIXTURE(World, "a snapshot refuses a clean-up that waits") {
         CO_END
     };
     const Coroutine it = Start(fading());
-    const Snapshot before(scheduler);
     Run();
-    CHECK(RefusalOf([&] { Snapshot{scheduler}; }) == Cause::CannotClone);
+    const Snapshot leaving(scheduler);
     it.Stop();
-    CHECK(RefusalOf([&] { Snapshot{scheduler}; }) == Cause::CannotClone);
-    before.Restore(scheduler);
-    Run(2);
+    const Snapshot stopping(scheduler);
+    Run();
+    stopping.Restore(scheduler);
+    CHECK(it.Status() == CoroutineStatus::Stopping);
+    Run();
+    CHECK(it.Status() == CoroutineStatus::Stopped);
+    leaving.Restore(scheduler);
+    Run();
     CHECK(it.Status() == CoroutineStatus::Completed);
     CHECK(errors.Take() == "");
 }

@@ -256,7 +256,7 @@ TEST_CASE("a restore that would lose an object is refused, and changes no member
     const WeakRef<Inert> weak = inert;
     const Snapshot snapshot(lab.scheduler);
     lab.dish.trace = "later";
-    std::string words = "derive it from Rewindable";
+    std::string words = "give it a Members(keep)";
     SUBCASE("its Start() was pending") { bullet.Destroy(); }
     SUBCASE("it had a weak reference") { inert.Destroy(); }
     SUBCASE("it was deleted outright") {
@@ -532,7 +532,7 @@ TEST_CASE("dropping a snapshot skips the finally blocks of its copies, and of no
     {
         const Snapshot snapshot(scheduler);
         Run(scheduler, 1);
-        CHECK(shared_closed == 0);
+        CHECK(shared_closed == 1);
     }
     CHECK(shared_closed == 1);
     CHECK(own_closed == 1);

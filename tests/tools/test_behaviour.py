@@ -13,8 +13,9 @@ NOT_RECORDED = {"echo_server", "guard_window", "line_server", "parser"}
 EXAMPLES = sorted({path.stem for path in (ROOT / "examples").glob("*.cpp")} - NOT_RECORDED)
 SANITIZED = "-fsanitize=address,undefined -fno-sanitize-recover=all"
 # These test sizes, allocations, lines and the causes in a trace, which lowering changes, or need more of the build.
-NOT_LOWERED = {"inplace_enumerator_test.cpp", "market_test.cpp", "play_test.cpp", "story_test.cpp"}
-CASES_NOT_LOWERED = r"BOOST_PP_REPEAT|sizeof\(count_to|kFibonacciLine|runs out of memory"
+NOT_LOWERED = {"inplace_enumerator_test.cpp", "market_test.cpp", "play_test.cpp", "story_test.cpp",
+               "all_or_nothing_test.cpp", "checks_test.cpp", "clean_up_test.cpp", "options_test.cpp"}
+CASES_NOT_LOWERED = r"BOOST_PP_REPEAT|sizeof\(count_to|kFibonacciLine|runs out of memory|__FILE__"
 # A lowered loop refuses a moved vector sooner, as docs/tools.md says.
 CASES_NOT_LOWERED += r"|is left after the change|never an element that has been freed"
 
@@ -103,7 +104,8 @@ def test_waits_in_catch_and_finally_blocks(support: list[Word], tmp_path: Path) 
     lowered.write_text(lower(tests / "scheduler/clean_up_test.cpp", flags=flags))
     assert macros_in(lowered.read_text()) == set()
     program = build(lowered, tmp_path / "tests", *flags, tests / "scheduler/world.cpp", *support, *LIBRARY)
-    run(program, "--test-case-exclude=an exception that was in flight*")  # docs/tools.md lists that difference
+    # docs/tools.md lists these differences.
+    run(program, "--test-case-exclude=an exception that was in flight*,a snapshot holds a clean-up*")
 
 
 BOARD = """

@@ -122,7 +122,7 @@ def test_firmware_gets_slots_and_long_names_stay_long(tmp_path: Path) -> None:
     assert "MOVENEXT_FOREACH_IN(pin_loop, pin, kPins) MOVENEXT_YIELD(pin);" in fixed
 
 
-def test_a_saveable_body_gets_slots(tmp_path: Path) -> None:
+def test_a_saveable_body_needs_no_slots(tmp_path: Path) -> None:
     source = write(tmp_path / "a.cpp", """
         #include <map>
         #include <movenext/iterators.hpp>
@@ -136,8 +136,8 @@ def test_a_saveable_body_gets_slots(tmp_path: Path) -> None:
         }
     """, "save")
     fixed = fix(source)
-    assert "CO_SLOT(movenext::Foreach<std::vector<int>&>, item_loop)" in fixed
-    assert "CO_SLOT(movenext::Foreach<int[3]>, pause_loop)" in fixed
+    assert "CO_FOREACH(item, list)" in fixed
+    assert "CO_SLOT" not in fixed
 
 
 def test_a_resumable_beside_a_coroutine_is_passed_over(tmp_path: Path) -> None:

@@ -15,6 +15,7 @@ struct Draft {
         std::string type;
         std::string name;
         std::string purpose;
+        const Use* region = nullptr;
     };
 
     Draft(const Program& its_program, const Coroutine& its_coroutine, Rewriter& its_rewriter, std::string library);

@@ -4,9 +4,7 @@ namespace lower {
 
 Fields::Fields(const Program& program, const Coroutine& coroutine) {
     const Code& code = program.GetCode();
-    const Use& begin = *coroutine.begin;
-    need_slots_ = code.is_freestanding || (begin.keyword == Keyword::BeginWith &&
-                                           code.TextOf(begin.arguments[0]).find("Saveable") != std::string::npos);
+    need_slots_ = code.is_freestanding;
     const Node* function = coroutine.function;
     for (const Node* around = function; around != nullptr; around = around->parent) {
         if (around->IsFunction()) function = around;

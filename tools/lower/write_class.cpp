@@ -286,23 +286,29 @@ private:
         const std::string index = draft_.Fresh("n");
         const std::string out = draft_.Fresh("out");
         const std::string table = draft_.Fresh("lines");
-        return Cat("// The rest lets the library drive the class.\n", controls_type_, " movenext_controls() { return {",
-                   Join(controls_, ", "), "}; }\n", HandlerGlue(),  //
-                   Call("Types<"), Join(listed_types_, ", "), "> movenext_list(", Call("Field* "), out, ") { return ",
-                   Call("List("), out, listed_names_, "); }\n",  //
-                   "static ", Call("Origin"), " movenext_origin() { return {", StringLiteral(coroutine_.name), ", ",
-                   StringLiteral(draft_.program.File().Path()), "}; }\n",  //
-                   "static long movenext_line(int ", index, " = 0) { static const long ", table, "[] = {",
-                   Join(lines, ", "), "}; return ", table, "[", index, "]; }\n");
+        return Cat(
+            "// The rest lets the library drive the class.\n", controls_type_, " movenext_controls() { return {",
+            Join(controls_, ", "), "}; }\n", HandlerGlue(),  //
+            Call("Types<"), Join(listed_types_, ", "), "> movenext_list(", Call("Field* "), out, ") { return ",
+            Call("List("), out, listed_names_, "); }\n",  //
+            "static ", Call("Origin"), " movenext_origin() { return {", StringLiteral(coroutine_.name), ", ",
+            StringLiteral(draft_.program.File().Path()), "}; }\n",  //
+            MayBeSaved() ? "static const char* movenext_signature() { return MOVENEXT_DETAIL_SIGNATURE; }\n" : "",
+            "static long movenext_line(int ", index, " = 0) { static const long ", table, "[] = {", Join(lines, ", "),
+            "}; return ", table, "[", index, "]; }\n");
     }
 
     // A feature that is not known to ignore them is told what the macros would tell it.
-    std::string NotesForSaves(const std::string& name) {
+    [[nodiscard]] bool MayBeSaved() const {
         const std::vector<std::string> words = WordsOf(draft_.features);
         const auto ignores_them = [](const std::string& word) {
             return IsOneOf(word, {"", "movenext", "Bulk", "Inspectable", "Cloneable"});
         };
-        if (std::all_of(words.begin(), words.end(), ignores_them)) return "";
+        return !std::all_of(words.begin(), words.end(), ignores_them);
+    }
+
+    std::string NotesForSaves(const std::string& name) {
+        if (!MayBeSaved()) return "";
         std::string notes = "// What a save records of the body, so that a load can tell if it has changed.\n";
         const auto note = [&](int state, const std::string& scope, size_t offset, const std::string& literal) {
             const std::string type = draft_.Fresh(state != 0 ? Cat("Yield", state) : "Local");
@@ -338,6 +344,13 @@ private:
                          "), ", draft_.features, ">();\n");
             return true;
         });
+        for (size_t i = 0; i < draft_.hidden.size(); ++i) {
+            const Use& region = *draft_.hidden[i].region;
+            const std::string type = draft_.Fresh(Cat("Region", region.number));
+            notes += Cat("struct ", type, " { static const char* Get() { return ",
+                         StringLiteral(code_.TextOf(region.Name())), "; } };\n", Call("NoteRegion<"), name, ", ",
+                         region.number, ", ", i, ", ", type, ", ", draft_.features, ">();\n");
+        }
         return notes;
     }
 

@@ -368,7 +368,7 @@ private:
     std::string HiddenSlot(const Node& node, const std::string& kind, const std::optional<std::string>& type) {
         std::string name = draft_.Fresh(Cat("slot_", node.use->number));
         draft_.hidden.push_back({Cat(Call(type ? "Slot<" : "AnySlot<"), type.value_or(draft_.features), ">"), name,
-                                 Cat("the ", kind, " on line ", LineOf(node))});
+                                 Cat("the ", kind, " on line ", LineOf(node)), node.use});
         return name;
     }
 

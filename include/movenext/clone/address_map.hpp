@@ -3,14 +3,24 @@
 #define MOVENEXT_CLONE_ADDRESS_MAP_HPP
 
 #include <algorithm>
+#include <cstring>
 #include <movenext/support/meta.hpp>
 #include <vector>
+
+#ifdef __clang__
+#define MOVENEXT_DETAIL_READS_PADDING __attribute__((no_sanitize("memory")))
+#else
+#define MOVENEXT_DETAIL_READS_PADDING
+#endif
 
 namespace movenext {
 namespace detail {
 
 struct Extent {
     bool Holds(const void* address) const { return OffsetOf(address) < end - begin; }
+    bool Holds(const void* address, size_t bytes) const {
+        return Holds(address) && bytes <= end - begin - OffsetOf(address);
+    }
     size_t OffsetOf(const void* address) const { return reinterpret_cast<uintptr_t>(address) - begin; }
 
     uintptr_t begin;
@@ -27,6 +37,21 @@ Iterator FindExtent(Iterator first, Iterator last, const void* address) {
     const auto ends_later = [](uintptr_t at, const Extent& extent) { return at < extent.end; };
     first = std::upper_bound(first, last, reinterpret_cast<uintptr_t>(address), ends_later);
     return first != last && first->Holds(address) ? first : last;
+}
+
+// C++ cannot look inside a class. But a vector in one is two adjacent words that differ in a copy, and are as far apart
+// in both. This calls `found(elements)` for each such pair. It may read padding.
+template <class Found>
+MOVENEXT_DETAIL_READS_PADDING void ForEachOwnedArray(const void* original, const void* copy, size_t bytes,
+                                                     Found found) {
+    for (size_t offset = 0; offset + sizeof(Extent) <= bytes; offset += sizeof(uintptr_t)) {
+        Extent own = {};
+        Extent copied = {};
+        std::memcpy(&own, static_cast<const char*>(original) + offset, sizeof own);
+        std::memcpy(&copied, static_cast<const char*>(copy) + offset, sizeof copied);
+        if (own.begin < own.end && own.begin != copied.begin && own.end - own.begin == copied.end - copied.begin)
+            found(own);
+    }
 }
 
 class AddressMap {

@@ -10,6 +10,32 @@ namespace movenext {
 namespace detail {
 
 template <class T>
+struct RequireCloneable : true_type {
+    static constexpr int kFlaw = Copier<T>::kFlaw;
+
+    static_assert(kFlaw != kMoveOnly,
+                  "a Cloneable coroutine copies what it lists, holds and yields, and this type is move-only");
+    static_assert(kFlaw != kClosure,
+                  "a Cloneable coroutine cannot keep a closure, which may refer to the original's variables: list "
+                  "what it captures, and wait with CO_WAIT_UNTIL");
+    static_assert(kFlaw != kIterator,
+                  "a Cloneable coroutine cannot keep an iterator: keep an index, or use CO_FOREACH");
+    static_assert(kFlaw != kOperation, "a Cloneable coroutine cannot keep an AsyncOperation");
+    static_assert(kFlaw != kTupleOfReferences, "a Cloneable coroutine cannot keep a tuple of references");
+};
+
+// Each copy of a scope guard would undo its effect once more.
+template <class Field>
+struct RequireNoGuard : true_type {
+    static_assert(!IsInstance<Field, Slot>::value || Copier<Field>::kValue,
+                  "a Cloneable coroutine copies and destroys what a CO_USING or a CO_LOCAL holds, and this type has a "
+                  "destructor: if it is a value, give it a Members(keep); if it is a guard, use CO_TRY and CO_FINALLY");
+};
+
+template <class... Types>
+All<RequireNoGuard<Types>::value...> RequireNoGuards(TypeList<void, Types...> fields);
+
+template <class T>
 void CloneCurrent(Current<T, CurrentKind::Pointer>& copy, Current<T>& original, Cloner& cloner, false_type /*wait*/) {
     copy.value = original.value;
     cloner.Follow(RawAddressOf(copy.value));
@@ -17,7 +43,7 @@ void CloneCurrent(Current<T, CurrentKind::Pointer>& copy, Current<T>& original, 
 
 template <class T, CurrentKind Kind, Require<Kind != CurrentKind::Pointer> = 0>
 void CloneCurrent(Current<T, Kind>& copy, Current<T>& original, Cloner& cloner, false_type /*wait*/) {
-    if (!original.Readable()) return;
+    if (!RequireCloneable<Bare<T>>::value || !original.Readable()) return;
     copy.Put(Copier<Bare<T>>::First(const_cast<Bare<T>&>(original.Get())));
     CompleteCopy(copy.Get(), original.Get(), cloner);
 }
@@ -34,6 +60,7 @@ struct FirstValues {
     template <class Field>
     MOVENEXT_DETAIL_INLINE auto operator()(const char* /*name*/, Field& original) const
         -> decltype(Copier<Field>::First(original)) {
+        static_assert(RequireCloneable<Field>::value, "");
         return Copier<Field>::First(original);
     }
 };
@@ -54,25 +81,51 @@ struct CompleteFields {
     Cloner& cloner;
 };
 
+// A Task keeps its result while its finally blocks wait.
+template <class T>
+using ResultSlot = decltype(Access::Inside(declval<T&>()).result);
+
+template <class P>
+using MayKeepResult =
+    BoolConstant<Has<ResultSlot, typename P::T>::value && (P::kMarks & (kWaitsInHandler | kDelegates)) != 0>;
+
+template <class T>
+void CloneResult(Head<T>* copy, Head<T>* original, Cloner& cloner, true_type /*may_keep_result*/) {
+    CompleteCopy(Access::Inside(copy->current.value).result, Access::Inside(original->current.value).result, cloner);
+}
+inline void CloneResult(const void* /*copy*/, const void* /*original*/, Cloner& /*cloner*/, false_type /*may_keep*/) {}
+
+template <class AnyFrame>
+void NoteArmed(AnyFrame& frame, Cloner& cloner, true_type /*has_regions*/) {
+    if (cloner.purpose != Cloner::Purpose::Snapshot) return;
+    cloner.armed.push_back({&frame, [](void* machine) { static_cast<AnyFrame*>(machine)->DropRegions(); }});
+}
+template <class AnyFrame>
+void NoteArmed(AnyFrame& /*frame*/, Cloner& /*cloner*/, false_type /*has_regions*/) {}
+
+// A lowered class keeps the state of its handlers in fields that it does not list.
+template <class Fields>
+using KeepsItsHandlers = decltype(&Fields::movenext_handler);
+
 // `copy` is new. If this throws, it is left in a state in which it can be destroyed.
 template <class Base, class P>
 MOVENEXT_DETAIL_INLINE void CloneEngine(Engine<Base, P>& copy, Engine<Base, P>& original, Cloner& cloner) {
     if (original.state < 0) RequireFinished(original.state);
-    if (original.WaitsInHandler()) {
-        RefuseWith(Cause::CannotClone, "cannot clone " + std::string(P::Fields::movenext_origin().name) +
-                                           ": it waits in a CO_CATCH or a CO_FINALLY: try in a later frame");
-    }
     cloner.field = {P::Fields::movenext_origin, "Current()"};
     CloneCurrent(copy.current, original.current, cloner, Has<CarriesRequest, typename P::T>());
     if (original.state < 0) return;
+    if (Has<KeepsItsHandlers, typename P::Fields>::value && original.Handlers() != nullptr &&
+        original.Handlers()->suspended)
+        cloner.RefuseHere("a lowered class is not copied while it waits in a handler");
     using ItsHead = Head<typename P::T>;
-    if (P::kMarks != 0) cloner.NoteRegions(static_cast<ItsHead*>(&original), static_cast<ItsHead*>(&copy));
-
+    CloneResult(static_cast<ItsHead*>(&copy), static_cast<ItsHead*>(&original), cloner, MayKeepResult<P>());
+    NoteArmed<Frame<Base, typename P::T, P::kMarks, P::kSlots>>(copy, cloner, BoolConstant<P::kMarks != 0>());
     const FieldsOf<typename P::Fields> fields(original.GetFields());
     fields.Build(copy.GetFields(), FirstValues());
     copy.state = original.state;
     copy.place = original.place;
     copy.CopyPlaceFrom(original);
+    if (copy.Handlers() != nullptr && original.Handlers()->suspended) *copy.Handlers() = *original.Handlers();
     fields.Visit(CompleteFields{&copy, &original, P::Fields::movenext_origin, cloner});
 
     if (HeapScope** link = copy.Scopes()) {
@@ -89,7 +142,8 @@ MOVENEXT_DETAIL_INLINE void CloneEngine(Engine<Base, P>& copy, Engine<Base, P>& 
 
 template <class P>
 struct Copier<Machine<P>> {
-    static constexpr bool kOpaque = false;
+    static constexpr bool kByConstructor = false, kPlain = false, kValue = true;
+    enum : int { kFlaw = kNoFlaw };
     static Machine<P> First(Machine<P>& /*original*/) { return Machine<P>(Rank<0>()); }
     static void Complete(Machine<P>& copy, Machine<P>& original, Cloner& cloner) {
         const Cloner::FieldName outer = cloner.field;
@@ -134,64 +188,81 @@ struct Include_movenext_clone_hpp<Machine<P>> {
     }
 };
 
+// The work of Cloneable, which Saveable shares.
+struct CloneFeature {
+    template <class MachineNode>
+    MOVENEXT_DETAIL_PER_MODULE static const void* FindForMachine(Extension extension) {
+        using T = typename MachineNode::T;
+        static const CloneFunctions<T> functions = {CloneMachine<MachineNode, T>};
+        if (extension == functions.kForWrapper) return ForWrapper<T>(Has<WrapperOf, T>());
+        return Offer(functions, extension);
+    }
+    template <class ScopeNode>
+    MOVENEXT_DETAIL_PER_MODULE static const void* FindForScope(Extension extension) {
+        static const ScopeCloneFunctions functions = {CloneScope<ScopeNode>};
+        return Offer(functions, extension);
+    }
+
+private:
+    template <class MachineNode, class T>
+    static Node<T>* CloneMachine(Node<T>* node, Cloner& cloner) {
+        auto& original = *static_cast<MachineNode*>(node);
+        using Copy = detail::MachineNode<typename MachineNode::P, OnHeap>;
+        DetachedStack<T> copy(NotNull(New<Copy>()));
+        cloner.Map(node, sizeof original, copy.top);
+        CloneEngine(*static_cast<Copy*>(copy.top), original, cloner);
+        return copy.Take();
+    }
+
+    template <class ScopeNode>
+    static void CloneScope(HeapScope* original, HeapScope*& link, void* room, Cloner& cloner) {
+        static_assert(RequireCloneable<typename ScopeNode::Stored>::value, "");
+        auto* copy = room != nullptr ? ::new (At{room}) ScopeNode : NotNull(New<ScopeNode>());
+        copy->functions = original->functions;
+        copy->slot.inner_region = static_cast<ScopeNode*>(original)->slot.inner_region;
+        link = copy;
+        if (room == nullptr) cloner.Map(original, sizeof(ScopeNode), copy);
+        CompleteCopy<typename ScopeNode::Stored>(copy->slot, static_cast<ScopeNode*>(original)->slot, cloner);
+    }
+
+    template <class T>
+    static const void* ForWrapper(false_type /*has_wrapper*/) {
+        return nullptr;
+    }
+    template <class T, class Wrapper = WrapperOf<T>, class Outer = typename Wrapper::Yielded>
+    MOVENEXT_DETAIL_PER_MODULE static const void* ForWrapper(true_type /*has_wrapper*/) {
+        static const CloneFunctions<Outer> functions = {[](Node<Outer>* node, Cloner& cloner) {
+            auto& original = *static_cast<Wrapper*>(node);
+            if (original.state < 0) RequireFinished(original.state);
+            DetachedStack<Outer> detached(NotNull(New<Wrapper>(OwnedNode<T>(), original.destination)));
+            auto& copy = *static_cast<Wrapper*>(detached.top);
+            copy.inner = OwnedNode<T>(cloner.Clone(original.inner.Get()));
+            copy.state = original.state;
+            copy.stopped = original.stopped;
+            cloner.field = {original.inner.Get()->descriptor->origin, "Into()"};
+            cloner.Follow(RawAddressOf(copy.destination));
+            CloneCurrent(copy.current, original.current, cloner, true_type());
+            return detached.Take();
+        }};
+        return &functions;
+    }
+};
+
 }  // namespace detail
 
 // A feature for CO_BEGIN_WITH: an Enumerator of it has Clone(), and a scheduler that runs it can have a Snapshot.
 struct Cloneable {
     template <class MachineNode>
-    MOVENEXT_DETAIL_PER_MODULE static const void* FindForMachine(detail::Extension extension) {
-        using T = typename MachineNode::T;
-        static const detail::CloneFunctions<T> functions = {CloneMachine<MachineNode, T>};
-        if (extension == functions.kForWrapper) return ForWrapper<T>(detail::Has<detail::WrapperOf, T>());
-        return detail::Offer(functions, extension);
-    }
-    template <class ScopeNode>
-    MOVENEXT_DETAIL_PER_MODULE static const void* FindForScope(detail::Extension extension) {
-        static const detail::ScopeCloneFunctions functions = {CloneScope<ScopeNode>};
-        return detail::Offer(functions, extension);
-    }
-
-private:
-    template <class MachineNode, class T>
-    static detail::Node<T>* CloneMachine(detail::Node<T>* node, detail::Cloner& cloner) {
-        auto& original = *static_cast<MachineNode*>(node);
-        using Copy = detail::MachineNode<typename MachineNode::P, detail::OnHeap>;
-        detail::DetachedStack<T> copy(detail::NotNull(detail::New<Copy>()));
-        cloner.Map(node, sizeof original, copy.top);
-        detail::CloneEngine(*static_cast<Copy*>(copy.top), original, cloner);
-        return copy.Take();
+    static const void* FindForMachine(detail::Extension extension) {
+        static_assert(decltype(detail::RequireNoGuards(detail::FieldTypes<typename MachineNode::P::Fields>()))::value,
+                      "");
+        return detail::CloneFeature::FindForMachine<MachineNode>(extension);
     }
 
     template <class ScopeNode>
-    static void CloneScope(detail::HeapScope* original, detail::HeapScope*& link, void* room, detail::Cloner& cloner) {
-        auto* copy = room != nullptr ? ::new (detail::At{room}) ScopeNode : detail::NotNull(detail::New<ScopeNode>());
-        copy->functions = original->functions;
-        copy->slot.inner_region = static_cast<ScopeNode*>(original)->slot.inner_region;
-        link = copy;
-        if (room == nullptr) cloner.Map(original, sizeof(ScopeNode), copy);
-        detail::CompleteCopy<typename ScopeNode::Stored>(copy->slot, static_cast<ScopeNode*>(original)->slot, cloner);
-    }
-
-    template <class T>
-    static const void* ForWrapper(detail::false_type /*has_wrapper*/) {
-        return nullptr;
-    }
-    template <class T, class Wrapper = detail::WrapperOf<T>, class Outer = typename Wrapper::Yielded>
-    MOVENEXT_DETAIL_PER_MODULE static const void* ForWrapper(detail::true_type /*has_wrapper*/) {
-        static const detail::CloneFunctions<Outer> functions = {[](detail::Node<Outer>* node, detail::Cloner& cloner) {
-            auto& original = *static_cast<Wrapper*>(node);
-            if (original.state < 0) detail::RequireFinished(original.state);
-            detail::DetachedStack<Outer> detached(
-                detail::NotNull(detail::New<Wrapper>(detail::OwnedNode<T>(), original.destination)));
-            auto& copy = *static_cast<Wrapper*>(detached.top);
-            copy.inner = detail::OwnedNode<T>(cloner.Clone(original.inner.Get()));
-            copy.state = original.state;
-            cloner.field = {original.inner.Get()->descriptor->origin, "Into()"};
-            cloner.Follow(detail::RawAddressOf(copy.destination));
-            detail::CloneCurrent(copy.current, original.current, cloner, detail::true_type());
-            return detached.Take();
-        }};
-        return &functions;
+    static const void* FindForScope(detail::Extension extension) {
+        static_assert(detail::RequireNoGuard<typename ScopeNode::Stored>::value, "");
+        return detail::CloneFeature::FindForScope<ScopeNode>(extension);
     }
 };
 

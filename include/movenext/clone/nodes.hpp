@@ -29,20 +29,13 @@ std::string WhyNotOptedIn(const Node<T>& node, const std::string& feature) {
 // never ran, and for machines that a restore or a load drops.
 class SkipFinallyBlocks {
 public:
-    // With `only`, a machine that merely dies with those, as through a shared pointer, still runs its own.
-    explicit SkipFinallyBlocks(const MachineSet* only = nullptr)
-        : before_(Exchange(ThisThread().skip_finally_blocks, true)),
-          only_before_(Exchange(ThisThread().skip_only, only)) {}
+    SkipFinallyBlocks() : before_(Exchange(ThisThread().skip_finally_blocks, true)) {}
     SkipFinallyBlocks(const SkipFinallyBlocks&) = delete;
     SkipFinallyBlocks& operator=(const SkipFinallyBlocks&) = delete;
-    ~SkipFinallyBlocks() {
-        ThisThread().skip_finally_blocks = before_;
-        ThisThread().skip_only = only_before_;
-    }
+    ~SkipFinallyBlocks() { ThisThread().skip_finally_blocks = before_; }
 
 private:
     bool before_;
-    const MachineSet* only_before_;
 };
 
 // Owns a stack of nodes that no program runs yet. If it is not taken, it is destroyed without its finally blocks.

@@ -2,7 +2,7 @@
 #ifndef MOVENEXT_CLONE_WALKS_HPP
 #define MOVENEXT_CLONE_WALKS_HPP
 
-#include <movenext/clone/containers.hpp>
+#include <movenext/clone/members.hpp>
 
 namespace movenext {
 namespace detail {
@@ -95,13 +95,18 @@ void CloneWalk(Slot<Foreach<Source>>& slot, Walk& original, Cloner& cloner) {
     const void* const element = cloner.purpose == Cloner::Purpose::Restore ? cloner.saved_elements[cloner.loops.size()]
                                                                            : ElementAddress(original, Rank<1>());
     const bool apart = element != nullptr && !ExtentOf(source, sizeof(Source)).Holds(element);
-    cloner.loops.push_back({SeekInCopy<Walk>, source, &copy, &original, cloner.field,
+    cloner.loops.push_back({SeekInCopy<Walk>, source, sizeof(Source), &copy, &original, cloner.field,
                             ExtentOf(element, apart ? sizeof(decltype(original.Read())) : 0), nullptr, false});
 }
 
 template <class Source>
 struct Copier<Slot<Foreach<Source>>> {
     using Walk = Slot<Foreach<Source>>;
+    using Owned = If<is_reference<Source>::value || IsEnumerable<Bare<Source>>::value, int, Bare<Source>>;
+
+    static constexpr bool kValue = true;
+    enum : int { kFlaw = Copier<Owned>::kFlaw };
+
     static const Walk& First(Walk& original) { return original; }
     static void Complete(Walk& copy, Walk& original, Cloner& cloner) {
         if (original.Full()) CloneWalk(copy, static_cast<typename WalkChoice<Source>::Type&>(original.Get()), cloner);

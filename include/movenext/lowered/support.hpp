@@ -198,6 +198,11 @@ void NoteSlot() {
     Sites<Features<Each...>>::Note(static_cast<SlotSite<Class, Number, SlotName>*>(nullptr));
 }
 
+template <class Class, int Number, uint32_t Index, class Name, class... Each>
+void NoteRegion() {
+    Sites<Features<Each...>>::Note(static_cast<FieldRegionSite<Class, Number, Index, Name>*>(nullptr));
+}
+
 // The body of a lowered machine. It calls the class, where the macros would have a lambda.
 struct Body {
     template <class T, class Class>
@@ -283,6 +288,9 @@ struct Copier;
 template <class... Each, class Void>
 struct Copier<lowered::AnySlot<Each...>, Void> {
     using Any = lowered::AnySlot<Each...>;
+
+    enum : int { kFlaw = 0 };
+    static constexpr bool kValue = true;
 
     static const Any& First(Any& original) { return original; }
     template <class TheCloner>

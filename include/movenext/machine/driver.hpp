@@ -92,10 +92,12 @@ template <class Base, class T, size_t Marks, size_t Slots, bool HasRegions = Mar
 struct Frame : Base {
     Node<T>** Chain() { return nullptr; }
     HeapScope** Scopes() { return nullptr; }
-    bool WaitsInHandler() { return false; }
+    void** LoopRooms() { return nullptr; }
+    SuspendedHandlers* Handlers() { return nullptr; }
+    int16_t* OpenTry() { return nullptr; }
+    int16_t* InnerRegions() { return nullptr; }
     void VisitScopes(TieVisitor& /*visitor*/) {}
     MOVENEXT_DETAIL_INLINE void CopyPlaceFrom(const Head<T>& /*other*/) {}
-    void Reopen(const struct SitePlace& /*place*/) {}
 
     // Engine's two functions, for a machine with nothing to destroy. These are not compiled again for each body.
     MOVENEXT_DETAIL_INLINE void Finish() {

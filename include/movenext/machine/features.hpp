@@ -49,6 +49,13 @@ struct Site;
 // A region that keeps its object in the slot whose name has this hash.
 template <class Fields, int Number, uint32_t SlotName>
 struct SlotSite;
+// A CO_USING or a CO_FOREACH, with the guard of its storage. `Name::Get()` is its variable.
+template <class Fields, int Number, class Guard, class Name>
+struct RegionSite;
+// The same in a lowered class, which keeps it in one of its unnamed fields.
+template <class Fields, int Number, uint32_t Index, class Name>
+struct FieldRegionSite;
+
 // A listed variable. `Variable` is an incomplete class that is named after it, for compilers' messages.
 template <class Field, class Variable>
 struct FieldSite;
@@ -58,6 +65,9 @@ template <class TheFeatures, class = void>
 struct Sites {
     MOVENEXT_DETAIL_INLINE static void Note(const void* /*site*/) {}
 };
+
+// A header overloads this to learn of each body and Behaviour in the files that include it.
+MOVENEXT_DETAIL_INLINE void NoteType(const void* /*null*/) {}
 
 // A feature overloads ObserverFor to see a machine before and after each call of its body, and at its end.
 enum class Moment : uint8_t { Entering, Yielded, Delegated, Finishing };

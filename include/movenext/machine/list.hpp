@@ -158,6 +158,7 @@
             return {movenext_name, MOVENEXT_DETAIL_FILE}; \
         } \
         static long movenext_line() { return __LINE__; } \
+        static const char* movenext_signature() { return MOVENEXT_DETAIL_SIGNATURE; } \
         ::movenext::detail::TypeList<void MOVENEXT_DETAIL_IF_THIS(capture, , MoveNextThis) \
                                      MOVENEXT_DETAIL_EACH_FIELD(MOVENEXT_DETAIL_FIELD_TYPE, entries)>* \
         movenext_list(::movenext::detail::FieldEntry* movenext_entry MOVENEXT_DETAIL_UNUSED) { \

@@ -53,6 +53,7 @@ struct MOVENEXT_DETAIL_DEBUGGABLE MachineNode final : Engine<Node<typename ThePr
     MOVENEXT_DETAIL_INLINE explicit MachineNode(Machine<P>&& machine) {
         this->descriptor = &kDescriptor;
         this->MoveFrom(Access::Inside(machine));
+        NoteType(static_cast<P*>(nullptr));
         if (kFieldsRefer) YieldTraits<T>::NoteMade(static_cast<Head<T>*>(this));
     }
     explicit MachineNode(const Machine<P>& machine) : MachineNode() { this->CopyFrom(Access::Inside(machine)); }

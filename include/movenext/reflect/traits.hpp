@@ -28,8 +28,19 @@ using ContiguousData = Require<std::is_pointer<decltype(declval<T&>().data() + d
 // A container must have a value_type and size(), since calling begin() on an enumerator would step it.
 template <class T>
 using ContainerParts = decltype(declval<typename T::value_type*>(), declval<const T&>().size(), declval<T&>().begin());
+// A JSON value or a path is its own value_type, and counts as no container.
 template <class T>
-using ElementsByReference = Require<is_lvalue_reference<decltype(*declval<ContainerParts<T>&>())>::value>;
+using ElementsByReference = Require<is_lvalue_reference<decltype(*declval<ContainerParts<T>&>())>::value &&
+                                    !is_same<T, typename T::value_type>::value>;
+
+template <class T>
+using KeyType = typename T::key_type;
+
+template <class T>
+using MappedType = typename T::mapped_type;
+
+template <class T>
+using SizeOfComplete = BoolConstant<sizeof(T) != 0>;  // NOLINT(bugprone-sizeof-expression)
 
 // The library's own types have one of these member types if they hold a closure, or state that a copy would share.
 template <class T>

@@ -46,6 +46,7 @@ public:
 
     bool EndsEarly() { return ElementMayBeGone(); }
     size_t Index() const { return steps_ - 1; }
+    void Restart() { Watch(kept.Get()), steps_ = 0; }
 
     // A change that `other` has yet to report is one for this walk to report too.
     bool SeekLike(ContainerWalk& other, Source source, bool in_snapshot) {

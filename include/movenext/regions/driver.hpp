@@ -130,9 +130,7 @@ struct RegionDriver {
     template <class Driver, class Base, class T, size_t Marks, size_t Slots>
     MOVENEXT_DETAIL_NOINLINE static void EndWith(Frame<Base, T, Marks, Slots>& frame, StepFunction<T> step) noexcept {
 #if !MOVENEXT_FREESTANDING
-        if (MOVENEXT_DETAIL_UNLIKELY(ThisThread().skip_finally_blocks) && IsSkipped(static_cast<Head<T>*>(&frame))) {
-            frame.DropRegions();
-        }
+        if (MOVENEXT_DETAIL_UNLIKELY(ThisThread().skip_finally_blocks)) frame.DropRegions();
 #endif
         MOVENEXT_DETAIL_TRY {
             ResumeReason reason(kDispose);
@@ -142,14 +140,6 @@ struct RegionDriver {
             Fatal(Cause::ThrowInDestructor);
         }
     }
-
-private:
-#if !MOVENEXT_FREESTANDING
-    MOVENEXT_DETAIL_NOINLINE static bool IsSkipped(const void* head) {
-        const MachineSet* const only = ThisThread().skip_only;
-        return only == nullptr || only->holds(*only, head);
-    }
-#endif
 };
 
 }  // namespace detail

@@ -132,8 +132,10 @@ constexpr bool IsStringLiteral(const char (&spelling)[N]) {
             movenext_context, movenext_level, number, storage, MOVENEXT_DETAIL_SOURCE(__VA_ARGS__), literal)) \
         MOVENEXT_DETAIL_DECLARING(const ::movenext::detail::Level movenext_level = movenext_loop) \
         MOVENEXT_DETAIL_DECLARING(MOVENEXT_DETAIL_REGION_SCOPE(number, kind) movenext_scope MOVENEXT_DETAIL_UNUSED) \
+        MOVENEXT_DETAIL_DECLARING(MOVENEXT_DETAIL_REGION_NAME(name) movenext_region MOVENEXT_DETAIL_UNUSED) \
         MOVENEXT_DETAIL_WARNINGS_ON \
         if (movenext_context.entering) { \
+            MOVENEXT_DETAIL_NOTE_REGION(number, movenext_loop); \
         next: \
             if (MOVENEXT_DETAIL_UNLIKELY(movenext_loop.walk.EndMoved())) \
                 return movenext_context.Fail(::movenext::Cause::CollectionChanged); \

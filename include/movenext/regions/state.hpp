@@ -65,12 +65,6 @@ struct Rooms {
 template <>
 struct Rooms<0> : Optional<void*, 0> {};
 
-// The regions around a yield, for a machine that is loaded there.
-struct SitePlace {
-    int open_try;
-    void (*enter_regions)(int16_t* inner_regions);
-};
-
 template <size_t Marks>
 using ScopeListOf = Optional<HeapScope*, (Marks & (kHasLoops | kHasUsing)) != 0 ? 1 : 0>;
 template <size_t Marks>
@@ -129,11 +123,6 @@ struct Frame<Base, T, Marks, Slots, true> : If<(Marks & kDelegates) != 0, Delega
 #else
     static constexpr bool ScopesWalk() { return false; }
 #endif
-
-    void Reopen(const SitePlace& site) {
-        if (int16_t* const open_try = OpenTry()) *open_try = static_cast<int16_t>(site.open_try);
-        if (int16_t* const inner_regions = InnerRegions()) site.enter_regions(inner_regions);
-    }
 };
 
 }  // namespace detail

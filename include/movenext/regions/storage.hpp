@@ -149,6 +149,11 @@ public:
 #define MOVENEXT_DETAIL_NOTE_SLOT(number, slot) \
     MoveNextSites::Note( \
         static_cast< ::movenext::detail::SlotSite<MoveNextFields, number, ::movenext::detail::HashOf(#slot)>*>(nullptr))
+// The same for a region's variable. The first declares a class.
+#define MOVENEXT_DETAIL_REGION_NAME(name) struct MoveNextName { static const char* Get() { return #name; } }
+#define MOVENEXT_DETAIL_NOTE_REGION(number, guard) \
+    MoveNextSites::Note( \
+        static_cast< ::movenext::detail::RegionSite<MoveNextFields, number, decltype(guard), MoveNextName>*>(nullptr))
 // clang-format on
 
 #endif

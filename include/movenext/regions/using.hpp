@@ -51,8 +51,10 @@
             const ::movenext::detail::Level movenext_level = movenext_guard; \
             using MoveNextUsed = typename decltype(movenext_guard)::Type; \
             MOVENEXT_DETAIL_REGION_SCOPE(number, kind) movenext_scope; \
+            MOVENEXT_DETAIL_REGION_NAME(name); \
             MOVENEXT_DETAIL_WARNINGS_ON \
             if (movenext_context.entering) { \
+                MOVENEXT_DETAIL_NOTE_REGION(number, movenext_guard); \
                 ::new (movenext_guard.slot.Address()) MoveNextUsed arguments; \
                 movenext_guard.slot.Filled(); \
             } \

@@ -62,6 +62,8 @@ public:
     bool EndsEarly() { return Changed(); }
     MOVENEXT_DETAIL_INLINE size_t Index() const { return (at_ - first_) / kStride; }
 
+    void Restart() { Bind(kept.Get(), ~size_t{0}); }
+
     // A change that `other` has yet to report is one for this walk to report too.
     bool SeekLike(VectorWalk& other, Source& source, bool in_snapshot) {
         const bool noted = other.last_ >= kChangedByTheBody;

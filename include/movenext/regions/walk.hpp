@@ -133,6 +133,13 @@ struct RangeWalk : Latest<decltype(*declval<IteratorOf<Source>&>())>, Unwatched 
         return index;
     }
 
+    // Goes back to before the first element of the source as it is now.
+    void Restart() {
+        position = detail::BeginOf(kept.Get(), Rank<2>());
+        last = detail::EndOf(kept.Get(), Rank<2>());
+        steps = 0;
+    }
+
     // Goes to the position of `other`, in `source`. False if that is too short.
     // If `other` is in a snapshot, its iterators are not used.
     bool SeekLike(RangeWalk& other, Source& source, bool in_snapshot) {

@@ -22,6 +22,7 @@ struct StepSites {
     }
     template <class Fields, int Number, uint32_t Name, size_t = sizeof(NoSlotInStep<Fields>)>
     static void Note(const SlotSite<Fields, Number, Name>* site);
+    static void Note(const void* region);
 };
 
 // An exception ends the routine.

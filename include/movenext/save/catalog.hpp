@@ -2,71 +2,64 @@
 #ifndef MOVENEXT_SAVE_CATALOG_HPP
 #define MOVENEXT_SAVE_CATALOG_HPP
 
-#include <map>
+#include <movenext/save/known.hpp>
 #include <movenext/save/migration.hpp>
-#include <movenext/save/outline.hpp>
-#include <movenext/save/saved_class.hpp>
-#include <movenext/snapshot/image.hpp>
 
 namespace movenext {
 namespace detail {
 
-struct KnownRoutine {
-    std::string name;
-    const SaveFunctions* functions;
-    Outline outline;
-    bool named_by_user;  // so this name is written, if the function has two
-};
-struct KnownObject {
-    Target target;
-    uint64_t serial;  // of its group, or 0 if it owns no coroutines
-};
-struct KnownVariable {
-    Target target;
-    const VariableFunctions* functions;
-};
+// Among the variables of a save, this holds the targets of shared pointers.
+constexpr const char* kSharedKey = "$shared";
 
-// What the user has declared about one routine, or about the added variables.
+// What the user has declared about one routine, or about the variables and members.
 struct MigrationRules {
     enum class Fallback : uint8_t { Refuse, Restart, DropCoroutine };
-    struct Added {
-        std::string kind;
-        std::function<Datum(Writer& writer)> write;
-    };
 
     std::map<std::string, std::string> renamed;  // old to new
-    std::map<std::string, Added> added;
+    std::map<std::string, Declared> added;
     std::set<std::string> dropped;
     std::map<std::string, std::string> moved;  // an old yield's name or text, or "" for any, to a new yield's name
     Fallback fallback = Fallback::Refuse;
+
+    // The name, and each that it has been given since.
+    std::vector<std::string> NamesOf(const std::string& old_name) const;
 };
 
-// The names of added objects and variables, by address.
-class Addresses : public std::map<const void*, const std::string*> {};
-
 struct Catalog {
-    void AddRoutine(const std::string& name, const SaveFunctions& functions, bool named_by_user);
-    void AddObject(const std::string& id, const KnownObject& object);
-    void AddVariable(const std::string& name, void* variable, const VariableFunctions& functions);
-    KnownClass& AddClass(const std::string& name, KnownClass known);
+    using Class = std::pair<const std::string, KnownClass>;
+    using Subclass = std::pair<const std::string, KnownSubclass>;
 
-    // The added class that an id such as "enemy#3" names, or null.
-    const std::pair<const std::string, KnownClass>* ClassOf(const std::string& id) const;
+    explicit Catalog(const ProgramNotes& program);
+
+    void AddRoutine(const std::string& name, const SaveFunctions& functions);
+    void AddPrefix(const std::string& prefix, TypeId its_class, const ProgramNotes& program);
+    void AddObject(const std::string& id, const KnownObject& object);
+    void AddVariable(const std::string& name, Variable variable);
+    KnownClass& AddClass(const std::string& name, KnownClass known);
+    void AddSubclass(const std::string& name, KnownSubclass known);
+
+    // These give null if there is none. An id such as "enemy#3" names its class.
+    const Class* ClassOf(const std::string& id) const;
+    const Class* ClassOf(const OwnerGroup& owner) const;
+    const Subclass* SubclassOf(const std::type_info& type) const;
+
     // "enemy.health" for "enemy#3.health", so that a report says once what holds for every object.
     std::string WithoutNumber(const std::string& name) const;
-    // The groups by their owners' ids. By serial and not by address, since an owner may have been destroyed.
-    std::map<std::string, Group*> Groups(Core& core, Cause refusal) const;
-    Addresses AllAddresses() const;
-    // A load replaces a container's elements, so nothing that was added may be one of them.
-    void RequireNoneIsAnElement() const;
 
-    std::map<std::string, KnownRoutine> routines;
+    std::set<const ProgramNotes*> programs;
+    std::map<std::string, const SaveFunctions*> routines;
+    std::vector<std::pair<std::string, TypeId>> prefixes;  // for the routines of a class
     std::map<std::string, KnownObject> objects;
-    std::map<std::string, KnownVariable> variables;
-    std::map<std::string, KnownClass> classes;
     std::vector<std::string> objects_in_order;
+    std::map<std::string, Variable> variables;
+    std::map<std::string, std::shared_ptr<const Document>> as_added;  // of variables, and of objects' members
+    std::map<std::string, KnownClass> classes;
+    std::map<std::string, KnownSubclass> subclasses;
     std::map<std::string, MigrationRules> migrations;  // by routine
     MigrationRules variable_migration;
+
+private:
+    void KeepValue(const std::string& name, Variable variable);
 };
 
 }  // namespace detail

@@ -2,7 +2,7 @@
 #ifndef MOVENEXT_SAVE_ENVELOPE_HPP
 #define MOVENEXT_SAVE_ENVELOPE_HPP
 
-#include <movenext/save/datum.hpp>
+#include <movenext/save/json.hpp>
 
 namespace movenext {
 namespace detail {
@@ -11,45 +11,64 @@ namespace detail {
 // also checks the limits on their number and depth.
 class Checksum {
 public:
-    explicit Checksum(const Arena& limits) : limits_(limits) {}
+    explicit Checksum(Cause refusal) : refusal_(refusal) {}
 
-    void Add(const Datum& value, size_t depth);
+    void Add(const Json& value, size_t depth);
     // A list or an object, without its children.
-    void AddParent(Datum::Type type, size_t count);
-    void AddText(Chars text);
+    void AddParent(bool is_object, size_t count);
+    void AddText(const std::string& text);
+    void AddReal(double real);
+    void AddWord(unsigned char tag, uint64_t word);
     std::string Result() const { return std::to_string(hash_); }
 
 private:
-    void AddWord(unsigned char tag, uint64_t word);
-
-    const Arena& limits_;
+    Cause refusal_;
     uint64_t hash_ = 0xCBF29CE484222325U;
     size_t values_ = 5;  // the envelope and its members
 };
 
 // Writes a game piece by piece, each object's members in the order of their keys. It checks the limits that a load
-// does, so that no file is written which cannot be loaded.
+// does, so that no file is written which cannot be loaded. In a list, the key is null.
 class Sealer {
 public:
     Sealer();
 
-    void Open(Chars key, Datum::Type type, size_t count);
-    void Add(const Datum& value);
+    void Open(const char* key, bool is_object, size_t count);
+    void Add(const char* key, const Document& value);
     void Close();
     std::string Finish();
 
 private:
-    void Begin(Chars key);
+    void Begin(const char* key);
     void CheckSize() const;
 
-    const Arena limits_{Cause::CannotSave};
-    Checksum checksum_{limits_};
+    Checksum checksum_{Cause::CannotSave};
     std::string text_;
     std::string closers_;
 };
 
-// The game in a save, if its version and checksum are right.
-Datum Unseal(Chars text, Arena& arena);
+// The game in a save whose version and checksum are right. A JSON value takes ten times the room of its text, so the
+// coroutines are kept apart as CBOR, and unpacked one at a time.
+class SavedGame {
+public:
+    explicit SavedGame(const std::string& text);
+
+    // Its list of coroutines is empty.
+    Json& Game() { return Member(sealed_.json, "game"); }
+
+    size_t CoroutineCount() const { return spans_.size(); }
+    Document GetCoroutine(size_t index) const;
+    void SetCoroutine(size_t index, const Json& coroutine);
+
+private:
+    template <class Events>
+    void Unpack(size_t index, Events& events) const;
+    std::string ComputeChecksum();
+
+    Document sealed_;
+    std::vector<uint8_t> packed_;
+    std::vector<std::pair<size_t, size_t>> spans_;
+};
 
 }  // namespace detail
 }  // namespace movenext

@@ -1,116 +1,152 @@
-// FieldCodec<T>: how each kind of field is saved. A load gives it its First() value, and once every field has
-// an address, Complete() does the rest in place. Content() is what a reference to the field's name leads to.
+// Codecs for what only routines have: slots, enumerators, and the value that a machine has yielded.
 #ifndef MOVENEXT_SAVE_FIELDS_HPP
 #define MOVENEXT_SAVE_FIELDS_HPP
 
-#include <movenext/save/waits.hpp>
+#include <movenext/save/functions.hpp>
+#include <movenext/save/value_type.hpp>
 
 namespace movenext {
 namespace detail {
 
 template <class T>
-struct ValueField : Codec<T> {
-    static T First(const Datum& saved, Reader& reader) { return ReadValue<T>(saved, reader); }
-    static void Complete(T& /*field*/, const Datum& /*saved*/, Reader& /*reader*/) {}
-    static Target Content(T& field) { return TargetOf(field); }
-};
-
-template <class T, class = void>
-struct FieldCodec : ValueField<T> {};
-
+Target ContentOf(T& field) {
+    return TargetOf(field);
+}
 template <class Array>
-struct FieldCodec<ArrayField<Array>> : ValueField<ArrayField<Array>> {
-    static Target Content(ArrayField<Array>& field) { return TargetOf(field.items); }
-};
+Target ContentOf(ArrayField<Array>& field) {
+    return TargetOf(field.items);
+}
+template <class T>
+Target ContentOf(Slot<T>& slot) {
+    return slot.Full() ? TargetOf(slot.Get()) : Target{};
+}
+template <class Source>
+Target ContentOf(Slot<Foreach<Source>>& slot) {
+    return slot.Full() && !slot.Get().ElementMayBeGone() ? TargetOf(slot.Get().Current()) : Target{};
+}
 
 template <class Field>
-struct FieldCodec<Field, typename enable_if<IsInstanceOfAny<Field, RefField, ThisField>::value>::type> : Flawless {
-    static std::string Kind() { return "reference"; }
-    static Datum Write(Field& field, Writer& writer) { return writer.WritePointer(field.target); }
-    static Field First(const Datum& /*saved*/, Reader& /*reader*/) { return {nullptr}; }
-    static void Complete(Field& field, const Datum& saved, Reader& reader) {
-        field.target = AddressOf(reader.ReadTarget<Unreferenced<decltype(*field.target)>>(saved));
-    }
-    static Target Content(Field& /*field*/) { return {}; }
-};
+struct FieldTypeOf {
+    MOVENEXT_DETAIL_PER_MODULE static const FieldType kType;
 
-template <class T>
-struct FieldCodec<Enumerator<T>> : Flawless {
-    static std::string Kind() { return "enumerator"; }
-    static Datum Write(const Enumerator<T>& field, Writer& writer) {
-        if (!field) return nullptr;
-        const size_t nested = writer.BeginNested();
-        const Datum saved = writer.WriteNode(*Access::Inside(field).Get());
-        writer.EndNested(nested);
-        return saved;
+private:
+    static Target Content(void* field) { return ContentOf(*static_cast<Field*>(field)); }
+    static Json Write(void* field, Writer& writer) { return Codec<Field>::Write(*static_cast<Field*>(field), writer); }
+    static void Complete(void* field, const Json& saved, Reader& reader) {
+        Codec<Field>::Complete(*static_cast<Field*>(field), saved, reader);
     }
-    static Enumerator<T> First(const Datum& /*saved*/, Reader& /*reader*/) { return {}; }
-    static void Complete(Enumerator<T>& field, const Datum& saved, Reader& reader) {
-        if (saved.IsNull()) return;
-        const size_t nested = reader.BeginNested();
-        Access::Inside(field) = OwnedNode<T>(reader.ReadNode<T>(saved));
-        reader.EndNested(nested);
-    }
-    static Target Content(Enumerator<T>& field) { return TargetOf(field); }
 };
+template <class Field>
+const FieldType FieldTypeOf<Field>::kType = {Codec<Field>::Kind, Content, Write, Complete};
 
 // Empty, or a list of one.
 template <class T>
-struct FieldCodec<Slot<T>> : WithFlaw<FieldCodec<Bare<T>>::kFlaw> {
-    using Inner = FieldCodec<Bare<T>>;
+struct Codec<Slot<T>> : FilledCodec<Slot<T>, Codec<Bare<T>>::kFlaw> {
+    static std::string Kind() { return "slot for " + Codec<Bare<T>>::Kind(); }
+    static Json Write(Slot<T>& slot, Writer& writer) {
+        return slot.Full() ? ListOf(WriteValue(slot.Get(), writer)) : Json::array();
+    }
+    static void Complete(Slot<T>& slot, const Json& saved, Reader& reader) {
+        if (AsList(saved).empty()) return;
+        BuildValue<T>(saved[0], reader, Fill{slot});
+        CompleteValue(slot.Get(), saved[0], reader);
+    }
 
-    static std::string Kind() { return "slot for " + Inner::Kind(); }
-    static Datum Write(Slot<T>& slot, Writer& writer) {
-        return slot.Full() ? writer.List({Inner::Write(const_cast<Bare<T>&>(slot.Get()), writer)}) : writer.List(0);
-    }
-    static Slot<T> First(const Datum& /*saved*/, Reader& /*reader*/) { return {}; }
-    static void Complete(Slot<T>& slot, const Datum& saved, Reader& reader) {
-        if (AsList(saved).Size() == 0) return;
-        ::new (slot.Address()) T(Inner::First(saved[0], reader));
-        slot.Filled();
-        Inner::Complete(const_cast<Bare<T>&>(slot.Get()), saved[0], reader);
-    }
-    static Target Content(Slot<T>& slot) { return slot.Full() ? TargetOf(slot.Get()) : Target{}; }
+private:
+    struct Fill {
+        template <class... Arguments>
+        void operator()(Arguments&&... arguments) const {
+            slot.Emplace(static_cast<Arguments&&>(arguments)...);
+        }
+        Slot<T>& slot;
+    };
 };
-
-template <class T>
-struct FieldCodec<Enumerable<T>> : WithFlaw<Flaw::KeptEnumerable> {};
-template <class P>
-struct FieldCodec<Machine<P>> : WithFlaw<Flaw::KeptMachine> {};
-template <class Source>
-struct FieldCodec<OwnedOrBorrowed<Source>> : WithFlaw<Flaw::ForeignDelegation> {};
 
 // A machine's `current`. A value is saved as a list of one, or as an empty list if there is none.
 template <class T, bool IsWait = Has<CarriesRequest, T>::value>
 struct CurrentCodec : WithFlaw<Codec<Bare<T>>::kFlaw> {
     static std::string Kind() { return Codec<Bare<T>>::Kind(); }
-    static Datum Write(Head<T>& head, Writer& writer) {
-        return head.current.Readable() ? writer.List({WriteValue(head.current.Get(), writer)}) : writer.List(0);
+    static Request* RequestIn(Head<T>& /*head*/) { return nullptr; }
+    static Json Write(Head<T>& head, Writer& writer) {
+        return head.current.Readable() ? ListOf(WriteValue(head.current.Get(), writer)) : Json::array();
     }
-    static void Read(Head<T>& head, const Datum& saved, Reader& reader) {
-        if (AsList(saved).Size() != 0) head.current.Put(ReadValue<T>(saved[0], reader));
+    static void Read(Head<T>& head, const Json& saved, Reader& reader) {
+        if (AsList(saved).empty()) return;
+        head.current.Put(Codec<Bare<T>>::First(saved[0], reader));
+        CompleteValue(head.current.Get(), saved[0], reader);
     }
 };
 
 template <class T>
 struct CurrentCodec<T&, false> : Flawless {
     static std::string Kind() { return "reference"; }
-    static Datum Write(Head<T&>& head, Writer& writer) { return writer.WritePointer(head.current.value); }
-    static void Read(Head<T&>& head, const Datum& saved, Reader& reader) {
+    static Request* RequestIn(Head<T&>& /*head*/) { return nullptr; }
+    static Json Write(Head<T&>& head, Writer& writer) { return writer.WritePointer(head.current.value); }
+    static void Read(Head<T&>& head, const Json& saved, Reader& reader) {
         head.current.value = reader.ReadPointer<T>(saved);
     }
 };
 
+// The compiled code saves a request.
 template <class T>
 struct CurrentCodec<T, true> : Flawless {
     static std::string Kind() { return "wait"; }
-    static Datum Write(Head<T>& head, Writer& writer) {
-        return writer.WriteRequest(YieldTraits<T>::RequestIn(head.current.value), &head);
-    }
-    static void Read(Head<T>& head, const Datum& saved, Reader& /*reader*/) {
-        Reader::ReadRequest(saved, YieldTraits<T>::RequestIn(head.current.value));
+    static Request* RequestIn(Head<T>& head) { return &YieldTraits<T>::RequestIn(head.current.value); }
+    static Json Write(Head<T>& /*head*/, Writer& /*writer*/) { return {}; }
+    static void Read(Head<T>& /*head*/, const Json& /*saved*/, Reader& /*reader*/) {}
+};
+
+template <class T>
+const SaveFunctions* FindSaveFunctions(void* untyped, bool& wrapped, const char*& name, std::string& why_not) {
+    const Node<T>& node = *static_cast<Node<T>*>(untyped);
+    const auto* const functions = FindThroughWrapper<SaveFunctions>(node);
+    wrapped = node.template Find<SaveFunctions>() == nullptr;
+    if (functions == nullptr) name = OriginOf(node).name, why_not = WhyNotOptedIn(node, "Saveable");
+    return functions;
+}
+
+template <class T>
+struct NodeTypeOf {
+    MOVENEXT_DETAIL_PER_MODULE static const NodeType kType;
+
+private:
+    static Node<T>& At(void* node) { return *static_cast<Node<T>*>(node); }
+    static void* Parent(void* node) { return At(node).parent; }
+    static void Push(void* top, void* node) { At(node).parent = Exchange(*static_cast<Node<T>**>(top), &At(node)); }
+    static void* Top(void* chain) { return *static_cast<Node<T>**>(chain); }
+    static void Destroy(void* node) { const DetachedStack<T> dropped(&At(node)); }
+    static Json WriteCurrent(void* node, Writer& writer) { return CurrentCodec<T>::Write(At(node), writer); }
+    static void ReadCurrent(void* node, const Json& saved, Reader& reader) {
+        CurrentCodec<T>::Read(At(node), saved, reader);
     }
 };
+template <class T>
+const NodeType NodeTypeOf<T>::kType = {TypeIdOf<T>, CurrentCodec<T>::Kind, Parent,       Push,       Top,
+                                       Destroy,     FindSaveFunctions<T>,  WriteCurrent, ReadCurrent};
+
+template <class T>
+struct Codec<Enumerator<T>> : FilledCodec<Enumerator<T>> {
+    static std::string Kind() { return "enumerator"; }
+    static Json Write(const Enumerator<T>& enumerator, Writer& writer) {
+        return enumerator ? writer.WriteEnumerator(Access::Inside(enumerator).Get(), FindSaveFunctions<T>) : Json();
+    }
+    static void Complete(Enumerator<T>& enumerator, const Json& saved, Reader& reader) {
+        if (!saved.is_null()) reader.Later(Read, &enumerator, saved);
+    }
+
+private:
+    static void Read(void* at, const Json& saved, Reader& reader) {
+        auto* const node = static_cast<Node<T>*>(reader.ReadEnumerator(saved, TypeIdOf<T>()));
+        Access::Inside(*static_cast<Enumerator<T>*>(at)) = OwnedNode<T>(node);
+    }
+};
+
+template <class T>
+struct Codec<Enumerable<T>> : WholeCodec<Enumerable<T>, Flaw::KeptEnumerable> {};
+template <class P>
+struct Codec<Machine<P>> : WholeCodec<Machine<P>, Flaw::KeptMachine> {};
+template <class Source>
+struct Codec<OwnedOrBorrowed<Source>> : WholeCodec<OwnedOrBorrowed<Source>, Flaw::ForeignDelegation> {};
 
 }  // namespace detail
 }  // namespace movenext

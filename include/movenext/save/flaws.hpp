@@ -12,6 +12,8 @@ enum class Flaw : uint8_t {
     Sound,
     UnknownType,
     Pointer,
+    OwnedOwner,
+    Base,
     LongDouble,
     WideInteger,
     Comparator,
@@ -41,10 +43,13 @@ struct CanSave : BoolConstant<Holds> {};
 template <class Variable, Flaw F>
 struct RequireSaveable : BoolConstant<F == Flaw::Sound> {
     static_assert(CanSave < Variable, F != Flaw::UnknownType > ::value,
-                  "a save does not know this type: write to_json and from_json for it, as nlohmann/json describes");
+                  "a save does not know this type: give it a Members(keep), or write to_json and from_json for it");
     static_assert(CanSave < Variable, F != Flaw::Pointer > ::value,
-                  "a pointer cannot be saved: keep a WeakRef, an index or an id, or list CO_REF(name) of an object "
-                  "that is given to AddObject or AddVariable");
+                  "a pointer cannot be saved unless it is to a class: keep an index, or list CO_REF(name)");
+    static_assert(CanSave < Variable, F != Flaw::OwnedOwner > ::value,
+                  "a load cannot build an owner in a smart pointer: use Scheduler::Create and a WeakRef");
+    static_assert(CanSave < Variable, F != Flaw::Base > ::value,
+                  "a smart pointer to a class with virtual functions is saved if that class has a Members(keep)");
     static_assert(CanSave < Variable, F != Flaw::LongDouble > ::value,
                   "long double differs between targets: save a double");
     static_assert(CanSave < Variable, F != Flaw::WideInteger > ::value, "a save holds integers of up to 64 bits");
@@ -57,10 +62,10 @@ struct RequireSaveable : BoolConstant<F == Flaw::Sound> {
                   "a Saveable coroutine keeps another machine in an Enumerator<T>");
     static_assert(CanSave < Variable, F != Flaw::ForeignDelegation > ::value,
                   "a Saveable coroutine delegates only to coroutines of its own yield type: walk anything else with "
-                  "CO_FOREACH_IN");
+                  "CO_FOREACH");
     static_assert(CanSave < Variable, F != Flaw::WalkedClass > ::value,
                   "a Saveable coroutine cannot walk a class through its GetEnumerator(): make that Saveable, call it, "
-                  "and walk the result in a Foreach<Enumerator<T>>");
+                  "and walk the result");
     static_assert(CanSave < Variable, F != Flaw::UnorderedWalk > ::value,
                   "a Saveable coroutine cannot walk an unordered container, whose order a load may change");
 };

@@ -1,77 +1,83 @@
-// The tables by which the compiled code reaches the user's types. All that is compiled for each type is in them.
+// How the compiled code reaches the machines of one Saveable function.
 #ifndef MOVENEXT_SAVE_FUNCTIONS_HPP
 #define MOVENEXT_SAVE_FUNCTIONS_HPP
 
-#include <movenext/save/datum.hpp>
 #include <movenext/save/sites.hpp>
-#include <movenext/save/target.hpp>
+#include <movenext/save/writer.hpp>
+#include <movenext/scheduler/yield.hpp>
 
 namespace movenext {
 namespace detail {
 
-class Reader;
-class Writer;
-struct KnownRoutine;
-struct SignalFunctions;
-
-// The functions of one FieldCodec.
-struct FieldFunctions {
-    bool is_slot;
-    std::string (*kind)();
-    Target (*content)(void* field);
-    Datum (*write)(void* field, Writer& writer);
-    void (*complete)(void* field, const Datum& saved, Reader& reader);
+// The parts of one machine. Those that it lacks are null.
+struct MachineParts {
+    int16_t* state;
+    int16_t* open_try;
+    int16_t* inner_regions;
+    HeapScope** scopes;
+    void** loop_rooms;
+    SuspendedHandlers* handlers;
+    Request* request;  // its `current`, if it is a routine
+    void* chain;       // a Node<T>**
 };
 
-// The parts of a machine that is being written.
-struct SavedMachine {
-    const KnownRoutine* routine;
-    Datum state, fields, delegates, current, into, relayed;
+// The wrapper that Into() or Discard() makes of a Task.
+struct TaskParts {
+    void* inner;
+    void* destination;
+    bool* stopped;
 };
 
-// How to save the nodes of one Saveable function, or the wrappers around them. Each `void*` is a Node<T>*.
-struct NodeFunctions {
+struct TaskType {
+    Wanted (*result)();
+    TaskParts (*parts)(Node<Yield>* wrapper);
+    Node<Yield>* (*wrap)(void* inner, void* destination);  // takes `inner` over
+    const FieldType* kept;                                 // the result, while its finally blocks wait
+    void* (*kept_in)(void* inner);
+    bool (*keeps)(void* inner);
+};
+
+// Each `void*` is a Node<T>*, and T is known to these.
+struct NodeType {
     TypeId (*yield_type)();
-    void (*write)(void* node, SavedMachine& saved, Writer& writer);
-    void* (*read)(const Datum& saved, const KnownRoutine& routine, Reader& reader);
+    std::string (*current_kind)();
+    void* (*parent)(void* node);
+    void (*push)(void* top, void* node);  // onto a Node<T>**
+    void* (*top)(void* chain);
+    void (*destroy)(void* node);
+    FindFunctions find;
+    Json (*write_current)(void* node, Writer& writer);
+    void (*read_current)(void* node, const Json& saved, Reader& reader);
+};
+
+// What gives a machine's fields their first values.
+class FirstFields {
+public:
+    virtual const Json& Next(const char* name) = 0;
+
+    Reader& reader;
+
+protected:
+    explicit FirstFields(Reader& its_reader) : reader(its_reader) {}
+    ~FirstFields() = default;
 };
 
 struct SaveFunctions {
     static constexpr Extension kExtension = ExtensionNamed("Save");
     static constexpr Extension kForWrapper = ExtensionNamed("SaveWrapper");
-    NodeFunctions node;
-    const NodeFunctions* wrapped;  // null unless it is a Task
+
+    const NodeType* node;
+    const TaskType* task;  // null unless it is a Task
     Origin (*origin)();
+    const char* (*signature)();
     TypeId (*class_of_this)();  // void if it does not list `this`
-    std::string (*current_kind)();
+    const char* (*class_name)();
     const Note<SiteFacts>*& (*first_site)();
-    void (*name_fields)(FieldEntry* entries);
-    const FieldFunctions* const* fields;
+    const FieldType* const* fields;
     size_t field_count;
-};
-
-// Every Saveable body of this module.
-using BodyNote = Note<const SaveFunctions*>;
-MOVENEXT_DETAIL_PER_MODULE inline const BodyNote*& FirstSaveableBody() {
-    static const BodyNote* first = nullptr;
-    return first;
-}
-
-// The addresses of all that has been added.
-class Addresses;
-// The name of one that lies in an element, unless the element is a part of the container's own bytes. Null if none.
-const std::string* NameInside(const Addresses& all, const void* element, size_t element_bytes, const void* container,
-                              size_t container_bytes);
-
-struct VariableFunctions {
-    std::string (*kind)();
-    Target (*target)(void* variable);
-    const std::string* (*find_inside)(const void* variable, const Addresses& all);
-    Datum (*write)(const void* variable, Writer& writer);
-    void* (*read)(const void* variable, const Datum& saved, Reader& reader);  // a new value, for the next two
-    void (*swap)(void* variable, void* loaded);
-    void (*destroy)(void* loaded);
-    const SignalFunctions* signal;  // null unless it is an event or a channel
+    void* (*make)();  // a finished machine
+    void (*build)(void* node, FirstFields& first);
+    MachineParts (*parts)(void* node, FieldEntry* room_for_fields);
 };
 
 }  // namespace detail

@@ -16,6 +16,9 @@ public:
     // Whether `now` has any yield with its name or text.
     bool HasALookalike(size_t position) const { return !old_[position]->now.empty(); }
 
+    // The old position of a yield that was on one side of this one, and is now on the other; or kInDoubt.
+    size_t FindOvertaken(size_t position) const;
+
     enum : size_t { kInDoubt = ~size_t{0} };
 
 private:

@@ -1,47 +1,73 @@
-// Saving one machine: its state, its fields, and what it delegates to.
+// All that is compiled for each Saveable body: the tables through which the compiled code saves its machines.
 #ifndef MOVENEXT_SAVE_MACHINE_HPP
 #define MOVENEXT_SAVE_MACHINE_HPP
 
 #include <movenext/clone/clone.hpp>
 #include <movenext/save/walks.hpp>
+#include <movenext/scheduler/task.hpp>
 
 namespace movenext {
 namespace detail {
 
-template <class Field>
-struct FieldTable {
-    using Its = FieldCodec<Field>;
-
-    static Target Content(void* at) { return Its::Content(*static_cast<Field*>(at)); }
-    static Datum Write(void* at, Writer& writer) { return Its::Write(*static_cast<Field*>(at), writer); }
-    static void Complete(void* at, const Datum& saved, Reader& reader) {
-        Its::Complete(*static_cast<Field*>(at), saved, reader);
-    }
-    MOVENEXT_DETAIL_PER_MODULE static const FieldFunctions kFunctions;
-};
-template <class Field>
-const FieldFunctions FieldTable<Field>::kFunctions = {IsInstance<Field, Slot>::value, Its::Kind, Content, Write,
-                                                      Complete};
+template <class Fields>
+long LineOfBody() {
+    return Fields::movenext_line();
+}
 
 struct ReadFirstValues {
     template <class Field>
     Field operator()(const char* name, Field& /*not_built*/) const {
-        reader.NowAt(routine, name);
-        return FieldCodec<Field>::First(Member(saved, name), reader);
+        return Codec<Field>::First(first.Next(name), first.reader);
     }
-    const KnownRoutine& routine;
-    const Datum& saved;
-    Reader& reader;
+
+    FirstFields& first;
 };
 
 template <class Class, class... Rest>
 Bare<Class>* ClassOfThis(TypeList<ThisField<Class>, Rest...>* fields);
 void* ClassOfThis(const void* fields_without_this);
 
-template <class P, class = void>
-struct TaskCodec {
-    static constexpr const NodeFunctions* Functions() { return nullptr; }
+template <class T>
+struct TaskTypeOf {
+    static constexpr const TaskType* Get() { return nullptr; }
 };
+
+// A result need be saveable only while a finally block waits after the Return.
+template <class Result>
+struct TaskTypeOf<Returns<Result>> {
+    static constexpr const TaskType* Get() { return &kType; }
+
+private:
+    using Inner = Node<Returns<Result>>;
+
+    static TaskParts Parts(Node<Yield>* node) {
+        auto& task = *static_cast<TaskNode<Result>*>(node);
+        return {task.inner.Get(), task.destination, &task.stopped};
+    }
+    static Node<Yield>* Wrap(void* inner, void* destination) {
+        auto* const task =
+            NotNull(New<TaskNode<Result>>(OwnedNode<Returns<Result>>(), static_cast<Result*>(destination)));
+        task->inner = OwnedNode<Returns<Result>>(static_cast<Inner*>(inner));
+        task->may_be_in_body = false;
+        return task;
+    }
+    static void* KeptIn(void* inner) { return &Access::Inside(static_cast<Inner*>(inner)->current.value).result; }
+    static bool Keeps(void* inner) { return static_cast<Slot<Result>*>(KeptIn(inner))->Full(); }
+
+    template <class Same, Require<Codec<Same>::kFlaw == Flaw::Sound &&
+                                  (!Codec<Same>::kStartsEmpty || is_default_constructible<Same>::value)> = 0>
+    static constexpr const FieldType* Kept(Rank<1> /*saveable*/) {
+        return &FieldTypeOf<Slot<Same>>::kType;
+    }
+    template <class Same>
+    static constexpr const FieldType* Kept(Rank<0> /*not*/) {
+        return nullptr;
+    }
+
+    MOVENEXT_DETAIL_PER_MODULE static const TaskType kType;
+};
+template <class Result>
+const TaskType TaskTypeOf<Returns<Result>>::kType = {Want<Result>, Parts, Wrap, Kept<Result>(Rank<1>()), KeptIn, Keeps};
 
 template <class P, class Types = FieldTypes<typename P::Fields>>
 class MachineCodec;
@@ -49,132 +75,95 @@ class MachineCodec;
 template <class P, class... Types>
 class MachineCodec<P, TypeList<void, Types...>> {
 public:
-    static constexpr Flaw kFlaw = FirstFlaw(FieldCodec<typename Shown<Types>::Type>::kFlaw...);
+    static constexpr Flaw kFlaw = FirstFlaw(Codec<typename Shown<Types>::Type>::kFlaw...);
 
     static const SaveFunctions* Functions() {
         (void)&kListed;
         return &kFunctions;
     }
 
-    static void Write(void* node, SavedMachine& saved, Writer& writer) {
-        AnyEngine& engine = EngineOf(node);
-        FieldEntry entries[sizeof...(Types) + 1] = {};
-        engine.GetFields().movenext_list(entries);
-        writer.WriteFields(saved, engine.state, entries);
-        if (engine.WaitsInHandler()) Writer::Refuse("it waits in a CO_CATCH or a CO_FINALLY: try in a later frame");
-        if (engine.state >= 0) WriteChain(engine.Chain(), saved, writer, Delegates());
-        writer.NowAt(*saved.routine, "Current()");
-        saved.current = CurrentCodec<T>::Write(engine, writer);
-    }
-
-    static void* Read(const Datum& saved, const KnownRoutine& routine, Reader& reader) {
-        const SiteFacts* site = nullptr;
-        const int16_t state = reader.ReadState(saved, routine, site);
-        DetachedStack<T> node(NotNull(New<MachineNode<P, OnHeap>>()));
-        AnyEngine& engine = EngineOf(node.top);
-        if (state >= 0) {
-            const Datum& fields = Member(saved, "fields");
-            FieldsOf<Fields>(engine.GetFields()).Build(engine.GetFields(), ReadFirstValues{routine, fields, reader});
-            engine.state = state;
-            FieldEntry entries[sizeof...(Types) + 1] = {};
-            engine.GetFields().movenext_list(entries);
-            reader.ReadFields(fields, routine, state > 0, entries);
-            if (state > 0) ReadChain(saved, engine.Chain(), reader, Delegates());
-        }
-        reader.NowAt(routine, "Current()");
-        CurrentCodec<T>::Read(engine, Member(saved, "current"), reader);
-        if (site != nullptr) {
-            engine.Reopen({site->enclosing_try, site->reopen});
-            YieldTraits<T>::SetLine(&engine.current, static_cast<uint32_t>(site->line));
-        }
-        return node.Take();
-    }
-
 private:
     using T = typename P::T;
     using Fields = typename P::Fields;
     using AnyEngine = Engine<Node<T>, P>;
-    using Delegates = BoolConstant<(P::kMarks & kDelegates) != 0>;
     using Class = typename std::remove_pointer<decltype(detail::ClassOfThis(declval<TypeList<Types...>*>()))>::type;
 
     static AnyEngine& EngineOf(void* node) { return *static_cast<AnyEngine*>(static_cast<Node<T>*>(node)); }
+    static void* Make() { return static_cast<Node<T>*>(NotNull(New<MachineNode<P, OnHeap>>())); }
 
-    static void WriteChain(Node<T>** /*chain*/, SavedMachine& /*saved*/, Writer& /*writer*/, false_type /*has*/) {}
-    static void WriteChain(Node<T>** chain, SavedMachine& saved, Writer& writer, true_type /*has*/) {
-        if (*chain != nullptr) saved.delegates = writer.WriteStack(*chain);
-    }
-    static void ReadChain(const Datum& /*saved*/, Node<T>** /*chain*/, Reader& /*reader*/, false_type /*has*/) {}
-    static void ReadChain(const Datum& saved, Node<T>** chain, Reader& reader, true_type /*has*/) {
-        if (const Datum* delegates = saved.Find("delegates")) reader.ReadStack(*delegates, *chain);
+    static void Build(void* node, FirstFields& first) {
+        Fields& fields = EngineOf(node).GetFields();
+        FieldsOf<Fields>(fields).Build(fields, ReadFirstValues{first});
     }
 
-    // Listing only takes addresses, so a machine that has no fields yet will do.
-    static void NameFields(FieldEntry* entries) {
-        const DetachedStack<T> node(NotNull(New<MachineNode<P, OnHeap>>()));
-        EngineOf(node.top).GetFields().movenext_list(entries);
+    // Listing only takes addresses, so the fields need not be alive.
+    static MachineParts Parts(void* node, FieldEntry* fields) {
+        AnyEngine& engine = EngineOf(node);
+        engine.GetFields().movenext_list(fields);
+        return {&engine.state,
+                engine.OpenTry(),
+                engine.InnerRegions(),
+                engine.Scopes(),
+                engine.LoopRooms(),
+                engine.Handlers(),
+                CurrentCodec<T>::RequestIn(engine),
+                static_cast<void*>(engine.Chain())};
     }
 
-    MOVENEXT_DETAIL_PER_MODULE static const FieldFunctions* const kFields[sizeof...(Types) + 1];
+    MOVENEXT_DETAIL_PER_MODULE static const FieldType* const kFields[sizeof...(Types) + 1];
     MOVENEXT_DETAIL_PER_MODULE static const SaveFunctions kFunctions;
-    MOVENEXT_DETAIL_PER_MODULE static const BodyNote kListed;
+    MOVENEXT_DETAIL_PER_MODULE static const Note<BodyFacts> kListed;
 };
 
 template <class P, class... Types>
-const FieldFunctions* const MachineCodec<P, TypeList<void, Types...>>::kFields[sizeof...(Types) + 1] = {
-    &FieldTable<typename Shown<Types>::Type>::kFunctions..., nullptr};
+const FieldType* const MachineCodec<P, TypeList<void, Types...>>::kFields[sizeof...(Types) + 1] = {
+    &FieldTypeOf<typename Shown<Types>::Type>::kType..., nullptr};
 
 template <class P, class... Types>
-const SaveFunctions MachineCodec<P, TypeList<void, Types...>>::kFunctions = {{TypeIdOf<T>, Write, Read},
-                                                                             TaskCodec<P>::Functions(),
+const SaveFunctions MachineCodec<P, TypeList<void, Types...>>::kFunctions = {&NodeTypeOf<T>::kType,
+                                                                             TaskTypeOf<T>::Get(),
                                                                              Fields::movenext_origin,
+                                                                             Fields::movenext_signature,
                                                                              TypeIdOf<Class>,
-                                                                             CurrentCodec<T>::Kind,
+                                                                             ClassName<Class>,
                                                                              FirstSiteOf<Fields>,
-                                                                             NameFields,
                                                                              kFields,
-                                                                             sizeof...(Types)};
+                                                                             sizeof...(Types),
+                                                                             Make,
+                                                                             Build,
+                                                                             Parts};
 
 template <class P, class... Types>
-const BodyNote MachineCodec<P, TypeList<void, Types...>>::kListed MOVENEXT_DETAIL_EARLY(FirstSaveableBody(),
-                                                                                        &kFunctions);
+const Note<BodyFacts> MachineCodec<P, TypeList<void, Types...>>::kListed MOVENEXT_DETAIL_EARLY(
+    ThisProgram().bodies, {Fields::movenext_origin, LineOfBody<Fields>, &kFunctions});
 
-// A Task, as the routine that Into() or Discard() made of it. One object in the save holds both.
-template <class P>
-struct TaskCodec<P, typename enable_if<Has<WrapperOf, typename P::T>::value>::type> {
-    static constexpr const NodeFunctions* Functions() { return &kFunctions; }
+template <class Storage>
+struct ScopeTypeOf;
+
+template <class T, class TheFeatures, int Room>
+struct ScopeTypeOf<InScope<T, TheFeatures, Room>> {
+    MOVENEXT_DETAIL_PER_MODULE static const ScopeType kType;
 
 private:
-    using T = typename P::T;
-    using Wrapper = WrapperOf<T>;
-    using Outer = typename Wrapper::Yielded;
-    using Result = Unreferenced<decltype(*declval<Wrapper&>().destination)>;
-
-    static void Write(void* node, SavedMachine& saved, Writer& writer) {
-        auto& task = *static_cast<Wrapper*>(static_cast<Node<Outer>*>(node));
-        writer.NowAt(*saved.routine, "Into()");
-        saved.into = writer.WritePointer(task.destination);
-        saved.relayed = CurrentCodec<Outer>::Write(task, writer);
-        MachineCodec<P>::Write(task.inner.Get(), saved, writer);
+    static HeapScope* Make(void** loop_rooms) {
+        void* const room = Room >= 0 ? static_cast<void*>(loop_rooms + Room * ptrdiff_t{kLoopRoomWords}) : nullptr;
+        return ScopeNode<T>::template Make<TheFeatures, (Room >= 0)>(room);
     }
-
-    static void* Read(const Datum& saved, const KnownRoutine& routine, Reader& reader) {
-        reader.NowAt(routine, "Into()");
-        auto* const destination = reader.ReadPointer<Result>(Member(saved, "into"));
-        DetachedStack<Outer> detached(NotNull(New<Wrapper>(OwnedNode<T>(), destination)));
-        auto& task = *static_cast<Wrapper*>(detached.top);
-        CurrentCodec<Outer>::Read(task, Member(saved, "relayed"), reader);
-        task.inner = OwnedNode<T>(static_cast<Node<T>*>(MachineCodec<P>::Read(saved, routine, reader)));
-        task.state = task.inner.Get()->state;
-        YieldTraits<Outer>::SetLine(&task.current, YieldTraits<T>::RequestIn(task.inner.Get()->current.value).Line());
-        return detached.Take();
+    static ScopeType::Parts Parts(HeapScope* scope) {
+        auto& slot = static_cast<ScopeNode<T>*>(scope)->slot;
+        return {static_cast<Slot<T>*>(&slot), &slot.inner_region};
     }
-
-    MOVENEXT_DETAIL_PER_MODULE static const NodeFunctions kFunctions;
 };
+template <class T, class TheFeatures, int Room>
+const ScopeType ScopeTypeOf<InScope<T, TheFeatures, Room>>::kType = {&FieldTypeOf<Slot<T>>::kType, Make, Parts};
 
-template <class P>
-const NodeFunctions TaskCodec<P, typename enable_if<Has<WrapperOf, typename P::T>::value>::type>::kFunctions = {
-    TypeIdOf<Outer>, Write, Read};
+template <class Fields, int Number, class Storage, class Name>
+struct SiteOf<RegionSite<Fields, Number, Storage, Name>> {
+    using Body = Fields;
+    static SiteFacts Facts() noexcept {
+        return {SiteFacts::Sort::Scope, Number, Name::Get(), 0, &ScopeTypeOf<Storage>::kType, 0, 0, 0, 0, nullptr};
+    }
+};
 
 }  // namespace detail
 }  // namespace movenext

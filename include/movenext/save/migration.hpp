@@ -1,33 +1,65 @@
-// How to load the saves of an earlier version of a routine. docs/patching.md is the manual.
+// How to load the saves of an earlier version. docs/patching.md is the manual.
 #ifndef MOVENEXT_SAVE_MIGRATION_HPP
 #define MOVENEXT_SAVE_MIGRATION_HPP
 
 #include <functional>
-#include <movenext/save/compiled_values.hpp>
-#include <movenext/save/flaws.hpp>
+#include <movenext/save/fields.hpp>
 
 namespace movenext {
+
 namespace detail {
 
 struct MigrationRules;
-template <class T, class>
-struct Codec;
+
+// The value that a migration gives to something new.
+struct Declared {
+    std::string kind;
+    Json value;
+};
+
+template <class T>
+Declared Declare(const T& value, true_type /*saveable*/) {
+    Writer writer;
+    return {Codec<T>::Kind(), WriteValue(value, writer)};
+}
+template <class T>
+Declared Declare(const T& value, false_type /*saveable*/);
+
+template <class T>
+Declared Declare(const T& value) {
+    return Declare(value, RequireSaveable<T, Codec<T>::kFlaw>());
+}
+template <class T>
+Declared Declare(std::reference_wrapper<T> object) {
+    return {"reference", Writer().WritePointer(AddressOf(object.get()))};
+}
+inline Declared Declare(const char* text) { return {"text", WriteText(text)}; }
 
 }  // namespace detail
 
 class SaveRegistry;
 class Migration;
 
-// From SaveRegistry::MigrateVariables(). A rule applies only to a save that needs it, so it may stay for good.
+// From SaveRegistry::MigrateVariables(). A member is named as "enemy.health" for an added class or object, and as
+// "Hero.health" for a struct. A rule applies only to a save that needs it, so it may stay for good.
 class VariableMigration {
 public:
+    // A variable or a member has a new name.
     VariableMigration& Rename(const std::string& old_name, const std::string& new_name);
+    // It is gone, and what a save has of it is ignored.
     VariableMigration& Drop(const std::string& old_name);
+    // Its value when a save lacks it.
+    template <class T>
+    VariableMigration& Add(const std::string& name, T value) {
+        return AddDeclared(name, detail::Declare(value));
+    }
 
 private:
     friend class SaveRegistry;
     friend class Migration;
     explicit VariableMigration(detail::MigrationRules& rules) : rules_(&rules) {}
+
+    VariableMigration& AddDeclared(const std::string& name, detail::Declared declared);
 
     detail::MigrationRules* rules_;
 };
@@ -35,20 +67,16 @@ private:
 // From SaveRegistry::Migrate(routine). A rule applies only to a save that needs it, so it may stay for good.
 class Migration {
 public:
+    // A listed variable, or that of a region, has a new name.
     Migration& Rename(const std::string& old_name, const std::string& new_name);
+    // It is gone, and what a save has of it is ignored.
     Migration& Drop(const std::string& old_name);
 
     // The value of a listed variable that the save lacks. For `this` or a CO_REF, pass std::ref(object).
     template <class T>
     Migration& Add(const std::string& name, T value) {
-        return AddValue(name, std::move(value), detail::RequireSaveable<T, detail::Codec<T, void>::kFlaw>());
-    }
-    Migration& Add(const std::string& name, const char* text);
-    template <class T>
-    Migration& Add(const std::string& name, std::reference_wrapper<T> object) {
-        return AddWritten(name, "reference", [object](detail::Writer& writer) {
-            return writer.WritePointer(detail::AddressOf(object.get()));
-        });
+        VariableMigration(*rules_).Add(name, std::move(value));
+        return *this;
     }
 
     // A machine whose yield cannot be identified finishes its wait, and goes on from the CO_YIELD_AS of this name.
@@ -64,18 +92,6 @@ public:
 private:
     friend class SaveRegistry;
     explicit Migration(detail::MigrationRules& rules) : rules_(&rules) {}
-
-    template <class T>
-    Migration& AddValue(const std::string& name, T value, detail::true_type /*saveable*/) {
-        using Codec = detail::Codec<T, void>;
-        return AddWritten(name, Codec::Kind(), [value](detail::Writer& writer) { return Codec::Write(value, writer); });
-    }
-    template <class T>
-    Migration& AddValue(const std::string& /*name*/, T /*value*/, detail::false_type /*saveable*/) {
-        return *this;
-    }
-    Migration& AddWritten(const std::string& name, const std::string& kind,
-                          std::function<detail::Datum(detail::Writer&)> write);
 
     detail::MigrationRules* rules_;
 };

@@ -24,13 +24,20 @@ struct Outline {
         const SiteFacts* facts;  // null in a saved outline
     };
     struct Field {
-        const char* name;
-        bool is_local;
+        std::string name;
+        const FieldType* type;
+        bool is_built_at_start;  // a CO_LOCAL of a class
+    };
+
+    struct Scope {
+        const FieldType* type;
+        const ScopeType* storage;  // null in a lowered class, which keeps it in a field without a name
+        size_t field;              // the index of that
     };
 
     explicit Outline(const SaveFunctions& functions);
-    explicit Outline(const Datum& saved);
-    Datum Write(Arena& arena) const;
+    explicit Outline(const Json& saved);
+    Json Write() const;
 
     // Both give null if there is none.
     const YieldSite* AtState(int state) const;
@@ -44,7 +51,19 @@ struct Outline {
     std::map<int, std::string> slots;          // by region
     std::vector<YieldSite> yields;             // by state
     std::vector<Field> fields;                 // in the order of the list; empty in a saved outline
+    // By region: those without a slot that are around a yield. Each is in `kinds` and `slots` too, as if it had one.
+    std::map<int, Scope> scopes;
+
+private:
+    void NameScopes(const std::map<int, const SiteFacts*>& noted, const SaveFunctions& functions);
 };
+
+// Whether this is the kind of a slot or a foreach.
+bool IsRoom(const std::string& kind);
+// A slot is saved as a list of none or one, and a foreach as null or an object.
+inline bool IsFull(const Json& room) { return room.is_structured() && !room.empty(); }
+// What stands in for a value of this kind that has yet to be built.
+Json EmptyValue(const std::string& kind);
 
 // Without the spaces, which a formatter may change.
 std::string WithoutSpaces(std::string text);

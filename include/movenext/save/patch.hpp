@@ -2,10 +2,10 @@
 #ifndef MOVENEXT_SAVE_PATCH_HPP
 #define MOVENEXT_SAVE_PATCH_HPP
 
-#include <memory>
+#include <movenext/save/envelope.hpp>
 #include <movenext/save/identify.hpp>
-#include <movenext/save/path_reader.hpp>
-#include <movenext/save/path_writer.hpp>
+#include <movenext/save/routines.hpp>
+#include <movenext/save/state_list.hpp>
 
 namespace movenext {
 namespace detail {
@@ -29,18 +29,28 @@ public:
     // What becomes of a coroutine. After a restart it has a new wait; a stopped one has no machines.
     enum class Fate : uint8_t { Kept, Restarted, Stopped };
 
-    Patch(const Catalog& catalog, PathReader& reader) : catalog_(catalog), reader_(reader) {}
+    // Where a variable's value comes from.
+    struct Source {
+        const Json* value;  // null if it keeps the value that it was built with
+        bool is_saved;
+    };
+
+    explicit Patch(const StateList& state) : state_(state), table_(state.catalog) {}
 
     // Notes every difference that is neither certain nor declared.
-    void Apply(const Datum& game);
+    void Apply(SavedGame& saved);
+
     void Differs(const std::string& sentence, Cause cause = Cause::SaveOutOfDate);
     void NoteMissing(const std::string& id);
     // Refuses the load with all of them, if there are any.
     void RequireNoDifference() const;
 
     Fate FateOf(size_t coroutine) const { return fates_.empty() ? Fate::Kept : fates_[coroutine]; }
+    const KnownRoutine& RoutineOf(const Json& machine) const;
 
     Sentences adapted;
+    std::map<std::string, Source> sources;                 // by variable
+    std::map<std::string, std::string> renamed_variables;  // old to new, or to "" if it is gone
 
 private:
     using YieldSite = Outline::YieldSite;
@@ -52,9 +62,10 @@ private:
         bool declared;
         std::string words;
     };
+
     // What is the same for all machines of a routine.
     struct Plan {
-        explicit Plan(const Datum& outline) : old(outline) {}
+        explicit Plan(const Json& outline) : old(outline) {}
 
         Outline old;
         const KnownRoutine* now = nullptr;  // null if it is gone
@@ -65,39 +76,35 @@ private:
         std::vector<std::string> problems;
         std::vector<std::string> problems_once_started;
         std::vector<std::string> changes;
-        std::map<std::string, std::string> sources;  // the old name of each field that is kept
-        std::map<std::string, Datum> values;         // of the new ones
-        std::vector<std::string> lost_slots;         // gone, which is no matter while they are empty
+        Kinds new_names;                      // of each old field, or "" if it is gone
+        std::map<std::string, Json> values;   // of the new ones
+        std::vector<std::string> lost_slots;  // gone, which is no matter while they are empty
         std::map<int, Move> moves;
     };
 
-    static std::string PresentName(const std::string& name, const Kinds& old, const Kinds& now,
-                                   const MigrationRules& rules);
-    void MatchVariables(const Datum& game);
-    void MakePlan(const Datum& outline);
-    void MatchFields(Plan& plan);
-    static bool IsRoom(const std::string& kind);
-    Datum EmptyValue(const std::string& kind);
-    void GiveValue(Plan& plan, const std::string& name, const std::string& kind);
+    static std::string PresentName(const std::vector<std::string>& names, const Kinds& old, const Kinds& now);
+    void MatchVariables(const Json& game);
+    void GiveValue(const std::string& variable, const std::string& kind);
+    void MakePlan(const std::string& name, const Json& outline);
+    static void MatchFields(Plan& plan);
+    static void GiveValue(Plan& plan, const std::string& name, const std::string& kind);
     static Move FindMove(const Plan& plan, int state);
-    static std::string CheckPlace(const Plan& plan, const Move& move, const Datum& machine);
 
-    void AdaptCoroutines(const Datum& coroutines);
-    Fate AdaptCoroutine(const Datum& coroutines, size_t index, size_t depth);
-    void StopBranches(const Datum& coroutines, size_t index);
-    Fate AdaptStack(Datum& stack);
-    Fate AdaptMachine(Datum& machine);
-    Fate AdaptOwnParts(Plan& plan, Datum& machine);
-    Fate AdaptEnumerators(const Plan& plan, const Datum& fields);
+    static void MatchRegions(const Plan& plan, const Move& move, const Json& machine, Kinds& new_names);
+    static std::string CheckPlace(const Plan& plan, const Move& move, const Json& machine, const Kinds& new_names);
+    static void RebuildFields(const Plan& plan, Json& machine, const Kinds& new_names);
+    Fate AdaptCoroutine(SavedGame& saved, size_t index, size_t depth);
+    void StopBranches(SavedGame& saved, std::vector<size_t> left);
+    Fate AdaptStack(Json& stack);
+    Fate AdaptMachine(Json& machine);
+    Fate AdaptOwnParts(Plan& plan, Json& machine);
+    Fate AdaptEnumerators(Json& value);
     Fate GiveUp(const Plan& plan, const std::vector<std::string>& problems);
-    Datum RebuildFields(const Plan& plan, const Datum& fields);
-    void EmptySlots(const Plan& plan, const YieldSite* at, const Datum& fields);
+    void EmptySlots(const Plan& plan, const YieldSite* at, Json& fields);
 
-    const Catalog& catalog_;
-    Arena arena_{Cause::SaveOutOfDate};
-    PathReader& reader_;
-    std::unique_ptr<PathWriter> writer_;  // for the values that migrations add
-    std::map<Chars, Plan> plans_;
+    const StateList& state_;
+    RoutineTable table_;
+    std::map<std::string, Plan> plans_;
     std::vector<Fate> fates_;  // empty if no routine has changed
     std::vector<bool> visited_;
     const MigrationRules no_rules_{};

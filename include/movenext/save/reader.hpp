@@ -1,67 +1,90 @@
-// What a codec needs in order to read the parts of a save that are not plain values: machines, references and handles.
+// What a codec needs in order to read the parts of a save that are not plain values.
 #ifndef MOVENEXT_SAVE_READER_HPP
 #define MOVENEXT_SAVE_READER_HPP
 
-#include <movenext/save/functions.hpp>
+#include <movenext/clone/journal.hpp>
+#include <movenext/save/target.hpp>
 #include <movenext/scheduler/coroutine.hpp>
-#include <movenext/scheduler/request.hpp>
 
 namespace movenext {
 namespace detail {
 
-// PathReader is the one implementation. It is kept out of this header, which every user compiles.
+struct HeldScale;
+struct ValueType;
+
+// GameReader is the one implementation. It is kept out of this header, which every user compiles.
 class Reader {
 public:
+    using Step = void (*)(void* at, const Json& saved, Reader& reader);
+
+    // While one lives, what is read is a new value, and no part of the running game.
+    class InNewValue {
+    public:
+        explicit InNewValue(Reader& reader) : reader_(reader), journal_(Exchange<Journal*>(reader.journal, nullptr)) {}
+        InNewValue(const InNewValue&) = delete;
+        InNewValue& operator=(const InNewValue&) = delete;
+        ~InNewValue() { reader_.journal = journal_; }
+
+    private:
+        Reader& reader_;
+        Journal* journal_;
+    };
+
+    // One object with a Members() that is being read.
+    struct Object {
+        const char* class_name;
+        const Json& saved;
+        const Json* as_added;
+        size_t found;  // how many of its saved members have been asked for
+    };
+
     Reader(const Reader&) = delete;
     Reader& operator=(const Reader&) = delete;
 
-    // The machine's level stays on the path afterwards, since the machines that it waits for may refer to its fields.
     template <class T>
-    Node<T>* ReadNode(const Datum& saved) {
-        return static_cast<Node<T>*>(ReadMachine(saved, TypeIdOf<T>()));
-    }
-
-    // Each node is linked into `top` as soon as it exists, so that an exception leaks none.
-    template <class T>
-    void ReadStack(const Datum& saved, Node<T>*& top) {
-        for (const Datum& each : AsList(saved)) {
-            Node<T>* node = ReadNode<T>(each);
-            node->parent = Exchange(top, node);
-            // A migration may have restarted the innermost.
-            if (node->state < (&each + 1 == saved.end() ? 0 : 1)) Damaged("a routine in a stack is not at a yield");
-        }
-    }
-
-    template <class T>
-    T& ReadTarget(const Datum& saved) {
-        return *static_cast<T*>(ReadReference(saved, Want<T>()));
+    T& ReadTarget(const Json& saved) {
+        void* const target = ReadReference(saved, Want<T>());
+        if (target == nullptr) Refuse(Cause::SaveOutOfDate, "it refers to an object that has not been added");
+        return *static_cast<T*>(target);
     }
     template <class T>
-    T* ReadPointer(const Datum& saved) {
-        return saved.IsNull() ? nullptr : AddressOf(ReadTarget<T>(saved));
+    T* ReadPointer(const Json& saved) {
+        return saved.is_null() ? nullptr : static_cast<T*>(ReadReference(saved, Want<T>()));
     }
 
-    virtual void* ReadReference(const Datum& saved, const Wanted& wanted) = 0;
-    virtual Coroutine ReadHandle(const Datum& saved) const = 0;
-    static void ReadRequest(const Datum& saved, Request& request);
-    // A machine's state. If that is a yield, `site` is set to it.
-    virtual int16_t ReadState(const Datum& saved, const KnownRoutine& routine, const SiteFacts*& site) = 0;
-    // Completes the fields of a machine, which have their first values.
-    virtual void ReadFields(const Datum& saved, const KnownRoutine& routine, bool started,
-                            const FieldEntry* entries) = 0;
-    virtual void NowAt(const KnownRoutine& routine, const char* part) = 0;
-    // Around an enumerator in a field.
-    virtual size_t BeginNested() = 0;
-    virtual void EndNested(size_t nested) = 0;
+    // Null only for an address that a Writer wrote, if that is in nothing which has been added.
+    virtual void* ReadReference(const Json& saved, const Wanted& wanted) = 0;
+    virtual Coroutine ReadHandle(const Json& saved) const = 0;
+    // A Node of that yield type, which the caller owns.
+    virtual void* ReadEnumerator(const Json& saved, TypeId yield_type) = 0;
+    // Calls `step` when the variables, or the field, that it may refer into have their values.
+    virtual void Later(Step step, void* at, const Json& saved) = 0;
 
-    bool checks_numbers = true;  // of a user's type
+    // Completes a key, which is about to be moved, and so may leave nothing for later.
+    virtual void ReadKey(void* key, const Json& saved, Step complete) = 0;
+
+    // A new object of this type or a subclass. `wanted` is the type of the pointer, and the result is such a one.
+    virtual std::shared_ptr<void> ReadShared(const Json& saved, const ValueType& type, const Wanted& wanted) = 0;
+    virtual void ReadUnique(const Json& saved, const ValueType& type, const Wanted& wanted, void* pointer,
+                            void (*reset)(void* pointer, void* target)) = 0;
+
+    // Reads one member by `assign`, from the save or else from what stands in for that.
+    virtual void ReadMember(Object& object, const char* name, void* member, Step assign) = 0;
+    virtual void EndObject(const Object& object, const std::vector<const char*>& names) = 0;
+
+    virtual void ReadChannel(ChannelState& channel, const Json& saved, const SignalType& type) = 0;
+    virtual void Hold(HeldScale& held) = 0;
+    // For a value of the running game whose parts are not known, and a copy of it.
+    virtual void NoteOpaque(const void* value, const void* copy, size_t bytes) = 0;
+
+    Journal* journal = nullptr;        // null unless what is being read is a part of the running game
+    const Json* as_added = nullptr;    // its value when it was given to the registry
+    bool is_declared = false;          // it comes from a migration, and not from the file
+    std::vector<const char*> members;  // the names of those that are being read, outermost first
 
 protected:
     Reader() = default;
     ~Reader() = default;
-
-private:
-    virtual void* ReadMachine(const Datum& saved, TypeId yield_type) = 0;
 };
 
 }  // namespace detail

@@ -3,46 +3,103 @@
 #ifndef MOVENEXT_SAVE_REGISTRY_HPP
 #define MOVENEXT_SAVE_REGISTRY_HPP
 
-#include <memory>
+#include <movenext/save/known.hpp>
 #include <movenext/save/migration.hpp>
-#include <movenext/save/saved_class.hpp>
-#include <movenext/scheduler/task.hpp>
-#include <movenext/sequences/enumerable.hpp>
-#include <vector>
+#include <movenext/snapshot/snapshot.hpp>
 
 namespace movenext {
+
 namespace detail {
-
 struct Catalog;
-
 }  // namespace detail
 
 // What a load adapted, one sentence each. It is empty for a save of the same version.
 using LoadReport = std::vector<std::string>;
 
-// Give it the same names before saving and before loading. It borrows all that it is given, so make one when
-// it is needed. Use it between frames. A refusal throws Error, and changes no coroutine, variable or file.
+// From SaveRegistry::AddClass.
+template <class T>
+class SavedClass {
+public:
+    // A member that is state, besides those that the class's Members() lists.
+    template <class Value, class Base>
+    SavedClass& Member(const std::string& name, Value Base::* member) {
+        static_assert(!std::is_const<Value>::value, "a load cannot assign to a const member");
+        known_->AddMember(name,
+                          [member](void* object) { return detail::VariableOf(static_cast<T*>(object)->*member); });
+        return *this;
+    }
+
+private:
+    friend class SaveRegistry;
+    explicit SavedClass(detail::KnownClass& known) : known_(&known) {}
+
+    detail::KnownClass* known_;
+};
+
+// The list of a game's state: its roots and its classes. Give it the same before saving and before loading. It borrows
+// all that it is given. Use it between frames. A call that throws changes no coroutine, variable or file.
 class SaveRegistry {
 public:
     using Resolver = std::function<void(SaveRegistry& registry, const std::string& id)>;
 
-    explicit SaveRegistry(Scheduler& scheduler);
+    MOVENEXT_DETAIL_INLINE explicit SaveRegistry(Scheduler& scheduler)
+        : SaveRegistry(scheduler, detail::ThisProgram()) {}
     SaveRegistry(const SaveRegistry& other);
     SaveRegistry& operator=(const SaveRegistry& other);
     ~SaveRegistry();
 
-    // The Saveable function that has this name in the source. With a class, it is a member that lists `this`.
-    // Adding a routine again under the same name does nothing.
-    template <class Class = void>
-    MOVENEXT_DETAIL_PER_MODULE void AddRoutine(const std::string& name, const char* function) {
-        AddFunction(name, function, detail::TypeIdOf<Class>(), detail::FirstSaveableBody());
+    // An object that a load keeps: an owner, or anything that routines refer to. What its Members() lists is saved.
+    template <class T>
+    void AddObject(const std::string& id, T& object) {
+        AddKnownObject(id, detail::KnownObjectOf(object, detail::SerialOf(detail::AddressOf(object))));
     }
-    // Every Saveable member of the class that lists `this`, as "prefix.Function".
-    template <class Class>
-    MOVENEXT_DETAIL_PER_MODULE void AddRoutines(const std::string& prefix) {
-        if (AddMembers(prefix, detail::TypeIdOf<Class>(), detail::FirstSaveableBody()) == 0) RefuseMembers(prefix);
+    // The same, for one whose coroutines are owned by a scope that lies outside it.
+    template <class T>
+    void AddObject(const std::string& id, T& object, const CoroutineScope& its_scope) {
+        AddKnownObject(id, detail::KnownObjectOf(object, detail::SerialOf(&its_scope)));
     }
 
+    // A variable that is saved and loaded. Routines may refer to it, and into it.
+    template <class T, detail::Require<!detail::is_base_of<Owner, detail::ClassOrInt<T>>::value> = 0>
+    void AddVariable(const std::string& name, T& variable) {
+        static_assert(!std::is_const<T>::value, "a load cannot assign to a const: give it to AddObject instead");
+        AddKnownVariable(name, detail::VariableOf(detail::Unconst(variable)));
+    }
+    template <class T, detail::Require<detail::is_base_of<Owner, detail::ClassOrInt<T>>::value> = 0>
+    void AddVariable(const std::string& name, T& owner) {
+        AddObject(name, owner);
+    }
+
+    // Every object that Scheduler::Create<T> has made. A load destroys those that exist, and creates the saved ones
+    // with these arguments. They are copied, so pass std::ref for a reference.
+    template <class T, class... Arguments, detail::Require<detail::is_base_of<Behaviour, T>::value> = 0>
+    MOVENEXT_DETAIL_PER_MODULE SavedClass<T> AddClass(const std::string& name, Arguments... arguments) {
+        const auto create = [arguments...](Scheduler& scheduler) -> Behaviour& {
+            return scheduler.Create<T>(arguments...);
+        };
+        return SavedClass<T>(AddKnownClass(name, detail::KnownClassOf<T>(create), detail::ThisProgram()));
+    }
+    // A subclass that listed smart pointers may point at, or an exception that a listed handle may have failed with.
+    template <class T, class... Arguments, detail::Require<!detail::is_base_of<Behaviour, T>::value> = 0>
+    void AddClass(const std::string& name, Arguments... arguments) {
+        AddKnownSubclass(name, detail::KnownSubclassOf<T>(detail::is_base_of<std::exception, T>(), arguments...));
+    }
+
+    // The resolver is called with the id of each object in a save that has not been added, in the order in which the
+    // saving program added them. It may create the object and add it.
+    void SetResolver(Resolver resolver);
+
+    // Routines name themselves. This gives one a name that survives a rename, or that tells it from another. `function`
+    // is its name in the source. With a class, it is a member that lists `this`.
+    template <class Class = void>
+    MOVENEXT_DETAIL_PER_MODULE void AddRoutine(const std::string& name, const char* function) {
+        AddFunction(name, function, detail::TypeIdOf<Class>(), detail::ThisProgram());
+    }
+    // Names each Saveable member of the class that lists `this`, as "prefix.Function". AddClass does this too.
+    template <class Class>
+    MOVENEXT_DETAIL_PER_MODULE void AddRoutines(const std::string& prefix) {
+        AddPrefix(prefix, detail::TypeIdOf<Class>(), detail::ThisProgram());
+    }
     // For a function that its name does not single out. `sample` is any one call of it, and never runs.
     template <class T>
     void AddRoutine(const std::string& name, Enumerator<T> sample) {
@@ -58,44 +115,11 @@ public:
         AddRoutine(name, std::move(detail::Access::Inside(sample)));
     }
 
-    // An object that routines reach through `this` or CO_REF, or that owns coroutines. Its members are not saved.
-    template <class T>
-    void AddObject(const std::string& id, T& object) {
-        AddObject(id, object, SerialOf(detail::AddressOf(object)));
-    }
-    template <class T>
-    void AddObject(const std::string& id, T& object, const CoroutineScope& its_scope) {
-        AddObject(id, object, SerialOf(&its_scope));
-    }
-
-    // Every object that Scheduler::Create<T> has made, with the routines that AddRoutines<T> adds. A load destroys
-    // those that exist, and creates the saved ones with these arguments. They are copied, so pass std::ref for a
-    // reference.
-    template <class T, class... Arguments>
-    MOVENEXT_DETAIL_PER_MODULE SavedClass<T> AddClass(const std::string& name, Arguments... arguments) {
-        const auto create = [arguments...](Scheduler& scheduler) -> Behaviour& {
-            return scheduler.Create<T>(arguments...);
-        };
-        const detail::KnownClass known = {
-            detail::TypeIdOf<T>(), detail::TargetOfCreated<T>, create, detail::ListMembers<T>, {}};
-        return SavedClass<T>(AddKnownClass(name, known, detail::FirstSaveableBody()));
-    }
-
-    // The resolver is called with the id of each object in a save that has not been added, in the order in which the
-    // saving program added them. It may create the object and add it.
-    void SetResolver(Resolver resolver);
-
-    // A variable that is saved and loaded with the coroutines. Routines may refer to it, and to its members.
-    template <class T>
-    void AddVariable(const std::string& name, T& variable) {
-        static_assert(!std::is_const<T>::value, "a load cannot assign to a const: give it to AddObject instead");
-        AddErased(name, detail::RawAddressOf(variable), detail::VariableCodec<detail::Bare<T>>::Functions());
-    }
-
     // Rules for the saves of earlier versions: docs/patching.md.
     Migration Migrate(const std::string& routine);
     VariableMigration MigrateVariables();
 
+    // The whole game, as the text of a save.
     std::string SaveText() const;
     // An existing file is replaced in one step. The path is UTF-8.
     void Save(const std::string& path) const;
@@ -108,30 +132,30 @@ public:
     LoadReport CheckText(const std::string& text);
     LoadReport Check(const std::string& path);
 
+    // For start-up. It refuses if some routine or class could not be saved, whether or not it is in use now. It returns
+    // what only you can judge, one sentence each, such as a routine that is not Saveable, or an enum without names.
+    std::vector<std::string> CheckProgram() const;
+
+    // For a game's tests. Each frame is saved, played, loaded and played again, and the first member that then differs
+    // is named in an Error. `play(frame)` gives that frame's input, and ticks.
+    void CheckReplay(int frames, const std::function<void(int frame)>& play);
+
 private:
+    friend class Snapshot;
     enum class Source : detail::uint8_t { Text, File };
 
-    void AddFunction(const std::string& name, const char* function, detail::TypeId its_class,
-                     const detail::BodyNote* bodies);
-    detail::size_t AddMembers(const std::string& prefix, detail::TypeId its_class, const detail::BodyNote* bodies);
-    [[noreturn]] static void RefuseMembers(const std::string& prefix);
-    void AddSample(const std::string& name, const detail::SaveFunctions* functions, const char* function);
-    void AddTarget(const std::string& id, const detail::Target& target, detail::uint64_t serial);
-    void AddErased(const std::string& name, void* variable, const detail::VariableFunctions& functions);
+    SaveRegistry(Scheduler& scheduler, const detail::ProgramNotes& program);
+
+    void AddKnownObject(const std::string& id, const detail::KnownObject& object);
+    void AddKnownVariable(const std::string& name, detail::Variable variable);
     detail::KnownClass& AddKnownClass(const std::string& name, detail::KnownClass known,
-                                      const detail::BodyNote* bodies);
+                                      const detail::ProgramNotes& program);
+    void AddKnownSubclass(const std::string& name, detail::KnownSubclass known);
+    void AddFunction(const std::string& name, const char* function, detail::TypeId its_class,
+                     const detail::ProgramNotes& program);
+    void AddPrefix(const std::string& prefix, detail::TypeId its_class, const detail::ProgramNotes& program);
+    void AddSample(const std::string& name, const detail::SaveFunctions* functions, const char* function);
     LoadReport Read(const std::string& given, Source source, bool commit);
-
-    template <class T>
-    void AddObject(const std::string& id, T& object, detail::uint64_t serial) {
-        static_assert(!std::is_pointer<T>::value &&
-                          !detail::IsInstanceOfAny<detail::Bare<T>, std::shared_ptr, std::unique_ptr>::value,
-                      "AddObject takes the object itself: write *pointer");
-        AddTarget(id, detail::TargetOf(object), serial);
-    }
-
-    static detail::uint64_t SerialOf(const Owner* owner) { return detail::Access::Inside(*owner).serial; }
-    static detail::uint64_t SerialOf(const volatile void* /*other*/) { return 0; }
 
     Scheduler* scheduler_;
     Resolver resolver_;

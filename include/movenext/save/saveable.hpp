@@ -3,7 +3,6 @@
 #define MOVENEXT_SAVE_SAVEABLE_HPP
 
 #include <movenext/save/machine.hpp>
-#include <movenext/scheduler/task.hpp>
 
 namespace movenext {
 
@@ -17,12 +16,10 @@ struct Saveable {
         using Sound = detail::BoolConstant<Yields::value && detail::MachineCodec<P>::kFlaw == detail::Flaw::Sound>;
         return Find<MachineNode>(extension, Sound());
     }
+
     template <class ScopeNode>
-    static const void* FindForScope(detail::Extension /*extension*/) {
-        static_assert(detail::Never<ScopeNode>::value,
-                      "a save knows things by name: in a Saveable coroutine, list a CO_SLOT and use CO_FOREACH_IN or "
-                      "CO_USING_IN");
-        return nullptr;
+    static const void* FindForScope(detail::Extension extension) {
+        return detail::CloneFeature::FindForScope<ScopeNode>(extension);
     }
 
 private:
@@ -31,7 +28,7 @@ private:
         if (extension == detail::SaveFunctions::kExtension || extension == detail::SaveFunctions::kForWrapper) {
             return detail::MachineCodec<typename MachineNode::P>::Functions();
         }
-        return Cloneable::FindForMachine<MachineNode>(extension);
+        return detail::CloneFeature::FindForMachine<MachineNode>(extension);
     }
     template <class MachineNode>
     static const void* Find(detail::Extension /*extension*/, detail::false_type /*sound*/) {
@@ -41,20 +38,68 @@ private:
 
 namespace detail {
 
+template <class Storage>
+Storage StorageOfGuard(const RegionGuard<Storage>& guard);
+
 template <class TheFeatures>
 struct Sites<TheFeatures, typename enable_if<HasFeature<Saveable, TheFeatures>::value>::type> {
     template <class AnySite>
     MOVENEXT_DETAIL_INLINE static void Note(const AnySite* /*site*/) {
         (void)&Noted<AnySite>::kNote;
     }
+
     // In a function's body, which is compiled last, so a to_json may be declared below the coroutine.
     template <class Field, class Variable>
     MOVENEXT_DETAIL_INLINE static void Note(const FieldSite<Field, Variable>* /*site*/) {
-        (void)sizeof(RequireSaveable<Variable, FieldCodec<typename Shown<Field>::Type>::kFlaw>);
+        (void)sizeof(RequireSaveable<Variable, Codec<typename Shown<Field>::Type>::kFlaw>);
     }
+
+    template <class Fields, int Number, class Guard, class Name>
+    MOVENEXT_DETAIL_INLINE static void Note(const RegionSite<Fields, Number, Guard, Name>* /*site*/) {
+        using Storage = decltype(detail::StorageOfGuard(declval<Guard>()));
+        NoteScope<RegionSite<Fields, Number, Storage, Name>>(static_cast<Storage*>(nullptr));
+    }
+
+private:
+    template <class AnySite, class T, int Room, Require<RequireSaveable<T, Codec<Slot<T>>::kFlaw>::value> = 0>
+    MOVENEXT_DETAIL_INLINE static void NoteScope(InScope<T, TheFeatures, Room>* /*storage*/) {
+        (void)&Noted<AnySite>::kNote;
+    }
+    template <class AnySite>
+    MOVENEXT_DETAIL_INLINE static void NoteScope(const void* /*slot*/) {}
 };
 
+// CheckProgram learns through these two of each routine, and each Behaviour that is created.
+template <class Fields>
+struct NotedRoutine {
+    MOVENEXT_DETAIL_PER_MODULE static const Note<BodyFacts> kNote;
+};
+template <class Fields>
+const Note<BodyFacts> NotedRoutine<Fields>::kNote MOVENEXT_DETAIL_EARLY(ThisProgram().bodies,
+                                                                        {Fields::movenext_origin, LineOfBody<Fields>,
+                                                                         nullptr});
+
+template <class P,
+          Require<YieldTraits<typename P::T>::kIsRoutine && !HasFeature<Saveable, typename P::Features>::value> = 0>
+MOVENEXT_DETAIL_INLINE void NoteType(P* /*null*/) {
+    (void)&NotedRoutine<typename P::Fields>::kNote;
+}
+
+template <class T>
+struct NotedClass {
+    MOVENEXT_DETAIL_PER_MODULE static const Note<ClassFacts> kNote;
+};
+template <class T>
+const Note<ClassFacts> NotedClass<T>::kNote MOVENEXT_DETAIL_EARLY(ThisProgram().classes,
+                                                                  {ClassName<T>, TypeIdOf<T>, ListsMembers<T>::value});
+
+template <class T>
+MOVENEXT_DETAIL_INLINE void NoteType(Created<T>* /*null*/) {
+    (void)&NotedClass<T>::kNote;
+}
+
 }  // namespace detail
+
 }  // namespace movenext
 
 #endif

@@ -1,40 +1,54 @@
-// What the macros tell a save about a body. It is noted when the program starts, since a save may be loaded before the
-// body has ever run. The notes allocate nothing and are never destroyed, so they serve before and after main() too.
+// What the macros tell a save about a body: its yields, its locals and its regions.
 #ifndef MOVENEXT_SAVE_SITES_HPP
 #define MOVENEXT_SAVE_SITES_HPP
 
-#include <movenext/machine/features.hpp>
-#include <movenext/regions/block.hpp>
-
-// Ahead of the user's own globals, whose constructors may load a game.
-#if MOVENEXT_DETAIL_GNU
-#define MOVENEXT_DETAIL_EARLY __attribute__((init_priority(101)))
-#else
-#define MOVENEXT_DETAIL_EARLY
-#endif
+#include <movenext/regions/foreach.hpp>
+#include <movenext/save/notes.hpp>
+#include <movenext/save/target.hpp>
 
 namespace movenext {
 namespace detail {
 
-// Links itself into a list.
-template <class Facts>
-struct Note {
-    Note(const Note*& first, const Facts& its_facts) noexcept : next(first), facts(its_facts) { first = this; }
-
-    const Note* next;
-    Facts facts;
+// The functions of one field's Codec.
+struct FieldType {
+    std::string (*kind)();
+    Target (*content)(void* field);  // what a reference to its name leads to
+    Json (*write)(void* field, Writer& writer);
+    void (*complete)(void* field, const Json& saved, Reader& reader);
 };
 
-// A yield; at state 0, a CO_LOCAL; or without text, a region that has a slot.
-struct SiteFacts {
+// A CO_USING or a CO_FOREACH that has no slot.
+struct ScopeType {
+    struct Parts {
+        void* slot;
+        int16_t* inner_region;
+    };
+
+    const FieldType* field;
+    HeapScope* (*make)(void** loop_rooms);
+    Parts (*parts)(HeapScope* scope);
+};
+
+// One of the regions around a yield.
+struct RegionAround {
     int number;
-    const char* text;
-    uint32_t slot_hash;
+    Block block;
+    int inner_region;  // its index in the machine's array, if it has one there
+};
+
+struct SiteFacts {
+    enum class Sort : uint8_t { Yield, Slot, Scope };  // at state 0, a yield is a CO_LOCAL
+
+    Sort sort;
+    int number;
+    const char* text;  // of a yield, or the variable of a scope
+    uint32_t slot;     // the hash of its name; for a scope of a lowered class, its rank among the unnamed fields
+    const ScopeType* scope;
     int depth;
     int enclosing_try;
+    int finallies;  // how many finally blocks are around
     int line;
-    void (*reopen)(int16_t* inner_regions);
-    int (*region_at)(int depth);  // the number of each region around it, from the outermost
+    RegionAround (*region_at)(int depth);  // from the outermost
 };
 
 template <class Fields>
@@ -44,48 +58,55 @@ MOVENEXT_DETAIL_PER_MODULE const Note<SiteFacts>*& FirstSiteOf() {
 }
 
 inline int RegionIn(const BodyScope* /*scope*/, int /*depth*/) { return 0; }
-template <class Outer, int Number, Block Kind>
-int RegionIn(const RegionScope<Outer, Number, Kind>* /*scope*/, int depth) {
-    return depth == Outer::kDepth ? Number : RegionIn(static_cast<const Outer*>(nullptr), depth);
-}
-template <class TheScope>
-int RegionAt(int depth) {
-    return RegionIn(static_cast<const TheScope*>(nullptr), depth);
-}
 
-// Notes each region around a yield as entering it would have. Returns where the innermost notes the next.
-inline int16_t* EnterRegions(const BodyScope* /*scope*/, int16_t* inner_regions) { return inner_regions; }
-template <class Outer, int Number, Block Kind>
-int16_t* EnterRegions(const RegionScope<Outer, Number, Kind>* /*scope*/, int16_t* inner_regions) {
-    int16_t* const outer = EnterRegions(static_cast<const Outer*>(nullptr), inner_regions);
-    if (Kind != Block::Switch && Kind != Block::InSlot) return outer;
-    int16_t* const own = inner_regions + InnerRegionIndex<Outer>(Kind);
-    *outer = *own = Number;
-    return own;
+// A lowered class has only the numbers, which it gives through RegionIn.
+inline RegionAround RegionOf(const void* /*lowered*/, int /*depth*/, int number) { return {number, Block::Body, 0}; }
+template <class Outer, int Number, Block Kind, bool ByValue>
+RegionAround RegionOf(const RegionScope<Outer, Number, Kind, ByValue>* /*scope*/, int depth, int /*number*/) {
+    return depth == Outer::kDepth ? RegionAround{Number, Kind, InnerRegionIndex<Outer>(Kind)}
+                                  : RegionOf(static_cast<const Outer*>(nullptr), depth, 0);
 }
 template <class TheScope>
-void ReopenAt(int16_t* inner_regions) {
-    EnterRegions(static_cast<const TheScope*>(nullptr), inner_regions);
+RegionAround RegionAt(int depth) {
+    const TheScope* const scope = nullptr;
+    return RegionOf(scope, depth, RegionIn(scope, depth));
 }
 
 template <class AnySite>
-struct Noted;
+struct SiteOf;
+
 template <class Fields, int State, class TheScope, int Line, class Text>
-struct Noted<Site<Fields, State, TheScope, Line, Text>> {
-    MOVENEXT_DETAIL_PER_MODULE static const Note<SiteFacts> kNote;
+struct SiteOf<Site<Fields, State, TheScope, Line, Text>> {
+    using Body = Fields;
+    static SiteFacts Facts() noexcept {
+        return {SiteFacts::Sort::Yield, State,          Text::Get(),          0,    nullptr,
+                TheScope::kDepth,       TheScope::kTry, TheScope::kFinallies, Line, RegionAt<TheScope>};
+    }
 };
-template <class Fields, int State, class TheScope, int Line, class Text>
-const Note<SiteFacts> Noted<Site<Fields, State, TheScope, Line, Text>>::kNote MOVENEXT_DETAIL_EARLY(
-    FirstSiteOf<Fields>(),
-    {State, Text::Get(), 0, TheScope::kDepth, TheScope::kTry, Line, ReopenAt<TheScope>, RegionAt<TheScope>});
 
 template <class Fields, int Number, uint32_t SlotName>
-struct Noted<SlotSite<Fields, Number, SlotName>> {
+struct SiteOf<SlotSite<Fields, Number, SlotName>> {
+    using Body = Fields;
+    static SiteFacts Facts() noexcept {
+        return {SiteFacts::Sort::Slot, Number, nullptr, SlotName, nullptr, 0, 0, 0, 0, nullptr};
+    }
+};
+
+template <class Fields, int Number, uint32_t Index, class Name>
+struct SiteOf<FieldRegionSite<Fields, Number, Index, Name>> {
+    using Body = Fields;
+    static SiteFacts Facts() noexcept {
+        return {SiteFacts::Sort::Scope, Number, Name::Get(), Index, nullptr, 0, 0, 0, 0, nullptr};
+    }
+};
+
+template <class AnySite>
+struct Noted {
     MOVENEXT_DETAIL_PER_MODULE static const Note<SiteFacts> kNote;
 };
-template <class Fields, int Number, uint32_t SlotName>
-const Note<SiteFacts> Noted<SlotSite<Fields, Number, SlotName>>::kNote MOVENEXT_DETAIL_EARLY(
-    FirstSiteOf<Fields>(), {Number, nullptr, SlotName, 0, 0, 0, nullptr, nullptr});
+template <class AnySite>
+const Note<SiteFacts> Noted<AnySite>::kNote MOVENEXT_DETAIL_EARLY(FirstSiteOf<typename SiteOf<AnySite>::Body>(),
+                                                                  SiteOf<AnySite>::Facts());
 
 }  // namespace detail
 }  // namespace movenext

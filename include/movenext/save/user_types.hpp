@@ -1,95 +1,137 @@
-// The types that a save knows through the user's to_json and from_json, or through their stream operators.
+// The types that a save knows through their Members(), their to_json and from_json, or their stream operators.
 #ifndef MOVENEXT_SAVE_USER_TYPES_HPP
 #define MOVENEXT_SAVE_USER_TYPES_HPP
 
-#include <istream>
-#include <movenext/save/compiled_values.hpp>
-#include <movenext/save/flaws.hpp>
-#include <nlohmann/json.hpp>
-#include <ostream>
-
-#if NLOHMANN_JSON_VERSION_MAJOR * 100 + NLOHMANN_JSON_VERSION_MINOR < 308
-#error "save.hpp needs a later nlohmann/json: 3.9.1 is the oldest that is tested"
-#endif
+#include <iosfwd>
+#include <movenext/save/values.hpp>
 
 namespace movenext {
 namespace detail {
 
-using Json = nlohmann::json;
-
-// These are templates so that only a program with a type of its own compiles them.
-
-template <class AnyJson>
-Datum ToDatum(const AnyJson& json, Arena& arena, size_t depth = 0) {
-    if (json.is_structured()) {
-        arena.CheckDepth(depth);
-        const Datum list = arena.List(json.size());
-        Datum* next = list.begin();
-        for (auto each = json.begin(); each != json.end(); ++each, ++next) {
-            *next = ToDatum(*each, arena, depth + 1);
-            if (json.is_object()) next->SetKey(arena.Copy(each.key()));
-        }
-        return json.is_object() ? Arena::AsMembers(list) : list;
-    }
-    if (json.is_string()) return Datum::Text(arena.Copy(json.template get_ref<const std::string&>()));
-    if (json.is_boolean()) return Datum::Boolean(json.template get<bool>());
-    if (json.is_number_unsigned()) return Datum::Natural(json.template get<uint64_t>());
-    if (json.is_number_integer()) return Datum::Integer(json.template get<int64_t>());
-    if (json.is_null()) return nullptr;
-    const Datum real = json.is_number() ? Datum::Real(json.template get<double>()) : Datum();
-    return real.IsNumber() ? real : Datum();
-}
-
-template <class AnyJson>
-AnyJson ToJson(const Datum& value) {
-    using Type = Datum::Type;
-    if (value.Is(Type::Boolean)) return AsBool(value);
-    if (value.Is(Type::Negative)) return static_cast<int64_t>(value.Bits());
-    if (value.Is(Type::Natural)) return value.Bits();
-    if (value.Is(Type::Real)) return AsReal(value);
-    if (value.Is(Type::Text)) return value.GetText().String();
-    if (!value.IsParent()) return nullptr;
-    AnyJson json = value.Is(Type::List) ? AnyJson::array() : AnyJson::object();
-    for (const Datum& child : value) {
-        (json.is_array() ? json[json.size()] : json[child.Key().String()]) = ToJson<AnyJson>(child);
-    }
-    return json;
-}
-
 template <class T>
-using JsonConversions = decltype(Json(declval<const T&>()), declval<const Json&>().template get<T>());
-
-template <class T, class AnyJson = Json>
-struct JsonCodec : WithFlaw<Has<JsonConversions, T>::value ? Flaw::Sound : Flaw::UnknownType> {
+struct Codec<T, typename enable_if<ListsMembers<T>::value>::type> : FilledCodec<T> {
     static std::string Kind() { return "user type"; }
-    static Datum Write(const T& value, Writer& writer) {
-        const Datum saved = ToDatum(AnyJson(value), writer);
-        RequireWritable(saved);
-        return saved;
-    }
-    static T Read(const Datum& saved, Reader& reader) {
-        return Checked(saved, reader, [](const AnyJson& json) { return json.template get<T>(); });
+
+    static Json Write(T& value, Writer& writer) {
+        const Writer::Level level(writer.depth);
+        Document saved(Json::object());
+        WriteMember write = {saved.json, writer};
+        ValueParts<T>::Each(value, nullptr, write);
+        return std::move(saved.json);
     }
 
-    template <class Same = T, Require<is_copy_constructible<Same>::value && !is_same<Same, Json>::value> = 0,
-              class = decltype(declval<const AnyJson&>().get_to(declval<Same&>()))>
-    static T ReadOver(const T& old, const Datum& saved, Reader& reader) {
-        return Checked(saved, reader, [&old](const AnyJson& json) -> T {
-            T value(old);
-            json.get_to(value);
-            return value;
-        });
+    static void Complete(T& value, const Json& saved, Reader& reader) {
+        Reader::Object object = {ClassName<T>(), AsObject(saved), reader.as_added, 0};
+        ReadMember read = {object, reader};
+        ValueParts<T>::Each(value, nullptr, read);
+        if (object.found == saved.size()) return;
+        ListName list;
+        ValueParts<T>::Each(value, nullptr, list);
+        reader.EndObject(object, list.names);
     }
 
 private:
-    template <class Convert>
-    static T Checked(const Datum& saved, const Reader& reader, Convert convert) try {
-        T value = convert(ToJson<AnyJson>(saved));
-        Arena scratch(Cause::SaveOutOfDate);
-        if (reader.checks_numbers) RequireSameNumbers(saved, ToDatum(AnyJson(value), scratch));
-        return value;
-    } catch (const typename AnyJson::exception& error) {
+    struct WriteMember {
+        template <class Member>
+        void operator()(const char* name, Member& member, Member* /*none*/) const {
+            writer.members.push_back(name);
+            if (!IsUtf8(name) || saved.contains(name)) Writer::Refuse("its name is listed twice, or is not UTF-8");
+            Json& entry = saved[name];
+            entry = Sound<Member>::Write(member, writer);
+            writer.members.pop_back();
+        }
+        Json& saved;
+        Writer& writer;
+    };
+    struct ReadMember {
+        template <class Member>
+        void operator()(const char* name, Member& member, Member* /*none*/) const {
+            reader.ReadMember(object, name, RawAddressOf(member), Sound<Member>::Assign);
+        }
+        Reader::Object& object;
+        Reader& reader;
+    };
+    struct ListName {
+        template <class Member>
+        void operator()(const char* name, Member& /*member*/, Member* /*none*/) {
+            names.push_back(name);
+        }
+        std::vector<const char*> names;
+    };
+
+    // A member that has a flaw is compiled no further than its one error.
+    template <class Member, bool = RequireSaveable<Member, Codec<Member>::kFlaw>::value>
+    struct Sound {
+        static Json Write(Member& member, Writer& writer) { return Codec<Member>::Write(member, writer); }
+        static void Assign(void* member, const Json& saved, Reader& reader) {
+            Assignment<Member>::Run(member, saved, reader);
+        }
+    };
+    template <class Member>
+    struct Sound<Member, false> {
+        static Json Write(Member& member, Writer& writer);
+        static void Assign(void* member, const Json& saved, Reader& reader);
+    };
+};
+
+// Replaces what JSON text cannot hold: NaN, infinity, and text that is not UTF-8.
+void Escape(Json& json);
+// The reverse. It gives `saved` itself if nothing in that was replaced, and otherwise fills `copy`.
+const Json& Unescaped(const Json& saved, Document& copy);
+// nlohmann/json narrows numbers silently, so this compares them after loading. Members that were added or removed are
+// left to from_json.
+void RequireSameNumbers(const Json& saved, const Json& loaded);
+// Equal, apart from the order of lists, which may be those of hashed containers.
+bool HaveTheSameValues(const Json& a, const Json& b);
+
+template <class T>
+struct JsonCodec : WholeCodec<T, Has<JsonConversions, T>::value ? Flaw::Sound : Flaw::UnknownType> {
+    static std::string Kind() { return "user type"; }
+
+    // It is read back at once, so that no save is written which cannot be loaded.
+    static Json Write(const T& value, Writer& writer) {
+        Document saved = Converted(value);
+        if (!writer.is_for_a_save) return std::move(saved.json);
+        const T copy = ReadBack(saved.json);
+        if (!std::is_trivially_copyable<T>::value)
+            writer.NoteOpaque(RawAddressOf(value), RawAddressOf(copy), sizeof(T));
+        return std::move(saved.json);
+    }
+
+    static T First(const Json& saved, Reader& /*reader*/) { return Read(saved); }
+
+    // Members that to_json leaves out keep their values, unless the old value would then show through from_json.
+    template <class Same = T, Require<is_copy_constructible<Same>::value && !is_same<Same, Json>::value> = 0,
+              class = decltype(declval<const Json&>().get_to(declval<Same&>()))>
+    static T Over(const T& old, const Json& saved, Reader& reader) try {
+        T fresh = Read(saved);
+        T over(old);
+        if (!std::is_trivially_copyable<T>::value) reader.NoteOpaque(RawAddressOf(old), RawAddressOf(over), sizeof(T));
+        Document copy;
+        Unescaped(saved, copy).get_to(over);
+        return std::move(HaveTheSameValues(Converted(over).json, Converted(fresh).json) ? over : fresh);
+    } catch (const Json::exception& error) {
         Refuse(Cause::SaveOutOfDate, error.what());
+    }
+
+private:
+    static Document Converted(const T& value) {
+        Document converted{Json(value)};
+        Escape(converted.json);
+        return converted;
+    }
+
+    static T Read(const Json& saved) try {
+        Document copy;
+        T value = Unescaped(saved, copy).template get<T>();
+        RequireSameNumbers(saved, Converted(value).json);
+        return value;
+    } catch (const Json::exception& error) {
+        Refuse(Cause::SaveOutOfDate, error.what());
+    }
+
+    static T ReadBack(const Json& saved) try { return Read(saved); } catch (const Error& error) {
+        Writer::Refuse(std::string("its from_json does not give back what its to_json wrote: ") + error.what());
     }
 };
 
@@ -99,14 +141,21 @@ using RandomEngineParts =
     decltype(declval<T&>().discard(1), declval<T&>().seed(), typename T::result_type(declval<T&>()()),
              declval<std::ostream&>() << declval<const T&>(), declval<std::istream&>() >> declval<T&>());
 
+struct EngineFunctions {
+    void (*print)(std::ostream& out, const void* engine);
+    void (*scan)(std::istream& in, void* engine);
+    uint64_t (*peek)(const void* engine);
+};
+
+Json WriteEngine(const void* engine, const EngineFunctions& functions);
+void ReadEngine(const Json& saved, void* engine, const EngineFunctions& functions);
+
 template <class T>
-struct EngineCodec : Flawless {
+struct EngineCodec : FilledCodec<T> {
     static std::string Kind() { return "random engine"; }
-    static Datum Write(const T& engine, Writer& writer) { return WriteEngine(&engine, {Print, Scan, Peek}, writer); }
-    static T Read(const Datum& saved, Reader& /*reader*/) {
-        T engine;  // NOLINT(cert-msc32-c, cert-msc51-cpp): its state is read next
+    static Json Write(const T& engine, Writer& /*writer*/) { return WriteEngine(&engine, {Print, Scan, Peek}); }
+    static void Complete(T& engine, const Json& saved, Reader& /*reader*/) {
         ReadEngine(saved, &engine, {Print, Scan, Peek});
-        return engine;
     }
 
 private:
@@ -115,8 +164,18 @@ private:
     static uint64_t Peek(const void* engine) { return static_cast<uint64_t>(T(*static_cast<const T*>(engine))()); }
 };
 
-template <class T, class = void>
-struct Codec : If<Has<RandomEngineParts, T>::value && !Has<JsonConversions, T>::value, EngineCodec<T>, JsonCodec<T>> {};
+// An owner that is a member has no more state than it lists.
+template <class T>
+struct OwnerCodec : FilledCodec<T> {
+    static std::string Kind() { return "owner"; }
+    static Json Write(const T& /*owner*/, Writer& /*writer*/) { return {}; }
+    static void Complete(T& /*owner*/, const Json& /*saved*/, Reader& /*reader*/) {}
+};
+
+template <class T, class>
+struct Codec
+    : If<is_base_of<OwnerBase, ClassOrInt<T>>::value, OwnerCodec<T>,
+         If<Has<RandomEngineParts, T>::value && !Has<JsonConversions, T>::value, EngineCodec<T>, JsonCodec<T>>> {};
 
 }  // namespace detail
 }  // namespace movenext

@@ -1,4 +1,4 @@
-// Saving a CO_FOREACH_IN that is suspended in the middle of its loop.
+// Saving a CO_FOREACH that is suspended in the middle of its loop. A load never evaluates its source again.
 #ifndef MOVENEXT_SAVE_WALKS_HPP
 #define MOVENEXT_SAVE_WALKS_HPP
 
@@ -9,39 +9,41 @@ namespace detail {
 
 // The source of a walk: kept, or borrowed.
 template <class Source>
-struct SourceCodec : FieldCodec<Bare<Source>> {};
+struct SourceCodec : Codec<Bare<Source>> {};
+
 template <class Element, size_t N>
-struct SourceCodec<Element[N]> : FieldCodec<ArrayField<Bare<Element[N]>>> {
-    static void Complete(Element (& /*source*/)[N], const Datum& /*saved*/, Reader& /*reader*/) {}
+struct SourceCodec<Element[N]> : Codec<Bare<Element[N]>> {
+    static ArrayField<Bare<Element[N]>> First(const Json& /*saved*/, Reader& /*reader*/) { return {}; }
 };
+
 template <class Source>
 struct SourceCodec<Source&> : Flawless {
     static std::string Kind() { return "reference"; }
-    static Datum Write(Source& source, Writer& writer) { return writer.WritePointer(AddressOf(source)); }
-    static Source& First(const Datum& saved, Reader& reader) { return reader.ReadTarget<Source>(saved); }
-    static void Complete(Source& /*source*/, const Datum& /*saved*/, Reader& /*reader*/) {}
+    static Json Write(const Source& source, Writer& writer) {
+        return writer.WritePointer(const_cast<Source*>(AddressOf(source)));
+    }
+    static Source& First(const Json& saved, Reader& reader) { return reader.ReadTarget<Source>(saved); }
+    static void Complete(const Source& /*source*/, const Json& /*saved*/, Reader& /*reader*/) {}
 };
 
+// The element, if it comes by value.
 template <class Element>
-Datum WriteLatest(Latest<Element>& latest, Writer& writer) {
-    return WriteValue(latest.element.Get(), writer);
-}
+struct LatestCodec : WithFlaw<Codec<Bare<Element>>::kFlaw> {
+    static void Write(Latest<Element>& latest, Json& saved, Writer& writer) {
+        saved["element"] = WriteValue(latest.element.Get(), writer);
+    }
+    static void Read(Latest<Element>& latest, const Json& saved, Reader& reader) {
+        latest.element.Emplace(Codec<Bare<Element>>::First(Member(saved, "element"), reader));
+        CompleteValue(latest.element.Get(), Member(saved, "element"), reader);
+    }
+};
 template <class Element>
-Datum WriteLatest(Latest<Element&>& /*latest*/, Writer& /*writer*/) {
-    return {};
-}
-
+struct LatestCodec<Element&> : Flawless {
+    static void Write(Latest<Element&>& /*latest*/, Json& /*saved*/, Writer& /*writer*/) {}
+    static void Read(Latest<Element&>& /*latest*/, const Json& /*saved*/, Reader& /*reader*/) {}
+};
 template <class Element>
-Codec<Bare<Element>> CodecOfLatest(Latest<Element>* latest);
-template <class Element>
-Flawless CodecOfLatest(Latest<Element&>* latest);
-
-template <class Element>
-void ReadLatest(Latest<Element>& latest, const Datum& saved, Reader& reader) {
-    latest.element.Emplace(ReadValue<Element>(Member(saved, "element"), reader));
-}
-template <class Element>
-void ReadLatest(Latest<Element&>& /*latest*/, const Datum& /*saved*/, Reader& /*reader*/) {}
+LatestCodec<Element> CodecOfLatest(Latest<Element>* latest);
 
 template <class Walk>
 struct WalkCodec : WithFlaw<Flaw::WalkedClass> {};
@@ -49,14 +51,13 @@ struct WalkCodec : WithFlaw<Flaw::WalkedClass> {};
 template <class Pass>
 struct WalkCodec<EnumeratorWalk<Pass>> : WithFlaw<SourceCodec<Pass>::kFlaw> {
     static std::string Kind() { return SourceCodec<Pass>::Kind(); }
-    static Datum Write(EnumeratorWalk<Pass>& walk, Writer& writer) {
-        return SourceCodec<Pass>::Write(walk.kept.Get(), writer);
+    static void Write(EnumeratorWalk<Pass>& walk, Json& saved, Writer& writer) {
+        saved["source"] = SourceCodec<Pass>::Write(Unconst(walk.kept.Get()), writer);
     }
-    static Datum Index(EnumeratorWalk<Pass>& /*walk*/) { return {}; }
     template <class Source>
-    static void Read(Slot<Foreach<Source>>& slot, const Datum& saved, Reader& reader) {
+    static void Read(Slot<Foreach<Source>>& slot, const Json& saved, Reader& reader) {
         slot.Emplace(FromParts(), SourceCodec<Pass>::First(Member(saved, "source"), reader));
-        SourceCodec<Pass>::Complete(slot.Get().kept.Get(), Member(saved, "source"), reader);
+        SourceCodec<Pass>::Complete(Unconst(slot.Get().kept.Get()), Member(saved, "source"), reader);
     }
 };
 
@@ -66,20 +67,24 @@ struct WalkCodec<EnumerableWalk<Source>> : WalkCodec<EnumeratorWalk<EnumeratorOf
 template <class Source, class Walk>
 struct RangeCodec : WithFlaw<Has<Hasher, Bare<Source>>::value ? Flaw::UnorderedWalk : SourceCodec<Source>::kFlaw> {
     static std::string Kind() { return SourceCodec<Source>::Kind(); }
-    static Datum Write(Walk& walk, Writer& writer) {
+    static void Write(Walk& walk, Json& saved, Writer& writer) {
         if (walk.EndsEarly()) Writer::Refuse("it walks a string literal, or a container that has grown");
-        return SourceCodec<Source>::Write(walk.kept.Get(), writer);
+        saved["source"] = SourceCodec<Source>::Write(Unconst(walk.kept.Get()), writer);
+        saved["index"] = walk.Index();
     }
-    static Datum Index(Walk& walk) { return Datum::Natural(walk.Index()); }
-    static void Read(Slot<Foreach<Source>>& slot, const Datum& saved, Reader& reader) {
+
+    // The walk is built before a source that it keeps has its elements, so it finds its place afterwards.
+    static void Read(Slot<Foreach<Source>>& slot, const Json& saved, Reader& reader) {
         slot.Emplace(SourceCodec<Source>::First(Member(saved, "source"), reader), false);
+        Walk& walk = slot.Get();
+        SourceCodec<Source>::Complete(Unconst(walk.kept.Get()), Member(saved, "source"), reader);
+        walk.Restart();
         const size_t index = AsIndex(Member(saved, "index"), ~size_t{0});
         for (size_t step = 0; step <= index; ++step) {
-            if (!slot.Get().Advance()) Refuse(Cause::SaveOutOfDate, "what it walks is too short for its place");
+            if (!walk.Advance()) Refuse(Cause::SaveOutOfDate, "what it walks is too short for its place");
         }
     }
 };
-
 template <class Source>
 struct WalkCodec<RangeWalk<Source>> : RangeCodec<Source, RangeWalk<Source>> {};
 template <class Source>
@@ -87,28 +92,31 @@ struct WalkCodec<ContainerWalk<Source>> : RangeCodec<Source, ContainerWalk<Sourc
 template <class Source>
 struct WalkCodec<VectorWalk<Source>> : RangeCodec<Source, VectorWalk<Source>> {};
 
-// A reference to the slot's name leads to the element.
 template <class Source>
-struct FieldCodec<Slot<Foreach<Source>>> {
-    using Walk = Slot<Foreach<Source>>;
-    using Inner = WalkCodec<typename WalkChoice<Source>::Type>;
-    static constexpr Flaw kFlaw =
-        FirstFlaw(Inner::kFlaw, decltype(detail::CodecOfLatest(declval<Foreach<Source>*>()))::kFlaw);
+struct ForeachCodec {
+    using Walk = WalkCodec<typename WalkChoice<Source>::Type>;
+    using Element = decltype(detail::CodecOfLatest(declval<Foreach<Source>*>()));
+};
 
-    static std::string Kind() { return "foreach over " + Inner::Kind(); }
-    static Datum Write(Walk& slot, Writer& writer) {
-        if (!slot.Full()) return nullptr;
-        const Datum source = Inner::Write(slot.Get(), writer);
-        return writer.Object(
-            {{"element", WriteLatest(slot.Get(), writer)}, {"index", Inner::Index(slot.Get())}, {"source", source}});
+// Null, or an object.
+template <class Source>
+struct Codec<Slot<Foreach<Source>>>
+    : ForeachCodec<Source>,
+      FilledCodec<Slot<Foreach<Source>>,
+                  FirstFlaw(ForeachCodec<Source>::Walk::kFlaw, ForeachCodec<Source>::Element::kFlaw)> {
+    static std::string Kind() { return "foreach over " + Codec::Walk::Kind(); }
+    static Json Write(Slot<Foreach<Source>>& slot, Writer& writer) {
+        if (!slot.Full()) return {};
+        Document saved(Json::object());
+        Codec::Walk::Write(slot.Get(), saved.json, writer);
+        Codec::Element::Write(slot.Get(), saved.json, writer);
+        return std::move(saved.json);
     }
-    static Walk First(const Datum& /*saved*/, Reader& /*reader*/) { return {}; }
-    static void Complete(Walk& slot, const Datum& saved, Reader& reader) {
-        if (saved.IsNull()) return;
-        Inner::Read(slot, saved, reader);
-        ReadLatest(slot.Get(), saved, reader);
+    static void Complete(Slot<Foreach<Source>>& slot, const Json& saved, Reader& reader) {
+        if (saved.is_null()) return;
+        Codec::Walk::Read(slot, saved, reader);
+        Codec::Element::Read(slot.Get(), saved, reader);
     }
-    static Target Content(Walk& slot) { return slot.Full() ? TargetOf(slot.Get().Current()) : Target{}; }
 };
 
 }  // namespace detail

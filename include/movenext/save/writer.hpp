@@ -1,64 +1,75 @@
-// What a codec needs in order to write the parts of a save that are not plain values: machines, references and handles.
+// What a codec needs in order to write the parts of a save that are not plain values.
 #ifndef MOVENEXT_SAVE_WRITER_HPP
 #define MOVENEXT_SAVE_WRITER_HPP
 
-#include <movenext/save/functions.hpp>
+#include <movenext/save/target.hpp>
 #include <movenext/scheduler/coroutine.hpp>
-#include <movenext/scheduler/request.hpp>
 
 namespace movenext {
 namespace detail {
 
-// PathWriter is the one implementation. It is kept out of this header, which every user compiles.
-class Writer : public Arena {
+struct SaveFunctions;
+struct ValueType;
+
+// Those of a Node<T>, or of the Task inside it. Null if it is not Saveable.
+using FindFunctions = const SaveFunctions* (*)(void* node, bool& wrapped, const char*& name, std::string& why_not);
+
+// The Writer itself writes a value apart from any game, for this process only: a reference is then an address, and a
+// handle or an enumerator is empty. GameWriter overrides it for a save.
+class Writer {
 public:
+    // Counts one level of something, for as long as it lives.
+    class Level {
+    public:
+        explicit Level(size_t& counter) : depth_(counter) {
+            if (depth_ == kMaximumSaveDepth) RefusePastLimit(Cause::CannotSave, "256 levels of nesting");
+            ++depth_;
+        }
+        Level(const Level&) = delete;
+        Level& operator=(const Level&) = delete;
+        ~Level() { --depth_; }
+
+    private:
+        size_t& depth_;
+    };
+
+    Writer() = default;
+    Writer(const Writer&) = delete;
+    Writer& operator=(const Writer&) = delete;
+    virtual ~Writer() = default;
+
     [[noreturn]] static void Refuse(const std::string& why) { RefuseWith(Cause::CannotSave, why); }
 
-    // The machine's level stays on the path afterwards, since the machines that it waits for may refer to its fields.
-    template <class T>
-    Datum WriteNode(Node<T>& node) {
-        const auto* functions = FindThroughWrapper<SaveFunctions>(node);
-        if (functions == nullptr) RefuseRoutine(OriginOf(node), WhyNotOptedIn(node, "Saveable"));
-        return WriteMachine(&node, *functions, node.template Find<SaveFunctions>() == nullptr);
-    }
-
-    // Outermost first.
-    template <class T>
-    Datum WriteStack(Node<T>* top) {
-        size_t count = 0;
-        for (Node<T>* node = top; node != nullptr; node = node->parent) ++count;
-        const Datum saved = List(count);
-        // Until its turn comes, each element holds the address of its node.
-        for (; top != nullptr; top = top->parent) saved[--count] = Datum::Natural(reinterpret_cast<uintptr_t>(top));
-        for (Datum& each : saved) {
-            each = WriteNode(*reinterpret_cast<Node<T>*>(static_cast<uintptr_t>(each.Bits())));  // NOLINT(*-int-to-ptr)
-        }
-        return saved;
+    // Refuses a large value before it is built.
+    void Count(size_t values, size_t bytes) {
+        if ((values_ += values) > kMaximumSaveValues) RefusePastLimit(Cause::CannotSave, "4,000,000 values");
+        if ((bytes_ += bytes) > kMaximumSaveBytes) RefusePastLimit(Cause::CannotSave, "64 MiB");
     }
 
     template <class T>
-    Datum WritePointer(T* pointer) {
-        return pointer != nullptr ? WriteReference(RawAddressOf(*pointer), Want<T>()) : Datum(nullptr);
+    Json WritePointer(T* pointer) {
+        return pointer != nullptr ? WriteReference(RawAddressOf(*pointer), Want<T>()) : Json();
     }
 
-    virtual Datum WriteReference(const void* address, const Wanted& wanted) = 0;
-    virtual Datum WriteHandle(const Coroutine& handle) = 0;
-    // The wait in the `current` of `head`, if it is a plain one. The scheduler's own records hold the others.
-    virtual Datum WriteRequest(const Request& request, const void* head) = 0;
-    // Its state and, unless it has finished, its fields.
-    virtual void WriteFields(SavedMachine& saved, int state, const FieldEntry* entries) = 0;
-    virtual void NowAt(const KnownRoutine& routine, const char* part) = 0;
-    // Around an enumerator in a field.
-    virtual size_t BeginNested() = 0;
-    virtual void EndNested(size_t nested) = 0;
+    virtual Json WriteReference(const void* address, const Wanted& wanted);
+    virtual Json WriteHandle(const Coroutine& /*handle*/) { return {}; }
+    virtual Json WriteEnumerator(void* /*node*/, FindFunctions /*find*/) { return {}; }
+    // What a smart pointer leads to, which is of this type or a subclass. `holder` is null for a unique_ptr.
+    virtual Json WritePointee(const WholeObject& whole, const ValueType& type, const std::shared_ptr<void>* holder);
+    // For each shared_ptr, and with `holds` false for each weak_ptr.
+    virtual void NoteHolder(const std::shared_ptr<void>& /*target*/, bool /*holds*/, bool /*is_const*/) {}
+    virtual void NoteChannel(const ChannelState& /*channel*/) {}
+    // For a value whose parts are not known, and an equal one.
+    virtual void NoteOpaque(const void* /*value*/, const void* /*copy*/, size_t /*bytes*/) {}
 
-protected:
-    Writer() : Arena(Cause::CannotSave) {}
-    ~Writer() = default;
+    bool is_for_a_save = false;
+    size_t depth = 0;
+    size_t keys_around = 0;
+    std::vector<const char*> members;  // the names of those that are being written, outermost first
 
 private:
-    virtual Datum WriteMachine(void* node, const SaveFunctions& functions, bool wrapped) = 0;
-    [[noreturn]] void RefuseRoutine(Origin origin, const std::string& why);
+    size_t values_ = 0;
+    size_t bytes_ = 0;
 };
 
 }  // namespace detail

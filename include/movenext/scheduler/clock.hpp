@@ -43,6 +43,7 @@ inline Nanoseconds TimeAfter(Nanoseconds time, Nanoseconds length) {
 
 struct HeldScale : ListLink {
     double scale = 1;
+    Core* core = nullptr;  // valid while this is linked
 };
 
 // The clock that a user has given to a scheduler.
@@ -93,6 +94,10 @@ public:
     // `scale` is the product of `base_scale` and the scales that are held.
     void ApplyScales();
 
+    // `base_scale`, unless a transient routine has set that and is still running, as a pause menu is.
+    double GameScale() const { return scale_setter.IsDone() ? base_scale : game_scale; }
+    // Keeps the list sorted, so that the product does not depend on the order of holding.
+    void Hold(HeldScale& held);
     ~Clock() {
         SetSource(nullptr);
         while (held_scales.Linked()) held_scales.next->Unlink();
@@ -100,6 +105,8 @@ public:
 
     TimeSource* source = nullptr;
     double base_scale = 1;
+    double game_scale = 1;
+    Coroutine scale_setter;
     List<HeldScale> held_scales;
 #endif
 

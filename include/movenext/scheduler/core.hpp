@@ -17,6 +17,16 @@ template <bool Exceptions, bool Freestanding>
 struct Build_the_library_with_these_settings {};
 using Settings = Build_the_library_with_these_settings<MOVENEXT_DETAIL_EXCEPTIONS != 0, MOVENEXT_FREESTANDING != 0>;
 
+// What a layer above attaches to a scheduler. Its Destroy() is called when the scheduler ends.
+class SchedulerExtension : public Attachment {
+public:
+    // A coroutine has begun to wait for an event or a channel.
+    virtual void NoteWait(Wait& wait) noexcept = 0;
+
+protected:
+    ~SchedulerExtension() = default;
+};
+
 class Core {
     // First, where a small processor reaches them with the shortest instructions.
     Phase phase_ = Phase::BetweenFrames;       // the phase that is running, or last ran
@@ -49,9 +59,30 @@ public:
 #endif
     }
 
+    void NoteWait(Wait& wait MOVENEXT_DETAIL_UNUSED) const {
+#if !MOVENEXT_FREESTANDING
+        if (MOVENEXT_DETAIL_UNLIKELY(extension != nullptr)) extension->NoteWait(wait);
+#endif
+    }
+
 #if !MOVENEXT_FREESTANDING
     void NoteHostMaySleep() {
         if (BetweenFrames()) queues.sleeping_host = inbox.Find();
+    }
+    // Whether the running code is the game's: a hook, or a coroutine that is not transient.
+    bool InGame() const {
+        const Record* const running = runner.InnermostRecord();
+        return running != nullptr ? !running->transient : owners.in_hooks || owners.starting != 0;
+    }
+    // `visit` must run none of users' code.
+    template <class Visitor>
+    void ForEachTransient(Visitor visit) {
+        if (!runner.has_had_transients) return;
+        for (Group& group : owners.groups) {
+            for (Record* record = group.first; record != nullptr; record = record->next_in_group) {
+                if (record->transient && record->Alive()) visit(*record);
+            }
+        }
     }
     void ApplyScales() {
         clock.ApplyScales();
@@ -66,9 +97,8 @@ public:
 #if !MOVENEXT_FREESTANDING
     InboxPointer inbox;
     JobQueue checkpoints;
-    // What snapshots need to know: see snapshot/history.hpp, and the channels that its coroutines have waited on.
-    Attachment* history = nullptr;
-    ListLink channels;
+    SchedulerExtension* extension = nullptr;
+    ListLink channels;  // that the game has waited on or taken from
 #endif
 
 private:
@@ -88,6 +118,25 @@ private:
     bool in_checkpoint_ = false;
 #endif
 };
+
+// A transient coroutine sits out the frames of a replay, as if its owner were paused.
+inline bool SkipsFrame(const Record& record) {
+    return !MOVENEXT_FREESTANDING && record.transient && record.GetCore().runner.replaying;
+}
+
+inline uint8_t OwnerPausedFlag(const Record& record) {
+    return SkipsFrame(record) ? uint8_t{Record::kOwnerPaused} : record.GetGroup().flags_of_records;
+}
+
+// Whether the time that its Periodic counts in stands still.
+inline bool OwnTimeStands(const Record& record) { return record.PausedItself() || SkipsFrame(record); }
+
+// Called when that time stops or goes on: see RecordExtras::paused_time.
+inline void ToggleOwnTime(Record& record) {
+    if (!record.keeps_a_beat) return;
+    Nanoseconds& time = record.FindExtras()->paused_time;
+    time = record.GetGroup().clock.At(record.GetCore().clock.game) - time;
+}
 
 // How long the host may sleep, if what is polled in each frame may wait this long.
 Nanoseconds NextDeadline(Core& core, Nanoseconds poll_interval = 0);

@@ -18,13 +18,13 @@ constexpr bool IsExiting() { return false; }
 // std::exit destroys the thread's own variables before any global. As with the pools, only the module that holds the
 // shared state registers such a destructor, since it must stay loaded until the thread ends.
 MOVENEXT_DETAIL_PER_MODULE MOVENEXT_DETAIL_COLD inline void BeginWatchingForExit() {
-    struct Watcher {
-        ~Watcher() { OwnThreadState().exiting = true; }
+    struct AtExit {
+        ~AtExit() { OwnThreadState().exiting = true; }
     };
     ThisThread().watching_for_exit = true;
     if (&SharedRuntime() != &OwnRuntime()) return;
-    static thread_local const Watcher watcher{};
-    (void)watcher;
+    static thread_local const AtExit at_exit{};
+    (void)at_exit;
 }
 
 // Called on the way to users' code.

@@ -23,8 +23,8 @@ public:
     void Release() noexcept;
 
 private:
-    detail::Core* core_ = nullptr;  // valid while `held_` is linked
-    detail::HeldScale held_;
+    friend struct detail::Access;
+    detail::HeldScale inside_;
 };
 
 }  // namespace movenext

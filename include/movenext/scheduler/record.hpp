@@ -89,7 +89,10 @@ struct RoutineName {
     inline void Add(Record& record);  // which has extras
 
     const char* text = nullptr;
-    List<Link> started;  // some may have ended
+    List<Link> started;           // some may have ended
+    RoutineName* next = nullptr;  // of its owner, in order of registration
+    bool by_game = false;         // a hook or a coroutine registered it, and will again if the game is rewound
+    bool registered = true;       // false after such a rewind
 };
 
 // An object that a group or the core owns for a feature, without knowing its type.
@@ -122,6 +125,7 @@ struct RecordExtras : Context {
     PendingException failure;
 #if !MOVENEXT_FREESTANDING
     RoutineName::Link named;
+    uint64_t begun_by = 0;  // for a transient one: the serial of the Behaviour whose Start() began it
     // The rest of these are for owners/borrowers.cpp.
     uint64_t borrower_number = 0;  // if it has been tied to another owner: its rank among those that have
     List<Record> notices;          // of destroyed owners that are kept for its next step

@@ -77,11 +77,13 @@ public:
         return payload;
     }
 
-    // Copies a request. If `other` owns a wait or a child, the copy is a NextFrame instead, and the result is false.
+    // Copies a request, with its line and flags. If `other` owns a wait or a child, the copy is a NextFrame instead,
+    // and the result is false.
     MOVENEXT_DETAIL_INLINE bool CopyFrom(const Request& other) {
         kind_ = other.Owns() ? Kind::NextFrame : other.kind_;
         payload_ = other.payload_;
-        SetLine(other.Line());
+        line_high_ = other.line_high_;
+        line_low_ = other.line_low_;
         return !other.Owns();
     }
 

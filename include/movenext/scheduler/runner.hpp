@@ -142,6 +142,12 @@ public:
     void Stop(Group& group);
     bool IsRunning(const Record& record) const;
     const Call* InnermostCall() const { return call_; }
+    // The coroutine whose code is running, or has called what is. Null if there is none.
+    Record* InnermostRecord() const {
+        const Call* call = call_;
+        while (call != nullptr && call->record == nullptr) call = call->outer;
+        return call != nullptr ? call->record : nullptr;
+    }
     bool InsideCall() const { return call_ != nullptr; }
     // The last step of a scheduler's destruction.
     void Close();
@@ -167,11 +173,13 @@ public:
     static constexpr SchedulerObserver* Observer() { return nullptr; }
     static const StopDriver* Stops() { return installed_stops; }
     static const StopDriver* installed_stops;
+    static constexpr bool replaying = false;  // NOLINT(readability-identifier-naming): a variable elsewhere
 #else
     static const StopDriver* Stops() { return &kStopDriver; }
     SchedulerObserver* Observer() const { return observer; }
     SchedulerObserver* observer = nullptr;
     bool has_had_transients = false;
+    bool replaying = false;
     bool races_wait_a_frame = false;  // some have, so the NextFrame queue may hold a wait that must be concluded
 #endif
 

@@ -186,6 +186,11 @@ public:
     // The same from the counter that TickMilliseconds takes.
     void AdvanceClockMilliseconds(detail::uint32_t now);
 
+    // Says, between frames, whether those that follow have been played before, as after a rollback. Transient routines
+    // skip such frames, and the game can ask IsReplaying() before it plays a sound or sends a packet.
+    void SetReplaying(bool replaying);
+    bool IsReplaying() const { return inside_.runner.replaying; }
+
     // For a routine or a hook that wants the game saved, or rewound: `take()` is called when this frame has ended, or
     // between frames the next. It may make and restore snapshots, and save and load.
     template <class Function>

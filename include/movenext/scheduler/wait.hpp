@@ -99,8 +99,8 @@ public:
 
 protected:
     Wait() = default;
-    Wait(const Wait& /*other*/) {}
-    Wait& operator=(const Wait& /*other*/) { return *this; }  // NOLINT(*-self-assignment): it assigns nothing
+    Wait(const Wait& /*other*/) noexcept {}
+    Wait& operator=(const Wait& /*other*/) noexcept { return *this; }  // NOLINT(*-self-assignment): it assigns nothing
     ~Wait() = default;
 
 private:

@@ -1,134 +1,63 @@
-// Rewindable: a Behaviour whose members and whose life are part of a snapshot.
+// How the Members() of a Behaviour reach snapshots and saves.
 #ifndef MOVENEXT_SNAPSHOT_REWINDABLE_HPP
 #define MOVENEXT_SNAPSHOT_REWINDABLE_HPP
 
-#include <memory>
+#include <movenext/reflect/type_name.hpp>
 #include <movenext/scheduler/owners/weak_ref.hpp>
-#include <movenext/scheduler/waits/channel.hpp>
-#include <vector>
+#include <movenext/snapshot/game_cloner.hpp>
 
 namespace movenext {
 
-// Derive from this in place of Behaviour, and list what changes:
+// A Behaviour whose very existence is state: a restore destroys those that were created since, whoever created them.
+// It lists what changes, as any Behaviour may:
 //
 //     template <class Keep>
 //     void Members(Keep& keep) { keep("health", health); keep("target", target); }
-//
-// A restore then puts those back, removes the objects that were created since, and brings back those that were
-// destroyed. So the destructor runs only when no snapshot holds the object any more: keep effects out of it.
 class Rewindable : public Behaviour {};
 
 namespace detail {
 
-// Copies of variables, to be assigned back to them.
-class VariableCopies {
-public:
-    template <class T>
-    void Add(T& variable) {
-        Add(variable, BoolConstant<std::is_trivially_copyable<T>::value>());
-    }
-    void Assign() const;
+// An owner that is a member has a life of its own, and no more state than it lists.
+template <class T>
+struct ValueParts<T, typename enable_if<is_base_of<Owner, ClassOrInt<T>>::value && !ListsMembers<T>::value>::type> {
+    static constexpr bool kInPlace = true;
 
-private:
-    struct Copy {
-        virtual ~Copy() = default;
-        virtual void Assign() const = 0;
-    };
-    template <class T>
-    struct CopyOf final : Copy {
-        explicit CopyOf(T& its_variable) : variable(its_variable), value(its_variable) {}
-        void Assign() const override { variable = value; }
-        T& variable;
-        const T value;
-    };
-    struct Span {
-        char* begin;
-        size_t size;
-    };
+    template <class Visitor>
+    static void Each(T& /*owner*/, T* /*other*/, Visitor& /*visit*/) {}
+};
 
-    template <class T>
-    void Add(T& variable, true_type /*bytes*/) {
-        AddBytes(static_cast<char*>(RawAddressOf(variable)), sizeof variable);  // NOLINT(bugprone-sizeof-expression)
-    }
-    template <class T>
-    void Add(T& variable, false_type /*bytes*/) {
-        std::unique_ptr<Copy> copy(new CopyOf<T>(variable));
-        others_.push_back(std::move(copy));
-    }
-    template <class T, size_t Count>
-    void Add(T (&variables)[Count], false_type /*bytes*/) {
-        for (T& each : variables) Add(each);
-    }
-    void AddBytes(char* begin, size_t size);
-
-    std::vector<Span> spans_;
-    std::vector<char> bytes_;
-    std::vector<std::unique_ptr<Copy>> others_;
+// The extension of a BehaviourClass.
+struct StateClass {
+    Origin (*origin)();         // its name
+    const MemberType* members;  // null if it has no Members()
+    bool rewindable;
 };
 
 template <class T>
-ChannelState& CopyableStateOf(Channel<T>& channel) {
-    static_assert(is_copy_constructible<T>::value,
-                  "a snapshot copies the items of this Channel, and they are move-only");
-    ChannelState& state = *NotNull(Access::Inside(channel).Make(nullptr));
-    state.copy_item = CopyItemOf<T>;
-    return state;
+Origin OriginOfClass() {
+    return {ClassName<T>(), nullptr};
 }
 
-// What Members() is given.
-class MemberVisitor {
-public:
-    // An event or a channel, by its address.
-    struct Signal {
-        void* member;
-        void (*end)(void* member);  // does what its destruction would
-    };
-
-    // One makes copies, and the other lists the signals.
-    MemberVisitor(VariableCopies& copies, Core& core) : copies_(&copies), core_(&core) {}
-    explicit MemberVisitor(std::vector<Signal>& found) : signals_(&found) {}
-
-    template <class T>
-    void operator()(const char* /*name*/, T& member) const {
-        using Element = typename std::remove_all_extents<T>::type;
-        static_assert(
-            is_copy_constructible<Element>::value && std::is_copy_assignable<Element>::value,
-            "a snapshot copies each member that Members() lists, and assigns it back: this one is const or move-only");
-        if (copies_ != nullptr) copies_->Add(member);
-    }
-    void operator()(const char* /*name*/, Event& event) const { Visit(Access::Inside(event)); }
-    template <class T>
-    void operator()(const char* /*name*/, ValueEvent<T>& event) const {
-        Visit(Access::Inside(event));
-    }
-    template <class T>
-    void operator()(const char* /*name*/, Channel<T>& channel) const {
-        if (signals_ != nullptr)
-            return signals_->push_back({&channel, [](void* member) { static_cast<Channel<T>*>(member)->Close(); }});
-        CopyableStateOf(channel).Enlist(*core_);
-    }
-
-private:
-    void Visit(EventState& event) const {
-        if (signals_ == nullptr) return;
-        signals_->push_back({&event, [](void* member) { static_cast<EventState*>(member)->WakeAll(); }});
-    }
-
-    VariableCopies* copies_ = nullptr;
-    Core* core_ = nullptr;
-    std::vector<Signal>* signals_ = nullptr;
-};
+template <class T, Require<ListsMembers<T>::value> = 0>
+constexpr const MemberType* MembersOf() {
+    return &MemberTypeOf<T>::kType;
+}
+template <class T, Require<!ListsMembers<T>::value> = 0>
+constexpr const MemberType* MembersOf() {
+    return nullptr;
+}
 
 template <class T>
-using ListsMembers = decltype(declval<T&>().Members(declval<MemberVisitor&>()));
-
-template <class T, Require<is_base_of<Rewindable, T>::value> = 0>
-void NoteClass(BehaviourGuard<T>* object, Rank<1> /*rank*/) {
-    static_assert(Has<ListsMembers, T>::value,
+MOVENEXT_DETAIL_PER_MODULE const void* ExtensionOfClass(BehaviourGuard<T>* /*null*/) {
+    static_assert(ListsMembers<T>::value || !is_base_of<Rewindable, T>::value,
                   "a Rewindable lists what changes in a public `template <class Keep> void Members(Keep& keep)`");
-    Access::Inside<Owner>(*object).visit_members = [](void* address, MemberVisitor& visitor) {
-        static_cast<T*>(static_cast<BehaviourGuard<T>*>(address))->Members(visitor);
-    };
+    static const StateClass its = {OriginOfClass<T>, MembersOf<T>(), is_base_of<Rewindable, T>::value};
+    return &its;
+}
+
+// Null for a CoroutineScope, and for a Behaviour that was built in a file without this header.
+inline const StateClass* StateClassOf(const OwnerGroup& owner) {
+    return owner.its_class != nullptr ? static_cast<const StateClass*>(owner.its_class->extension()) : nullptr;
 }
 
 }  // namespace detail

@@ -283,4 +283,12 @@ End the flags with: -fno-permissive -DMOVENEXT_NO_PERMISSIVE_CHECK
 #define MOVENEXT_DETAIL_FILE __FILE__
 #endif
 
+#if MOVENEXT_DETAIL_GNU
+#define MOVENEXT_DETAIL_SIGNATURE __PRETTY_FUNCTION__
+#elif defined(_MSC_VER)
+#define MOVENEXT_DETAIL_SIGNATURE __FUNCSIG__
+#else
+#define MOVENEXT_DETAIL_SIGNATURE __func__
+#endif
+
 #endif

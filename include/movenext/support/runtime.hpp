@@ -28,19 +28,14 @@ struct AtomicCount {
 using AtomicCount = std::atomic<size_t>;
 #endif
 
-struct MachineSet {
-    bool (*holds)(const MachineSet& set, const void* head);
-};
-
 // Trivial and zeroed, so that reaching it needs no guard.
 struct ThreadState {
     Pool pool;
     bool skip_finally_blocks;  // of the machines that this thread destroys
     bool watching_for_exit;    // see scheduler/exit.hpp
     bool exiting;
-    const MachineSet* skip_only;  // if it is not null, the others keep theirs
-    void* running_core;           // the scheduler whose routines this thread is running
-    void* step_observer;          // for a feature that watches machines run
+    void* running_core;   // the scheduler whose routines this thread is running
+    void* step_observer;  // for a feature that watches machines run
 };
 
 struct Runtime {
@@ -61,13 +56,13 @@ MOVENEXT_DETAIL_PER_MODULE inline ThreadState& OwnThreadState() {
 #if MOVENEXT_DETAIL_GNU && defined(__ELF__) && defined(__linux__)
 
 // Weak, so that the files of one module share one. The ELF note tells the other modules where it is.
-// The note's type, 2, is the version of the two structs above.
+// The note's type, 3, is the version of the two structs above.
 // NOLINTNEXTLINE(misc-definitions-in-headers)
 MOVENEXT_DETAIL_PER_MODULE Runtime module_runtime __asm__("movenext_detail_runtime")
     __attribute__((weak, used)) = {OwnThreadState, nullptr, nullptr, {0}, {0}, {0}, nullptr};
 __asm__(
     ".pushsection .note.movenext, \"a\", %note\n"
-    ".balign 4; .long 9, 4, 2; .asciz \"MoveNext\"; .balign 4; .long movenext_detail_runtime - .\n"
+    ".balign 4; .long 9, 4, 3; .asciz \"MoveNext\"; .balign 4; .long movenext_detail_runtime - .\n"
     ".popsection");
 
 MOVENEXT_DETAIL_INLINE Runtime& OwnRuntime() { return module_runtime; }
@@ -104,7 +99,7 @@ inline Runtime* RuntimeIn(const LoadedModule& module) {
         uint32_t sizes_and_type[3];
         char name[12];
         int32_t distance;  // from here to the Runtime
-    } const ours = {{9, 4, 2}, "MoveNext", 0};
+    } const ours = {{9, 4, 3}, "MoveNext", 0};
     for (const ProgramHeader* each = module.headers; each != module.headers + module.header_count; ++each) {
         for (uintptr_t at = 0; each->type == kNoteSegment && at + sizeof(Note) <= each->bytes; at += 4) {
             auto* note = reinterpret_cast<Note*>(module.base + each->address + at);  // NOLINT(*-int-to-ptr)

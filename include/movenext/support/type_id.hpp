@@ -6,6 +6,12 @@
 #include <movenext/support/runtime.hpp>
 #include <typeinfo>
 
+#if defined(__cpp_rtti) || defined(__GXX_RTTI) || defined(_CPPRTTI)
+#define MOVENEXT_DETAIL_RTTI 1
+#else
+#define MOVENEXT_DETAIL_RTTI 0
+#endif
+
 namespace movenext {
 namespace detail {
 
@@ -26,12 +32,10 @@ struct TypeId {
 template <class T>
 MOVENEXT_DETAIL_PER_MODULE TypeId TypeIdOf() {
     static char address;  // not const, so that no linker merges two of them
-#if defined(__cpp_rtti) || defined(__GXX_RTTI) || defined(_CPPRTTI)
+#if MOVENEXT_DETAIL_RTTI
     return {&OwnRuntime(), &address, typeid(T*).name()};
-#elif defined(_MSC_VER)
-    return {&OwnRuntime(), &address, __FUNCSIG__};
 #else
-    return {&OwnRuntime(), &address, __PRETTY_FUNCTION__};
+    return {&OwnRuntime(), &address, MOVENEXT_DETAIL_SIGNATURE};
 #endif
 }
 

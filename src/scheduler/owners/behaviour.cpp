@@ -31,7 +31,7 @@ void Behaviour::Attach(Scheduler& scheduler) {
     inside.when_scheduler_ends = [](detail::Group& group) {
         auto& owner = static_cast<detail::OwnerGroup&>(group);
 #if !MOVENEXT_FREESTANDING
-        if (owner.when_idle && owner.pins == 0) return detail::DeleteBehaviour(group);  // a snapshot has kept it
+        if (owner.when_idle && owner.pins == 0) return detail::DeleteBehaviour(group);  // it has been kept
 #endif
         owner.behaviour->Destroy();
     };
@@ -84,9 +84,7 @@ void detail::DeleteBehaviour(Group& group) {
         ++owner.pins;
         return;
     }
-    const bool kept =
-        owner.life != nullptr && owner.life->snapshots != 0 && group.core != nullptr && !group.core->runner.closing;
-    if (kept) return owner.life->when_kept(owner);
+    if (owner.keeper != nullptr && group.core != nullptr && !group.core->runner.closing && owner.keeper->Keep()) return;
 #endif
     owner.behaviour->Build_it_with_Scheduler_Create_or_as_an_Attached();
 }
@@ -96,6 +94,9 @@ void Behaviour::Call(detail::Core& core, Hook hook) {
     const detail::Runner::Call calling(core.runner, nullptr);
     const detail::OwnerGuard guard(detail::Access::Inside<Owner>(*this));
     detail::PendingError error;
+#if !MOVENEXT_FREESTANDING
+    if (hook == Hook::Start) core.owners.starting = guard.Get()->serial;
+#endif
     MOVENEXT_DETAIL_TRY {
         hook == Hook::Update       ? Update()
         : hook == Hook::LateUpdate ? LateUpdate()
@@ -104,6 +105,9 @@ void Behaviour::Call(detail::Core& core, Hook hook) {
     } MOVENEXT_DETAIL_CATCH_ALL {
         error.failure.Catch();
     }
+#if !MOVENEXT_FREESTANDING
+    core.owners.starting = 0;
+#endif
     if (error.Any()) core.runner.Report(names[static_cast<detail::size_t>(hook)], error);
 }
 
@@ -112,6 +116,9 @@ void detail::RunBehaviours(detail::Core& core, Hook hook) {
     const Hook order[] = {Hook::Start, hook};
     detail::List<detail::HookLink> due[2];
     for (int i = 0; i < 2; ++i) core.owners.With(order[i]).MoveAllBefore(due[i]);
+#if !MOVENEXT_FREESTANDING
+    core.owners.in_hooks = true;
+#endif
     for (int i = 0; i < 2; ++i) {
         detail::List<detail::HookLink> kept;
         while (detail::HookLink* link = due[i].PopFront()) {
@@ -123,6 +130,9 @@ void detail::RunBehaviours(detail::Core& core, Hook hook) {
         }
         kept.MoveAllBefore(*core.owners.With(order[i]).next);
     }
+#if !MOVENEXT_FREESTANDING
+    core.owners.in_hooks = false;
+#endif
 }
 
 bool detail::AnyBehaviourHas(detail::Core& core, Hook hook) {

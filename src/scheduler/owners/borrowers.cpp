@@ -36,15 +36,7 @@ struct Borrowing : Record {
 struct Borrowers final : Attachment {
     void Destroy() noexcept override { Delete(this); }
 
-    void Add(OwnerGroup& owner, Record& record) {
-        if (by_number.size() >= prune_at) {
-            for (auto each = by_number.begin(); each != by_number.end();) {
-                each =
-                    !each->second.pins && each->second.Current() == nullptr ? by_number.erase(each) : std::next(each);
-            }
-            prune_at = 2 * by_number.size() + 8;
-        }
-        const uint64_t number = record.FindExtras()->borrower_number;
+    void Add(OwnerGroup& owner, Record& record, uint64_t number) {
         Borrowing& borrowing = by_number[number];
         if (Exchange(borrowing.owner, &owner) != nullptr) return;
         borrowing.borrower = HandleTo(record);
@@ -221,13 +213,25 @@ bool IsTiedToDeletedOwner(const Record& record, Node<Yield>& node) {
 
 }  // namespace
 
-bool AddBorrower(OwnerGroup& owner, Record& record) noexcept {
+void PruneBorrowers(OwnerGroup& owner) noexcept {
+    auto* const borrowers = static_cast<Borrowers*>(owner.borrowers);
+    if (borrowers == nullptr || borrowers->by_number.size() < borrowers->prune_at) return;
+    auto& all = borrowers->by_number;
+    for (auto each = all.begin(); each != all.end();) {
+        each = !each->second.pins && each->second.Current() == nullptr ? all.erase(each) : std::next(each);
+    }
+    borrowers->prune_at = 2 * all.size() + 8;
+}
+
+bool AddBorrower(OwnerGroup& owner, Record& record, uint64_t* future_number) noexcept {
     if (owner.borrowers == nullptr) owner.borrowers = New<Borrowers>();
     if (owner.borrowers == nullptr || record.MakeExtras() == nullptr) return false;
-    uint64_t& number = record.FindExtras()->borrower_number;
+    uint64_t& number = future_number != nullptr ? *future_number : record.FindExtras()->borrower_number;
     if (number == 0) number = ++SharedRuntime().last_serial;
+    auto& borrowers = *static_cast<Borrowers*>(owner.borrowers);
+    if (future_number == nullptr && borrowers.by_number.count(number) == 0) PruneBorrowers(owner);
     MOVENEXT_DETAIL_TRY {
-        static_cast<Borrowers*>(owner.borrowers)->Add(owner, record);
+        borrowers.Add(owner, record, number);
     } MOVENEXT_DETAIL_CATCH_ALL {
         return false;
     }
@@ -315,10 +319,8 @@ bool DropIfOrphaned(Record& record) {
     record.GetCore().runner.Report(NameOf(record), error);
     ThreadState& thread = ThisThread();
     const bool skipping = Exchange(thread.skip_finally_blocks, true);
-    const auto* const only = Exchange<const MachineSet*>(thread.skip_only, nullptr);
     Exchange(record.top, record.top->parent)->Destroy();
     thread.skip_finally_blocks = skipping;
-    thread.skip_only = only;
     return true;
 }
 

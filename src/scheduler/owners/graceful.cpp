@@ -3,82 +3,108 @@
 
 #if !MOVENEXT_FREESTANDING
 
-#include <movenext/scheduler/owners/weak_ref.hpp>
+#include <movenext/scheduler/owners/graceful.hpp>
 #include <movenext/scheduler/waits/composition.hpp>
-#include <vector>
 
 namespace movenext {
 namespace detail {
 namespace {
 
-// Its destructor does what the limit calls for, so that that also happens if the watcher is stopped or refused.
-struct Stragglers {
-    Stragglers() = default;
-    Stragglers(Stragglers&& other) noexcept : all(std::move(other.all)), doomed(Exchange(other.doomed, {})) {}
-    ~Stragglers() {
-        for (const Coroutine& each : all) {
-            Record& record = *RecordOf(each);
-            if (!record.Alive()) continue;
-            Runner& runner = record.GetCore().runner;
-            List<Record> stopped;
-            record.flags |= Record::kHurried;
-            runner.MarkStopped(record, stopped);
-            runner.CleanUp(stopped);
-        }
-        if (doomed) doomed->Destroy();
+bool EndGraceful(Node<Yield>* node, ResumeReason& /*reason*/) {
+    auto& self = *static_cast<GracefulStop*>(node);
+    if (self.state < 0) return false;
+    self.state = kRunning;
+    for (const Coroutine& each : self.stopping) {
+        Record* const record = RecordOf(each);
+        if (record == nullptr || !record->Alive()) continue;
+        Runner& runner = record->GetCore().runner;
+        List<Record> stopped;
+        record->flags |= Record::kHurried;
+        runner.MarkStopped(*record, stopped);
+        runner.CleanUp(stopped);
     }
-
-    void Add(const Group& group) {
-        for (Record* record = group.first; record != nullptr; record = record->next_in_group) {
-            if (record->Alive() && record->FindBranch() == nullptr) all.push_back(HandleTo(*record));
-        }
-    }
-
-    std::vector<WaitForEnd> Ends() const {
-        std::vector<WaitForEnd> ends;
-        for (const Coroutine& each : all) {
-            if (RecordOf(each)->Alive()) ends.emplace_back(each);
-        }
-        return ends;
-    }
-
-    std::vector<Coroutine> all;
-    WeakRef<Behaviour> doomed;
-};
-
-Routine StopGracefully(Stragglers stragglers, Length limit) {
-    bool late = false;
-    MOVENEXT_BEGIN(Yield, stragglers, limit, late)
-    if (stragglers.Ends().empty()) MOVENEXT_BREAK;
-    MOVENEXT_YIELD(WithTimeout(WhenAll(stragglers.Ends()), WaitForSecondsRealtime(limit)).Into(late));
-    MOVENEXT_END
+    if (self.doomed) self.doomed->Destroy();
+    self.state = kFinished;
+    return false;
 }
 
-Coroutine StopOwner(OwnerGroup& owner, Stragglers stragglers, Length limit) {
+bool ResumeGraceful(Head<Yield>* head, Unwinding* /*unwinding*/) {
+    auto& self = *static_cast<GracefulStop*>(head);
+    ResumeReason reason;
+    if (self.state != kUnstarted || self.stopping.empty()) return EndGraceful(&self, reason);
+    const std::vector<WaitForEnd> ends(self.stopping.begin(), self.stopping.end());
+    self.current.value = WhenAny(WhenAll(ends), WaitForSecondsRealtime(Length(self.limit, Rank<0>())));
+    self.state = 1;
+    return true;
+}
+
+void DestroyGraceful(Node<Yield>* node) {
+    ResumeReason reason;
+    if (!ThisThread().skip_finally_blocks) EndGraceful(node, reason);
+    Delete(static_cast<GracefulStop*>(node));
+}
+
+Origin GracefulOrigin() { return {"StopGracefully", nullptr}; }
+
+// Another module has a descriptor of its own, so the routine is known by this extension.
+constexpr Extension kIsGracefulStop = ExtensionNamed("GracefulStop");
+const void* FindInGraceful(Extension extension) { return extension == kIsGracefulStop ? "" : nullptr; }
+
+const Descriptor<Yield> kGracefulStop = {
+    ResumeGraceful, EndGraceful, DestroyGraceful, GracefulOrigin, FindInGraceful, ResumeGraceful, false,
+    false,          0,           nullptr};
+
+void AddLive(const Group& group, std::vector<Coroutine>& all) {
+    for (Record* record = group.first; record != nullptr; record = record->next_in_group) {
+        if (record->Alive() && record->FindBranch() == nullptr) all.push_back(HandleTo(*record));
+    }
+}
+
+// `stopped` have just been stopped.
+Coroutine Watch(Scheduler& scheduler, const std::vector<Coroutine>& stopped, const WeakRef<Behaviour>& doomed,
+                Length limit) {
+    GracefulStop& stop = *NotNull(New<GracefulStop>());
+    Routine routine{OwnedNode<Yield>(&stop)};
+    stop.doomed = doomed;
+    stop.limit = limit.nanoseconds;
+    for (const Coroutine& each : stopped) {
+        if (RecordOf(each)->Alive()) stop.stopping.push_back(each);
+    }
+    return scheduler.StartCoroutine(std::move(routine));
+}
+
+Coroutine StopOwner(OwnerGroup& owner, const WeakRef<Behaviour>& doomed, Length limit) {
     if (owner.core == nullptr) return {};
     Scheduler& scheduler = *owner.scheduler;
-    stragglers.Add(owner);
+    std::vector<Coroutine> stopped;
+    AddLive(owner, stopped);
     owner.core->runner.Stop(owner);
-    return scheduler.StartTransient(StopGracefully(std::move(stragglers), limit));
+    return Watch(scheduler, stopped, doomed, limit);
 }
 
 }  // namespace
+
+GracefulStop::GracefulStop() { descriptor = &kGracefulStop; }
+
+GracefulStop* GracefulStop::In(Node<Yield>& node) {
+    const bool found = node.descriptor->find != nullptr && node.descriptor->find(kIsGracefulStop) != nullptr;
+    return found ? static_cast<GracefulStop*>(&node) : nullptr;
+}
+
 }  // namespace detail
 
-Coroutine Owner::StopGracefully(detail::Length limit) { return detail::StopOwner(inside_, {}, limit); }
+Coroutine Owner::StopGracefully(detail::Length limit) { return detail::StopOwner(inside_, nullptr, limit); }
 
 Coroutine Behaviour::DestroyGracefully(detail::Length limit) {
-    detail::Stragglers stragglers;
-    stragglers.doomed = *this;
     SetEnabled(false);
-    return detail::StopOwner(detail::Access::Inside<Owner>(*this), std::move(stragglers), limit);
+    return detail::StopOwner(detail::Access::Inside<Owner>(*this), *this, limit);
 }
 
 Coroutine Scheduler::StopGracefully(detail::Length limit) {
-    detail::Stragglers stragglers;
-    for (const detail::Group& group : inside_.owners.groups) stragglers.Add(group);
+    std::vector<Coroutine> stopped;
+    for (const detail::Group& group : inside_.owners.groups) detail::AddLive(group, stopped);
     StopAllCoroutines();
-    return StartTransient(detail::StopGracefully(std::move(stragglers), limit));
+    return detail::Watch(*this, stopped, nullptr, limit);
 }
 
 }  // namespace movenext

@@ -4,7 +4,6 @@
 
 #include <map>
 #include <memory>
-#include <vector>
 
 namespace movenext {
 namespace detail {
@@ -14,35 +13,34 @@ struct DestroyAttachment {
     void operator()(Attachment* attachment) const { attachment->Destroy(); }
 };
 
+struct Entry : RoutineName {
+    std::unique_ptr<NamedRoutine, DestroyAttachment> factory;
+};
+
 struct NameTable final : Attachment {
     void Destroy() noexcept override { Delete(this); }
 
-    std::map<std::string, std::unique_ptr<NamedRoutine, DestroyAttachment>> routines;
-    std::vector<const char*> in_order;  // of registration
+    std::map<std::string, Entry> entries;
+    RoutineName* first = nullptr;
+    RoutineName** last = &first;
 };
-
-NamedRoutine* Find(const Group& group, const std::string& name) {
-    const auto* table = static_cast<NameTable*>(group.names);
-    if (table == nullptr) return nullptr;
-    const auto found = table->routines.find(name);
-    return found != table->routines.end() ? found->second.get() : nullptr;
-}
 
 [[noreturn]] void RefuseName(Cause cause, const std::string& name, const std::string& more = "") {
     Refuse(cause, ('"' + name + "\": " + Describe(cause) + more).c_str());
 }
 
-NamedRoutine& Known(const Group& group, const std::string& name) {
-    if (NamedRoutine* routine = Find(group, name)) return *routine;
-    if (group.names == nullptr) RefuseName(Cause::UnknownName, name, "; there are none: call RegisterRoutine");
+Entry& Known(const Group& group, const std::string& name) {
+    RoutineName* const found = FindName(group, name);
+    if (found != nullptr && found->registered) return *static_cast<Entry*>(found);
     const size_t most_listed = 50;
-    const std::vector<const char*>& names = static_cast<NameTable*>(group.names)->in_order;
+    size_t count = 0;
     std::string known;
-    for (size_t i = 0; i < names.size() && i < most_listed; ++i) {
-        known.append(i == 0 ? "; known names: \"" : ", \"").append(names[i]).append("\"");
+    for (const RoutineName* each = FirstName(group); each != nullptr; each = each->next) {
+        if (!each->registered || ++count > most_listed) continue;
+        known.append(count == 1 ? "; known names: \"" : ", \"").append(each->text).append("\"");
     }
-    if (names.size() > most_listed) known += " and " + std::to_string(names.size() - most_listed) + " more";
-    RefuseName(Cause::UnknownName, name, known);
+    if (count > most_listed) known += " and " + std::to_string(count - most_listed) + " more";
+    RefuseName(Cause::UnknownName, name, count != 0 ? known : "; there are none: call RegisterRoutine");
 }
 
 }  // namespace
@@ -51,24 +49,37 @@ void AddName(Group& group, const std::string& name, NamedRoutine& routine) {
     std::unique_ptr<NamedRoutine, DestroyAttachment> owned(&routine);
     if (group.names == nullptr) group.names = NotNull(New<NameTable>());
     auto& table = *static_cast<NameTable*>(group.names);
-    const auto added = table.routines.emplace(name, std::move(owned));
-    if (!added.second) RefuseName(Cause::DuplicateName, name);
-    routine.text = added.first->first.c_str();
-    table.in_order.push_back(routine.text);
+    const auto added = table.entries.emplace(std::piecewise_construct, std::tie(name), std::tuple<>());
+    Entry& entry = added.first->second;
+    if (!added.second && entry.registered) RefuseName(Cause::DuplicateName, name);
+    if (added.second) *Exchange(table.last, &entry.next) = &entry;
+    entry.text = added.first->first.c_str();
+    entry.by_game = group.core != nullptr && group.core->InGame();
+    entry.registered = true;
+    entry.factory = std::move(owned);
 }
 
-RoutineName* RegisteredName(const Group& group, const std::string& name) { return Find(group, name); }
+RoutineName* FindName(const Group& group, const std::string& name) {
+    auto* const table = static_cast<NameTable*>(group.names);
+    if (table == nullptr) return nullptr;
+    const auto found = table->entries.find(name);
+    return found != table->entries.end() ? &found->second : nullptr;
+}
+
+RoutineName* FirstName(const Group& group) {
+    return group.names != nullptr ? static_cast<NameTable*>(group.names)->first : nullptr;
+}
 
 Coroutine StartByName(Group& group, const std::string& name, const NamedArgument* argument) {
-    NamedRoutine& named = Known(group, name);
+    Entry& named = Known(group, name);
     Routine routine;
-    if (!named.Make(argument, routine)) RefuseName(Cause::WrongArgument, name);
+    if (!named.factory->Make(argument, routine)) RefuseName(Cause::WrongArgument, name);
     if (group.core == nullptr) return RefuseUnattached(group);
     return group.core->runner.Start(group, Access::Inside(routine), &named);
 }
 
 void StopByName(Group& group, const std::string& name) {
-    NamedRoutine& named = Known(group, name);
+    Entry& named = Known(group, name);
     if (group.core == nullptr) return;
     List<Record> stopped;
     while (const RoutineName::Link* link = named.started.PopFront())

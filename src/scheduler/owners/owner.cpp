@@ -11,6 +11,7 @@ void detail::OwnerGroup::Attach(Scheduler& to) {
     core->owners.groups.PushBack(*this);
 #if !MOVENEXT_FREESTANDING
     serial = ++SharedRuntime().last_serial;
+    made_by_game = core->InGame();
 #endif
 }
 
@@ -105,6 +106,7 @@ void detail::OwnerGroup::Close() noexcept {
 detail::OwnerGroup::~OwnerGroup() {
     if (borrowers != nullptr) borrowers->Destroy();
     if (life != nullptr) life->Detach();
+    if (keeper != nullptr) keeper->Destroy();
 }
 #endif
 

@@ -12,8 +12,9 @@ namespace {
 
 class TieNoter final : public TieVisitor {
 public:
-    explicit TieNoter(Record& record) : record_(record), index_(record.GetCore().owners.index) {
-        Group& group = record.GetGroup();
+    explicit TieNoter(Record& record) : TieNoter(record, record.GetGroup(), nullptr) {}
+    TieNoter(Record& record, Group& group, uint64_t* future_number)
+        : record_(record), core_(*group.core), index_(core_.owners.index), future_number_(future_number) {
         if (&group != &group.core->owners.ownerless) own_ = static_cast<OwnerGroup*>(&group);
     }
 
@@ -26,7 +27,7 @@ private:
         auto* const named =
             tie.owner != nullptr ? &Access::Inside(const_cast<Owner&>(*static_cast<const Owner*>(tie.owner))) : nullptr;
         if (own_ != nullptr && (named == own_ || IsOnlyInOwn(tie))) return;
-        if (named != nullptr && named->core != &record_.GetCore()) return Borrow(*named, tie);
+        if (named != nullptr && named->core != &core_) return Borrow(*named, tie);
         OwnerGroup* owner = index_.Around(tie.address, tie.size);
         if (owner == nullptr && IsDerivedFromOwn(tie)) Refuse(Cause::ScopeOfBase);
         // The owners around its own will stop that one's coroutines anyway.
@@ -50,8 +51,8 @@ private:
 
     // The events and channels of an owner can be waited for until it is deleted.
     void Borrow(OwnerGroup& owner, const Tie& tie) {
-        if (owner.closed && tie.stand_in == nullptr) return Refuse(Cause::OwnerDestroyed);
-        if (!AddBorrower(owner, record_)) Refuse(Cause::OutOfMemory);
+        if (owner.closed && tie.stand_in == nullptr && future_number_ == nullptr) return Refuse(Cause::OwnerDestroyed);
+        if (!AddBorrower(owner, record_, future_number_)) Refuse(Cause::OutOfMemory);
     }
 
     void Refuse(Cause cause) {
@@ -59,7 +60,9 @@ private:
     }
 
     Record& record_;
+    Core& core_;
     OwnerIndex& index_;
+    uint64_t* future_number_;
     OwnerGroup* own_ = nullptr;
 };
 
@@ -113,6 +116,12 @@ Cause NoteNewTies(Record& record) {
     OnlyWalked only_walked(noter);
     Visit(*record.top, only_walked);
     return noter.refusal;
+}
+
+void ReserveTies(Record& record, Group& group, Node<Yield>* top, uint64_t& number) {
+    TieNoter noter(record, group, &number);
+    for (Node<Yield>* node = top; node != nullptr; node = node->parent) Visit(*node, noter);
+    if (noter.refusal == Cause::OutOfMemory) Refuse(Cause::OutOfMemory);
 }
 
 void NoteRoutines(Record& record) {

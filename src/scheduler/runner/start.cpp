@@ -1,6 +1,6 @@
 // Starting a coroutine, or refusing to.
+#include <movenext/scheduler/core.hpp>
 #include <movenext/scheduler/frame_note.hpp>
-#include <movenext/scheduler/runner.hpp>
 
 namespace movenext {
 namespace detail {
@@ -47,11 +47,20 @@ Coroutine Runner::AdmitWithExtras(Group& group, OwnedNode<Yield>& routine) {
 Coroutine Runner::Start(Group& group, OwnedNode<Yield>& routine, RoutineName* name,
                         bool transient MOVENEXT_DETAIL_UNUSED) {
     if (MOVENEXT_FREESTANDING) name = nullptr;
-    Coroutine handle = name != nullptr ? AdmitWithExtras(group, routine) : Admit(group, routine);
+#if MOVENEXT_FREESTANDING
+    constexpr uint64_t begun_by = 0;  // NOLINT(readability-identifier-naming): a variable elsewhere
+#else
+    const uint64_t begun_by = transient && group.core->InGame() ? group.core->owners.starting : 0;
+#endif
+    Coroutine handle = name != nullptr || begun_by != 0 ? AdmitWithExtras(group, routine) : Admit(group, routine);
     if (Record* record = RecordOf(handle)) {
         if (name != nullptr) name->Add(*record);
 #if !MOVENEXT_FREESTANDING
-        if (transient) record->transient = has_had_transients = true;
+        if (transient) {
+            record->transient = has_had_transients = true;
+            record->flags |= OwnerPausedFlag(*record);
+            if (begun_by != 0) record->FindExtras()->begun_by = begun_by;
+        }
         if (call_ == nullptr) NoteFrame(queues_.clock.frames, queues_.clock.game);  // an idle frame does not
 #endif
         Launch(*record);

@@ -67,7 +67,7 @@ bool StopDriver::StopTop(Runner& runner, Record& record) {
     if (error.Any()) runner.Report(NameOf(record), error);
     if (!waits || !CanWait(record)) return false;
     BeginStopping(record, top);
-    record.flags = static_cast<uint8_t>(Record::kStopping | record.GetGroup().flags_of_records);
+    record.flags = static_cast<uint8_t>(Record::kStopping | OwnerPausedFlag(record));
     runner.Dispatch(record);
     return true;
 }

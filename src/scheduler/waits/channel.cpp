@@ -27,23 +27,13 @@ bool AreRivals(const Record& a, const Record& b) {
 
 }  // namespace
 
-ChannelState::ChannelState(size_t its_capacity, CopyItem copy) : capacity(its_capacity), copy_item(copy) {
-#if !MOVENEXT_FREESTANDING
-    used_at = ++SharedRuntime().last_serial;
-#endif
-}
+ChannelState::ChannelState(size_t its_capacity, CopyItem copy) : capacity(its_capacity), copy_item(copy) {}
 
-void ChannelState::Enlist(Core& core MOVENEXT_DETAIL_UNUSED) {
+void ChannelState::NoteUse(Core& core MOVENEXT_DETAIL_UNUSED, bool by_game) {
+    if (!by_game) serves_transients = true;
 #if !MOVENEXT_FREESTANDING
-    if (Linked()) return;
-    LinkBefore(core.channels);
-    enlisted_at = ++SharedRuntime().last_serial;
+    if (by_game && !Linked()) LinkBefore(core.channels);
 #endif
-}
-
-void ChannelState::NoteWaiter(Record& waiter) {
-    if (waiter.transient) has_had_transients = true;
-    if (!waiter.transient) Enlist(waiter.GetCore());
 }
 
 void ChannelState::Leave() {
@@ -64,6 +54,9 @@ bool ChannelState::AcceptsNow() {
 }
 
 void ChannelState::Push(ChannelItem& item) {
+#if !MOVENEXT_FREESTANDING
+    if (first_sent == 0) first_sent = ++SharedRuntime().last_serial;
+#endif
     items.PushBack(item);
     ++size;
 }
@@ -88,6 +81,10 @@ void ChannelState::TakeFrom(Record& sender) {
 }
 
 bool ChannelState::TryTake(void* variable) {
+#if !MOVENEXT_FREESTANDING
+    auto* const core = Linked() ? nullptr : static_cast<Core*>(ThisThread().running_core);
+    if (core != nullptr && core->InGame() && !serves_transients) NoteUse(*core, true);
+#endif
     if (Record* const sender = Unreserved() == 0 ? SenderFor(nullptr) : nullptr) {
         TakeFrom(*sender);
         ++reserved;  // since waking may run WakeWaiters
@@ -155,7 +152,8 @@ Place SendWait::Begin(Record& record) {
     waiter = &record;
     if (variable != nullptr && !IsListed(record, variable)) variable = nullptr;
     if (flag != nullptr) *flag = false;
-    channel.NoteWaiter(record);
+    channel.NoteUse(record.GetCore(), !record.transient);
+    record.GetCore().NoteWait(*this);
     record.GetCore().ReadInbox();
     if (channel.closed || record.Ending()) return Place::Over;
     if (record.Paused()) return Place::Elsewhere;
@@ -192,7 +190,8 @@ void SendWait::GiveBack(Record& record) {
 
 Place ReceiveWait::Begin(Record& record) {
     waiter = &record;
-    channel.NoteWaiter(record);
+    channel.NoteUse(record.GetCore(), !record.transient);
+    record.GetCore().NoteWait(*this);
     if (record.Paused()) return Place::Elsewhere;
     const bool invited = channel.Unreserved() == 0 && channel.invited == 0 && channel.SenderFor(&record) != nullptr;
     if (channel.Unreserved() != 0 || invited) {
@@ -256,12 +255,10 @@ Yield SendTo(ChannelState* channel, ChannelItem* item, void* origin, bool* sent)
     return YieldOwning(wait);
 }
 
-Yield ReceiveFrom(ChannelState* channel, const void* source, void* variable, bool* received) {
+Yield ReceiveFrom(ChannelState* channel, void* variable, bool* received) {
     RequireLasting(variable);
     RequireLasting(received);
-    ReceiveWait* const wait = channel != nullptr ? New<ReceiveWait>(*channel, variable, received) : nullptr;
-    if (wait != nullptr) wait->source = source;
-    return YieldOwning(wait);
+    return YieldOwning(channel != nullptr ? New<ReceiveWait>(*channel, variable, received) : nullptr);
 }
 
 }  // namespace detail

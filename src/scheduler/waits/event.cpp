@@ -11,15 +11,23 @@ EventState::~EventState() {
 
 void EventState::Raise(const Raised& raised) {
     FirstStillWaiting(waiters);
+    // Each copy has the same number, so the order of the listeners does not matter.
+    for (ListenerLink& link : listeners) ++link.listener.waiter->GetCore().runner.last_raise;
     for (ListenerLink& link : listeners) link.listener.Hear(raised);
-    WakeAll();
+    WakeAll(true);
 }
 
-void EventState::WakeAll() {
+void EventState::WakeAll(bool by_raise) {
+    List<Record> skipping;
     while (Record* const waiter = FirstStillWaiting(waiters)) {
+        if (by_raise && SkipsFrame(*waiter)) {
+            skipping.PushBack(*waiters.PopFront());
+            continue;
+        }
         waiter->GetRequest().FindWait<Listener>()->stage = Listener::Stage::Woken;
         waiter->GetCore().runner.Wake(*waiter);
     }
+    if (!MOVENEXT_FREESTANDING) skipping.MoveAllBefore(waiters);
 }
 
 Listener::Listener(EventState* its_event, void* its_destination) : destination(its_destination), event_(its_event) {
@@ -65,6 +73,7 @@ void Listener::Listen(Record& record) {
 
 // A part that has ended hears no more until the whole race has.
 void Listener::Hear(const Raised& raised) {
+    if (SkipsFrame(*waiter)) return;
     const Branch* const part = WaitingBranchOf(*waiter);
     const Race* race = holder != nullptr ? holder : part != nullptr ? part->race : nullptr;
     if (stage != Stage::Waiting && race != nullptr) {
@@ -74,7 +83,7 @@ void Listener::Hear(const Raised& raised) {
     Raised* const copy = raised.Copy();
     out_of_memory = out_of_memory || copy == nullptr;
     if (copy == nullptr) return;
-    copy->order = ++waiter->GetCore().runner.last_raise;
+    copy->order = waiter->GetCore().runner.last_raise;
     raises.PushBack(*copy);
     ++count;
 }
@@ -85,6 +94,7 @@ uint64_t Listener::OverSince(const Record& record) const {
 }
 
 Place Listener::Begin(Record& record) {
+    record.GetCore().NoteWait(*this);
     Listen(record);
     if (count == 0 && GetEvent() != nullptr) {
         event_->waiters.PushBack(record);
@@ -126,7 +136,7 @@ void Listener::Commit() {
         if (destination != nullptr) raises.Front().AssignTo(destination);
         raises.PopFront()->Destroy();
         --count;
-        delivered_ = true;
+        delivered = true;
     }
     if (MOVENEXT_DETAIL_EXCEPTIONS && out_of_memory) Refuse(Cause::OutOfMemory);
     StopListening();
@@ -138,7 +148,7 @@ void Listener::Commit() {
 
     // Two parts that listen to one event have heard the same raises, and one of them may have delivered the first.
     Listener* const other = KeptFor(*waiter);
-    if (other != nullptr && !delivered_ && (other->delivered_ || other->count >= count)) return;
+    if (other != nullptr && !delivered && (other->delivered || other->count >= count)) return;
     if (other != nullptr) {
         other->Unlink();
         other->Release();

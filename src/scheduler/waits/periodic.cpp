@@ -11,11 +11,11 @@ Nanoseconds OwnTime(Record& waiter) {
     const Nanoseconds now = waiter.GetGroup().clock.At(waiter.GetCore().clock.Now(Place::GameTimer));
     if (!outermost->keeps_a_beat && outermost->MakeExtras() != nullptr) {
         outermost->keeps_a_beat = true;
-        outermost->FindExtras()->paused_time = outermost->PausedItself() ? now : 0;
+        outermost->FindExtras()->paused_time = OwnTimeStands(*outermost) ? now : 0;
     }
     if (!outermost->keeps_a_beat) return now;
     const Nanoseconds kept = outermost->FindExtras()->paused_time;
-    return outermost->PausedItself() ? kept : now - kept;
+    return OwnTimeStands(*outermost) ? kept : now - kept;
 }
 
 }  // namespace

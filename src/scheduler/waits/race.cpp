@@ -156,6 +156,7 @@ void Race::Start(Branch& branch) {
     if (record == nullptr) return Decide(branch);
     Adopt(branch, *record);
     record->transient = waiter->transient;
+    if (SkipsFrame(*record)) record->flags |= Record::kOwnerPaused;
     record->FindExtras()->asked_in_frame = static_cast<uint32_t>(core.clock.frames);
     core.runner.Launch(*record);
     NoteWait(branch);
@@ -210,8 +211,8 @@ void Race::Judge(Branch& branch) {
 
 // The waiter of a WhenAny also waits for the clean-up of the coroutines that it has stopped, one after another.
 void Race::AwaitStoppedParts() {
-    while (kind == RaceKind::Any && alive == 1 && !waiter->Ending() && next_to_await_ < count_) {
-        Branch& branch = branches_[next_to_await_++];
+    while (kind == RaceKind::Any && alive == 1 && !waiter->Ending() && next_to_await < count_) {
+        Branch& branch = branches_[next_to_await++];
         if (&branch == deciding_branch || branch.joined.GetStatus() != CoroutineStatus::Stopping) continue;
         branch.awaited = WaitForEnd(branch.joined);
         Start(branch);

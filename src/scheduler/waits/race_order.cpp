@@ -102,6 +102,7 @@ Record* EarlierRealTimer(const Record& record, const Clock& clock) {
 
 // Looks through the work of a race whose limit is due. Limits inside it that are due too move to the front of `due`,
 // innermost first, since their end may end the work. True if some of the work has a turn later in the frame.
+// A transient race must not change the order of the game's, so it goes to the back of `due` instead.
 bool SurveyWork(Race& race, List<ListLink>& due) {
     bool later = false;
     const auto survey = [&](const Record* record) -> Race* {
@@ -109,8 +110,10 @@ bool SurveyWork(Race& race, List<ListLink>& due) {
         later = later || record->place == Place::EndOfFrame || record->place == Place::Woken;
         Race* const inner = record->GetRequest().FindWait<Race>();
         if (inner != nullptr && inner->Linked() && !inner->has_given_way) {
-            inner->Unlink();
-            inner->LinkBefore(*due.next);
+            const bool gives_way = !MOVENEXT_FREESTANDING && race.waiter->transient && !record->transient;
+            Race& moved = gives_way ? race : *inner;
+            moved.Unlink();
+            moved.LinkBefore(gives_way ? due : *due.next);
         }
         return inner;
     };

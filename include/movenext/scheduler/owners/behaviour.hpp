@@ -6,6 +6,7 @@
 #define MOVENEXT_SCHEDULER_OWNERS_BEHAVIOUR_HPP
 
 #include <movenext/scheduler/owners/owner.hpp>
+#include <movenext/support/members.hpp>
 
 namespace movenext {
 namespace detail {
@@ -94,8 +95,10 @@ private:
 
 namespace detail {
 
-// snapshot/rewindable.hpp overloads this.
-inline void NoteClass(const void* /*object*/, Rank<0> /*rank*/) {}
+#if !MOVENEXT_FREESTANDING
+// A header overloads this for a pointer to BehaviourGuard<T>.
+inline const void* ExtensionOfClass(const void* /*null*/) { return nullptr; }
+#endif
 
 // Attaches a Behaviour after T's constructor, and stops its coroutines before T's destructor.
 template <class T>
@@ -108,12 +111,21 @@ protected:
         : T(static_cast<Arguments&&>(arguments)...) {
         static_cast<Behaviour*>(this)->Attach(scheduler);
         Access::Inside<Owner>(*this).SetObject(this);
-        NoteClass(this, Rank<1>());
 #if !MOVENEXT_FREESTANDING
-        Access::Inside<Owner>(*this).has_hooks = !Behaviour::OverridesNoHook<T>(0);
+        Access::Inside<Owner>(*this).its_class = &ItsClass();
 #endif
     }
     ~BehaviourGuard() { static_cast<Behaviour*>(this)->Close(); }  // NOLINT(*-use-override): not virtual on firmware
+
+#if !MOVENEXT_FREESTANDING
+private:
+    MOVENEXT_DETAIL_PER_MODULE static const BehaviourClass& ItsClass() {
+        static const BehaviourClass its = {TypeIdOf<T>, !Behaviour::OverridesNoHook<T>(0),
+                                           Has<MembersFunction, T>::value, ItsExtension};
+        return its;
+    }
+    static const void* ItsExtension() { return ExtensionOfClass(static_cast<BehaviourGuard*>(nullptr)); }
+#endif
 };
 
 template <class T>
@@ -128,9 +140,7 @@ public:
     template <class... Arguments>
     explicit Created(Scheduler& scheduler, Arguments&&... arguments)
         : BehaviourGuard<T>(scheduler, static_cast<Arguments&&>(arguments)...) {
-#if !MOVENEXT_FREESTANDING
-        Access::Inside<Owner>(*this).created_as = TypeIdOf<T>;
-#endif
+        NoteType(static_cast<Created*>(nullptr));
     }
 
     // So that a plain `delete` of the behaviour returns the memory to where it came from.

@@ -34,13 +34,19 @@ inline Cause NoteRoutine(Record& record, Node<Yield>& routine) {
 Cause NoteNewTies(Record& record);
 // For all the routines of a coroutine that has been restored or loaded.
 void NoteRoutines(Record& record);
+// Takes the memory that NoteRoutines will need once `record` runs `top` under `group`. `number` is its borrower_number
+// by then; this gives it one if it needs one.
+void ReserveTies(Record& record, Group& group, Node<Yield>* top, uint64_t& number);
 // The one whose step is under way on this thread, if any.
 Record* RunningRecord();
 
 // borrowers.cpp unwinds them.
 
 // False if there is no memory.
-bool AddBorrower(OwnerGroup& owner, Record& record) noexcept;
+// With `future_number` it only takes the memory: see ReserveTies.
+bool AddBorrower(OwnerGroup& owner, Record& record, uint64_t* future_number) noexcept;
+// Forgets the borrowers that have ended, if there may be many.
+void PruneBorrowers(OwnerGroup& owner) noexcept;
 // With `may_wait`, a borrower that is running is unwound when the outermost call ends, and keeps the owner until then.
 void UnwindBorrowers(const OwnerGuard& owner, bool may_wait) noexcept;
 // `notice` is what UnwindBorrowers left among the deferred clean-ups. False if it is still too early.

@@ -19,7 +19,7 @@ struct NamedArgument {
     const long double* number;
 };
 
-class NamedRoutine : public Attachment, public RoutineName {
+class NamedRoutine : public Attachment {
 public:
     // Calls the factory. False if the argument, which is null when there is none, does not fit its parameter.
     virtual bool Make(const NamedArgument* argument, Routine& routine) = 0;
@@ -87,7 +87,9 @@ Factory SignatureOf(Rank<0>);
 void AddName(Group& group, const std::string& name, NamedRoutine& routine);  // takes it over
 Coroutine StartByName(Group& group, const std::string& name, const NamedArgument* argument);
 void StopByName(Group& group, const std::string& name);
-RoutineName* RegisteredName(const Group& group, const std::string& name);  // null if there is none
+// These two give null if there is none. They also give names that a rewind has left unregistered.
+RoutineName* FindName(const Group& group, const std::string& name);
+RoutineName* FirstName(const Group& group);
 
 template <class Factory>
 void RegisterName(Group& group, const std::string& name, Factory factory) {

@@ -12,7 +12,26 @@ namespace movenext {
 namespace detail {
 
 class Life;
-class MemberVisitor;
+
+#if !MOVENEXT_FREESTANDING
+// One constant for each class of Behaviour.
+struct BehaviourClass {
+    TypeId (*type)();
+    bool has_hooks;              // it overrides one
+    bool lists_members;          // it has a Members(keep)
+    const void* (*extension)();  // what a layer above knows of it, or null: see ExtensionOfClass
+};
+
+// Lets a layer above put off the deletion of an owner. Its Destroy() is called when the owner is deleted.
+class OwnerKeeper : public Attachment {
+public:
+    // The owner has been destroyed, and no code needs it. True if it is to stay in memory.
+    virtual bool Keep() noexcept = 0;
+
+protected:
+    ~OwnerKeeper() = default;
+};
+#endif
 
 struct OwnerGroup : Group {
 #if !MOVENEXT_FREESTANDING
@@ -46,15 +65,14 @@ struct OwnerGroup : Group {
     OwnerExtent Extent() const { return {reinterpret_cast<uintptr_t>(object), object_size, serial}; }
 
     uint64_t serial = 0;  // rises in order of attachment; unlike an address, it is never used again
-    // Its class, if Scheduler::Create made it: a save lists such objects by class.
-    TypeId (*created_as)() = nullptr;
+    const BehaviourClass* its_class = nullptr;
+    bool made_by_game = false;  // see Core::InGame
     // The bytes of the owner, by which routines are tied to it.
     const void* object = nullptr;
     size_t object_size = 0;
-    bool has_hooks = false;  // it is a Behaviour whose class overrides one
-    Life* life = nullptr;    // one reference, made for the first WeakRef
-    void (*visit_members)(void* object, MemberVisitor& visitor) = nullptr;  // if it is Rewindable
-    Attachment* borrowers = nullptr;                                        // see borrowers.cpp
+    Life* life = nullptr;  // one reference, made for the first WeakRef
+    OwnerKeeper* keeper = nullptr;
+    Attachment* borrowers = nullptr;  // see borrowers.cpp
     OwnerIndexLinks links;
     bool embeddable = false;
     OwnerGroup* keeps = nullptr;  // a destroyed owner around it, which it pins until its own code has returned

@@ -63,6 +63,8 @@ public:
     List<Group> groups;
 #if !MOVENEXT_FREESTANDING
     OwnerIndex index{groups};
+    bool in_hooks = false;
+    uint64_t starting = 0;  // the serial of the Behaviour whose Start() is running
 #endif
     Group ownerless;  // the coroutines that the scheduler itself started
     List<HookLink> hooks[static_cast<size_t>(Hook::LateUpdate) + 1];

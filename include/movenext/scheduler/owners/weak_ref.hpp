@@ -24,11 +24,6 @@ public:
     }
     explicit Life(OwnerGroup& group) : owner(&group) {}
 
-    ~Life() {
-        if (last_part != nullptr) last_part->Release();
-        if (earlier_part != nullptr) earlier_part->Release();
-    }
-
     bool Alive() const { return owner != nullptr && !owner->closed; }
     void WakeWaiters() {
         while (!waiters.Empty()) waiters.Front().GetCore().runner.Wake(waiters.Front());
@@ -41,13 +36,6 @@ public:
 
     OwnerGroup* owner;
     List<Record> waiters;
-    // How many snapshots can bring the owner back. While any can, Destroy() calls `when_kept` in place of deleting it.
-    size_t snapshots = 0;
-    void (*when_kept)(OwnerGroup& owner) = nullptr;
-    // The owners that are members of a Rewindable, and so end with it, as a list with one reference to each.
-    Life* last_part = nullptr;
-    Life* earlier_part = nullptr;
-    bool is_part = false;
 
 private:
     void Destroy() override { Delete(this); }

@@ -5,8 +5,8 @@
 #include <atomic>
 #include <movenext/scheduler/core.hpp>
 #include <movenext/scheduler/waits/polled.hpp>
+#include <movenext/support/type_id.hpp>
 #include <string>
-#include <typeinfo>
 
 namespace movenext {
 namespace detail {
@@ -220,7 +220,7 @@ bool IsPlain(const Operation& /*subclass_or_pointer*/) {
 }
 template <class Operation>
 bool IsExactly(const Operation& operation) {
-#if defined(__cpp_rtti) || defined(__GXX_RTTI) || defined(_CPPRTTI)
+#if MOVENEXT_DETAIL_RTTI
     return typeid(operation) == typeid(Operation);
 #else
     // In every ABI an object like this begins with the address of its class's virtual table.

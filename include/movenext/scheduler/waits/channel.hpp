@@ -86,19 +86,17 @@ public:
     // Wakes every sender and receiver that can now go on.
     void WakeWaiters();
 
-    // These enter it in the scheduler's list, for snapshots.
-    void Enlist(Core& core);
-    void NoteWaiter(Record& waiter);
+    // Enters it among the scheduler's channels, if the game is using it.
+    void NoteUse(Core& core, bool by_game);
     // A Channel gives up its reference. The last one closes it.
     void Leave();
 
     const size_t capacity;
     size_t channels = 1;  // how many Channel objects have it: two while a restore replaces the routine that lists it
     CopyItem copy_item;   // null if the items are not known to be copyable
-    // When it was first used and when it was enlisted, on the scale of a snapshot's serial.
-    uint64_t used_at = 0;
-    uint64_t enlisted_at = 0;
-    bool has_had_transients = false;
+    const void* home = nullptr;  // the address of the Channel, which may have gone
+    uint64_t first_sent = 0;     // when its first item came, on the scale of the owners' serials
+    bool serves_transients = false;
     List<ChannelItem> items;
     size_t size = 0;
     size_t reserved = 0;
@@ -141,7 +139,6 @@ public:
     void* variable;  // where the item goes: for a send, if it is not sent. It may then be null.
     bool* flag;      // set when the item has been sent or received; it may be null
     Stage stage = Stage::Waiting;
-    Stage stage_to_restore = Stage::Waiting;  // of a copy, which reserves nothing until it is installed
 
 protected:
     ChannelWait(ChannelState& its_channel, bool is_send, void* its_variable, bool* its_flag)
@@ -184,8 +181,6 @@ public:
     ReceiveWait(ChannelState& its_channel, void* destination, bool* received)
         : ChannelWait(its_channel, false, destination, received) {}
 
-    const void* source = nullptr;  // the Channel, which may have gone
-
 private:
     void Destroy() override { Delete(this); }
     WaitDescription Describe() const override { return {"Channel::Receive"}; }
@@ -194,23 +189,26 @@ private:
     bool Confirm(Record& record) override;
     Cause Conclude() override;
     bool IsCertain() const override { return stage != Stage::Invited; }
-    const void* Source() const override { return source; }
+    const void* Source() const override { return channel.home; }
     void Commit() override;
     bool PrepareToBeHeld(Race& race) override;
 };
 
 struct ChannelHandle {
     // The state is made on first use, so that a global channel takes no memory before an allocator is set.
-    ChannelState* Make(CopyItem copy) { return state != nullptr ? state : state = New<ChannelState>(capacity, copy); }
+    ChannelState* Make(CopyItem copy) {
+        if (state == nullptr && (state = New<ChannelState>(capacity, copy)) != nullptr) state->home = this;
+        return state;
+    }
 
     ChannelState* state = nullptr;  // one reference
     size_t capacity = ~size_t{0};
-    bool in_snapshot = false;  // it is a copy or a stand-in, which keeps the state in memory but not open
+    bool borrows = false;  // it is a copy or a stand-in, which keeps the state in memory but not open
 };
 
 // Takes over `item`. That and `channel` may be null, for want of memory.
 Yield SendTo(ChannelState* channel, ChannelItem* item, void* origin, bool* sent);
-Yield ReceiveFrom(ChannelState* channel, const void* source, void* variable, bool* received);
+Yield ReceiveFrom(ChannelState* channel, void* variable, bool* received);
 
 }  // namespace detail
 
@@ -224,10 +222,13 @@ public:
     // A sender waits while it holds this many. With 0, a sender waits for a receiver.
     explicit Channel(detail::size_t capacity) { inside_.capacity = capacity; }
 
-    Channel(Channel&& other) noexcept : inside_(other.inside_) { other.inside_.state = nullptr; }
+    Channel(Channel&& other) noexcept : inside_(other.inside_) {
+        other.inside_.state = nullptr;
+        if (inside_.state != nullptr && !inside_.borrows) inside_.state->home = this;
+    }
     Channel& operator=(Channel&&) = delete;
     ~Channel() {
-        if (inside_.state != nullptr) inside_.in_snapshot ? inside_.state->Release() : inside_.state->Leave();
+        if (inside_.state != nullptr) inside_.borrows ? inside_.state->Release() : inside_.state->Leave();
     }
 
     // Yield this. It waits for room, and sends when the routine resumes; with capacity 0, when a receiver takes the
@@ -246,10 +247,10 @@ public:
     // Yield this. `variable` is assigned when the routine resumes, so list it in CO_BEGIN. When the channel is closed
     // and empty, the first form fails with ChannelClosed, and the second sets `received` to false.
     MOVENEXT_DETAIL_NODISCARD Yield Receive(T& variable) {
-        return detail::ReceiveFrom(State(), this, detail::RawAddressOf(variable), nullptr);
+        return detail::ReceiveFrom(State(), detail::RawAddressOf(variable), nullptr);
     }
     MOVENEXT_DETAIL_NODISCARD Yield Receive(T& variable, bool& received) {
-        return detail::ReceiveFrom(State(), this, detail::RawAddressOf(variable), &received);
+        return detail::ReceiveFrom(State(), detail::RawAddressOf(variable), &received);
     }
 
     // These never wait. TrySend gives false, and leaves `item` alone, if the channel is full or closed.
@@ -303,7 +304,7 @@ struct StandInFor<Channel<T>> {
         Channel<T>* const channel = state != nullptr ? NewStandIn<Channel<T>>(list) : nullptr;
         if (channel == nullptr) return nullptr;
         Access::Inside(*channel).state = state->Retained();
-        Access::Inside(*channel).in_snapshot = true;
+        Access::Inside(*channel).borrows = true;
         return channel;
     }
 };

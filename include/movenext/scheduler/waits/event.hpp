@@ -50,11 +50,11 @@ public:
     // Gives each listener a copy of `raised`, and wakes the waiters.
     void Raise(const Raised& raised);
     // Wakes the waiters. One that has not been given a raise fails with EventDestroyed.
-    void WakeAll();
+    void WakeAll(bool by_raise = false);
 
     List<Record> waiters;
     List<ListenerLink> listeners;
-    ListLink watchers;         // whatever else must know if the event has gone: idle listeners, and snapshots
+    ListLink watchers;         // whatever else must know if the event has gone, such as idle listeners
     Listener* kept = nullptr;  // its listener among the KeptRaises of the step that is running
     bool stands_in = false;    // for one that has been destroyed
 };
@@ -81,6 +81,7 @@ public:
     size_t count = 0;
     Stage stage = Stage::Waiting;
     bool out_of_memory = false;  // it could not keep a raise
+    bool delivered = false;      // a raise, so its own are the ones to keep if a sibling has heard them too
     Race* holder = nullptr;
 
 private:
@@ -101,7 +102,6 @@ private:
 
     EventState* const event_;
     ListenerLink link_{*this};
-    bool delivered_ = false;  // a raise, so its own are the ones to keep if a sibling has heard them too
 };
 
 Request ListenTo(EventState& event, void* destination);

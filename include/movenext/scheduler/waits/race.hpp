@@ -61,6 +61,7 @@ public:
     size_t alive = 0;                   // how many branches have not ended
     Branch* deciding_branch = nullptr;  // the winner, or the one that failed
     void* outcome = nullptr;            // where Into() wants it: a size_t, or for a timeout a bool
+    size_t next_to_await = 0;           // see AwaitStoppedParts
     Record* waiter = nullptr;
     Race* next_visited = nullptr;  // for walking nested races on constant stack
 
@@ -85,7 +86,6 @@ private:
     Cause Outcome();
 
     bool waiter_is_running_ = false;  // the waiter is inside Begin or Cancel, so it must not be woken
-    size_t next_to_await_ = 0;        // see AwaitStoppedParts
     Branch* const branches_;
     const size_t count_;
 };

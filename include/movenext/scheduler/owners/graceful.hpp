@@ -1,0 +1,26 @@
+// The routine that watches over a StopGracefully or a DestroyGracefully. It is plain data, as the game's state must be.
+#ifndef MOVENEXT_SCHEDULER_OWNERS_GRACEFUL_HPP
+#define MOVENEXT_SCHEDULER_OWNERS_GRACEFUL_HPP
+
+#include <movenext/scheduler/owners/weak_ref.hpp>
+#include <vector>
+
+namespace movenext {
+namespace detail {
+
+// It waits once. However it ends, it then cuts short the clean-ups that are left, and destroys `doomed`.
+struct GracefulStop : Node<Yield> {
+    GracefulStop();
+
+    // Null for any other routine.
+    static GracefulStop* In(Node<Yield>& node);
+
+    std::vector<Coroutine> stopping;
+    WeakRef<Behaviour> doomed;
+    Nanoseconds limit = 0;
+};
+
+}  // namespace detail
+}  // namespace movenext
+
+#endif

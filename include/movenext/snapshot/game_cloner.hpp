@@ -1,0 +1,141 @@
+// How a snapshot copies the scheduler's own types, wherever they are listed: events, channels and held time scales.
+#ifndef MOVENEXT_SNAPSHOT_GAME_CLONER_HPP
+#define MOVENEXT_SNAPSHOT_GAME_CLONER_HPP
+
+#include <movenext/clone/members.hpp>
+#include <movenext/scheduler/held_time_scale.hpp>
+#include <movenext/scheduler/waits/channel.hpp>
+#include <movenext/scheduler/waits/event.hpp>
+
+namespace movenext {
+namespace detail {
+
+// How to copy a channel's items. `complete` is null for a channel that nothing lists.
+struct ItemFunctions {
+    CopyItem make;
+    void (*complete)(ChannelItem& copy, ChannelItem& original, Cloner& cloner);
+};
+
+using CompleteRaised = void (*)(Raised& copy, Raised& original, Cloner& cloner);
+
+// The Cloner of a snapshot or a restore.
+class GameCloner : public Cloner {
+public:
+    static GameCloner& Of(Cloner& cloner, const char* type) {
+        if (cloner.purpose == Purpose::Clone) RefuseAt(cloner.field, std::string("only a snapshot copies ") + type);
+        return static_cast<GameCloner&>(cloner);
+    }
+
+    // A snapshot is told of these two, and a restore of the third.
+    virtual void NoteChannel(ChannelState& /*channel*/, ItemFunctions /*items*/) {}
+    virtual void NoteValueEvent(const EventState& /*event*/, CompleteRaised /*values*/) {}
+    virtual void NoteHeldScale(HeldScale& /*held*/) {}
+
+protected:
+    using Cloner::Cloner;
+};
+
+// An event has no state but its waiters, which are kept with their coroutines.
+template <>
+struct ValueParts<Event> {
+    static constexpr bool kInPlace = true;
+
+    template <class Visitor>
+    static void Each(Event& /*event*/, Event* /*other*/, Visitor& /*visit*/) {}
+};
+
+template <>
+struct Copier<Event> : CopierBase<Event, false> {
+    static void Complete(Event& /*copy*/, Event& /*original*/, Cloner& /*cloner*/) {}
+};
+
+template <class T>
+struct Copier<ValueEvent<T>> : CopierBase<ValueEvent<T>, false> {
+    static void Complete(ValueEvent<T>& /*copy*/, ValueEvent<T>& original, Cloner& cloner) {
+        GameCloner::Of(cloner, "a ValueEvent").NoteValueEvent(Access::Inside(original), CompleteValue);
+    }
+
+private:
+    static void CompleteValue(Raised& copy, Raised& original, Cloner& cloner) {
+        CompleteCopy(static_cast<RaisedValue<T>&>(copy).value, static_cast<RaisedValue<T>&>(original).value, cloner);
+    }
+};
+
+// Copies of a channel share its state, whose items a snapshot holds apart.
+template <class T>
+struct Copier<Channel<T>> : CopierBase<Channel<T>, false> {
+    static void Complete(Channel<T>& copy, Channel<T>& original, Cloner& cloner) {
+        ChannelState& state = *NotNull(Access::Inside(original).Make(nullptr));
+        GameCloner::Of(cloner, "a Channel").NoteChannel(state, {MakeItem, CompleteItem});
+        ChannelHandle& handle = Access::Inside(copy);
+        if (handle.state == &state) return;
+        const Channel<T> replaced(std::move(copy));
+        handle.state = state.Retained();
+        handle.capacity = state.capacity;
+        handle.borrows = cloner.purpose == Cloner::Purpose::Snapshot;
+        if (!handle.borrows) ++state.channels, state.home = &copy;
+    }
+
+private:
+    struct Allocate {
+        template <class... Arguments>
+        void operator()(const Arguments&... arguments) const {
+            made = New<ChannelItemOf<T>>(T(arguments...), Rank<0>());
+        }
+        ChannelItem*& made;
+    };
+
+    static T& ValueOf(const ChannelItem& item) { return Unconst(static_cast<const ChannelItemOf<T>&>(item).value); }
+    static ChannelItem* MakeItem(const ChannelItem& item) {
+        ChannelItem* made = nullptr;
+        if (!BuildCopy(ValueOf(item), Allocate{made}, Rank<2>()))
+            Refuse(Cause::CannotClone, "cannot clone the items of a Channel: they are move-only");
+        return made;
+    }
+    static void CompleteItem(ChannelItem& copy, ChannelItem& original, Cloner& cloner) {
+        CompleteCopy(ValueOf(copy), ValueOf(original), cloner);
+    }
+};
+
+// A copy holds nothing until its restore is committed. Until then, `core` says whether it is to.
+template <>
+struct Copier<HeldTimeScale> : CopierBase<HeldTimeScale, false> {
+    static void Complete(HeldTimeScale& copy, HeldTimeScale& original, Cloner& cloner) {
+        const HeldScale& from = Access::Inside(original);
+        HeldScale& held = Access::Inside(copy);
+        copy.Release();
+        held.scale = from.scale;
+        held.core = cloner.purpose == Cloner::Purpose::Restore || from.Linked() ? from.core : nullptr;
+        GameCloner::Of(cloner, "a HeldTimeScale").NoteHeldScale(held);
+    }
+};
+
+template <class T>
+struct SignalEnd<Channel<T>> {
+    static constexpr void (*Function())(void* signal) { return End; }
+    static void End(void* signal) {
+        ChannelState* const state = Access::Inside(*static_cast<Channel<T>*>(signal)).Make(nullptr);
+        if (state != nullptr) static_cast<Channel<T>*>(signal)->Close();
+    }
+};
+
+template <class AnyEvent>
+struct EventEnd {
+    static constexpr void (*Function())(void* signal) { return End; }
+    static void End(void* signal) { Access::Inside(*static_cast<AnyEvent*>(signal)).WakeAll(); }
+};
+template <>
+struct SignalEnd<Event> : EventEnd<Event> {};
+template <class T>
+struct SignalEnd<ValueEvent<T>> : EventEnd<ValueEvent<T>> {};
+
+template <>
+struct SignalEnd<HeldTimeScale> {
+    static constexpr void (*Function())(void* signal) { return End; }
+    static void End(void* held) { static_cast<HeldTimeScale*>(held)->Release(); }
+};
+
+}  // namespace detail
+}  // namespace movenext
+
+#endif

@@ -1,0 +1,139 @@
+// CheckProgram and CheckReplay: finding out before the player does.
+#include <movenext/support/config.hpp>
+
+#if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
+
+#include <movenext/save/envelope.hpp>
+#include <movenext/save/patch.hpp>
+#include <movenext/save/registry.hpp>
+
+namespace movenext {
+namespace detail {
+namespace {
+
+void CheckRoutine(RoutineTable& table, const KnownRoutine& routine, Sentences& problems, Sentences& doubts) try {
+    table.Of(routine.functions);
+    std::map<std::string, std::string> lines;
+    std::set<std::string> repeated;
+    for (const Outline::YieldSite& yield : routine.GetOutline().yields) {
+        if (!yield.name.empty()) continue;
+        std::string& its_lines = lines[yield.text];
+        if (!its_lines.empty()) repeated.insert(yield.text);
+        its_lines += (its_lines.empty() ? "" : ", ") + std::to_string(yield.facts->line);
+    }
+    for (const std::string& text : repeated) {
+        doubts.Add(routine.Describe() + " yields " + Quoted(text) + " at lines " + lines[text] +
+                   ", which a patch could confuse: name them with CO_YIELD_AS");
+    }
+} catch (const Error& error) {
+    problems.Add(error.what());
+}
+
+bool IsAdded(const Catalog& catalog, TypeId type) {
+    const auto is_class = [&type](const Catalog::Class& each) { return each.second.type == type; };
+    const auto is_object = [&type](const std::pair<const std::string, KnownObject>& each) {
+        return each.second.target.type->type() == type;
+    };
+    return std::any_of(catalog.classes.begin(), catalog.classes.end(), is_class) ||
+           std::any_of(catalog.objects.begin(), catalog.objects.end(), is_object);
+}
+
+// A machine is shown by its routine.
+std::string FindDifference(const Json& first, const Json& second, const std::string& path) {
+    if (first == second) return "";
+    const Json* const routine = Find(first, "routine");
+    const std::string here = routine != nullptr && first.contains("state") ? "routine " + Quoted(*routine) : path;
+    if (first.is_structured() && first.type() == second.type()) {
+        size_t index = 0;
+        for (auto each = first.begin(); each != first.end(); ++each, ++index) {
+            const std::string key = first.is_object() ? each.key() : std::to_string(index);
+            const Json* const other = first.is_object()       ? Find(second, key)
+                                      : index < second.size() ? &second[index]
+                                                              : nullptr;
+            const std::string inner = key == "fields"                            ? here
+                                      : here.back() == '"' && routine != nullptr ? here + ", " + key
+                                                                                 : here + '.' + key;
+            if (other == nullptr) return inner + " was " + Quoted(*each) + ", and is now missing";
+            if (*each != *other) return FindDifference(*each, *other, inner);
+        }
+    }
+    return here + " was " + Quoted(first) + ", and is now " + Quoted(second);
+}
+
+void RequireSameGame(const std::string& first_text, const std::string& second_text, int frame, const char* when) {
+    if (first_text == second_text) return;
+    SavedGame first(first_text);
+    SavedGame second(second_text);
+    std::string difference =
+        FindDifference(Member(first.Game(), "variables"), Member(second.Game(), "variables"), "variables");
+    for (size_t i = 0; difference.empty() && i < first.CoroutineCount() && i < second.CoroutineCount(); ++i)
+        difference =
+            FindDifference(first.GetCoroutine(i).json, second.GetCoroutine(i).json, "coroutine " + std::to_string(i));
+    if (difference.empty()) difference = FindDifference(first.Game(), second.Game(), "game");
+    RefuseWith(Cause::CannotSave, "frame " + std::to_string(frame) + " differs " + when + ": " + difference +
+                                      ". It depends on something that is not listed");
+}
+
+}  // namespace
+}  // namespace detail
+
+std::vector<std::string> SaveRegistry::CheckProgram() const {
+    detail::Sentences problems;
+    detail::Sentences doubts;
+    detail::RoutineTable table(*catalog_);
+    for (const auto& each : table.all) detail::CheckRoutine(table, each.second, problems, doubts);
+    for (const detail::ProgramNotes* program : catalog_->programs) {
+        for (const auto* body = program->bodies; body != nullptr; body = body->next) {
+            if (body->facts.functions != nullptr) continue;
+            doubts.Add(body->facts.origin().name +
+                       (" at " + detail::DescribePlace(body->facts.origin(), body->facts.line())) +
+                       " is not Saveable, so it may run only as a transient routine");
+        }
+        for (const auto* each = program->classes; each != nullptr; each = each->next) {
+            if (detail::IsAdded(*catalog_, each->facts.type())) continue;
+            const std::string name = each->facts.name();
+            const std::string cure = "call AddClass<" + name + ">(name)";
+            each->facts.lists_members && !resolver_
+                ? problems.Add(name + " has a Members(keep), and has not been added: " + cure)
+                : doubts.Add(name + " has not been added: if the game creates it, or it owns coroutines, " + cure);
+        }
+        for (const auto* each = program->enums; each != nullptr; each = each->next) {
+            if (each->facts.has_names()) continue;
+            doubts.Add("enum " + std::string(each->facts.name()) +
+                       " is saved by number, so a patch must not renumber it: name its values with "
+                       "NLOHMANN_JSON_SERIALIZE_ENUM");
+        }
+    }
+    std::vector<std::string> list = (problems.Empty() ? doubts : problems).List(false);
+    std::sort(list.begin(), list.end());
+    if (problems.Empty()) return SaveText(), list;
+    std::string message = "this program cannot be saved:";
+    for (const std::string& each : list) message += "\n  " + each;
+    detail::RefuseWith(Cause::CannotSave, message);
+}
+
+void SaveRegistry::CheckReplay(int frames, const std::function<void(int frame)>& play) {
+    struct Replaying {
+        explicit Replaying(Scheduler& its) : scheduler(its), before(its.IsReplaying()) { scheduler.SetReplaying(true); }
+        ~Replaying() { scheduler.SetReplaying(before); }
+        Scheduler& scheduler;
+        bool before;
+    };
+    std::string before = SaveText();
+    for (int frame = 0; frame < frames; ++frame) {
+        play(frame);
+        std::string after = SaveText();
+        LoadText(before);
+        detail::RequireSameGame(before, SaveText(), frame, "once it is loaded");
+        {
+            const Replaying replaying(*scheduler_);
+            play(frame);
+        }
+        detail::RequireSameGame(after, SaveText(), frame, "when it is played again after a load");
+        before.swap(after);
+    }
+}
+
+}  // namespace movenext
+
+#endif

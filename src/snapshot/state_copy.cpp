@@ -1,0 +1,298 @@
+#include <movenext/support/config.hpp>
+
+#if !MOVENEXT_FREESTANDING
+
+#include <movenext/snapshot/state_copy.hpp>
+
+#if MOVENEXT_DETAIL_GNU && !defined(_MSC_VER)
+#include <cxxabi.h>
+
+#include <cstdlib>
+#endif
+
+namespace movenext {
+namespace detail {
+namespace {
+
+const TargetFunctions* FindIn(const std::vector<Subclass>& all, const std::type_info& type, const Cloner& cloner) {
+    for (const Subclass& each : all) {
+        if (*each.type == type) return each.functions;
+    }
+    const std::string name = NameOfType(type);
+    Cloner::RefuseAt(cloner.field, "it points at a " + name + ": call AddClass<" + name +
+                                       ">(name) on a SaveRegistry, and take the Snapshot of that");
+}
+
+// A transient routine goes on through a restore, so the channel cannot be taken back under it.
+void RequireNoTransient(const ChannelState& channel, Cause refusal) {
+    if (channel.serves_transients) Refuse(refusal, "a transient routine waits on a Channel that snapshots rewind");
+}
+
+}  // namespace
+
+std::string NameOfType(const std::type_info& type) {
+#if MOVENEXT_DETAIL_GNU && !defined(_MSC_VER)
+    const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr),
+                                                      std::free);
+    if (name != nullptr) return ScopesIn(name.get()).back();
+#endif
+    return type.name();
+}
+
+ChannelItem* MakeItemCopy(const ChannelItem& item, ItemFunctions functions) {
+    if (functions.make != nullptr) return NotNull(functions.make(item));
+    Refuse(Cause::CannotClone, "cannot clone the items of a Channel: list it in the Members() of its Behaviour");
+}
+
+void CompleteItemCopy(ChannelItem& copy, const ChannelItem& item, ItemFunctions functions, Cloner& cloner) {
+    if (functions.complete != nullptr) functions.complete(copy, const_cast<ChannelItem&>(item), cloner);
+}
+
+bool Roots::Cover(const OwnerGroup& owner) const {
+    const StateClass* const its = StateClassOf(owner);
+    if (its != nullptr && its->rewindable) return true;
+    if (owner.its_class == nullptr || owner.embeddable) return false;
+    return std::find(classes.begin(), classes.end(), owner.its_class->type()) != classes.end();
+}
+
+void StateCopy::Disarm() {
+    for (; !armed_.empty(); armed_.pop_back()) armed_.back().disarm(armed_.back().machine);
+}
+
+// The machines of an unfinished copy have not all been noted, so then every finally block is skipped.
+StateCopy::~StateCopy() {
+    Disarm();
+    bool& skips = ThisThread().skip_finally_blocks;
+    const bool before = Exchange(skips, skips || !complete_);
+    channels_.clear();
+    for (const Leaf& leaf : leaves_) {
+        if (leaf.copy != nullptr) leaf.type->copy->destroy(leaf.copy);
+    }
+    for (const auto& each : shared_) each.second.functions->copy->destroy(each.second.copy);
+    skips = before;
+}
+
+StateCopy::Capture::Capture(StateCopy& copy, std::vector<Subclass> subclasses)
+    : GameCloner(Purpose::Snapshot), copy_(copy) {
+    copy.subclasses_ = std::move(subclasses);
+    copy.serial_ = SharedRuntime().last_serial;
+}
+
+void StateCopy::Capture::Add(const Root& root) {
+    copy_.roots_.push_back(root);
+    field = root.name;
+    Visit(nullptr, root.address, nullptr, *root.type);
+}
+
+bool StateCopy::Capture::Add(const OwnerGroup& owner) {
+    if (owner.its_class == nullptr || !owner.its_class->lists_members) return false;
+    const StateClass* const its = StateClassOf(owner);
+    if (its == nullptr) {
+        Refuse(Cause::CannotClone,
+               "cannot clone a Behaviour that has a Members(): include <movenext/snapshot.hpp> in the "
+               "header that defines its class");
+    }
+    Add({const_cast<void*>(owner.object), its->members, {its->origin, nullptr}});
+    return true;
+}
+
+void StateCopy::Capture::Visit(const char* name, void* member, void* /*counterpart*/, const MemberType& type) {
+    if (name != nullptr) field.name = name;
+    copy_.leaves_.push_back({member, &type, nullptr});
+    if (type.list != nullptr) return type.list(member, nullptr, *this);
+    if (type.copy == nullptr) {
+        const char* const first = static_cast<char*>(member);
+        copy_.bytes_.insert(copy_.bytes_.end(), first, first + type.layout->size);
+        return;
+    }
+    if (type.replace == nullptr) RefuseHere("a restore assigns each listed member, and this one has no assignment");
+    if (!copied_.insert(member).second) return;
+    void* const made = copy_.leaves_.back().copy = MakeCopy(*type.copy, member, *this);
+    Map(member, type.copy->size, made);
+    type.copy->complete(made, member, *this);
+}
+
+const TargetFunctions* StateCopy::Capture::FindSubclass(const std::type_info& type) const {
+    return FindIn(copy_.subclasses_, type, *this);
+}
+
+std::shared_ptr<void> StateCopy::Capture::Share(const std::shared_ptr<void>& target, const TargetFunctions* functions) {
+    Holders& holders = holders_.emplace(target, Holders{field, target.get(), nullptr, 0}).first->second;
+    if (holders.address != target.get()) RefuseHere("it shares ownership with a pointer to another part of its target");
+    ++holders.count;
+    if (functions == nullptr) return target;
+    if (copy_.token_ == nullptr) copy_.token_ = std::make_shared<char>();
+    if (holders.copy == nullptr) {
+        const CopyFunctions& copying = *functions->copy;
+        std::unique_ptr<void, void (*)(void*)> made(MakeCopy(copying, target.get(), *this), copying.destroy);
+        copy_.shared_.emplace(made.get(), SharedTarget{target, made.get(), functions});
+        holders.copy = made.release();
+        pending_targets_.push_back(&holders);
+    }
+    return {copy_.token_, holders.copy};
+}
+
+void StateCopy::Capture::NoteChannel(ChannelState& channel, ItemFunctions items) {
+    RequireNoTransient(channel, Cause::CannotClone);
+    if (items.complete != nullptr)
+        channel.first_sent = ~uint64_t{0};  // it is listed, so no snapshot can miss its items
+    const auto added =
+        copy_.channels_.emplace(std::piecewise_construct, std::make_tuple(&channel), std::tie(channel, items));
+    if (added.second) pending_channels_.emplace_back(&added.first->second, field);
+}
+
+ItemFunctions StateCopy::Capture::UseChannel(ChannelState& channel) {
+    NoteChannel(channel, {channel.copy_item, nullptr});
+    return copy_.channels_.at(&channel).functions;
+}
+
+CompleteRaised StateCopy::Capture::ValuesOf(const EventState* event) const {
+    const auto found = values_.find(event);
+    return found != values_.end() ? found->second : nullptr;
+}
+
+// From a list and not by recursion, since shared pointers may form a long chain.
+void StateCopy::Capture::CopyPending(bool items) {
+    while (!pending_targets_.empty() || (items && !pending_channels_.empty())) {
+        if (!pending_targets_.empty()) {
+            const Holders& each = *pending_targets_.back();
+            pending_targets_.pop_back();
+            const CopyFunctions& functions = *copy_.shared_.at(each.copy).functions->copy;
+            field = each.field;
+            Map(each.address, functions.size, each.copy);
+            functions.complete(each.copy, const_cast<void*>(each.address), *this);
+            continue;
+        }
+        ChannelCopy& each = *pending_channels_.back().first;
+        field = pending_channels_.back().second;
+        pending_channels_.pop_back();
+        for (const ChannelItem& item : each.channel.items) {
+            each.Add(MakeItemCopy(item, each.functions));
+            CompleteItemCopy(*static_cast<ChannelItem*>(each.items.previous), item, each.functions, *this);
+        }
+    }
+}
+
+// Each holder of a target that was not copied now has a copy, which holds it too.
+void StateCopy::Capture::End() {
+    for (const auto& each : holders_) {
+        if (each.second.copy != nullptr || each.first.use_count() != 2 * each.second.count) continue;
+        RefuseAt(
+            each.second.field,
+            "it is the only holder of an object that cannot be copied: give that type a Members(keep), or point at it "
+            "as const");
+    }
+    copy_.self_contained_ = Finish();
+    for (const RangeLoop& loop : loops) copy_.elements_.push_back(loop.copied_element);
+    copy_.armed_ = std::move(armed);
+    copy_.complete_ = true;
+}
+
+StateCopy::Restore::Restore(StateCopy& copy, Installation& installation)
+    : GameCloner(Purpose::Restore), copy_(copy), installation_(installation) {
+    self_contained = copy.self_contained_;
+    saved_elements = copy.elements_.data();
+}
+
+// Each member is replaced as it is listed, so a list may depend on the members before.
+void StateCopy::Restore::ReplaceMembers() {
+    for (const Root& root : copy_.roots_) {
+        field = root.name;
+        Visit(nullptr, root.address, nullptr, *root.type);
+    }
+    if (next_leaf_ != copy_.leaves_.size()) RefuseList();
+}
+
+void StateCopy::Restore::RefuseList() const {
+    RefuseWith(
+        Cause::CannotRestore,
+        "cannot restore " + std::string(field.origin().name) + ", '" + (field.name != nullptr ? field.name : "") +
+            "': Members() lists other objects than it did: list the pointer or the container, and not what is in it");
+}
+
+// A shared target has a whole copy, and so a counterpart for each member.
+void StateCopy::Restore::Visit(const char* name, void* member, void* counterpart, const MemberType& type) {
+    if (name != nullptr) field.name = name;
+    if (counterpart != nullptr) return Replace(member, counterpart, type);
+    if (next_leaf_ == copy_.leaves_.size()) RefuseList();
+    const Leaf& leaf = copy_.leaves_[next_leaf_++];
+    if (leaf.address != member || leaf.type != &type) RefuseList();
+    if (type.list != nullptr) return type.list(member, nullptr, *this);
+    if (type.copy == nullptr)
+        return Replace(member, &copy_.bytes_[Exchange(next_byte_, next_byte_ + type.layout->size)], type);
+    if (leaf.copy == nullptr) return;
+    Map(leaf.copy, type.copy->size, member);
+    Replace(member, leaf.copy, type);
+}
+
+void StateCopy::Restore::Replace(void* live, void* saved, const MemberType& type) {
+    if (type.list != nullptr) return type.list(live, saved, *this);
+    if (type.copy == nullptr) return installation_.journal.ReplaceBytes(live, saved, type.layout->size);
+    if (type.replace == nullptr) RefuseHere("a restore assigns each listed member, and this one has no assignment");
+    type.replace(live, saved, installation_.journal);
+    type.copy->complete(live, saved, *this);
+}
+
+const TargetFunctions* StateCopy::Restore::FindSubclass(const std::type_info& type) const {
+    return FindIn(copy_.subclasses_, type, *this);
+}
+
+// A target that still exists is rewound where it is, so that its other holders see that too.
+std::shared_ptr<void> StateCopy::Restore::Share(const std::shared_ptr<void>& target, const TargetFunctions* functions) {
+    if (functions == nullptr) return target;
+    std::shared_ptr<void>& live = targets_[target.get()];
+    if (live != nullptr) return live;
+    SharedTarget& saved = copy_.shared_.at(target.get());
+    live = saved.live.lock();
+    const bool is_new = live == nullptr;
+    if (is_new) saved.live = live = saved.functions->share(MakeCopy(*saved.functions->copy, saved.copy, *this));
+    installation_.targets.push_back(live);
+    pending_.push_back({&saved, live.get(), is_new});
+    return live;
+}
+
+void StateCopy::Restore::CopyPending() {
+    while (!pending_.empty()) {
+        const Pending each = pending_.back();
+        pending_.pop_back();
+        const TargetFunctions& functions = *each.saved->functions;
+        Map(each.saved->copy, functions.copy->size, each.live);
+        each.is_new ? functions.copy->complete(each.live, each.saved->copy, *this)
+                    : Replace(each.live, each.saved->copy, *functions.in_place);
+    }
+}
+
+void StateCopy::Restore::NoteHeldScale(HeldScale& held) {
+    if (held.core == &installation_.core) installation_.held_scales.push_back(&held);
+}
+
+// A channel that the game has begun to use since is emptied.
+void StateCopy::Restore::PrepareChannels() {
+    std::list<ChannelContents>& prepared = installation_.channels;
+    for (const auto& each : copy_.channels_) {
+        const ChannelCopy& saved = each.second;
+        RequireNoTransient(saved.channel, Cause::CannotRestore);
+        prepared.emplace_back(saved.channel, saved.closed);
+        for (const ChannelItem& item : saved.items) {
+            prepared.back().Add(MakeItemCopy(item, saved.functions));
+            CompleteItemCopy(*static_cast<ChannelItem*>(prepared.back().items.previous), item, saved.functions, *this);
+        }
+    }
+    ListLink& used = installation_.core.channels;
+    for (ListLink* link = used.next; link != &used; link = link->next) {
+        auto& channel = *static_cast<ChannelState*>(link);
+        if (channel.channels == 0 || copy_.channels_.count(&channel) != 0) continue;
+        RequireNoTransient(channel, Cause::CannotRestore);
+        if (channel.first_sent != 0 && channel.first_sent <= copy_.serial_) {
+            Refuse(Cause::CannotRestore,
+                   "cannot restore: a Channel was in use before the snapshot, but nothing had waited on it yet, so its "
+                   "items were not copied: list it in the Members() of a Behaviour");
+        }
+        prepared.emplace_back(channel, false);
+    }
+}
+
+}  // namespace detail
+}  // namespace movenext
+
+#endif

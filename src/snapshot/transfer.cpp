@@ -1,0 +1,285 @@
+// What each wait consists of. The keys are those of docs/save-format.md.
+#include <movenext/support/config.hpp>
+
+#if !MOVENEXT_FREESTANDING
+
+#include <movenext/scheduler/waits/polled.hpp>
+#include <movenext/snapshot/archive.hpp>
+
+namespace movenext {
+namespace detail {
+namespace {
+
+using Referent = Archive::Referent;
+using Stage = ChannelWait::Stage;
+
+constexpr const char* kRaceNames[] = {"WhenAll", "WhenAny", "WithTimeout"};
+constexpr const char* kStageNames[] = {"Waiting", "Reserved", "Held"};
+
+// Each function is true if the wait is of its kind. It has stored that, or has put the loaded one in `request`.
+class WaitTransfer {
+public:
+    WaitTransfer(Archive& archive, Request& request, bool waits)
+        : archive_(archive), request_(request), waits_(waits) {}
+
+    // `holder` is the race that holds the wait, if any.
+    void Run(const Race* holder, bool lost) {
+        if (!archive_.IsLoading()) archive_.Simplify(request_);
+        if (holder != nullptr) {
+            (void)(HeldReceive(*holder) || Send() || Listen() || Beat());
+        } else {
+            (void)(Frames() || Compose(lost) || Join() || Listen() || Receive() || Send() || Destruction() || Beat() ||
+                   Failure());
+        }
+    }
+
+private:
+    // When loading, it gives null.
+    template <class AnyWait>
+    bool Has(const char* key, AnyWait*& wait) {
+        wait = archive_.IsLoading() ? nullptr : request_.FindWait<AnyWait>();
+        return archive_.Has(key, wait != nullptr);
+    }
+
+    template <class AnyWait>
+    bool Open(const char* key, AnyWait*& wait) {
+        return Has(key, wait) && (archive_.Open(key), true);
+    }
+
+    bool Close() const { return archive_.Close(), true; }
+
+    template <class AnyWait, class... Arguments>
+    void Load(AnyWait*& wait, Arguments&&... arguments) {
+        if (!archive_.IsLoading()) return;
+        wait = NotNull(New<AnyWait>(static_cast<Arguments&&>(arguments)...));
+        request_ = Request::Owning(wait);
+    }
+
+    template <class T>
+    void Reference(const char* key, T*& target, Referent referent, bool even_if_null) {
+        void* untyped = target;
+        if (archive_.Has(key, even_if_null || target != nullptr)) archive_.Reference(key, untyped, referent);
+        target = static_cast<T*>(untyped);
+    }
+
+    bool Failure() {
+        const bool fails = request_.GetKind() == Kind::Failed;
+        if (!archive_.Has("fails", fails)) return false;
+        Cause cause = fails ? request_.As<Cause>() : Cause();
+        archive_.Name("fails", cause, kCauseNames);
+        request_ = Request(Kind::Failed, cause);
+        return true;
+    }
+
+    bool Frames() {
+        FramesWait* wait = nullptr;
+        if (!Has("frames", wait)) return false;
+        Load(wait, 1);
+        archive_.Integer("frames", wait->left, 1, kNever);
+        return true;
+    }
+
+    bool Join() {
+        JoinWait* wait = nullptr;
+        if (!Open("join", wait)) return false;
+        Coroutine target = wait != nullptr ? wait->target : Coroutine();
+        bool any_end = wait != nullptr && wait->whatever_the_outcome;
+        archive_.Handle("target", target);
+        archive_.Boolean("any_end", any_end);
+        Load(wait, target, any_end);
+        return Close();
+    }
+
+    bool Destruction() {
+        Life* life = nullptr;
+        if (!Has("destruction", life)) return false;
+        WeakRef<Behaviour> target = life != nullptr && life->Alive() ? life->owner->behaviour : nullptr;
+        archive_.Target("destruction", target);
+        Life* const loaded = Access::Inside(target).life;
+        if (archive_.IsLoading() && loaded != nullptr) request_ = Request::Owning((loaded->Retain(), loaded));
+        return true;
+    }
+
+    bool Beat() {
+        BeatWait* wait = nullptr;
+        if (!Open("beat", wait)) return false;
+        PeriodicWait* periodic = wait != nullptr && wait->watcher.IsAlive() ? wait->periodic : nullptr;
+        archive_.Beat("periodic", periodic);
+        Load(wait, periodic, 0);
+        archive_.Integer("due", wait->due, 0, kNever);
+        return Close();
+    }
+
+    bool Listen() {
+        Listener* wait = nullptr;
+        if (!Open("event", wait)) return false;
+        EventState* event = wait != nullptr ? wait->GetEvent() : nullptr;
+        archive_.Event(event, waits_);
+        Load(wait, event, nullptr);
+        bool woken = wait->stage == Listener::Stage::Woken;
+        archive_.Flag("woken", woken);
+        archive_.Flag("delivered", wait->delivered);
+        wait->stage = waits_ ? Listener::Stage::Waiting : woken ? Listener::Stage::Woken : Listener::Stage::Withdrawn;
+        if (wait->stage != Listener::Stage::Withdrawn) Reference("into", wait->destination, Referent::Value, false);
+        if (!waits_ && archive_.Has("raises", wait->count != 0)) Raises(*wait);
+        return Close();
+    }
+
+    // A raise is known by how many have come since.
+    void Raises(Listener& wait) {
+        constexpr uint64_t kOldest = 0xFFFFFFFF;
+        const uint64_t last = archive_.core.runner.last_raise;
+        size_t count = wait.count;
+        archive_.OpenList("raises", count);
+        ListLink* next = wait.raises.next;
+        for (; count != 0; --count) {
+            auto* raised = archive_.IsLoading() ? nullptr : static_cast<Raised*>(Exchange(next, next->next));
+            uint64_t age = raised != nullptr ? (std::min)(last - raised->order, uint64_t{kOldest}) : 0;
+            archive_.Open(nullptr);
+            archive_.Count("age", age, kOldest);
+            archive_.Raise(raised);
+            archive_.Close();
+            if (!archive_.IsLoading()) continue;
+            raised->order = last - age;
+            wait.raises.PushBack(*raised);
+            ++wait.count;
+        }
+        archive_.Close();
+    }
+
+    template <class AnyWait, class... Arguments>
+    void Channel(AnyWait*& wait, Arguments... arguments) {
+        ChannelState* channel = wait != nullptr ? &wait->channel : nullptr;
+        archive_.Channel(channel, waits_);
+        const std::unique_ptr<ChannelState, void (*)(ChannelState*)> reference(
+            archive_.IsLoading() ? channel : nullptr, [](ChannelState* loaded) { loaded->Release(); });
+        Load(wait, *channel, arguments...);
+    }
+
+    void LoadStage(ChannelWait& wait, Stage stage) const {
+        if (archive_.IsLoading() && stage != Stage::Waiting) archive_.installation->stages.emplace_back(&wait, stage);
+    }
+
+    bool Send() {
+        SendWait* wait = nullptr;
+        if (!Open("send", wait)) return false;
+        Channel(wait, nullptr, nullptr, nullptr);
+        Reference("origin", wait->variable, Referent::Value, false);
+        Reference("sent", wait->flag, Referent::Flag, false);
+        if (archive_.Has("item", wait->item != nullptr)) archive_.Item(wait->item);
+        bool reserved = wait->Reserves();
+        archive_.Flag("reserved", reserved);
+        LoadStage(*wait, wait->item == nullptr ? Stage::Done : reserved ? Stage::Reserved : Stage::Waiting);
+        return Close();
+    }
+
+    void ReceiveInto(ReceiveWait*& wait) {
+        Channel(wait, nullptr, nullptr);
+        Reference("into", wait->variable, Referent::Value, false);
+        Reference("received", wait->flag, Referent::Flag, true);
+    }
+
+    bool Receive() {
+        ReceiveWait* wait = nullptr;
+        if (!Open("receive", wait)) return false;
+        ReceiveInto(wait);
+        bool reserved = wait->stage == Stage::Reserved;
+        bool invited = wait->stage == Stage::Invited;
+        archive_.Flag("reserved", reserved);
+        archive_.Flag("invited", invited);
+        LoadStage(*wait, reserved ? Stage::Reserved : invited ? Stage::Invited : Stage::Waiting);
+        return Close();
+    }
+
+    bool HeldReceive(const Race& holder) {
+        ReceiveWait* wait = nullptr;
+        if (!Has("received", wait)) return false;
+        ReceiveInto(wait);
+        const Stage usual = holder.kind == RaceKind::All ? Stage::Held : Stage::Reserved;
+        Stage stage = archive_.IsLoading() ? usual : wait->stage;
+        if (archive_.Has("stage", stage != usual)) archive_.Name("stage", stage, kStageNames);
+        LoadStage(*wait, stage);
+        return true;
+    }
+
+    bool Compose(bool lost) {
+        Race* race = nullptr;
+        if (!Open("race", race)) return false;
+        RaceKind kind = race != nullptr ? race->kind : RaceKind::All;
+        size_t count = race != nullptr ? race->Size() : 0;
+        archive_.Name("kind", kind, kRaceNames);
+        archive_.OpenList("branches", count);
+        if (archive_.IsLoading()) request_ = Request::Owning(race = NotNull(Race::Make(kind, count)));
+        for (Branch& branch : *race) {
+            archive_.Open(nullptr);
+            archive_.Handle("coroutine", branch.coroutine);
+            archive_.Handle("joined", branch.joined);
+            bool finished =
+                branch.finished && RecordOf(branch.coroutine) != nullptr && RecordOf(branch.coroutine)->Alive();
+            archive_.Flag("finished", finished);
+            if (archive_.IsLoading()) branch.finished = finished;
+            archive_.Close();
+            archive_.Part(branch);
+        }
+        archive_.Close();
+
+        int64_t decider = race->deciding_branch != nullptr ? race->deciding_branch - race->begin() : -1;
+        archive_.Integer("decider", decider, -1, static_cast<int64_t>(count) - 1);
+        race->deciding_branch = decider >= 0 ? race->begin() + decider : nullptr;
+        bool cancelled = race->over && decider < 0 && !lost;
+        archive_.Flag("cancelled", cancelled);
+        race->over = decider >= 0 || lost || cancelled;
+        if (archive_.Has("awaited", race->next_to_await != 0 && race->alive != 0))
+            archive_.Count("awaited", race->next_to_await, static_cast<int64_t>(count));
+        Reference("into", race->outcome, kind == RaceKind::Any ? Referent::Index : Referent::Flag, true);
+        if (archive_.Has("held", !race->held.Empty())) Held(*race);
+        return Close();
+    }
+
+    void Held(Race& race) const {
+        size_t count = 0;
+        for (const ListLink* link = race.held.next; link != &race.held; link = link->next) ++count;
+        archive_.OpenList("held", count);
+        ListLink* next = race.held.next;
+        for (; count != 0; --count) {
+            Request held;
+            if (!archive_.IsLoading()) {
+                auto* const offer = static_cast<OfferedWait*>(Exchange(next, next->next));
+                held = Request::Owning((offer->Retain(), offer));
+            }
+            archive_.Open(nullptr);
+            WaitTransfer(archive_, held, false).Run(&race, false);
+            archive_.Close();
+            if (archive_.IsLoading() && held.GetWait() != nullptr) race.Hold(*held.GetWait()->AsOffer());
+        }
+        archive_.Close();
+    }
+
+    Archive& archive_;
+    Request& request_;
+    bool waits_;  // it is not over yet
+};
+
+}  // namespace
+
+void Transfer(Archive& archive, Request& wait, const CoroutineImage& waiter) {
+    Request stored;  // which the archive may simplify
+    if (!archive.IsLoading())
+        wait.GetKind() == Kind::OwnedWait ? void(stored = wait.Share()) : void(stored.CopyFrom(wait));
+    WaitTransfer(archive, archive.IsLoading() ? wait : stored, waiter.place == Place::Elsewhere)
+        .Run(nullptr, (waiter.flags & Record::kLost) != 0);
+}
+
+void Transfer(Archive& archive, GracefulStop& stop) {
+    size_t count = stop.stopping.size();
+    archive.OpenList("watches", count);
+    stop.stopping.resize(count);
+    for (Coroutine& each : stop.stopping) archive.Handle(nullptr, each);
+    archive.Close();
+    archive.Target("destroys", stop.doomed);
+}
+
+}  // namespace detail
+}  // namespace movenext
+
+#endif
