@@ -16,7 +16,8 @@ constexpr const char* kEscapedReal = "$real";
 constexpr const char* kEscapedText = "$bytes";
 
 bool IsEscape(const Json& json) {
-    return json.size() == 1 && (json.contains(kEscapedReal) || json.contains(kEscapedText));
+    return json.is_object() && json.size() == 1 &&
+           (Find(json, kEscapedReal) != nullptr || Find(json, kEscapedText) != nullptr);
 }
 
 bool HasEscapes(const Json& json) {

@@ -3,7 +3,6 @@
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
 #include <cmath>
-#include <functional>
 #include <movenext/save/envelope.hpp>
 
 namespace movenext {
@@ -19,97 +18,118 @@ void CheckDepth(size_t depth, Cause refusal) {
     if (depth >= kMaximumSaveDepth) RefusePastLimit(refusal, "256 levels of nesting");
 }
 
+double RealIn(const JsonEvent& event) {
+    double real = 0;
+    std::memcpy(&real, &event.word, sizeof real);
+    return real;
+}
+
 // NOLINTBEGIN(readability-identifier-naming): nlohmann/json's names for the events of its parser
+template <class Visitor>
 struct ParserEvents {
+    bool null() const { return Give(JsonEvent::kNull, 0); }
+    bool boolean(bool value) const { return Give(JsonEvent::kBool, value ? 1 : 0); }
+    bool number_integer(int64_t value) const { return Give(JsonEvent::kNegative, static_cast<uint64_t>(value)); }
+    bool number_unsigned(uint64_t value) const { return Give(JsonEvent::kInteger, value); }
+    bool number_float(double value, const std::string& /*text*/) const { return Give(JsonEvent::kReal, BitsOf(value)); }
+    bool string(const std::string& text) const { return Give(JsonEvent::kText, text.size(), text.data()); }
+    bool key(const std::string& text) const { return Give(JsonEvent::kKey, text.size(), text.data()); }
+    bool binary(const Json::binary_t& bytes) const {
+        return Give(JsonEvent::kBinary, bytes.size(), reinterpret_cast<const char*>(bytes.data()));
+    }
+    bool start_object(size_t /*count*/) const { return Give(JsonEvent::kObject, 0); }
+    bool start_array(size_t /*count*/) const { return Give(JsonEvent::kList, 0); }
+    bool end_object() const { return Give(JsonEvent::kEnd, 0); }
+    bool end_array() const { return Give(JsonEvent::kEnd, 0); }
     template <class Exception>
     static bool parse_error(size_t position, const std::string& /*token*/, const Exception& /*error*/) {
         Damaged("it is cut short, or is not JSON in UTF-8, at byte " + std::to_string(position));
     }
-};
 
-// Builds a value, and stops at a limit.
-class Builder : public ParserEvents {
-public:
-    explicit Builder(Json& root) : next_(&root) {}
-
-    bool null() { return Add(nullptr); }
-    bool boolean(bool value) { return Add(value); }
-    bool number_integer(int64_t value) { return Add(value); }
-    bool number_unsigned(uint64_t value) { return Add(value); }
-    bool number_float(double value, const std::string& /*text*/) { return Add(value); }
-    bool string(const std::string& text) { return Add(text); }
-    bool binary(const Json::binary_t& bytes) { return Add(Json::binary(bytes)); }
-    bool start_object(size_t /*count*/) { return Open(Json::value_t::object); }
-    bool start_array(size_t /*count*/) { return Open(Json::value_t::array); }
-    bool end_object() { return Close(); }
-    bool end_array() { return Close(); }
-
-    bool key(const std::string& text) {
-        auto& members = open_.back()->get_ref<Json::object_t&>();
-        const size_t before = members.size();
-        next_ = &members.emplace_hint(members.end(), text, nullptr)->second;
-        if (members.size() == before) Damaged(Quoted(text) + " is there twice");
-        if (open_.size() == 1) in_game_ = text == "game";
-        if (open_.size() == 2 && in_game_ && text == "coroutines" && take_coroutine) coroutines_ = next_;
-        return true;
+    bool Give(JsonEvent::Tag tag, uint64_t word, const char* text = nullptr) const {
+        return visit({tag, word, text}), true;
     }
 
-    std::function<void(const Json& coroutine)> take_coroutine;
-
-private:
-    Json& Next() {
-        if (++values_ > kMaximumSaveValues) RefusePastLimit(Cause::BadSave, "4,000,000 values");
-        auto* const list = open_.empty() ? nullptr : open_.back()->get_ptr<Json::array_t*>();
-        if (list == nullptr) return *next_;
-        list->emplace_back();
-        return list->back();
-    }
-
-    bool Add(Json value) { return Next().swap(value), Ended(); }
-    bool Close() { return open_.pop_back(), Ended(); }
-
-    bool Open(Json::value_t type) {
-        CheckDepth(open_.size(), Cause::BadSave);
-        Json& parent = Next() = Json(type);
-        open_.push_back(&parent);
-        return true;
-    }
-
-    bool Ended() {
-        if (open_.empty() || open_.back() != coroutines_ || !coroutines_->is_array()) return true;
-        const Document coroutine(std::move(coroutines_->back()));
-        coroutines_->clear();
-        take_coroutine(coroutine.json);
-        return true;
-    }
-
-    Json* next_;  // unless a list is open
-    std::vector<Json*> open_;
-    Json* coroutines_ = nullptr;
-    size_t values_ = 0;
-    bool in_game_ = false;
-};
-
-// CBOR gives the count of a list or an object first, as the checksum needs it.
-struct ChecksumEvents : ParserEvents {
-    explicit ChecksumEvents(Checksum& its_checksum) : checksum(its_checksum) {}
-
-    bool null() const { return checksum.AddWord('n', 0), true; }
-    bool boolean(bool value) const { return checksum.AddWord('b', value ? 1 : 0), true; }
-    bool number_integer(int64_t value) const { return number_unsigned(static_cast<uint64_t>(value)); }
-    bool number_unsigned(uint64_t value) const { return checksum.AddWord('i', value), true; }
-    bool number_float(double value, const std::string& /*text*/) const { return checksum.AddReal(value), true; }
-    bool string(const std::string& text) const { return checksum.AddText(text), true; }
-    bool key(const std::string& text) const { return string(text); }
-    bool start_object(size_t count) const { return checksum.AddParent(true, count), true; }
-    bool start_array(size_t count) const { return checksum.AddParent(false, count), true; }
-    static bool binary(const Json::binary_t& /*never_in_text*/) { return false; }
-    static bool end_object() { return true; }
-    static bool end_array() { return true; }
-
-    Checksum& checksum;
+    Visitor& visit;
 };
 // NOLINTEND(readability-identifier-naming)
+
+class Builder {
+public:
+    explicit Builder(Json& root) : next_(&root) { open.reserve(8); }
+
+    void operator()(const JsonEvent& event) {
+        if (event.tag == JsonEvent::kEnd) return open.pop_back();
+        if (event.tag == JsonEvent::kKey) return AddKey(std::string(event.text, static_cast<size_t>(event.word)));
+        auto* const list = open.empty() ? nullptr : open.back()->get_ptr<Json::array_t*>();
+        if (list != nullptr) list->emplace_back(), next_ = &list->back();
+        ValueOf(event).swap(*next_);
+        if (next_->is_structured()) open.push_back(next_);
+    }
+
+    std::vector<Json*> open;
+
+private:
+    static Json ValueOf(const JsonEvent& event) {
+        const auto size = static_cast<size_t>(event.word);
+        switch (event.tag) {
+        case JsonEvent::kBool:
+            return event.word != 0;
+        case JsonEvent::kInteger:
+            return event.word;
+        case JsonEvent::kNegative:
+            return static_cast<int64_t>(event.word);
+        case JsonEvent::kReal:
+            return RealIn(event);
+        case JsonEvent::kText:
+            return std::string(event.text, size);
+        case JsonEvent::kBinary:
+            return Json::binary(std::vector<uint8_t>(event.text, event.text + size));
+        case JsonEvent::kList:
+            return Json::value_t::array;
+        case JsonEvent::kObject:
+            return Json::value_t::object;
+        default:
+            return nullptr;
+        }
+    }
+
+    void AddKey(std::string key) {
+        auto& members = open.back()->get_ref<Json::object_t&>();
+        const size_t before = members.size();
+        const auto member = members.emplace_hint(members.end(), std::move(key), nullptr);
+        if (members.size() == before) Damaged(Quoted(member->first) + " is there twice");
+        next_ = &member->second;
+    }
+
+    Json* next_;
+};
+
+// Packs the coroutines, builds the rest, and stops at a limit.
+class Splitter {
+public:
+    Splitter(Json& root, PackedValues& coroutines) : root_(root), builder_(root), coroutines_(coroutines) {}
+
+    void operator()(const JsonEvent& event) {
+        const bool ends = event.tag == JsonEvent::kEnd;
+        if (!ends && event.tag != JsonEvent::kKey && ++values_ > kMaximumSaveValues)
+            RefusePastLimit(Cause::BadSave, "4,000,000 values");
+        if (event.tag == JsonEvent::kList || event.tag == JsonEvent::kObject) CheckDepth(depth_++, Cause::BadSave);
+        if (ends) --depth_;
+        if (in_coroutines_ && (!ends || coroutines_.IsInsideAValue())) return coroutines_.Add(event);
+        builder_(event);
+        const Json* const game = event.tag == JsonEvent::kList && depth_ == 3 ? Find(root_, "game") : nullptr;
+        in_coroutines_ = game != nullptr && Find(*game, "coroutines") == builder_.open.back();
+    }
+
+private:
+    const Json& root_;
+    Builder builder_;
+    PackedValues& coroutines_;
+    size_t values_ = 0;
+    size_t depth_ = 0;
+    bool in_coroutines_ = false;
+};
 
 }  // namespace
 
@@ -124,20 +144,27 @@ void Checksum::AddWord(unsigned char tag, uint64_t word) {
     hash_ = hash;
 }
 
-void Checksum::AddText(const std::string& text) {
-    AddWord('s', text.size());
+void Checksum::AddText(JsonKey text) {
+    AddWord('s', text.size);
     uint64_t hash = hash_;
-    for (const char byte : text) hash = (hash ^ static_cast<unsigned char>(byte)) * kFnvPrime;
+    for (size_t i = 0; i < text.size; ++i) hash = (hash ^ static_cast<unsigned char>(text.text[i])) * kFnvPrime;
     hash_ = hash;
+}
+
+void Checksum::operator()(const JsonEvent& event) {
+    if (event.tag == JsonEvent::kText || event.tag == JsonEvent::kKey)
+        return AddText({event.text, static_cast<size_t>(event.word)});
+    if (event.tag == JsonEvent::kReal) return AddReal(RealIn(event));
+    if (event.tag != JsonEvent::kEnd)
+        AddWord(static_cast<unsigned char>(event.tag != JsonEvent::kNegative ? event.tag : JsonEvent::kInteger),
+                event.word);
 }
 
 // JSON tools write 1.0 as 1.
 void Checksum::AddReal(double real) {
     if (std::fabs(real) < 1e15 && std::floor(real) == real)
         return AddWord('i', static_cast<uint64_t>(static_cast<int64_t>(real)));
-    uint64_t bits = 0;
-    std::memcpy(&bits, &real, sizeof bits);
-    AddWord('f', bits);
+    AddWord('f', BitsOf(real));
 }
 
 void Checksum::AddParent(bool is_object, size_t count) {
@@ -150,10 +177,11 @@ void Checksum::Add(const Json& value, size_t depth) {
     if (value.is_structured()) {
         CheckDepth(depth, refusal_);
         AddParent(value.is_object(), value.size());
-        for (auto each = value.begin(); each != value.end(); ++each) {
-            if (value.is_object()) AddText(each.key());
-            Add(*each, depth + 1);
-        }
+    }
+    if (const auto* const members = value.get_ptr<const Json::object_t*>()) {
+        for (const auto& each : *members) AddText(each.first), Add(each.second, depth + 1);
+    } else if (const auto* const list = value.get_ptr<const Json::array_t*>()) {
+        for (const Json& each : *list) Add(each, depth + 1);
     } else if (value.is_string()) {
         AddText(AsText(value));
     } else if (value.is_number_float()) {
@@ -161,7 +189,7 @@ void Checksum::Add(const Json& value, size_t depth) {
     } else if (value.is_number()) {
         AddWord('i', value.get<uint64_t>());
     } else {
-        AddWord(value.is_null() ? 'n' : 'b', value == true ? 1 : 0);
+        AddWord(value.is_null() ? 'n' : 'b', value.is_boolean() && value.get<bool>() ? 1 : 0);
     }
 }
 
@@ -206,12 +234,9 @@ void Sealer::CheckSize() const {
 
 SavedGame::SavedGame(const std::string& text) {
     if (text.size() > kMaximumSaveBytes) RefusePastLimit(Cause::BadSave, "64 MiB");
-    Builder builder(sealed_.json);
-    builder.take_coroutine = [this](const Json& coroutine) {
-        spans_.emplace_back();
-        SetCoroutine(spans_.size() - 1, coroutine);
-    };
-    Json::sax_parse(text.data(), text.data() + text.size(), &builder);
+    Splitter splitter(sealed_.json, coroutines_);
+    ParserEvents<Splitter> events = {splitter};
+    Json::sax_parse(text.data(), text.data() + text.size(), &events);
 
     const Json* const format = Find(sealed_.json, "format");
     if (format == nullptr || !format->is_string() || AsText(*format) != "movenext-save")
@@ -226,15 +251,8 @@ SavedGame::SavedGame(const std::string& text) {
     AsList(Member(Game(), "coroutines"));
 }
 
-template <class Events>
-void SavedGame::Unpack(size_t index, Events& events) const {
-    const uint8_t* const first = packed_.data() + spans_[index].first;
-    Json::sax_parse(first, first + spans_[index].second, &events, Json::input_format_t::cbor);
-}
-
 std::string SavedGame::ComputeChecksum() {
     Checksum checksum(Cause::BadSave);
-    ChecksumEvents events(checksum);
     const Json& game = AsObject(Game());
     checksum.AddParent(true, game.size());
     for (auto each = game.begin(); each != game.end(); ++each) {
@@ -243,8 +261,9 @@ std::string SavedGame::ComputeChecksum() {
             checksum.Add(*each, 2);
             continue;
         }
-        checksum.AddParent(false, spans_.size());
-        for (size_t i = 0; i < spans_.size(); ++i) Unpack(i, events);
+        checksum.AddParent(false, CoroutineCount());
+        for (size_t i = 0; i < CoroutineCount(); ++i)
+            coroutines_.IsSorted() ? coroutines_.Replay(i, checksum) : checksum.Add(GetCoroutine(i).json, 3);
     }
     return checksum.Result();
 }
@@ -252,14 +271,15 @@ std::string SavedGame::ComputeChecksum() {
 Document SavedGame::GetCoroutine(size_t index) const {
     Document coroutine;
     Builder builder(coroutine.json);
-    Unpack(index, builder);
+    coroutines_.Replay(index, builder);
     return coroutine;
 }
 
 void SavedGame::SetCoroutine(size_t index, const Json& coroutine) {
-    const size_t start = packed_.size();
-    Json::to_cbor(coroutine, packed_);
-    spans_[index] = {start, packed_.size() - start};
+    const auto add = [this](const JsonEvent& event) { coroutines_.Add(event); };
+    ParserEvents<decltype(add)> events = {add};
+    Json::sax_parse(Json::to_cbor(coroutine), &events, Json::input_format_t::cbor);  // the library's walk over a value
+    coroutines_.MoveLastTo(index);
 }
 
 }  // namespace detail

@@ -12,18 +12,16 @@ namespace {
 
 void Dismantle(Json& json) noexcept {
     if (auto* const list = json.get_ptr<Json::array_t*>()) {
-        for (Json& each : *list) Dismantle(each);
+        for (Json& each : *list) {
+            if (each.is_structured()) Dismantle(each);
+        }
         list->clear();
     } else if (auto* const object = json.get_ptr<Json::object_t*>()) {
-        for (auto& each : *object) Dismantle(each.second);
+        for (auto& each : *object) {
+            if (each.second.is_structured()) Dismantle(each.second);
+        }
         object->clear();
     }
-}
-
-uint64_t BitsOf(double value) {
-    uint64_t bits = 0;
-    std::memcpy(&bits, &value, sizeof bits);
-    return bits;
 }
 
 constexpr uint64_t kInfinityBits = uint64_t{0x7FF} << 52U;
@@ -85,28 +83,29 @@ size_t AsIndex(const Json& value, size_t count) {
     return Expect(count != 0 && IsWithin(value, 0, count - 1), value, "in range").get<size_t>();
 }
 
-const Json* Find(const Json& object, const std::string& key) {
+const Json* Find(const Json& object, JsonKey key) {
     const auto* const members = object.get_ptr<const Json::object_t*>();
     if (members == nullptr) return nullptr;
-    const auto found = members->find(key);
+    enum : size_t { kFew = 8 };
+    const auto is_it = [key](const Json::object_t::value_type& each) {
+        return each.first.size() == key.size && std::memcmp(each.first.data(), key.text, key.size) == 0;
+    };
+    const auto found = members->size() <= kFew ? std::find_if(members->begin(), members->end(), is_it)
+                                               : members->find(std::string(key.text, key.size));
     return found != members->end() ? &found->second : nullptr;
 }
 
-Json* Find(Json& object, const std::string& key) {
-    return const_cast<Json*>(Find(static_cast<const Json&>(object), key));
-}
+Json* Find(Json& object, JsonKey key) { return const_cast<Json*>(Find(static_cast<const Json&>(object), key)); }
 
-const Json& Member(const Json& object, const std::string& key) {
+const Json& Member(const Json& object, JsonKey key) {
     const Json* const found = Find(AsObject(object), key);
-    if (found == nullptr) Damaged(Quoted(key) + " is missing");
+    if (found == nullptr) Damaged(Quoted(std::string(key.text, key.size)) + " is missing");
     return *found;
 }
 
-Json& Member(Json& object, const std::string& key) {
-    return const_cast<Json&>(Member(static_cast<const Json&>(object), key));
-}
+Json& Member(Json& object, JsonKey key) { return const_cast<Json&>(Member(static_cast<const Json&>(object), key)); }
 
-bool Flag(const Json& object, const std::string& key) {
+bool Flag(const Json& object, JsonKey key) {
     const Json* const found = Find(object, key);
     return found != nullptr && AsBool(*found);
 }
@@ -123,6 +122,12 @@ Json ObjectOf(const char* key, Json only) {
     Json object = Json::object();
     object[key].swap(member.json);
     return object;
+}
+
+uint64_t BitsOf(double value) {
+    uint64_t bits = 0;
+    std::memcpy(&bits, &value, sizeof bits);
+    return bits;
 }
 
 bool IsFinite(double value) { return (BitsOf(value) & kInfinityBits) != kInfinityBits; }

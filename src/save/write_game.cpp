@@ -264,13 +264,19 @@ private:
         return saved;
     }
 
+    // For a key that sorts after the others, which saves a search.
+    static Json& Append(Json& object, const std::string& key) {
+        auto& members = object.get_ref<Json::object_t&>();
+        return members.emplace_hint(members.end(), key, nullptr)->second;
+    }
+
     // The program decides the capacity of a channel that is a variable.
     Document WriteVariables(Json& kinds) {
         Document saved(Json::object());
         for (const auto& each : state_.variables) {
             writer_.where = {"variable", each.first.c_str(), nullptr};
-            kinds[each.first] = each.second.type->kind();
-            Json& value = saved.json[each.first];
+            Append(kinds, each.first) = each.second.type->kind();
+            Json& value = Append(saved.json, each.first);
             value = each.second.type->write(each.second.address, writer_);
             if (each.second.type->target->signal != nullptr && value.is_object()) value.erase("capacity");
         }

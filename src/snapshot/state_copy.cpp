@@ -106,8 +106,9 @@ void StateCopy::Capture::Visit(const char* name, void* member, void* /*counterpa
         return;
     }
     if (type.replace == nullptr) RefuseHere("a restore assigns each listed member, and this one has no assignment");
-    if (!copied_.insert(member).second) return;
+    if (!type.is_handle && !copied_.insert(member).second) return;
     void* const made = copy_.leaves_.back().copy = MakeCopy(*type.copy, member, *this);
+    if (type.is_handle) return;
     Map(member, type.copy->size, made);
     type.copy->complete(made, member, *this);
 }
@@ -221,7 +222,7 @@ void StateCopy::Restore::Visit(const char* name, void* member, void* counterpart
     if (type.copy == nullptr)
         return Replace(member, &copy_.bytes_[Exchange(next_byte_, next_byte_ + type.layout->size)], type);
     if (leaf.copy == nullptr) return;
-    Map(leaf.copy, type.copy->size, member);
+    if (!type.is_handle) Map(leaf.copy, type.copy->size, member);
     Replace(member, leaf.copy, type);
 }
 

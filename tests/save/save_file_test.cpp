@@ -2,6 +2,7 @@
 #include <movenext/save.hpp>
 
 #include "common/refusal.hpp"
+#include "forge.hpp"
 #include "scratch.hpp"
 
 #ifdef _WIN32
@@ -66,6 +67,15 @@ TEST_CASE_FIXTURE(Note, "what is no save of this version says so") {
     CheckLoadRefused(Cause::BadSave, "not JSON in UTF-8", std::string("\xFF\xFE{\0", 4));
     CheckLoadRefused(Cause::BadSave, "checksum", Replaced(save.SaveText(), "kept", "lost"));
     CheckLoadRefused(Cause::SaveOutOfDate, "version 5", Replaced(save.SaveText(), "\"version\":4", "\"version\":5"));
+}
+
+TEST_CASE("a save's keys may be in any order, but none twice") {
+    const std::string text = testing::Contents(FIXTURES "/market.json");
+    const std::string swapped =
+        Replaced(text, R"("paused":false,"place":"Elsewhere")", R"("place":"Elsewhere","paused":false)");
+    CHECK(testing::Unseal(swapped) == testing::Unseal(text));
+    CheckRefused(Cause::BadSave, R"("paused" is there twice)",
+                 [&] { testing::Unseal(Replaced(text, R"("paused":false,)", R"("paused":true,"paused":false,)")); });
 }
 
 TEST_CASE_FIXTURE(Note, "a save may be laid out anew, with CRLF, a byte order mark, and 1 for 1.0") {

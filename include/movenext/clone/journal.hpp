@@ -159,6 +159,15 @@ private:
         live = static_cast<Fresh&&>(fresh);
     }
 
+    static void SwapBytes(char* a, char* b, size_t size) noexcept {
+        for (char word[4]; size >= sizeof word; size -= sizeof word, a += sizeof word, b += sizeof word) {
+            std::memcpy(word, a, sizeof word);
+            std::memcpy(a, b, sizeof word);
+            std::memcpy(b, word, sizeof word);
+        }
+        std::swap_ranges(a, a + size, b);
+    }
+
     // Backwards to the old values, since one may have been replaced twice.
     void Exchange(bool to_new, bool for_good) noexcept {
         if (detail::Exchange(shows_new_, to_new) == to_new) return;
@@ -171,7 +180,7 @@ private:
             const Span& span = spans_[to_new ? i : spans_.size() - 1 - i];
             exchange_until(span.entries);
             char* const first = to_new ? detail::Exchange(kept, kept + span.size) : kept -= span.size;
-            std::swap_ranges(first, first + span.size, span.first);
+            SwapBytes(first, span.first, span.size);
         }
         exchange_until(to_new ? entries_.size() : 0);
     }

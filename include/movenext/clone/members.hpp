@@ -23,10 +23,15 @@ struct MemberType {
     const Layout* layout;
     void (*list)(void* value, void* other, MemberVisitor& visitor);  // for one that is no leaf
     const CopyFunctions* copy;
-    void (*replace)(void* live, void* original,
-                    Journal& journal);  // with a copy that has yet to be completed; null if it cannot be
-    bool copies_whole;                  // `replace` alone gives an equal value, and undoing that cannot throw
+    // With a copy that has yet to be completed. Null if it has no assignment.
+    void (*replace)(void* live, void* original, Journal& journal);
+    bool copies_whole;  // `replace` alone gives an equal value, and undoing that cannot throw
+    bool is_handle;     // nothing lies in it, or depends on where it is
 };
+
+// The scheduler specialises this.
+template <class T>
+struct IsHandle : false_type {};
 
 template <class T>
 using HasInPlaceParts = BoolConstant<ValueParts<T>::kInPlace && !Copier<T>::kPlain>;
@@ -60,23 +65,31 @@ private:
 
     template <class Same, Require<HasInPlaceParts<Same>::value> = 0>
     static constexpr MemberType Describe(Rank<3> /*parts*/) {
-        return {&LayoutOf<T>::kLayout, List, nullptr, nullptr, true};
+        return {&LayoutOf<T>::kLayout, List, nullptr, nullptr, true, false};
     }
     template <class Same, Require<Copier<Same>::kPlain> = 0>
     static constexpr MemberType Describe(Rank<2> /*bytes*/) {
-        return {&LayoutOf<T>::kLayout, nullptr, nullptr, nullptr, true};
+        return {&LayoutOf<T>::kLayout, nullptr, nullptr, nullptr, true, false};
     }
     template <class Same, Require<is_move_assignable<Same>::value &&
                                   (Copier<Same>::kByConstructor || is_default_constructible<Same>::value)> = 0>
     static constexpr MemberType Describe(Rank<1> /*replaced*/) {
-        return {&LayoutOf<T>::kLayout, nullptr, &CopyFunctionsOf<T>::kFunctions, Replace<T>,
-                swapping::IsSafe<T>::value && Copier<T>::kByConstructor};
+        return {&LayoutOf<T>::kLayout,
+                nullptr,
+                &CopyFunctionsOf<T>::kFunctions,
+                Replace<T>,
+                swapping::IsSafe<T>::value && Copier<T>::kByConstructor,
+                IsHandle<T>::value};
     }
     // Completing a channel does all the work. Anything else that has no assignment is refused.
     template <class Same>
     static constexpr MemberType Describe(Rank<0> /*left*/) {
-        return {&LayoutOf<T>::kLayout, nullptr, &CopyFunctionsOf<T>::kFunctions,
-                Copier<T>::kByConstructor ? nullptr : Leave, false};
+        return {&LayoutOf<T>::kLayout,
+                nullptr,
+                &CopyFunctionsOf<T>::kFunctions,
+                Copier<T>::kByConstructor ? nullptr : Leave,
+                false,
+                false};
     }
 };
 template <class T, class Void>

@@ -2,7 +2,7 @@
 #ifndef MOVENEXT_SAVE_ENVELOPE_HPP
 #define MOVENEXT_SAVE_ENVELOPE_HPP
 
-#include <movenext/save/json.hpp>
+#include <movenext/save/packed.hpp>
 
 namespace movenext {
 namespace detail {
@@ -16,12 +16,14 @@ public:
     void Add(const Json& value, size_t depth);
     // A list or an object, without its children.
     void AddParent(bool is_object, size_t count);
-    void AddText(const std::string& text);
-    void AddReal(double real);
-    void AddWord(unsigned char tag, uint64_t word);
+    void AddText(JsonKey text);
+    void operator()(const JsonEvent& event);
     std::string Result() const { return std::to_string(hash_); }
 
 private:
+    void AddReal(double real);
+    void AddWord(unsigned char tag, uint64_t word);
+
     Cause refusal_;
     uint64_t hash_ = 0xCBF29CE484222325U;
     size_t values_ = 5;  // the envelope and its members
@@ -47,8 +49,7 @@ private:
     std::string closers_;
 };
 
-// The game in a save whose version and checksum are right. A JSON value takes ten times the room of its text, so the
-// coroutines are kept apart as CBOR, and unpacked one at a time.
+// The game in a save whose version and checksum are right. Its coroutines are kept apart, and built one at a time.
 class SavedGame {
 public:
     explicit SavedGame(const std::string& text);
@@ -56,18 +57,15 @@ public:
     // Its list of coroutines is empty.
     Json& Game() { return Member(sealed_.json, "game"); }
 
-    size_t CoroutineCount() const { return spans_.size(); }
+    size_t CoroutineCount() const { return coroutines_.Count(); }
     Document GetCoroutine(size_t index) const;
     void SetCoroutine(size_t index, const Json& coroutine);
 
 private:
-    template <class Events>
-    void Unpack(size_t index, Events& events) const;
     std::string ComputeChecksum();
 
     Document sealed_;
-    std::vector<uint8_t> packed_;
-    std::vector<std::pair<size_t, size_t>> spans_;
+    PackedValues coroutines_;
 };
 
 }  // namespace detail

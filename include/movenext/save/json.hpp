@@ -2,6 +2,7 @@
 #ifndef MOVENEXT_SAVE_JSON_HPP
 #define MOVENEXT_SAVE_JSON_HPP
 
+#include <cstring>
 #include <movenext/clone/nodes.hpp>
 #include <nlohmann/json.hpp>
 
@@ -48,17 +49,28 @@ bool IsWithin(const Json& value, int64_t least, uint64_t most);
 int64_t AsBetween(const Json& value, int64_t least, int64_t most);
 size_t AsIndex(const Json& value, size_t count);
 
+// Borrowed text, since building a std::string would be most of a search.
+struct JsonKey {
+    JsonKey(const char* its_text) : text(its_text), size(std::strlen(its_text)) {}
+    JsonKey(const char* its_text, size_t its_size) : text(its_text), size(its_size) {}
+    JsonKey(const std::string& its_text) : text(its_text.data()), size(its_text.size()) {}
+
+    const char* text;
+    size_t size;
+};
+
 // Null if `object` is none, or has no such member.
-const Json* Find(const Json& object, const std::string& key);
-Json* Find(Json& object, const std::string& key);
-const Json& Member(const Json& object, const std::string& key);
-Json& Member(Json& object, const std::string& key);
+const Json* Find(const Json& object, JsonKey key);
+Json* Find(Json& object, JsonKey key);
+const Json& Member(const Json& object, JsonKey key);
+Json& Member(Json& object, JsonKey key);
 // A member that is written only when it is true.
-bool Flag(const Json& object, const std::string& key);
+bool Flag(const Json& object, JsonKey key);
 
 Json ListOf(Json only);
 Json ObjectOf(const char* key, Json only);
 
+uint64_t BitsOf(double value);
 // It looks at the bits, which -ffast-math cannot assume anything of.
 bool IsFinite(double value);
 // JSON has no number for NaN and the infinities, so they become text.

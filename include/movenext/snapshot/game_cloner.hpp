@@ -4,6 +4,7 @@
 
 #include <movenext/clone/members.hpp>
 #include <movenext/scheduler/held_time_scale.hpp>
+#include <movenext/scheduler/owners/weak_ref.hpp>
 #include <movenext/scheduler/waits/channel.hpp>
 #include <movenext/scheduler/waits/event.hpp>
 
@@ -34,6 +35,11 @@ public:
 protected:
     using Cloner::Cloner;
 };
+
+template <>
+struct IsHandle<Coroutine> : true_type {};
+template <class T>
+struct IsHandle<WeakRef<T>> : true_type {};
 
 // An event has no state but its waiters, which are kept with their coroutines.
 template <>

@@ -92,6 +92,11 @@ public:
     }
     T& operator*() const { return *operator->(); }
 
+    friend void swap(WeakRef& a, WeakRef& b) noexcept {  // NOLINT(readability-identifier-naming): the standard's name
+        a.inside_.life = detail::Exchange(b.inside_.life, a.inside_.life);
+        a.target_ = detail::Exchange(b.target_, a.target_);
+    }
+
     // They compare as Get() does, so all whose targets are destroyed are equal.
     friend bool operator==(const WeakRef& a, const WeakRef& b) { return a.Get() == b.Get(); }
     friend bool operator!=(const WeakRef& a, const WeakRef& b) { return a.Get() != b.Get(); }

@@ -1,0 +1,68 @@
+#include <movenext/support/config.hpp>
+
+#if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
+
+#include <movenext/save/packed.hpp>
+
+namespace movenext {
+namespace detail {
+namespace {
+
+bool HasText(JsonEvent::Tag tag) {
+    return tag == JsonEvent::kText || tag == JsonEvent::kKey || tag == JsonEvent::kBinary;
+}
+
+// Only a number needs more than 32 bits.
+size_t BytesOfWord(JsonEvent::Tag tag) {
+    if (tag == JsonEvent::kEnd || tag == JsonEvent::kNull) return 0;
+    return tag == JsonEvent::kInteger || tag == JsonEvent::kNegative || tag == JsonEvent::kReal ? 8 : 4;
+}
+
+}  // namespace
+
+JsonEvent PackedValues::Read(const char*& next) {
+    JsonEvent event = {static_cast<JsonEvent::Tag>(*next++), 0, nullptr};
+    const size_t bytes = BytesOfWord(event.tag);
+    uint32_t small = 0;
+    if (bytes == 8) std::memcpy(&event.word, next, 8);
+    if (bytes == 4) std::memcpy(&small, next, 4), event.word = small;
+    event.text = next += bytes;
+    if (HasText(event.tag)) next += small;
+    return event;
+}
+
+void PackedValues::Add(const JsonEvent& event) {
+    const size_t start = bytes_.size();
+    if (open_.empty()) {
+        starts_.push_back(start);
+    } else if (event.tag == JsonEvent::kEnd) {
+        std::memcpy(&bytes_[open_.back().start + 1], &open_.back().count, 4);
+        open_.pop_back();
+    } else if (event.tag != JsonEvent::kKey) {
+        ++open_.back().count;
+    } else if (const size_t last = Exchange(open_.back().last_key, start)) {
+        const char* at = bytes_.data() + last;
+        const JsonEvent before = Read(at);
+        const int order =
+            std::memcmp(before.text, event.text, static_cast<size_t>((std::min)(before.word, event.word)));
+        is_sorted_ = is_sorted_ && (order != 0 ? order < 0 : before.word < event.word);
+    }
+    if (event.tag == JsonEvent::kList || event.tag == JsonEvent::kObject) open_.push_back({start, 0, 0});
+
+    char head[9] = {event.tag};
+    const size_t bytes = BytesOfWord(event.tag);
+    const auto small = static_cast<uint32_t>(event.word);
+    bytes == 8 ? std::memcpy(head + 1, &event.word, 8) : std::memcpy(head + 1, &small, 4);
+    bytes_.append(head, 1 + bytes);
+    if (HasText(event.tag)) bytes_.append(event.text, small);
+}
+
+void PackedValues::MoveLastTo(size_t index) {
+    starts_[index] = starts_.back();
+    starts_.pop_back();
+}
+
+}  // namespace detail
+}  // namespace movenext
+
+#endif
