@@ -50,9 +50,8 @@ std::string FindDifference(const Json& first, const Json& second, const std::str
             const Json* const other = first.is_object()       ? Find(second, key)
                                       : index < second.size() ? &second[index]
                                                               : nullptr;
-            const std::string inner = key == "fields"                            ? here
-                                      : here.back() == '"' && routine != nullptr ? here + ", " + key
-                                                                                 : here + '.' + key;
+            std::string inner = here;
+            if (key != "fields") inner.append(here != path ? ", " : ".").append(key);
             if (other == nullptr) return inner + " was " + Quoted(*each) + ", and is now missing";
             if (*each != *other) return FindDifference(*each, *other, inner);
         }
@@ -92,10 +91,11 @@ std::vector<std::string> SaveRegistry::CheckProgram() const {
         for (const auto* each = program->classes; each != nullptr; each = each->next) {
             if (detail::IsAdded(*catalog_, each->facts.type())) continue;
             const std::string name = each->facts.name();
-            const std::string cure = "call AddClass<" + name + ">(name)";
-            each->facts.lists_members && !resolver_
-                ? problems.Add(name + " has a Members(keep), and has not been added: " + cure)
-                : doubts.Add(name + " has not been added: if the game creates it, or it owns coroutines, " + cure);
+            const bool is_certain = each->facts.lists_members && !resolver_;
+            std::string sentence =
+                name + (is_certain ? " has a Members(keep), and has not been added: "
+                                   : " has not been added: if the game creates it, or it owns coroutines, ");
+            (is_certain ? problems : doubts).Add(sentence.append("call AddClass<").append(name).append(">(name)"));
         }
         for (const auto* each = program->enums; each != nullptr; each = each->next) {
             if (each->facts.has_names()) continue;
@@ -119,18 +119,16 @@ void SaveRegistry::CheckReplay(int frames, const std::function<void(int frame)>&
         Scheduler& scheduler;
         bool before;
     };
-    std::string before = SaveText();
-    for (int frame = 0; frame < frames; ++frame) {
+    // The unbroken run comes first, since a load would also reset what is not listed.
+    std::vector<std::string> saves = {SaveText()};
+    for (int frame = 0; frame < frames; ++frame) play(frame), saves.push_back(SaveText());
+    const Replaying replaying(*scheduler_);
+    auto before = saves.begin();
+    for (int frame = 0; frame < frames; ++frame, ++before) {
+        LoadText(*before);
+        detail::RequireSameGame(*before, SaveText(), frame, "once it is loaded");
         play(frame);
-        std::string after = SaveText();
-        LoadText(before);
-        detail::RequireSameGame(before, SaveText(), frame, "once it is loaded");
-        {
-            const Replaying replaying(*scheduler_);
-            play(frame);
-        }
-        detail::RequireSameGame(after, SaveText(), frame, "when it is played again after a load");
-        before.swap(after);
+        detail::RequireSameGame(before[1], SaveText(), frame, "when it is played again after a load");
     }
 }
 

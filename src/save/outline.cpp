@@ -103,6 +103,9 @@ Outline::Outline(const Json& saved) : type(AsText(Member(saved, "type"))) {
         const int region = number(AsList(slot, 2)[0]);
         slots[region] = AsText(slot[1]);
     }
+    if (const Json* const plain = Find(saved, "plain")) {
+        for (const Json& region : AsList(*plain)) scopes[number(region)] = {};
+    }
     for (const Json& yield : AsList(Member(saved, "yields"))) {
         const Json* const name = Find(yield, "name");
         const int state = number(Member(yield, "state"));
@@ -126,6 +129,8 @@ Json Outline::Write() const {
         saved_slots.back().push_back(slot.first);
         saved_slots.back().push_back(slot.second);
     }
+    if (!scopes.empty()) saved.json["plain"] = Json::array();
+    for (const auto& scope : scopes) saved.json["plain"].push_back(scope.first);
     Json& saved_yields = saved.json["yields"] = Json::array();
     for (const YieldSite& yield : yields) {
         saved_yields.push_back(Json::object());

@@ -23,11 +23,11 @@ size_t BytesOfWord(JsonEvent::Tag tag) {
 JsonEvent PackedValues::Read(const char*& next) {
     JsonEvent event = {static_cast<JsonEvent::Tag>(*next++), 0, nullptr};
     const size_t bytes = BytesOfWord(event.tag);
-    uint32_t small = 0;
+    uint32_t word32 = 0;
     if (bytes == 8) std::memcpy(&event.word, next, 8);
-    if (bytes == 4) std::memcpy(&small, next, 4), event.word = small;
+    if (bytes == 4) std::memcpy(&word32, next, 4), event.word = word32;
     event.text = next += bytes;
-    if (HasText(event.tag)) next += small;
+    if (HasText(event.tag)) next += word32;
     return event;
 }
 
@@ -51,10 +51,10 @@ void PackedValues::Add(const JsonEvent& event) {
 
     char head[9] = {event.tag};
     const size_t bytes = BytesOfWord(event.tag);
-    const auto small = static_cast<uint32_t>(event.word);
-    bytes == 8 ? std::memcpy(head + 1, &event.word, 8) : std::memcpy(head + 1, &small, 4);
+    const auto word32 = static_cast<uint32_t>(event.word);
+    bytes == 8 ? std::memcpy(head + 1, &event.word, 8) : std::memcpy(head + 1, &word32, 4);
     bytes_.append(head, 1 + bytes);
-    if (HasText(event.tag)) bytes_.append(event.text, small);
+    if (HasText(event.tag)) bytes_.append(event.text, word32);
 }
 
 void PackedValues::MoveLastTo(size_t index) {

@@ -161,12 +161,14 @@ Patch::Fate Patch::GiveUp(const Plan& plan, const std::vector<std::string>& prob
     return Fate::Kept;
 }
 
-// A region without a slot takes over the one that was open in its place, whatever slot or variable that had.
+// A region without a slot takes over the slot that was open in its place.
 void Patch::MatchRegions(const Plan& plan, const Move& move, const Json& machine, Kinds& new_names) {
     const Outline& now = plan.now->GetOutline();
     const Json& fields = Member(machine, "fields");
     std::vector<std::string> open;  // outermost first: each began after those around it, and before the yield
+    std::set<std::string> was_plain;
     for (const auto& slot : plan.old.slots) {
+        if (plan.old.scopes.count(slot.first) != 0) was_plain.insert(slot.second);
         if (Member(machine, "state") <= slot.first || !IsFull(Member(fields, slot.second))) continue;
         open.erase(std::remove(open.begin(), open.end(), slot.second), open.end());
         open.push_back(slot.second);
@@ -181,6 +183,7 @@ void Patch::MatchRegions(const Plan& plan, const Move& move, const Json& machine
         const auto kind = plan.old.kinds.find(open[i]);
         if (now.scopes.count(around[i]) == 0 || kind == plan.old.kinds.end() || kind->second != now.kinds.at(name))
             continue;
+        if (was_plain.count(open[i]) != 0) continue;
         const std::string* const source = SourceOf(name, new_names);
         if (source != nullptr && IsFull(Member(fields, *source))) continue;
         if (source != nullptr) new_names[*source] = "";

@@ -93,7 +93,7 @@ void* GameReader::ReadMachine(const Json& saved, TypeId yield_type, int& state) 
     if (into == nullptr) return node.release();
 
     DetachedStack<Yield> wrapper(functions.task->wrap(node.get(), destination));
-    (void)node.release();
+    (void)node.release();  // NOLINT(bugprone-unused-return-value): the wrapper has it
     wrapper.top->state = static_cast<int16_t>(state);
     *functions.task->parts(wrapper.top).stopped = Flag(saved, "stopped");
     Access::Inside(wrapper.top->current.value).SetLine(line);

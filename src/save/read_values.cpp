@@ -125,7 +125,9 @@ void* GameReader::ReadReference(const Json& saved, const Wanted& wanted) {
         return state_.paths.Find({address, is_its_type, &wanted, nullptr}, PathFinder::Reach::InPlace, found) ? address
                                                                                                               : nullptr;
     }
-    void* const address = Convert(ReadPlace(saved, &wanted), wanted);
+    const Target target = ReadPlace(saved, &wanted);
+    if (target.address == nullptr && saved.contains("member")) Outdated(saved, "leads to a member that is gone");
+    void* const address = Convert(target, wanted);
     if (address == nullptr) Outdated(saved, "is not of the type that is wanted");
     return address;
 }
@@ -159,7 +161,7 @@ void GameReader::ReadUnique(const Json& saved, const ValueType& type, const Want
     std::unique_ptr<void, void (*)(void*)> made(whole, its->destroy);
     void* const target = Convert({whole, its->target}, wanted);
     if (target == nullptr) Outdated(Member(saved, "class"), "is not of the type that is wanted");
-    (void)made.release();
+    (void)made.release();  // NOLINT(bugprone-unused-return-value): the pointer takes it
     reset(pointer, target);
     its->complete(whole, Member(saved, "value"), *this);
 }

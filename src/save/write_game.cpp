@@ -223,7 +223,8 @@ private:
         const std::string name = ClassNameOf(owner);
         writer_.where = {nullptr, record != nullptr ? NameOf(*record) : "the game", nullptr};
         Writer::Refuse((record != nullptr ? "its owner" : "a " + name) + " has no id: " +
-                       (owner.embeddable ? "list it in a Members(keep)" : "call AddClass<" + name + ">(name)") +
+                       (owner.embeddable ? "list it in a Members(keep), outside any container or smart pointer"
+                                         : "call AddClass<" + name + ">(name)") +
                        ", or give it to AddObject");
     }
 
@@ -231,7 +232,7 @@ private:
         sealer_.Open("coroutines", false, image_.coroutines.size());
         for (size_t i = 0; i < image_.coroutines.size(); ++i) {
             const auto early = branches_.find(i);
-            sealer_.Add(nullptr, early != branches_.end() ? std::move(early->second) : WriteCoroutine(i));
+            early != branches_.end() ? sealer_.Add(nullptr, early->second) : sealer_.Add(nullptr, WriteCoroutine(i));
             branches_.erase(i);
         }
         sealer_.Close();

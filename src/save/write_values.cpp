@@ -8,15 +8,6 @@
 
 namespace movenext {
 namespace detail {
-namespace {
-
-MOVENEXT_DETAIL_READS_PADDING const void* WordAt(const Target& object, size_t offset) {
-    const void* word = nullptr;
-    std::memcpy(static_cast<void*>(&word), static_cast<const char*>(object.address) + offset, sizeof word);
-    return word;
-}
-
-}  // namespace
 
 GameWriter::GameWriter(StateList& state, const Image& image)
     : state_(state), routines_(state.catalog), inside_(state.catalog) {
@@ -76,13 +67,14 @@ Json GameWriter::FindSignal(const void* address, Target& signal) {
 }
 
 Json GameWriter::WriteReference(const void* address, const Wanted& wanted) {
-    if (keys_around != 0) Refuse("a key or an exception cannot hold a reference");
+    if (keys_around != 0) Refuse("a key or an exception cannot hold a reference: keep an index or an id");
     Json saved = FindReference(address, wanted);
     if (!saved.is_null()) return saved;
     if (state_.paths.opaque != nullptr || inside_.opaque != nullptr)
         Refuse("it refers into a type whose parts are not known: give that type a Members(keep)");
     Refuse(
-        "it refers to an object that has no name: list that in a Members(keep), or give it to AddVariable, or to "
+        "it refers to an object that has no name, or is gone: list that in a Members(keep), or give it to AddVariable, "
+        "or to "
         "AddObject as its own type. A variable of a routine will do only if that routine waits for this one");
 }
 
@@ -102,6 +94,7 @@ Json GameWriter::WriteHandle(const Coroutine& handle) {
         return handle == Coroutine() ? Json() : ObjectOf("refused", kCauseNames[static_cast<size_t>(handle.Why())]);
     if (const Live* const live = FindLive(record)) {
         ++const_cast<Live*>(live)->handles;
+        listed_handles_.insert(&handle);
         return ObjectOf("coroutine", live->index);
     }
     if (record->Alive()) {
@@ -116,8 +109,8 @@ Json GameWriter::WriteHandle(const Coroutine& handle) {
 
 Json GameWriter::WriteEnded() {
     Document saved(Json::array());
-    for (size_t i = 0; i < ended_.size(); ++i)
-        saved.json.push_back(WriteEnding(Ending(*RecordOf(ended_[i])), state_.catalog, *this));
+    while (saved.json.size() < ended_.size())  // which may grow
+        saved.json.push_back(WriteEnding(Ending(*RecordOf(ended_[saved.json.size()])), state_.catalog, *this));
     return std::move(saved.json);
 }
 
@@ -161,9 +154,10 @@ Json GameWriter::WriteTarget(const Shared& target) {
 // From a list and not by recursion, since shared pointers may form a long chain.
 Json GameWriter::WriteShared() {
     Document saved(Json::array());
-    for (size_t i = 0; i < shared_.size(); ++i) {
-        where = shared_[i].where;
-        saved.json.push_back(WriteTarget(Shared(shared_[i])));
+    while (saved.json.size() < shared_.size()) {
+        const Shared next = shared_[saved.json.size()];  // a copy, since the list may grow
+        where = next.where;
+        saved.json.push_back(WriteTarget(next));
     }
     for (const auto& each : holders_) {
         const Shared& target = shared_[each.second.index];
@@ -175,51 +169,6 @@ Json GameWriter::WriteShared() {
                 "const");
     }
     return std::move(saved.json);
-}
-
-// A load would change the items under a receiver that goes on running.
-void GameWriter::NoteChannel(const ChannelState& channel) {
-    if (channel.serves_transients) Refuse("a transient routine uses this channel: give it to AddObject instead");
-    channels_.insert(&channel);
-}
-
-void GameWriter::RequireNothingUnlisted(const Image& image) {
-    where = {nullptr, "the game", nullptr};
-    const ListLink& used = state_.core.channels;
-    for (const ListLink* link = used.next; link != &used; link = link->next) {
-        const auto& channel = *static_cast<const ChannelState*>(link);
-        if (channel.size == 0 || channels_.count(&channel) != 0 || !state_.IsUnlistedChannel(channel)) continue;
-        Refuse(
-            "a Channel that its routines use has items, and is not listed: list it in a Members(keep), or give it to "
-            "AddVariable; or to AddObject, if its items are no part of the game");
-    }
-    RequireNoUnlistedHandle(image);
-}
-
-// C++ cannot look inside a class, but a handle is the address of its record, and counts among that one's references.
-void GameWriter::RequireNoUnlistedHandle(const Image& image) {
-    const auto has_others = [](const Live& live) { return live.record->references > 2 + live.handles; };
-    if (std::none_of(live_.begin(), live_.end(), has_others)) return;
-    std::vector<Extent> own = {ExtentOf(&state_.core, sizeof(Core))};
-    for (const OwnerImage& owner : image.owners) {
-        if (owner.serial != 0) own.push_back(ExtentOf(AsOwner(*owner.group), sizeof(OwnerGroup)));
-    }
-    std::sort(own.begin(), own.end(), [](const Extent& a, const Extent& b) { return a.end < b.end; });
-    for (const auto& object : state_.objects) {
-        const Target& target = object.second.target;
-        for (size_t offset = 0; offset + sizeof(void*) <= target.type->bytes; offset += sizeof(void*)) {
-            const void* const word = static_cast<const char*>(target.address) + offset;
-            const Live* const live = FindLive(WordAt(target, offset));
-            if (live == nullptr || !has_others(*live) || FindExtent(own.begin(), own.end(), word) != own.end())
-                continue;
-            const bool is_a_link = ExtentOf(live->record->previous, sizeof(ListLink)).Holds(word) ||
-                                   ExtentOf(live->record->next, sizeof(ListLink)).Holds(word);
-            if (is_a_link || !FindReference(word, Want<Coroutine>()).is_null()) continue;
-            where = {"object", object.first.c_str(), nullptr};
-            Refuse("it holds the Coroutine of " + std::string(NameOf(*live->record)) +
-                   ", which is not listed: list that handle in a Members(keep), or give it to AddVariable");
-        }
-    }
 }
 
 }  // namespace detail

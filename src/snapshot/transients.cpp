@@ -14,7 +14,27 @@ class Transients::Collector final : public TieVisitor {
 public:
     Collector(Record& record, std::vector<Reference>& all) : record_(record), all_(all) {}
 
+    // Where its waits are to put their results.
+    void SeeResults() {
+        for (Node<Yield>* node = record_.top; node != nullptr; node = node->parent) {
+            if (const auto* const task = node->Find<TaskFunctions>()) SeePointer(task->destination(node));
+        }
+        if (Race* const race = record_.GetRequest().FindWait<Race>()) SeePointer(static_cast<void*>(&race->outcome));
+        ForEachOffer(record_.GetRequest(), [this](OfferedWait& wait) {
+            if (wait.Type() == WaitType::Event)
+                SeePointer(static_cast<void*>(&static_cast<Listener&>(wait).destination));
+            if (wait.Type() != WaitType::Send && wait.Type() != WaitType::Receive) return;
+            SeePointer(static_cast<void*>(&static_cast<ChannelWait&>(wait).variable));
+            SeePointer(static_cast<void*>(&static_cast<ChannelWait&>(wait).flag));
+        });
+    }
+
 private:
+    void SeePointer(void* field) {
+        uintptr_t address = 0;
+        std::memcpy(&address, field, sizeof address);
+        all_.push_back({address, field, HandleTo(record_), false, nullptr});
+    }
     void See(const Tie& tie) override { all_.push_back({tie.address, tie.field, HandleTo(record_), false, nullptr}); }
 
     Record& record_;
@@ -50,6 +70,7 @@ void Transients::Prepare(Core& core, const Image& image, const Journal& journal,
         Collector collector(record, references_);
         for (Node<Yield>* node = record.top; node != nullptr && !journal.Entries().empty(); node = node->parent)
             ForEachIn(RoutineIn(*node), [&collector](AnyRoutine each) { each.VisitTies(collector); });
+        if (!journal.Entries().empty()) collector.SeeResults();
         const uint64_t starter = record.has_extras ? record.FindExtras()->begun_by : 0;
         if (starter == 0) return;
         if (started.empty()) {

@@ -89,6 +89,15 @@ void Ordered(SaveRegistry& registry) {
     registry.AddVariable("numbers", numbers);
 }
 
+// Mistake: a saved set is sorted by address
+// Says: use a vector, or an id for a key
+#ifdef MISTAKE
+using Selection = std::set<Behaviour*>;
+#else
+using Selection = std::vector<Behaviour*>;
+#endif
+void Selected(SaveRegistry& registry, Selection& selection) { registry.AddVariable("selection", selection); }
+
 // Mistake: a pointer is added in place of its object
 // Says: write \*pointer
 void Added(SaveRegistry& registry, Behaviour* guard) {

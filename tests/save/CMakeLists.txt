@@ -2,7 +2,7 @@ if(CMAKE_CXX_FLAGS MATCHES "-fno-exceptions")
     return()
 endif()
 
-add_library(play OBJECT play.cpp market.cpp)
+add_library(play OBJECT play.cpp market.cpp stage.cpp)
 target_link_libraries(play PUBLIC movenext::save)
 movenext_strict(play)
 

@@ -13,7 +13,8 @@ int copies_left = -1;
 struct Fragile {
     Fragile() = default;
     Fragile(const Fragile& other) : text(other.text) {
-        if (copies_left >= 0 && copies_left-- == 0) throw std::runtime_error("cannot copy");
+        if (copies_left < 0) return;
+        if (copies_left-- == 0) throw std::runtime_error("cannot copy");
     }
     Fragile(Fragile&&) noexcept = default;
     Fragile& operator=(const Fragile& other) { return *this = Fragile(other); }

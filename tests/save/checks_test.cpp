@@ -70,11 +70,9 @@ TEST_CASE_FIXTURE(KeptGame, "the replay check names the first member that differ
     CHECK(scheduler.FrameCount() == 6);
 
     Walker::acceleration = 1;
-    const auto play_two = [&](int /*frame*/) { Run(2); };
-    Run(3);
     CheckRefused(Cause::CannotSave,
-                 "frame 0 differs when it is played again after a load: variables.walker#0.place was",
-                 [&] { save.CheckReplay(6, play_two); });
+                 "frame 1 differs when it is played again after a load: variables.walker#0.place was",
+                 [&] { save.CheckReplay(6, play); });
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "forge.hpp"
 #include "market.hpp"
 #include "play.hpp"
+#include "stage.hpp"
 
 using movenext::detail::Json;
 
@@ -42,6 +43,22 @@ void LoadMarket(const std::string& text, int version) {
     }
     try {
         market.Run(4);
+    } catch (const movenext::Error& error) {
+        if (error.Why() != movenext::Cause::BadTick) std::abort();
+    }
+}
+
+void LoadStage(const std::string& text) {
+    testing::Stage stage(1);
+    const std::string before = stage.save.SaveText();
+    try {
+        stage.save.LoadText(text);
+    } catch (const movenext::Error&) {
+        if (stage.save.SaveText() != before) std::abort();
+        return;
+    }
+    try {
+        for (int frame = 0; frame < 4; ++frame) stage.Play(1, frame);
     } catch (const movenext::Error& error) {
         if (error.Why() != movenext::Cause::BadTick) std::abort();
     }
@@ -86,7 +103,9 @@ extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, st
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     const std::string text(data, data + size);
-    if (text.find("\"till\"") == std::string::npos) {
+    if (text.find("\"stage.cue\"") != std::string::npos) {
+        LoadStage(text);
+    } else if (text.find("\"till\"") == std::string::npos) {
         Load(text);
     } else {
         LoadMarket(text, 1);

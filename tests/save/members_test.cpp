@@ -179,6 +179,37 @@ TEST_CASE_FIXTURE(TownGame, "shared pointers, events, channels, enumerators, han
     CHECK(scheduler.DeltaTime() == 0.125);
 }
 
+struct Turret {
+    template <class Keep>
+    void Members(Keep& keep) {
+        keep("ammo", ammo);
+    }
+    Turret* self = this;
+    int ammo = 7;
+};
+
+Routine Watch(ValueEvent<int>& event, std::vector<Item>& bag) {
+    CO_BEGIN(Yield, CO_REF(event), CO_REF(bag))
+    CO_YIELD(event.Into(bag[0].count));
+    CO_END
+}
+
+TEST_CASE_FIXTURE(KeptGame, "nothing dangles: a back pointer, a reserved vector's element, or a transient's result") {
+    std::unique_ptr<Turret> turret(new Turret);
+    std::vector<Item> bag = {{"rope", 1}};
+    ValueEvent<int> found;
+    bag.reserve(8);
+    save.AddVariable("turret", turret);
+    save.AddVariable("bag", bag);
+    scheduler.StartTransient(Watch(found, bag));
+    Keep()();
+    CHECK(turret->self == turret.get());
+    CHECK(bag.capacity() == 8);
+    found.Raise(4);
+    Run(1);
+    CHECK(bag[0].count == 4);
+}
+
 struct Link {
     template <class Keep>
     void Members(Keep& keep) {

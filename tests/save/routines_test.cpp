@@ -50,7 +50,7 @@ Routine Rain() {
 
 TEST_CASE_FIXTURE(KeptGame, "a routine is named by its class and its function, and an overload by its fields too") {
     save.AddClass<Slime>("slime");
-    Slime& slime = scheduler.Create<Slime>();
+    auto& slime = scheduler.Create<Slime>();
     slime.StartCoroutine(slime.Die());
     slime.Wobble();
     Start(Rain());

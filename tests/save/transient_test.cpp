@@ -142,7 +142,7 @@ struct Gunner : Behaviour {
 TEST_CASE("a restore ends what the game has created since, and its names, but not what the host has") {
     int alive = 0;
     KeptGame game;
-    Gunner& gunner = game.scheduler.Create<Gunner>(&alive);
+    auto& gunner = game.scheduler.Create<Gunner>(&alive);
     const auto bring_back = game.KeepBySnapshot();
     game.Run(3);
     const WeakRef<Bullet> of_the_host = game.scheduler.Create<Bullet>(&alive);
@@ -171,7 +171,7 @@ Routine Await(Event& event) {
 }
 
 TEST_CASE_FIXTURE(KeptGame, "a snapshot that is held leaves no waiter hanging") {
-    Captive& captive = scheduler.Create<Captive>();
+    auto& captive = scheduler.Create<Captive>();
     const Coroutine waiter = Start(Await(captive.freed));
     const Snapshot snapshot(scheduler);
     captive.Destroy();

@@ -48,7 +48,7 @@ TEST_CASE_FIXTURE(KeptGame, "a Behaviour that the game would miss is refused") {
         save.AddClass<Boss>("boss");
     }
     SUBCASE("one that has a Members()") {
-        Player& player = scheduler.Create<Player>();
+        auto& player = scheduler.Create<Player>();
         CheckNotSaved("call AddClass<Player>(name)");
         SaveRegistry as_a_base(scheduler);
         as_a_base.AddObject<Behaviour>("player", player);
@@ -66,7 +66,7 @@ TEST_CASE_FIXTURE(KeptGame, "a Behaviour that the game would miss is refused") {
 }
 
 TEST_CASE_FIXTURE(KeptGame, "a handle in an added object, and a name that Start() registers, are refused") {
-    Ghost& ghost = scheduler.Create<Ghost>();
+    auto& ghost = scheduler.Create<Ghost>();
     save.AddObject("ghost", ghost);
     const Coroutine of_the_host = ghost.StartCoroutine(ghost.Fade());
     save.SaveText();
@@ -99,7 +99,7 @@ TEST_CASE("the items of an unlisted channel are refused, and do not outlast a lo
     game.Run(1);
     const std::string saved = game.save.SaveText();
     REQUIRE(shop.jobs.TrySend(2));
-    game.CheckNotSaved("a Channel that its routines use has items");
+    game.CheckNotSaved("it has a Channel with items that is not listed");
     int job = 0;
     SUBCASE("unlisted") {
         game.save.LoadText(saved);
@@ -110,6 +110,30 @@ TEST_CASE("the items of an unlisted channel are refused, and do not outlast a lo
         game.save.LoadText(game.save.SaveText());
         CHECK(shop.jobs.TryReceive(job));
     }
+}
+
+struct Desk {
+    template <class Keep>
+    void Members(Keep& keep) {
+        keep("job", job);
+    }
+    Coroutine job;
+    Coroutine other_job;
+    Channel<int> tray;
+};
+
+TEST_CASE_FIXTURE(KeptGame, "a channel or a handle that a struct does not list is refused, at any depth") {
+    auto& ghost = scheduler.Create<Ghost>();
+    std::map<int, Desk> desks;
+    save.AddObject("ghost", ghost);
+    save.AddVariable("desks", desks);
+    const Coroutine of_the_host = desks[1].job = ghost.StartCoroutine(ghost.Fade());
+    save.SaveText();
+    REQUIRE(desks[1].tray.TrySend(1));
+    CheckNotSaved(R"(variable "desks": it has a Channel with items that is not listed)");
+    desks.erase(1);
+    desks[2].other_job = of_the_host;
+    CheckNotSaved(R"(variable "desks": it holds the Coroutine of Fade)");
 }
 
 struct Shape {
@@ -150,13 +174,13 @@ TEST_CASE_FIXTURE(KeptGame, "what a pointer leads to is exact, or is refused") {
         CheckNotSaved(R"("tent" lies inside it)");
         CheckRefused(Cause::CannotSave, "lies inside it", [&] { save.LoadText(saved); });
     }
-    SUBCASE("a key") {
-        Camp camp;
-        std::set<Camp*> camps = {&camp};
-        save.AddObject("camp", camp);
-        save.AddVariable("camps", camps);
-        CheckNotSaved("a key or an exception cannot hold a reference");
+#if MOVENEXT_DETAIL_RTTI
+    SUBCASE("an object that is added as its base") {
+        Circle circle;
+        CheckRefused(Cause::CannotSave, "add it as a Circle", [&] { save.AddObject<Shape>("shape", circle); });
+        CheckRefused(Cause::CannotSave, "add it as a Circle", [&] { save.AddVariable<Shape>("shape", circle); });
     }
+#endif
 }
 
 #if MOVENEXT_DETAIL_RTTI

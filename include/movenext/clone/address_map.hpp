@@ -54,6 +54,17 @@ MOVENEXT_DETAIL_READS_PADDING void ForEachOwnedArray(const void* original, const
     }
 }
 
+// An unlisted member may point back at its own object, as a constructor set it. This may read padding.
+MOVENEXT_DETAIL_READS_PADDING inline void RedirectToItself(void* copy, const void* original, size_t bytes) {
+    for (size_t offset = 0; offset + sizeof(void*) <= bytes; offset += sizeof(void*)) {
+        char* word = nullptr;
+        std::memcpy(static_cast<void*>(&word), static_cast<char*>(copy) + offset, sizeof word);
+        if (!ExtentOf(original, bytes).Holds(word)) continue;
+        word = static_cast<char*>(copy) + ExtentOf(original, bytes).OffsetOf(word);
+        std::memcpy(static_cast<char*>(copy) + offset, static_cast<const void*>(&word), sizeof word);
+    }
+}
+
 class AddressMap {
 public:
     struct Block : Extent {

@@ -115,9 +115,9 @@ public:
         if (purpose != Purpose::Restore) array_ends_.emplace_back(ExtentOf(original, count * stride).end, stride);
     }
     MOVENEXT_DETAIL_INLINE void AddLink(Rule rule, const void* target, void* pointer = nullptr, size_t stride = 0) {
-        if (!self_contained)
-            links_.push_back({rule, target, pointer, field,
-                              static_cast<uint32_t>(stride)});  // NOLINT(*-use-emplace): this is inlined
+        if (self_contained) return;
+        // NOLINTNEXTLINE(modernize-use-emplace): g++ does not inline that
+        links_.push_back({rule, target, pointer, field, static_cast<uint32_t>(stride)});
     }
     // A key stays as it is, since its container is sorted by it.
     MOVENEXT_DETAIL_INLINE void Follow(void* pointer_in_copy, size_t stride = 0) {

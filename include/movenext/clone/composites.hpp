@@ -74,7 +74,13 @@ using CopierOfParts =
                 All<Copier<Bare<Part>>::kValue...>::value>;
 
 template <class T>
-struct Copier<T, typename enable_if<ListsMembers<T>::value>::type> : FixedCopier<T, is_copy_constructible<T>::value> {};
+struct Copier<T, typename enable_if<ListsMembers<T>::value>::type> : FixedCopier<T, is_copy_constructible<T>::value> {
+    static void Complete(T& copy, T& original, Cloner& cloner) {
+        FixedCopier<T, Copier::kByConstructor>::Complete(copy, original, cloner);
+        if (Copier::kByConstructor && alignof(T) >= alignof(void*))
+            RedirectToItself(RawAddressOf(copy), RawAddressOf(original), sizeof(T));
+    }
+};
 
 template <class T>
 struct Copier<T, typename enable_if<Has<ArrayElement, T>::value>::type> : CopierOfParts<T, ArrayElement<T>> {
@@ -173,7 +179,7 @@ private:
     static void* Make(void* original) {
         T* made = nullptr;
         BuildCopy(*static_cast<T*>(original), Allocate{made}, Rank<2>());
-        return made;
+        return static_cast<void*>(made);
     }
     static void Free(T* copy, false_type /*abstract*/) { std::default_delete<T>()(copy); }
     static void Free(T* /*never_made*/, true_type /*abstract*/) {}

@@ -64,6 +64,9 @@ struct Copier : CopierBase<T, is_copy_constructible<T>::value,
     static constexpr bool kPlain = is_copy_constructible<T>::value && std::is_trivially_copyable<T>::value;
 
     MOVENEXT_DETAIL_INLINE static void Complete(T& copy, T& original, Cloner& cloner) {
+        if (is_base_of<OwnerBase, ClassOrInt<T>>::value)
+            cloner.RefuseHere(
+                "an owner cannot be in a container or a smart pointer: use Scheduler::Create and a WeakRef");
         if (!is_copy_constructible<T>::value) cloner.RefuseHere("its type is move-only, and has no Members(keep)");
         if (!kPlain && sizeof(T) >= sizeof(std::vector<char>) && !Has<OfThisLibrary, T>::value)
             cloner.NoteOpaque(RawAddressOf(original), RawAddressOf(copy), sizeof(T));

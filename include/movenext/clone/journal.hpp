@@ -43,8 +43,8 @@ private:
     struct Erase {
         template <class Key, class Part>
         void operator()(Key key, Part& part, Part* other) const {
-            visitor.Visit(RawAddressOf(part), const_cast<Bare<Part>*>(other), LayoutOf<Bare<Part>>::kLayout,
-                          IsShared(key));
+            visitor.Visit(RawAddressOf(part), static_cast<void*>(const_cast<Bare<Part>*>(other)),
+                          LayoutOf<Bare<Part>>::kLayout, IsShared(key));
         }
         template <class Key>
         static bool IsShared(Key /*key*/) {
@@ -75,6 +75,14 @@ template <class T>
 struct IsSafe
     : BoolConstant<noexcept(swap(declval<T&>(), declval<T&>())) || IsStdContainer<T>::value || IsAdapter<T>::value> {};
 }  // namespace swapping
+
+// The game may have reserved room so that references to the elements last.
+template <class Element, class Allocator>
+void KeepCapacity(std::vector<Element, Allocator>& fresh, const std::vector<Element, Allocator>& live) {
+    fresh.reserve(live.capacity());
+}
+template <class T>
+void KeepCapacity(T& /*fresh*/, const T& /*live*/) {}
 
 // Its destructor puts the old values back, unless Commit() has been called.
 class Journal {
@@ -132,6 +140,7 @@ private:
     struct EntryOf final : Entry {
         template <class From>
         EntryOf(T& variable, From&& from) : kept(static_cast<From&&>(from)) {
+            if (Safe) KeepCapacity(kept, variable);
             live = RawAddressOf(variable);
             old = RawAddressOf(kept);
             layout = &LayoutOf<T>::kLayout;

@@ -44,7 +44,7 @@ private:
     struct Erase {
         template <class Key, class Member>
         void operator()(Key key, Member& member, Member* other) const {
-            visitor.Visit(NameIn(key), RawAddressOf(member), other, MemberTypeOf<Member>::kType);
+            visitor.Visit(NameIn(key), RawAddressOf(member), static_cast<void*>(other), MemberTypeOf<Member>::kType);
         }
         static const char* NameIn(const char* name) { return name; }
         static const char* NameIn(size_t /*index*/) { return nullptr; }

@@ -13,14 +13,17 @@ using StatefulOrder = Require<!is_empty<typename Container::key_compare>::value>
 template <class Container>
 using StatefulHash =
     Require<!is_empty<typename Container::hasher>::value || !is_empty<typename Container::key_equal>::value>;
+template <class Container>
+using PointerKeys = Require<std::is_pointer<KeyType<Container>>::value ||
+                            IsInstanceOfAny<KeyType<Container>, std::shared_ptr, std::unique_ptr>::value>;
 template <class Adapter>
 using StatefulPriority = Require<!is_empty<typename Adapter::value_compare>::value>;
 
 template <class T>
 struct Codec<T, typename enable_if<IsStdContainer<T>::value>::type>
-    : FilledCodec<T, Has<StatefulOrder, T>::value || Has<StatefulHash, T>::value
-                         ? Flaw::Comparator
-                         : Codec<typename T::value_type>::kFlaw> {
+    : FilledCodec<T, Has<StatefulOrder, T>::value || Has<StatefulHash, T>::value ? Flaw::Comparator
+                     : Has<PointerKeys, T>::value                                ? Flaw::PointerKey
+                                                  : Codec<typename T::value_type>::kFlaw> {
     using Element = typename T::value_type;
 
     static std::string Kind() { return "list of " + Codec<Element>::Kind(); }

@@ -17,6 +17,7 @@ enum class Flaw : uint8_t {
     LongDouble,
     WideInteger,
     Comparator,
+    PointerKey,
     KeptEnumerable,
     KeptMachine,
     ForeignDelegation,
@@ -56,6 +57,8 @@ struct RequireSaveable : BoolConstant<F == Flaw::Sound> {
     static_assert(CanSave < Variable, F != Flaw::Comparator > ::value,
                   "a save holds a container's elements, but not the state of its comparator or hash: use an empty "
                   "class");
+    static_assert(CanSave < Variable, F != Flaw::PointerKey > ::value,
+                  "a load changes addresses, and so the order of these keys: use a vector, or an id for a key");
     static_assert(CanSave < Variable, F != Flaw::KeptEnumerable > ::value,
                   "a Saveable coroutine cannot keep an Enumerable: keep its GetEnumerator()");
     static_assert(CanSave < Variable, F != Flaw::KeptMachine > ::value,

@@ -85,6 +85,7 @@ private:
     Json WriteEnumerator(void* node, FindFunctions find) override;
     Json WritePointee(const WholeObject& whole, const ValueType& type, const std::shared_ptr<void>* holder) override;
     void NoteHolder(const std::shared_ptr<void>& target, bool holds, bool is_const) override;
+    void NoteObject(const void* object, size_t bytes) override;
     void NoteChannel(const ChannelState& channel) override;
     void NoteOpaque(const void* value, const void* copy, size_t bytes) override {
         state_.RequireNoneIsHidden(value, copy, bytes);
@@ -97,7 +98,8 @@ private:
     Json WriteTarget(const Shared& target);
     Json Locate(PathFinder::Goal goal, Target& target);
     void IndexLevels();
-    void RequireNoUnlistedHandle(const Image& image);
+    void RequireListed(const ChannelState& channel) const;
+    void RequireListedHandle(const void* word, const std::vector<Extent>& of_the_scheduler);
     const Live* FindLive(const void* record) const;
 
     StateList& state_;
@@ -117,7 +119,9 @@ private:
     std::map<const Record*, size_t> ended_indices_;
     std::vector<Shared> shared_;
     std::map<std::weak_ptr<void>, Holders, std::owner_less<std::weak_ptr<void>>> holders_;
+    std::unordered_set<const void*> listed_handles_;
     std::set<const ChannelState*> channels_;
+    std::vector<std::pair<Extent, Where>> objects_;  // that have been written
 };
 
 std::string WriteGame(Core& core, const Catalog& catalog);

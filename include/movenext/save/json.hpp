@@ -25,7 +25,10 @@ struct Document {
     Document() = default;
     Document(Json its_json) noexcept : json(std::move(its_json)) {}
     Document(Document&& other) noexcept = default;
-    Document& operator=(Document&& other) noexcept { return json.swap(other.json), *this; }
+    Document& operator=(Document&& other) noexcept {
+        json.swap(other.json);
+        return *this;
+    }
     ~Document();
 
     Json json;

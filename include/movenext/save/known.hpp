@@ -21,10 +21,20 @@ struct KnownObject {
 inline uint64_t SerialOf(const Owner* owner) { return Access::Inside(*owner).serial; }
 inline uint64_t SerialOf(const volatile void* /*other*/) { return 0; }
 
+// A subclass may list more. An owner is checked when it is saved, since its own class is not the one that was built.
+template <class T, Require<ListsMembers<T>::value && !is_base_of<Owner, ClassOrInt<T>>::value> = 0>
+void RequireOwnType(T& object, Rank<1> /*has_members*/) {
+    const std::type_info* const subclass = WholeOf(object).subclass;
+    if (subclass != nullptr) Writer::Refuse("a Members(keep) is not virtual: add it as a " + NameOfType(*subclass));
+}
+template <class T>
+void RequireOwnType(T& /*object*/, Rank<0> /*other*/) {}
+
 template <class T>
 KnownObject KnownObjectOf(T& object, uint64_t serial) {
     static_assert(!std::is_pointer<T>::value && !IsInstanceOfAny<Bare<T>, std::shared_ptr, std::unique_ptr>::value,
                   "AddObject takes the object itself: write *pointer");
+    RequireOwnType(object, Rank<1>());
     return {WholeTarget(object), serial, MemberList::Of<T>, ListsMembers<T>::value};
 }
 

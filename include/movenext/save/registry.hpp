@@ -63,6 +63,7 @@ public:
     template <class T, detail::Require<!detail::is_base_of<Owner, detail::ClassOrInt<T>>::value> = 0>
     void AddVariable(const std::string& name, T& variable) {
         static_assert(!std::is_const<T>::value, "a load cannot assign to a const: give it to AddObject instead");
+        detail::RequireOwnType(variable, detail::Rank<1>());
         AddKnownVariable(name, detail::VariableOf(detail::Unconst(variable)));
     }
     template <class T, detail::Require<detail::is_base_of<Owner, detail::ClassOrInt<T>>::value> = 0>
@@ -136,8 +137,8 @@ public:
     // what only you can judge, one sentence each, such as a routine that is not Saveable, or an enum without names.
     std::vector<std::string> CheckProgram() const;
 
-    // For a game's tests. Each frame is saved, played, loaded and played again, and the first member that then differs
-    // is named in an Error. `play(frame)` gives that frame's input, and ticks.
+    // For a game's tests. It plays the frames, and then loads and replays each. The first member that then differs is
+    // named in an Error. `play(frame)` gives that frame's input, and ticks.
     void CheckReplay(int frames, const std::function<void(int frame)>& play);
 
 private:

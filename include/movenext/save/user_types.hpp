@@ -14,6 +14,7 @@ struct Codec<T, typename enable_if<ListsMembers<T>::value>::type> : FilledCodec<
 
     static Json Write(T& value, Writer& writer) {
         const Writer::Level level(writer.depth);
+        writer.NoteObject(RawAddressOf(value), sizeof(T));
         Document saved(Json::object());
         WriteMember write = {saved.json, writer};
         ValueParts<T>::Each(value, nullptr, write);

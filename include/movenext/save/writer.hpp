@@ -42,8 +42,10 @@ public:
 
     // Refuses a large value before it is built.
     void Count(size_t values, size_t bytes) {
-        if ((values_ += values) > kMaximumSaveValues) RefusePastLimit(Cause::CannotSave, "4,000,000 values");
-        if ((bytes_ += bytes) > kMaximumSaveBytes) RefusePastLimit(Cause::CannotSave, "64 MiB");
+        values_ += values;
+        bytes_ += bytes;
+        if (values_ > kMaximumSaveValues) RefusePastLimit(Cause::CannotSave, "4,000,000 values");
+        if (bytes_ > kMaximumSaveBytes) RefusePastLimit(Cause::CannotSave, "64 MiB");
     }
 
     template <class T>
@@ -58,6 +60,8 @@ public:
     virtual Json WritePointee(const WholeObject& whole, const ValueType& type, const std::shared_ptr<void>* holder);
     // For each shared_ptr, and with `holds` false for each weak_ptr.
     virtual void NoteHolder(const std::shared_ptr<void>& /*target*/, bool /*holds*/, bool /*is_const*/) {}
+    // For one with a Members(), which may have left something out.
+    virtual void NoteObject(const void* /*object*/, size_t /*bytes*/) {}
     virtual void NoteChannel(const ChannelState& /*channel*/) {}
     // For a value whose parts are not known, and an equal one.
     virtual void NoteOpaque(const void* /*value*/, const void* /*copy*/, size_t /*bytes*/) {}

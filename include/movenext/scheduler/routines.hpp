@@ -84,7 +84,8 @@ const AnyRoutine::Operations AnyRoutine::Of<T>::kOperations = {Read, MOVENEXT_DE
 struct TaskFunctions {
     static constexpr Extension kExtension = ExtensionNamed("Task");
     AnyRoutine (*routine)(Node<Yield>* node);
-    bool (*owes_result)(Node<Yield>* node);  // one is wanted, and has not been given
+    bool (*owes_result)(Node<Yield>* node);   // one is wanted, and has not been given
+    void* (*destination)(Node<Yield>* node);  // the address of the pointer to where it goes
 };
 
 inline AnyRoutine RoutineIn(Node<Yield>& node) {

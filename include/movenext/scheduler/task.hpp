@@ -156,9 +156,11 @@ private:
 #endif
     static AnyRoutine InnerRoutine(Node<Yield>* node) { return AnyRoutine(static_cast<TaskNode*>(node)->inner.Get()); }
     static bool OwesResult(Node<Yield>* node) { return static_cast<TaskNode*>(node)->destination != nullptr; }
+    static void* Destination(Node<Yield>* node) { return RawAddressOf(static_cast<TaskNode*>(node)->destination); }
+
     MOVENEXT_DETAIL_PER_MODULE static const void* OnFind(Extension extension) {
         static const WrapperFunctions<Yield> functions = {InnerOrigin, FindInside};
-        static const TaskFunctions task = {InnerRoutine, OwesResult};
+        static const TaskFunctions task = {InnerRoutine, OwesResult, Destination};
         return extension == TaskFunctions::kExtension ? &task : Offer(functions, extension);
     }
 

@@ -79,7 +79,7 @@ struct Copier<Channel<T>> : CopierBase<Channel<T>, false> {
         handle.state = state.Retained();
         handle.capacity = state.capacity;
         handle.borrows = cloner.purpose == Cloner::Purpose::Snapshot;
-        if (!handle.borrows) ++state.channels, state.home = &copy;
+        if (!handle.borrows) ++state.channels, handle.BecomeHome();
     }
 
 private:

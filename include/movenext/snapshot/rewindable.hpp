@@ -26,6 +26,9 @@ struct ValueParts<T, typename enable_if<is_base_of<Owner, ClassOrInt<T>>::value 
     static void Each(T& /*owner*/, T* /*other*/, Visitor& /*visit*/) {}
 };
 
+// For a message.
+std::string NameOfType(const std::type_info& type);
+
 // The extension of a BehaviourClass.
 struct StateClass {
     Origin (*origin)();         // its name

@@ -143,9 +143,6 @@ private:
     std::vector<Pending> pending_;
 };
 
-// For a message.
-std::string NameOfType(const std::type_info& type);
-
 // The first value of a copy of the item, and the rest.
 ChannelItem* MakeItemCopy(const ChannelItem& item, ItemFunctions functions);
 void CompleteItemCopy(ChannelItem& copy, const ChannelItem& item, ItemFunctions functions, Cloner& cloner);

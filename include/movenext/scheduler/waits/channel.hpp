@@ -194,11 +194,34 @@ private:
     bool PrepareToBeHeld(Race& race) override;
 };
 
-struct ChannelHandle {
+// Lets a save find a Channel among the bytes of an object that does not list it.
+struct ChannelMark {
+#if !MOVENEXT_FREESTANDING
+    ChannelMark() = default;
+    ChannelMark(const ChannelMark& /*other*/) noexcept {}
+    ChannelMark& operator=(const ChannelMark&) = delete;
+    ~ChannelMark() { word = 0; }
+
+    static uintptr_t At(const void* address) { return reinterpret_cast<uintptr_t>(address) ^ 0xC4A77E15U; }
+    void Set() { word = At(this); }
+
+    volatile uintptr_t word = 0;
+#else
+    static void Set() {}
+#endif
+};
+
+struct ChannelHandle : ChannelMark {
     // The state is made on first use, so that a global channel takes no memory before an allocator is set.
     ChannelState* Make(CopyItem copy) {
-        if (state == nullptr && (state = New<ChannelState>(capacity, copy)) != nullptr) state->home = this;
+        if (state != nullptr) return state;
+        state = New<ChannelState>(capacity, copy);
+        if (state != nullptr) BecomeHome();
         return state;
+    }
+    void BecomeHome() {
+        state->home = this;
+        Set();
     }
 
     ChannelState* state = nullptr;  // one reference
@@ -224,7 +247,7 @@ public:
 
     Channel(Channel&& other) noexcept : inside_(other.inside_) {
         other.inside_.state = nullptr;
-        if (inside_.state != nullptr && !inside_.borrows) inside_.state->home = this;
+        if (inside_.state != nullptr && !inside_.borrows) inside_.BecomeHome();
     }
     Channel& operator=(Channel&&) = delete;
     ~Channel() {
