@@ -24,6 +24,12 @@ void Dismantle(Json& json) noexcept {
     }
 }
 
+// With -ffast-math clang takes even a test of the bits to say that a number is finite.
+uint64_t Unoptimised(uint64_t bits) {
+    const volatile uint64_t hidden = bits;
+    return hidden;
+}
+
 constexpr uint64_t kInfinityBits = uint64_t{0x7FF} << 52U;
 constexpr uint64_t kSignBit = uint64_t{1} << 63U;
 
@@ -127,7 +133,7 @@ Json ObjectOf(const char* key, Json only) {
 uint64_t BitsOf(double value) {
     uint64_t bits = 0;
     std::memcpy(&bits, &value, sizeof bits);
-    return bits;
+    return Unoptimised(bits);
 }
 
 bool IsFinite(double value) { return (BitsOf(value) & kInfinityBits) != kInfinityBits; }
@@ -143,7 +149,8 @@ double ReadReal(const Json& saved) {
     Expect(text == "nan" || text == "inf" || text == "-inf", saved, "a number");
     const uint64_t bits = kInfinityBits | (text == "nan" ? uint64_t{1} << 51U : text == "inf" ? 0 : kSignBit);
     double value = 0;
-    std::memcpy(&value, &bits, sizeof value);
+    const uint64_t opaque = Unoptimised(bits);
+    std::memcpy(&value, &opaque, sizeof value);
     return value;
 }
 

@@ -58,7 +58,7 @@ Coroutine Runner::Start(Group& group, OwnedNode<Yield>& routine, RoutineName* na
 #if !MOVENEXT_FREESTANDING
         if (transient) {
             record->transient = has_had_transients = true;
-            record->flags |= OwnerPausedFlag(*record);
+            record->flags = static_cast<uint8_t>(record->flags | OwnerPausedFlag(*record));
             if (begun_by != 0) record->FindExtras()->begun_by = begun_by;
         }
         if (call_ == nullptr) NoteFrame(queues_.clock.frames, queues_.clock.game);  // an idle frame does not

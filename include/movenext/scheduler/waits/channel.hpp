@@ -245,6 +245,7 @@ public:
     // A sender waits while it holds this many. With 0, a sender waits for a receiver.
     explicit Channel(detail::size_t capacity) { inside_.capacity = capacity; }
 
+    // NOLINTNEXTLINE(performance-move-constructor-init): the handle is plain values
     Channel(Channel&& other) noexcept : inside_(other.inside_) {
         other.inside_.state = nullptr;
         if (inside_.state != nullptr && !inside_.borrows) inside_.BecomeHome();
