@@ -10,8 +10,9 @@ namespace failing {
 
 int copies_left = -1;
 
+// The constructors here are written out, since with g++ 7 a defaulted one may be noexcept though it allocates.
 struct Fragile {
-    Fragile() = default;
+    Fragile() : text(40, 'x') {}
     Fragile(const Fragile& other) : text(other.text) {
         if (copies_left < 0) return;
         if (copies_left-- == 0) throw std::runtime_error("cannot copy");
@@ -21,12 +22,13 @@ struct Fragile {
     Fragile& operator=(Fragile&&) noexcept = default;
     ~Fragile() = default;
 
-    std::string text = std::string(40, 'x');
+    std::string text;
 };
 void to_json(nlohmann::json& json, const Fragile& value) { json = value.text; }
 void from_json(const nlohmann::json& json, Fragile& value) { value = Fragile(value), json.get_to(value.text); }
 
 struct Mine : Behaviour {
+    Mine() : purse(std::make_shared<int>(0)) {}
     template <class Keep>
     void Members(Keep& keep) {
         keep("ore", ore);
@@ -70,7 +72,7 @@ struct Mine : Behaviour {
     Fragile sign;
     Channel<Fragile> carts{2};
     ValueEvent<int> bell;
-    std::shared_ptr<int> purse = std::make_shared<int>(0);
+    std::shared_ptr<int> purse;
     Coroutine digging;
 };
 
