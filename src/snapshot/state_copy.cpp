@@ -153,8 +153,8 @@ CompleteRaised StateCopy::Capture::ValuesOf(const EventState* event) const {
 }
 
 // From a list and not by recursion, since shared pointers may form a long chain.
-void StateCopy::Capture::CopyPending(bool items) {
-    while (!pending_targets_.empty() || (items && !pending_channels_.empty())) {
+void StateCopy::Capture::CopyPending() {
+    while (!pending_targets_.empty() || !pending_channels_.empty()) {
         if (!pending_targets_.empty()) {
             const Holders& each = *pending_targets_.back();
             pending_targets_.pop_back();

@@ -83,8 +83,8 @@ public:
     void Add(const Root& root);
     // Adds a Behaviour that has a Members(), and says whether it has.
     bool Add(const OwnerGroup& owner);
-    // Copies what the values so far share, and the items of their channels if `items`.
-    void CopyPending(bool items = true);
+    // Copies what the values so far share, and the items of their channels.
+    void CopyPending();
     // For a channel that a wait or the scheduler knows of, listed or not.
     ItemFunctions UseChannel(ChannelState& channel);
     CompleteRaised ValuesOf(const EventState* event) const;
