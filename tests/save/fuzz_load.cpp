@@ -11,6 +11,23 @@ using movenext::detail::Json;
 
 namespace {
 
+// A refused load must change nothing, and a game that was loaded must play.
+template <class Play>
+void LoadAndPlay(movenext::SaveRegistry& save, const std::string& text, Play play) {
+    const std::string before = save.SaveText();
+    try {
+        save.LoadText(text);
+    } catch (const movenext::Error&) {
+        if (save.SaveText() != before) std::abort();
+        return;
+    }
+    try {
+        play();
+    } catch (const movenext::Error& error) {
+        if (error.Why() != movenext::Cause::BadTick) std::abort();
+    }
+}
+
 void Load(const std::string& text) {
     testing::Play play;
     movenext::SaveRegistry save(play.scheduler);
@@ -34,34 +51,14 @@ void LoadMarket(const std::string& text, int version) {
     testing::Market market(version);
     market.Start();
     market.Run(2);
-    const std::string before = market.save.SaveText();
-    try {
-        market.save.LoadText(text);
-    } catch (const movenext::Error&) {
-        if (market.save.SaveText() != before) std::abort();
-        return;
-    }
-    try {
-        market.Run(4);
-    } catch (const movenext::Error& error) {
-        if (error.Why() != movenext::Cause::BadTick) std::abort();
-    }
+    LoadAndPlay(market.save, text, [&] { market.Run(4); });
 }
 
 void LoadStage(const std::string& text) {
     testing::Stage stage(1);
-    const std::string before = stage.save.SaveText();
-    try {
-        stage.save.LoadText(text);
-    } catch (const movenext::Error&) {
-        if (stage.save.SaveText() != before) std::abort();
-        return;
-    }
-    try {
+    LoadAndPlay(stage.save, text, [&] {
         for (int frame = 0; frame < 4; ++frame) stage.Play(1, frame);
-    } catch (const movenext::Error& error) {
-        if (error.Why() != movenext::Cause::BadTick) std::abort();
-    }
+    });
 }
 
 void ListValues(Json& value, std::vector<Json*>& all) {
