@@ -3,8 +3,10 @@
 #if !MOVENEXT_FREESTANDING
 
 #include <movenext/clone/address_map.hpp>
+#include <movenext/scheduler/owners/graceful.hpp>
 #include <movenext/scheduler/routines.hpp>
 #include <movenext/scheduler/waits/channel.hpp>
+#include <movenext/snapshot/keeper.hpp>
 #include <movenext/snapshot/transients.hpp>
 
 namespace movenext {
@@ -75,8 +77,7 @@ void Transients::Prepare(Core& core, const Image& image, const Journal& journal,
         if (starter == 0) return;
         if (started.empty()) {
             for (Group& group : core.owners.groups) {
-                if (!group.closed)
-                    started[&group != &core.owners.ownerless ? static_cast<OwnerGroup&>(group).serial : 0] = true;
+                if (!group.closed) started[AsOwner(group) != nullptr ? AsOwner(group)->serial : 0] = true;
             }
             for (const uint64_t serial : ending) started[serial] = false;
             for (const OwnerImage& owner : image.owners) started[owner.serial] = owner.started;
@@ -98,17 +99,7 @@ void Transients::Prepare(Core& core, const Image& image, const Journal& journal,
 }
 
 // Their finally blocks cannot wait, since what they refer to is about to go.
-void Transients::StopSome() const {
-    for (const Coroutine& each : stopping_) {
-        Record& record = *RecordOf(each);
-        if (!record.Alive()) continue;
-        Runner& runner = record.GetCore().runner;
-        List<Record> stopped;
-        record.flags |= Record::kHurried;
-        runner.MarkStopped(record, stopped);
-        runner.CleanUp(stopped);
-    }
-}
+void Transients::StopSome() const { StopWithoutWaiting(stopping_); }
 
 void Transients::Redirect() const {
     for (const Reference& each : references_) {

@@ -14,15 +14,7 @@ bool EndGraceful(Node<Yield>* node, ResumeReason& /*reason*/) {
     auto& self = *static_cast<GracefulStop*>(node);
     if (self.state < 0) return false;
     self.state = kRunning;
-    for (const Coroutine& each : self.stopping) {
-        Record* const record = RecordOf(each);
-        if (record == nullptr || !record->Alive()) continue;
-        Runner& runner = record->GetCore().runner;
-        List<Record> stopped;
-        record->flags |= Record::kHurried;
-        runner.MarkStopped(*record, stopped);
-        runner.CleanUp(stopped);
-    }
+    StopWithoutWaiting(self.stopping);
     if (self.doomed) self.doomed->Destroy();
     self.state = kFinished;
     return false;
@@ -83,6 +75,18 @@ Coroutine StopOwner(OwnerGroup& owner, const WeakRef<Behaviour>& doomed, Length 
 }
 
 }  // namespace
+
+void StopWithoutWaiting(const std::vector<Coroutine>& coroutines) {
+    for (const Coroutine& each : coroutines) {
+        Record* const record = RecordOf(each);
+        if (record == nullptr || !record->Alive()) continue;
+        Runner& runner = record->GetCore().runner;
+        List<Record> stopped;
+        record->flags |= Record::kHurried;
+        runner.MarkStopped(*record, stopped);
+        runner.CleanUp(stopped);
+    }
+}
 
 GracefulStop::GracefulStop() { descriptor = &kGracefulStop; }
 

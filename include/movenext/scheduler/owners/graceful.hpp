@@ -20,6 +20,9 @@ struct GracefulStop : Node<Yield> {
     Nanoseconds limit = 0;
 };
 
+// Stops each that is alive, in order, without letting its finally blocks wait.
+void StopWithoutWaiting(const std::vector<Coroutine>& coroutines);
+
 }  // namespace detail
 }  // namespace movenext
 
