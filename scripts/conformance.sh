@@ -4,7 +4,7 @@
 source "$(dirname "$0")/lib/common.sh"
 
 need g++ libboost-dev python3
-if [[ $# -eq 0 || $1 == live || $1 == natural || $1 == record ]]; then
+if [[ $# -eq 0 || $1 == live || $1 == natural || $1 == record || $1 == queries ]]; then
     need_conda dotnet dotnet-sdk=10.0.401
 fi
 if [[ $# -eq 0 || $1 == natural ]]; then
@@ -14,7 +14,9 @@ fi
 export DOTNET_ROOT=$toolchains/dotnet/lib/dotnet DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
 
 compare() { python3 -B "$root/tests/conformance/compare.py" --jobs "$jobs" "$@"; }
-if [[ $# -gt 0 ]]; then
+if [[ ${1:-} == queries ]]; then
+    python3 -B "$root/tests/conformance/queries.py"
+elif [[ $# -gt 0 ]]; then
     compare "$@"
 else
     compare live

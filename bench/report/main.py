@@ -89,7 +89,7 @@ def add_csharp(results: Results, command: list[str], jobs: dict[str, timing.Job]
 
 def as_json(results: Results) -> str:
     compared = [{**asdict(row), "toolchain": toolchain.name, **asdict(measured)}
-                for row in rows.TARGETS + rows.STEPS + rows.ITERATORS + rows.GROWTH + rows.UNOPTIMISED
+                for row in rows.TIMED
                 for toolchain in results.toolchains
                 if (measured := ratio(toolchain.samples, row.ours, row.rivals))]
     return json.dumps({"ratios": compared, **asdict(results)}, indent=1) + "\n"

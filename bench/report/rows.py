@@ -78,6 +78,12 @@ STEPS = [
         ("CO_TRY", "in-try"), ("CO_SWITCH", "in-switch"), ("CO_USING", "in-using"), ("CO_FOREACH", "in-foreach"))),
 ]
 
+QUERIES = [
+    row(title, "hand loop", f"query-{work}", "query", "hand-loop", target=1.2) for title, work in (
+        ("Where, Select, Sum", "sum"), ("Where, Select, Take, ToVector", "take"), ("Where, Select, range-for", "loop"),
+        ("SelectMany, Max", "many"), ("Skip, Select, Any", "any"), ("Zip, Count", "zip"))
+]
+
 # For the README: what someone who is choosing a library would ask, whoever wins.
 HEADLINE = [
     row("A generator that its reader can inline", "", "value-one-yield", "machine", "native"),
@@ -144,6 +150,8 @@ UNOPTIMISED = [
     row("Frame of 10,000", "C++20 scheduler", DEBUG + "frame-10000", "scheduler", *SCHEDULERS),
     row("10,000 timers", "C++20 scheduler", DEBUG + "timers-10000", "scheduler", *SCHEDULERS),
 ]
+
+TIMED = TARGETS + STEPS + ITERATORS + QUERIES + GROWTH + UNOPTIMISED
 
 SLEEPER_TARGET = 128
 

@@ -80,6 +80,7 @@ def sections(results: Results) -> dict[str, str]:
     """By the names that mark their places in the docs."""
     return {
         "steps": ratios(results, rows.STEPS),
+        "queries": ratios(results, rows.QUERIES),
         "iterators": ratios(results, rows.ITERATORS),
         "growth": ratios(results, rows.GROWTH),
         "unoptimised": ratios(results, rows.UNOPTIMISED),

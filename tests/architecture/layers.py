@@ -8,8 +8,8 @@ ROOT = Path(__file__).resolve().parents[2]
 HEADERS = ROOT / "include" / "movenext"
 
 # Lowest first.
-LAYERS = ["support", "machine", "regions", "resumable", "sequences", "scheduler", "reflect", "inspect", "clone",
-          "snapshot", "save"]
+LAYERS = ["support", "machine", "regions", "resumable", "sequences", "query", "scheduler", "calls", "reflect",
+          "inspect", "clone", "snapshot", "save"]
 # What movenext-lower's output includes. Nothing in the library does.
 LAYERS.append("lowered")
 

@@ -1,4 +1,5 @@
 movenext_add_suite(csharp_cases csharp_cases_test.cpp)
+movenext_add_suite(linq query_test.cpp)
 
 # Replays the traces that Roslyn gave for a few programs, so it needs no .NET.
 find_package(Python3 3.9 COMPONENTS Interpreter)

@@ -47,17 +47,22 @@ def generate(language: str, seeds: Sequence[int], folder: Path, natural: bool) -
     return source
 
 
-def roslyn_output(seeds: Sequence[int], natural: bool = False) -> str:
+def run_csharp(program: str) -> str:
     sdk = Path(os.environ["DOTNET_ROOT"])
     references = [f"-r:{each}" for each in sdk.glob("packs/Microsoft.NETCore.App.Ref/*/ref/net10.0/*.dll")]
     runtime = {"tfm": "net10.0", "framework": {"name": "Microsoft.NETCore.App", "version": "10.0.0"}}
     with TemporaryDirectory() as name:
         folder = Path(name)
+        (folder / "programs.cs").write_text(program)
         (folder / "programs.runtimeconfig.json").write_text(json.dumps({"runtimeOptions": runtime}))
         run(sdk / "dotnet", next(sdk.glob("sdk/*/Roslyn/bincore/csc.dll")), "-nologo", "-noconfig", "-nostdlib",
-            "-optimize+", "-warn:0", *references, f"-out:{folder / 'programs.dll'}",
-            generate("cs", seeds, folder, natural))
+            "-optimize+", "-warn:0", *references, f"-out:{folder / 'programs.dll'}", folder / "programs.cs")
         return run(sdk / "dotnet", folder / "programs.dll")
+
+
+def roslyn_output(seeds: Sequence[int], natural: bool = False) -> str:
+    with TemporaryDirectory() as name:
+        return run_csharp(generate("cs", seeds, Path(name), natural).read_text())
 
 
 def our_output(seeds: Sequence[int], fault: Optional[Fault] = None, natural: bool = False) -> str:

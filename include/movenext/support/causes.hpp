@@ -78,7 +78,9 @@
     X(HandOffInChild, "CO_HAND_OFF was used by a child: only the outermost Step can be a handler") \
     X(DestroyedUnstopped, "a Resumable was destroyed inside a CO_TRY, a CO_LOCK or a call of a shared child, too late to clean up: call Stop(routine) first, or Stop(*this) in its destructor") \
     X(CopiedInTry, "a Resumable was copied inside a CO_TRY, a CO_LOCK or a call of a shared child, and both would clean up: move it, for which a class with a destructor needs X(X&&) = default") \
-    X(ClassLimit, "more than 63 Resumable classes have children, a CO_TRY, a CO_LOCK or a virtual function, which is the limit on AVR")
+    X(ClassLimit, "more than 63 Resumable classes have children, a CO_TRY, a CO_LOCK or a virtual function, which is the limit on AVR") \
+    X(NoElements, "the sequence has no element, or none that matches: use FirstOrDefault, LastOrDefault or a seed, or ask Any first") \
+    X(SumOverflows, "the sum does not fit its type: Select a wider type first")
 // clang-format on
 
 #endif

@@ -1,0 +1,252 @@
+// The cursors of the steps that keep copies of elements or keys. cursor.hpp says what a cursor is.
+#ifndef MOVENEXT_QUERY_BUFFERING_HPP
+#define MOVENEXT_QUERY_BUFFERING_HPP
+
+#include <movenext/query/lazy.hpp>
+#include <movenext/query/reductions.hpp>
+
+#if !MOVENEXT_FREESTANDING
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+namespace movenext {
+
+// The elements that GroupBy has found for one key, in their order.
+template <class TheKey, class T>
+class Grouping : public std::vector<T> {
+public:
+    explicit Grouping(TheKey key) : key_(std::move(key)) {}
+    // What GroupBy's function gave for each of them.
+    const TheKey& Key() const { return key_; }
+
+private:
+    TheKey key_;
+};
+
+namespace detail {
+
+template <class T, bool = std::is_trivial<T>::value && std::is_copy_assignable<T>::value && !is_same<T, bool>::value>
+struct Appender {
+    template <class Element>
+    MOVENEXT_DETAIL_INLINE void Add(Element&& element) {
+        all.push_back(static_cast<Element&&>(element));
+    }
+    static void Finish() {}
+    std::vector<T>& all;
+};
+
+// Plain values are stored through a pointer that stays in a register, where push_back would update the vector for each.
+template <class T>
+struct Appender<T, true> {
+    Appender(std::vector<T>& empty) : all(empty) {}
+    MOVENEXT_DETAIL_INLINE void Add(const T& element) {
+        if (MOVENEXT_DETAIL_UNLIKELY(next == end)) next = Grow(all), end = all.data() + all.size();
+        *next++ = element;
+    }
+    MOVENEXT_DETAIL_INLINE void Finish() { all.erase(all.end() - (end - next), all.end()); }
+
+    // Gives the first of the new elements.
+    MOVENEXT_DETAIL_NOINLINE static T* Grow(std::vector<T>& full) {
+        const size_t count = full.size();
+        full.resize(count != 0 ? 2 * count : 1 + 63 / sizeof(T));  // NOLINT(bugprone-sizeof-expression)
+        return full.data() + count;
+    }
+
+    std::vector<T>& all;
+    T* next = nullptr;
+    T* end = nullptr;
+};
+
+struct InOrder {
+    template <class T>
+    bool operator()(const T& a, const T& b) const {
+        return detail::IsLess(a, b);
+    }
+};
+
+template <class Key>
+using StandardHash = Require<(std::is_integral<Key>::value || is_enum<Key>::value || std::is_pointer<Key>::value ||
+                              !is_scalar<Key>::value) &&
+                             is_same<decltype(std::hash<Key>()(declval<const Key&>())), size_t>::value>;
+
+// Numbers keys as they are first seen. A key needs std::hash, or else operator<, which also makes all NaNs one key.
+template <class Key>
+class KeyNumbers {
+public:
+    // Its number, and whether it is new.
+    std::pair<size_t, bool> Add(const Key& key) {
+        const auto found = numbers_.find(key);
+        if (found != numbers_.end()) return {found->second, false};
+        const size_t number = numbers_.size();
+        return {numbers_.emplace(key, number).first->second, true};
+    }
+
+private:
+    If<Has<StandardHash, Key>::value, std::unordered_map<Key, size_t>, std::map<Key, size_t, InOrder>> numbers_;
+};
+
+template <class Source, class Selector>
+struct DistinctCursor : LaterCursor<Source, Selector> {
+    using LaterCursor<Source, Selector>::LaterCursor;
+    using Element = ElementOfStep<Source>;
+
+    template <class Sink>
+    bool Run(Sink sink) {
+        return this->source.Run([&](Element element) {
+            return !seen.Add(this->argument(element)).second || sink(static_cast<Element>(element));
+        });
+    }
+
+    KeyNumbers<ValueFrom<Selector, Source>> seen;
+};
+
+template <class Source, class Size>
+struct ChunkCursor : LaterCursor<Source, Size> {
+    using LaterCursor<Source, Size>::LaterCursor;
+    using Element = std::vector<Bare<ElementOfStep<Source>>>&&;
+
+    template <class Sink>
+    bool Run(Sink sink) {
+        while (has_more) {
+            Bare<Element> chunk;
+            has_more = this->source.Run([&](ElementOfStep<Source> element) {
+                chunk.push_back(static_cast<ElementOfStep<Source>>(element));
+                return chunk.size() < this->argument;
+            });
+            if (!chunk.empty() && !sink(std::move(chunk))) return true;
+        }
+        return false;
+    }
+
+    bool has_more = true;
+};
+
+template <class Source, class Selector>
+struct GroupByCursor : LaterCursor<Source, Selector> {
+    using LaterCursor<Source, Selector>::LaterCursor;
+    using Key = ValueFrom<Selector, Source>;
+    using Element = Grouping<Key, Bare<ElementOfStep<Source>>>&&;
+
+    template <class Sink>
+    bool Run(Sink sink) {
+        if (next == 0) ReadAll();
+        while (next < groups.size()) {
+            if (!sink(std::move(groups[next++]))) return true;
+        }
+        return false;
+    }
+
+    void ReadAll() {
+        KeyNumbers<Key> numbers;
+        this->source.Run([&](ElementOfStep<Source> element) {
+            Key key = this->argument(element);
+            const std::pair<size_t, bool> found = numbers.Add(key);
+            if (found.second) groups.emplace_back(std::move(key));
+            groups[found.first].push_back(static_cast<ElementOfStep<Source>>(element));
+            return true;
+        });
+    }
+
+    std::vector<Bare<Element>> groups;
+    size_t next = 0;
+};
+
+// An order: by one key, after the order `Earlier`. Each key is computed once for each element.
+template <class Earlier, class Selector, bool Descending>
+struct Order {
+    template <class T>
+    using Keys = std::pair<typename Earlier::template Keys<T>,
+                           typename decay<decltype(declval<Selector&>()(declval<T&>()))>::type>;
+
+    template <class T>
+    Keys<T> KeysOf(T& element) {
+        return {earlier.KeysOf(element), selector(element)};
+    }
+
+    // Negative if `a` comes first, and 0 for a tie.
+    template <class Pair>
+    static int Compare(const Pair& a, const Pair& b) {
+        if (const int order = Earlier::Compare(a.first, b.first)) return order;
+        const int order = detail::IsLess(a.second, b.second) ? -1 : detail::IsLess(b.second, a.second) ? 1 : 0;
+        return Descending ? -order : order;
+    }
+
+    Earlier earlier;
+    Selector selector;
+};
+
+struct NoOrder {
+    template <class T>
+    using Keys = NoOrder;
+    template <class T>
+    static NoOrder KeysOf(T& /*element*/) {
+        return {};
+    }
+    static int Compare(NoOrder /*a*/, NoOrder /*b*/) { return 0; }
+};
+
+// It gives its copies as const, so that nobody changes one in the belief that it is the original.
+template <class Source, class TheOrder>
+struct OrderByCursor : LaterCursor<Source, TheOrder> {
+    using LaterCursor<Source, TheOrder>::LaterCursor;
+    using Value = Bare<ElementOfStep<Source>>;
+    using Element = If<is_lvalue_reference<ElementOfStep<Source>>::value, const Value&, Value&&>;
+    struct Entry {
+        Value value;  // a vector<bool> would have no element to refer to
+    };
+
+    template <class Sink>
+    bool Run(Sink sink) {
+        if (next == 0) ReadAll();
+        while (next < order.size()) {
+            if (!sink(static_cast<Element>(entries[order[next++]].value))) return true;
+        }
+        return false;
+    }
+
+    void ReadAll() {
+        this->source.Run([this](ElementOfStep<Source> element) {
+            return entries.push_back(Entry{static_cast<ElementOfStep<Source>>(element)}), true;
+        });
+        std::vector<typename TheOrder::template Keys<Value>> keys;
+        keys.reserve(entries.size());
+        for (Entry& entry : entries) keys.push_back(this->argument.KeysOf(entry.value));
+        order.resize(entries.size());
+        std::iota(order.begin(), order.end(), size_t{0});
+        std::stable_sort(order.begin(), order.end(),
+                         [&keys](size_t a, size_t b) { return TheOrder::Compare(keys[a], keys[b]) < 0; });
+    }
+
+    std::vector<Entry> entries;
+    std::vector<size_t> order;
+    size_t next = 0;
+};
+
+template <class Step>
+struct Ordered {
+    static_assert(Never<Step>::value, "ThenBy follows an OrderBy or another ThenBy");
+};
+
+template <class Source, class Earlier>
+struct Ordered<LaterStep<OrderByCursor, Source, Earlier>> {
+    template <class Selector, bool Descending>
+    using Then = LaterStep<OrderByCursor, Source, Order<Earlier, Selector, Descending>>;
+};
+
+template <class Number>
+size_t ChunkSize(Number size) {
+    if (size < 1) Refuse(Cause::BadRange, "Chunk(size) needs a size of 1 or more");
+    return static_cast<size_t>(size);
+}
+
+}  // namespace detail
+}  // namespace movenext
+
+#endif
+
+#endif
