@@ -1,5 +1,5 @@
 // The macros, the enumerators, Resumable and the scheduler. What needs more of the standard library, or another
-// library, has a header of its own: future.hpp, live_list.hpp, snapshot.hpp, trace.hpp and save.hpp.
+// library, has a header of its own, and so has each everyday name such as Tween or From.
 #ifndef MOVENEXT_MOVENEXT_HPP
 #define MOVENEXT_MOVENEXT_HPP
 
@@ -18,6 +18,7 @@
 
 #if !MOVENEXT_FREESTANDING
 #include <movenext/async_operation.hpp>
+#include <movenext/scheduler/this_coroutine.hpp>
 #include <movenext/weak_ref.hpp>
 #endif
 

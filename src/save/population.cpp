@@ -42,9 +42,11 @@ void Population::Create(Scheduler& scheduler, const Json& ids) {
 
 // With any that their constructors have created.
 Population::~Population() {
-    if (first_serial_ == 0) return;
-    copies_.ShowNew();
-    while (Behaviour* const created = CreatedAfter(state_.core, first_serial_ - 1)) created->Destroy();
+    if (first_serial_ != 0) {
+        copies_.ShowNew();
+        while (Behaviour* const created = CreatedAfter(state_.core, first_serial_ - 1)) created->Destroy();
+    }
+    state_.core.owners.is_quiet = false;
 }
 
 }  // namespace detail

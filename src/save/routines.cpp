@@ -12,6 +12,8 @@ bool IsLambda(const SaveFunctions& functions) { return std::strncmp(functions.or
 
 // "Class.Function", or for a lambda "Class.Function.lambda". A free function has its namespace in place of a class.
 std::string OwnName(const SaveFunctions& functions) {
+    const std::string variant = functions.variant();
+    if (!variant.empty()) return functions.origin().name + variant;
     if (!IsLambda(functions) && functions.class_of_this() != TypeIdOf<void>())
         return functions.class_name() + std::string(".") + functions.origin().name;
     std::vector<std::string> scopes = ScopesIn(functions.signature());

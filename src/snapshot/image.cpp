@@ -95,6 +95,8 @@ void OwnerImage::Revive(OwnerGroup& owner) {
     owner.closed = false;
     owner.when_idle.Enable(false);
     if (owner.behaviour == nullptr) return;
+    Behaviour::Notified& notified = owner.behaviour->notified_;
+    if (notified == Behaviour::Notified::Destroyed) notified = Behaviour::Notified::Disabled;
     List<HookLink>* hooks = owner.core->owners.hooks;
     for (HookLink& link : owner.behaviour->links_) (hooks++)->PushBack(link);
 }
@@ -118,6 +120,16 @@ void OwnerImage::StartAgain(Behaviour& behaviour) {
     behaviour.Call(*owner.core, Hook::Start);
 }
 
+bool OwnerImage::Notify() const {
+    Behaviour* const behaviour = BehaviourOf(*group);
+    if (behaviour == nullptr || behaviour->notified_ == Behaviour::Notified::Never) return false;
+    if (!group->closed && (behaviour->notified_ == Behaviour::Notified::Enabled) == (enabled && active)) return false;
+    if (group->closed) Keeper::Of(*AsOwner(*group)).Revive();
+    group->active = active;
+    behaviour->SetEnabled(enabled);
+    return true;
+}
+
 void OwnerImage::Install() const {
     group->SetClock(clock);
     group->active = active;
@@ -129,7 +141,7 @@ void OwnerImage::Install() const {
     }
     Behaviour* behaviour = BehaviourOf(*group);
     if (behaviour == nullptr) return;
-    behaviour->SetEnabled(enabled);
+    behaviour->enabled_ = enabled;
     behaviour->Link(Hook::Start).Unlink();
     if (!started) group->core->owners.With(Hook::Start).PushBack(behaviour->Link(Hook::Start));
 }

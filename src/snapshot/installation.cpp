@@ -66,10 +66,22 @@ Node<Yield>* DetachAll(Core& core) {
     return routines;
 }
 
+constexpr int kMostRounds = 16;
+
+// A hook may enable or disable other objects, so this goes on until none is called. True if any was.
+bool NotifyAll(Core& core, const Image& image) {
+    int rounds = 0;
+    for (; core.owners.notify && rounds < kMostRounds; ++rounds) {
+        bool any = false;
+        for (const OwnerImage& owner : image.owners) any = owner.Notify() || any;
+        if (!any) break;
+    }
+    return rounds != 0;
+}
+
 // Destroys the routines without running their finally blocks. Their destructors find a scheduler in working order, and
 // what they start is dropped in turn. If that does not come to an end, starts are refused.
 void DropAll(Core& core) {
-    constexpr int kMostRounds = 16;
     const SkipFinallyBlocks skip_finally;
     int rounds = 0;
     while (Node<Yield>* routines = DetachAll(core)) {
@@ -224,8 +236,8 @@ void Installation::OrderOwners(const Image& image) const {
     }
 }
 
-// What its destructors do, such as lowering a count, happens to the old values.
-void Installation::EndOldGame() {
+// What its destructors and hooks do, such as lowering a count, happens to the old values. True if a hook was called.
+bool Installation::EndOldGame(const Image& image) {
     const uint64_t serial = SharedRuntime().last_serial;
     transients_.Redirect();
     journal.ShowOld();
@@ -237,11 +249,13 @@ void Installation::EndOldGame() {
         if (owner.keeper != nullptr) Keeper::Of(owner).ended_by_restore = true;
         each->Destroy();
     }
+    const bool notified = NotifyAll(core, image);
     while (Behaviour* const created = CreatedAfter(core, serial)) created->Destroy();
-    if (SharedRuntime().last_serial != serial || !ending_.empty()) DropAll(core);
+    if (SharedRuntime().last_serial != serial || !ending_.empty() || notified) DropAll(core);
     journal.ShowNew();
     journal.Commit();
     if (delete_later_ != nullptr) core.inbox.Find()->Send(*delete_later_.release());
+    return notified;
 }
 
 void Installation::InstallCoroutines(const Image& image) {
@@ -272,9 +286,8 @@ void Installation::InstallCoroutines(const Image& image) {
 void Installation::Commit(const Image& image) noexcept {
     const Runner::Call installing(core.runner, nullptr);
     for (const OwnerImage& owner : image.owners) ++owner.group->pins;
-    EndOldGame();
 
-    bool reordered = is_loaded_;
+    bool reordered = EndOldGame(image) || is_loaded_;
     for (const OwnerHold& each : kept_) {
         reordered = reordered || each->owner->closed;
         if (each->owner->closed) each->Revive();

@@ -9,7 +9,7 @@ movenext_strict(play)
 movenext_add_suite(save save_test.cpp save_file_test.cpp play_test.cpp patch_test.cpp
                    population_test.cpp market_test.cpp borrower_test.cpp single_change_test.cpp
                    members_test.cpp unlisted_test.cpp routines_test.cpp clean_up_test.cpp all_or_nothing_test.cpp
-                   transient_test.cpp)
+                   transient_test.cpp calls_test.cpp)
 target_link_libraries(save_tests PRIVATE play)
 target_compile_definitions(save_tests PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 

@@ -3,6 +3,7 @@
 #define MOVENEXT_CLONE_CLONE_HPP
 
 #include <movenext/clone/walks.hpp>
+#include <movenext/machine/helper_feature.hpp>
 #include <movenext/reflect/visit.hpp>
 #include <movenext/regions/storage.hpp>
 
@@ -247,6 +248,24 @@ private:
         return &functions;
     }
 };
+
+template <class... Types>
+All<Copier<Types>::kFlaw == int{kNoFlaw}...> CanCloneAll(TypeList<void, Types...> fields);
+
+// See machine/helper_feature.hpp. `WhyNotSaved` is the advice for one that can be cloned.
+template <class Advice, class WhyNotSaved = IncludeAdvice>
+struct CloneableIfAble : MachineFeature {
+    template <class MachineNode>
+    static const void* FindForMachine(Extension extension) {
+        using Able = decltype(detail::CanCloneAll(FieldTypes<typename MachineNode::P::Fields>()));
+        const void* const found =
+            If<Able::value, CloneFeature, Explains<Advice>>::template FindForMachine<MachineNode>(extension);
+        return found != nullptr ? found : Explains<WhyNotSaved>::template FindForMachine<MachineNode>(extension);
+    }
+};
+
+template <class Advice, class... Parts>
+CloneableIfAble<Advice> FeatureOf(Helper<Advice, Parts...> helper, Rank<1> clones);
 
 }  // namespace detail
 

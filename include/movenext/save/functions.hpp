@@ -72,6 +72,7 @@ struct SaveFunctions {
     const char* (*signature)();
     TypeId (*class_of_this)();  // void if it does not list `this`
     const char* (*class_name)();
+    std::string (*variant)();
     const Note<SiteFacts>*& (*first_site)();
     const FieldType* const* fields;
     size_t field_count;

@@ -69,6 +69,13 @@ private:
 template <class Result>
 const TaskType TaskTypeOf<Returns<Result>>::kType = {Want<Result>, Parts, Wrap, Kept<Result>(Rank<1>()), KeptIn, Keeps};
 
+// What follows the function's name in a save. Only a ready-made routine has any: see helpers.hpp.
+template <class TheFeatures>
+struct VariantOf {
+    static constexpr bool kIsHelper = false;
+    static std::string Get() { return {}; }
+};
+
 template <class P, class Types = FieldTypes<typename P::Fields>>
 class MachineCodec;
 
@@ -126,6 +133,7 @@ const SaveFunctions MachineCodec<P, TypeList<void, Types...>>::kFunctions = {&No
                                                                              Fields::movenext_signature,
                                                                              TypeIdOf<Class>,
                                                                              ClassName<Class>,
+                                                                             VariantOf<typename P::Features>::Get,
                                                                              FirstSiteOf<Fields>,
                                                                              kFields,
                                                                              sizeof...(Types),

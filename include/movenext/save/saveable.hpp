@@ -80,7 +80,8 @@ const Note<BodyFacts> NotedRoutine<Fields>::kNote MOVENEXT_DETAIL_EARLY(ThisProg
                                                                          nullptr});
 
 template <class P,
-          Require<YieldTraits<typename P::T>::kIsRoutine && !HasFeature<Saveable, typename P::Features>::value> = 0>
+          Require<YieldTraits<typename P::T>::kIsRoutine && !HasFeature<Saveable, typename P::Features>::value &&
+                  !VariantOf<typename P::Features>::kIsHelper> = 0>
 MOVENEXT_DETAIL_INLINE void NoteType(P* /*null*/) {
     (void)&NotedRoutine<typename P::Fields>::kNote;
 }

@@ -14,6 +14,8 @@ enum class CoroutineStatus : unsigned char { Running, Completed, Stopped, Failed
 class Coroutine {
 public:
     Coroutine() = default;
+    // A null handle, as a default one is.
+    Coroutine(decltype(nullptr) /*null*/) noexcept {}
     Coroutine(const Coroutine& other) noexcept;
     Coroutine(Coroutine&& other) noexcept : inside_(other.inside_) { other.inside_ = nullptr; }
     Coroutine& operator=(Coroutine other) noexcept {
@@ -41,6 +43,13 @@ public:
     void Pause() const;
     void Resume() const;
     bool IsPaused() const;
+
+    // As C#'s `handle != null`: true once a start has given it a coroutine, even one that has ended since.
+    explicit operator bool() const { return inside_ != nullptr && GetStatus() != CoroutineStatus::Refused; }
+    friend bool operator==(const Coroutine& handle, decltype(nullptr) /*null*/) { return !handle; }
+    friend bool operator==(decltype(nullptr) /*null*/, const Coroutine& handle) { return !handle; }
+    friend bool operator!=(const Coroutine& handle, decltype(nullptr) /*null*/) { return !!handle; }
+    friend bool operator!=(decltype(nullptr) /*null*/, const Coroutine& handle) { return !!handle; }
 
     bool operator==(const Coroutine& other) const { return inside_ == other.inside_; }
     bool operator!=(const Coroutine& other) const { return inside_ != other.inside_; }

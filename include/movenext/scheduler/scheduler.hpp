@@ -25,6 +25,7 @@ public:
 
     // Runs its pending finally blocks and destructors. Stopping one that has ended does nothing.
     void StopCoroutine(const Coroutine& coroutine) { coroutine.Stop(); }
+    void StopCoroutine(decltype(nullptr) /*null*/) {}
 
 #if !MOVENEXT_FREESTANDING
     // Starts a routine that is no part of the game's state, such as music. Snapshots and saves leave it out, and

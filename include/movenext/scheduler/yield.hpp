@@ -2,6 +2,7 @@
 #ifndef MOVENEXT_SCHEDULER_YIELD_HPP
 #define MOVENEXT_SCHEDULER_YIELD_HPP
 
+#include <movenext/machine/helper_feature.hpp>
 #include <movenext/regions/foreach.hpp>
 #include <movenext/scheduler/lasting.hpp>
 #include <movenext/scheduler/request.hpp>
@@ -120,7 +121,7 @@ struct YieldTraits<Yield> {
     static void Advise() {
         static_assert(Never<Yielded>::value,
                       "a routine yields nullptr, a wait, a Coroutine or a Routine: for a delay, yield "
-                      "WaitForSeconds(n)");
+                      "WaitForSeconds(n); for a std::future, include <movenext/future.hpp>");
     }
 };
 
@@ -142,20 +143,16 @@ inline Request Nested(Routine routine) {
     return node.IsEmpty() ? Request(Kind::Failed, node.WhyEmpty()) : Request(Kind::Child, node.Release());
 }
 
-// A feature of FramePerElement. If a clone or a save refuses that coroutine, the message says what it is, since the
-// user did not write it.
-struct ExplainsItself : MachineFeature {
-    template <class MachineNode>
-    MOVENEXT_DETAIL_PER_MODULE static const void* FindForMachine(Extension extension) {
-        static const Explanation explanation = {
-            "a routine has yielded an enumerator of values: walk that with a foreach that yields nullptr"};
-        return MOVENEXT_FREESTANDING ? nullptr : Offer(explanation, extension);
+struct FramePerElementAdvice {
+    static const char* Text() {
+        return "a routine has yielded an enumerator of values: walk that with a foreach that yields nullptr";
     }
 };
 
 template <class Source>
 Routine FramePerElement(OwnedOrBorrowed<Source> kept) {
-    MOVENEXT_BEGIN_WITH(ExplainsItself, Yield, kept, MOVENEXT_SLOT(Foreach<Unreferenced<Source>&>, walk))
+    MOVENEXT_BEGIN_WITH(Explains<FramePerElementAdvice>, Yield, kept,
+                        MOVENEXT_SLOT(Foreach<Unreferenced<Source>&>, walk))
     MOVENEXT_FOREACH_IN(walk, element, kept.Get()) MOVENEXT_YIELD(nullptr);
     MOVENEXT_END
 }

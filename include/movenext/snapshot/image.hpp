@@ -17,6 +17,8 @@ struct OwnerImage {
     explicit OwnerImage(Group& its_group);
 
     void Install() const;
+    // Gives a Behaviour its flags ahead of Install(), if that calls its OnEnable or OnDisable. True if it did.
+    bool Notify() const;
 
     // Undoes Destroy() on an owner that has not been deleted. Its hooks go last, until OrderHooks.
     static void Revive(OwnerGroup& owner);

@@ -61,7 +61,7 @@ private:
 
     void ChooseEnding(const std::function<bool(const OwnerGroup&)>& is_state);
     void OrderOwners(const Image& image) const;
-    void EndOldGame();
+    bool EndOldGame(const Image& image);
     void InstallCoroutines(const Image& image);
 
     bool is_loaded_ = false;

@@ -49,8 +49,32 @@ void Behaviour::Attach(Scheduler& scheduler) {
 
 void Behaviour::SetEnabled(bool enabled) {
     enabled_ = enabled;
-    detail::Core* const core = detail::Access::Inside<Owner>(*this).core;
-    if (core != nullptr && enabled) core->queues.WakeHost();
+    auto& inside = detail::Access::Inside<Owner>(*this);
+    if (inside.core == nullptr) return;
+    if (enabled) inside.core->queues.WakeHost();
+    inside.core->owners.Notify(inside);
+}
+
+// Each hook may change the flags again, or delete the object.
+void detail::NotifyBehaviour(Group& group) {
+    using Notified = Behaviour::Notified;
+    auto& owner = static_cast<OwnerGroup&>(group);
+    Behaviour* const behaviour = owner.behaviour;
+    if (behaviour == nullptr || behaviour->notified_ == Notified::Never) return;
+    Core& core = *owner.core;
+    const OwnerGuard guard(owner);
+#if !MOVENEXT_FREESTANDING
+    if (core.owners.is_quiet) return;
+    const RunningCore running(core);
+#endif
+    const bool is_enabled = behaviour->enabled_ && behaviour->IsActive();
+    if (is_enabled != (behaviour->notified_ == Notified::Enabled)) {
+        behaviour->notified_ = is_enabled ? Notified::Enabled : Notified::Disabled;
+        behaviour->Call(core, is_enabled ? Hook::OnEnable : Hook::OnDisable);
+    }
+    if (!IsAlive(guard) || !owner.closed) return;
+    if (Exchange(behaviour->notified_, Notified::Destroyed) != Notified::Destroyed)
+        behaviour->Call(core, Hook::OnDestroy);
 }
 
 void Behaviour::DropHooks() {
@@ -90,23 +114,29 @@ void detail::DeleteBehaviour(Group& group) {
 }
 
 void Behaviour::Call(detail::Core& core, Hook hook) {
-    static const char* const names[] = {"Start", "FixedUpdate", "Update", "LateUpdate"};
+    static const char* const names[] = {"Start",    "FixedUpdate", "Update",   "LateUpdate",
+                                        "OnEnable", "OnDisable",   "OnDestroy"};
     const detail::Runner::Call calling(core.runner, nullptr);
     const detail::OwnerGuard guard(detail::Access::Inside<Owner>(*this));
     detail::PendingError error;
 #if !MOVENEXT_FREESTANDING
-    if (hook == Hook::Start) core.owners.starting = guard.Get()->serial;
+    const auto outer = detail::Exchange(core.owners.starting, hook == Hook::Start ? guard.Get()->serial : 0);
+    const bool was_in_hook = detail::Exchange(core.owners.in_hook, true);
 #endif
     MOVENEXT_DETAIL_TRY {
-        hook == Hook::Update       ? Update()
-        : hook == Hook::LateUpdate ? LateUpdate()
-        : hook == Hook::Start      ? Start()
-                                   : FixedUpdate();
+        hook == Hook::Update        ? Update()
+        : hook == Hook::LateUpdate  ? LateUpdate()
+        : hook == Hook::Start       ? Start()
+        : hook == Hook::FixedUpdate ? FixedUpdate()
+        : hook == Hook::OnEnable    ? OnEnable()
+        : hook == Hook::OnDisable   ? OnDisable()
+                                    : OnDestroy();
     } MOVENEXT_DETAIL_CATCH_ALL {
         error.failure.Catch();
     }
 #if !MOVENEXT_FREESTANDING
-    core.owners.starting = 0;
+    core.owners.starting = outer;
+    core.owners.in_hook = was_in_hook;
 #endif
     if (error.Any()) core.runner.Report(names[static_cast<detail::size_t>(hook)], error);
 }
@@ -116,9 +146,6 @@ void detail::RunBehaviours(detail::Core& core, Hook hook) {
     const Hook order[] = {Hook::Start, hook};
     detail::List<detail::HookLink> due[2];
     for (int i = 0; i < 2; ++i) core.owners.With(order[i]).MoveAllBefore(due[i]);
-#if !MOVENEXT_FREESTANDING
-    core.owners.in_hooks = true;
-#endif
     for (int i = 0; i < 2; ++i) {
         detail::List<detail::HookLink> kept;
         while (detail::HookLink* link = due[i].PopFront()) {
@@ -130,9 +157,6 @@ void detail::RunBehaviours(detail::Core& core, Hook hook) {
         }
         kept.MoveAllBefore(*core.owners.With(order[i]).next);
     }
-#if !MOVENEXT_FREESTANDING
-    core.owners.in_hooks = false;
-#endif
 }
 
 bool detail::AnyBehaviourHas(detail::Core& core, Hook hook) {

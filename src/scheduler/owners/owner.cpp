@@ -15,10 +15,25 @@ void detail::OwnerGroup::Attach(Scheduler& to) {
 #endif
 }
 
+namespace {
+
+// Its finally blocks run before its OnDisable.
+void Deactivate(detail::OwnerGroup& owner) {
+    owner.active = false;
+    if (owner.core == nullptr) return;
+    const detail::OwnerGuard guard(owner);
+    owner.core->runner.Stop(owner);
+    if (detail::IsAlive(guard)) owner.core->owners.Notify(owner);
+}
+
+}  // namespace
+
 #if MOVENEXT_FREESTANDING
 
 void detail::OwnerGroup::End(bool /*may_wait*/) noexcept {
-    if (core != nullptr) core->runner.Stop(*this);
+    if (core == nullptr) return;
+    core->runner.Stop(*this);
+    core->owners.Notify(*this);
 }
 
 #else
@@ -35,8 +50,7 @@ void StopMembers(const OwnerGuard& outer) {
         OwnerGroup* const member = core.owners.index.NextInside(extent, last);
         if (member == nullptr) return;
         last = member->Extent();
-        member->active = false;
-        core.runner.Stop(*member);
+        Deactivate(*member);
     }
 }
 
@@ -76,7 +90,8 @@ void detail::OwnerGroup::End(bool may_wait) noexcept {
     const OwnerGuard guard(*this);
     if (life != nullptr) life->WakeWaiters();
     if (core != nullptr) core->runner.Stop(*this);
-    if (guard.Get() != nullptr && core != nullptr) StopMembers(guard);
+    if (IsAlive(guard) && core != nullptr) core->owners.Notify(*this);
+    if (IsAlive(guard) && core != nullptr) StopMembers(guard);
     UnwindBorrowers(guard, may_wait);
 }
 
@@ -115,9 +130,11 @@ void Owner::StopAllCoroutines() {
 }
 
 void Owner::SetActive(bool active) {
-    inside_.active = active;
-    if (inside_.core != nullptr && active) inside_.core->queues.WakeHost();
-    if (!active) StopAllCoroutines();
+    if (!active) return Deactivate(inside_);
+    inside_.active = true;
+    if (inside_.core == nullptr) return;
+    inside_.core->queues.WakeHost();
+    inside_.core->owners.Notify(inside_);
 }
 
 Scheduler& Owner::GetScheduler() const {

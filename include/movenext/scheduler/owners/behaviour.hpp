@@ -58,6 +58,13 @@ private:
     virtual void Update() { Link(detail::Hook::Update).Unlink(); }
     virtual void LateUpdate() { Link(detail::Hook::LateUpdate).Unlink(); }
 
+    // Called at once when it becomes both enabled and active, first as it is created. It may start coroutines.
+    virtual void OnEnable() {}
+    // Called at once when that ends, and before OnDestroy.
+    virtual void OnDisable() {}
+    // Called at once by Destroy() or a deletion, after its coroutines are stopped and while the object is whole.
+    virtual void OnDestroy() {}
+
     // The compiler prints this name when a Behaviour is built directly. Created<T> overrides it to delete itself.
     virtual void Build_it_with_Scheduler_Create_or_as_an_Attached() = 0;
 
@@ -66,6 +73,7 @@ private:
     friend struct detail::OwnerImage;
     friend void detail::RunBehaviours(detail::Core& core, detail::Hook hook);
     friend bool detail::AnyBehaviourHas(detail::Core& core, detail::Hook hook);
+    friend void detail::NotifyBehaviour(detail::Group& group);
     friend void detail::DeleteBehaviour(detail::Group& group);
 
     // An override has another type, or is private to its class.
@@ -81,6 +89,21 @@ private:
         return false;
     }
 
+    template <class T, class Own = void (Behaviour::*)()>
+    static constexpr auto IgnoresItsFlags(int /*preferred*/)
+        -> decltype(void(&T::OnEnable), void(&T::OnDisable), void(&T::OnDestroy), bool()) {
+        return detail::is_same<
+            detail::TypeList<decltype(&T::OnEnable), decltype(&T::OnDisable), decltype(&T::OnDestroy)>,
+            detail::TypeList<Own, Own, Own>>::value;
+    }
+    template <class T>
+    static constexpr bool IgnoresItsFlags(long /*otherwise*/) {
+        return false;
+    }
+
+    // The last of OnEnable, OnDisable and OnDestroy that was called. Never is for a class that overrides none.
+    enum class Notified : detail::uint8_t { Never, Disabled, Enabled, Destroyed };
+
     detail::HookLink& Link(detail::Hook hook) { return links_[static_cast<detail::size_t>(hook)]; }
     bool HasHooks() const { return enabled_ && IsActive() && !IsPaused(); }
     void Attach(Scheduler& scheduler);
@@ -90,6 +113,7 @@ private:
 
     detail::HookLink links_[static_cast<detail::size_t>(detail::Hook::LateUpdate) + 1];
     bool enabled_ = true;
+    Notified notified_ = Notified::Never;
     bool made_in_fixed_step_ = false;  // no other may start in one, or it would matter whether a frame has one
 };
 
@@ -115,6 +139,17 @@ protected:
         Access::Inside<Owner>(*this).its_class = &ItsClass();
 #endif
     }
+    // The first OnEnable, once the whole object is built.
+    void BeginNotifying() {
+        if (Behaviour::IgnoresItsFlags<T>(0)) return;
+        OwnerGroup& owner = Access::Inside<Owner>(*this);
+        owner.core->owners.notify.Enable();
+        owner.behaviour->notified_ = Behaviour::Notified::Disabled;
+        const OwnerGuard guard(owner);
+        owner.core->owners.Notify(owner);
+        if (owner.closed) Refuse(Cause::NoScheduler, "Destroy() was called while the Behaviour was being built");
+    }
+
     ~BehaviourGuard() { static_cast<Behaviour*>(this)->Close(); }  // NOLINT(*-use-override): not virtual on firmware
 
 #if !MOVENEXT_FREESTANDING
@@ -134,7 +169,9 @@ public:
     template <class... Arguments>
     static T& Make(Scheduler& scheduler, Arguments&&... arguments) {
         if (Access::Inside(scheduler).runner.closing) Refuse(Cause::NoScheduler);
-        return *NotNull(New<Created>(scheduler, static_cast<Arguments&&>(arguments)...));
+        Created& made = *NotNull(New<Created>(scheduler, static_cast<Arguments&&>(arguments)...));
+        made.BehaviourGuard<T>::BeginNotifying();
+        return made;
     }
 
     template <class... Arguments>
@@ -160,6 +197,7 @@ public:
     explicit Attached(Scheduler& scheduler, Arguments&&... arguments)
         : detail::BehaviourGuard<T>(scheduler, static_cast<Arguments&&>(arguments)...) {
         detail::Access::Inside<Owner>(*this).NoteEmbeddable();
+        detail::BehaviourGuard<T>::BeginNotifying();
     }
 
 private:

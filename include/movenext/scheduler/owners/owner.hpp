@@ -82,6 +82,7 @@ struct OwnerGroup : Group {
 
 #if MOVENEXT_FREESTANDING
 using OwnerGuard = Pin;
+constexpr bool IsAlive(const OwnerGuard& /*guard*/) { return true; }
 #else
 // A Pin around users' code that may also delete the owner outright.
 class OwnerGuard {
@@ -103,6 +104,8 @@ private:
     OwnerGroup* owner_;
     OwnerGuard* const outer_;
 };
+
+inline bool IsAlive(const OwnerGuard& guard) { return guard.Get() != nullptr; }
 #endif
 
 }  // namespace detail

@@ -11,13 +11,16 @@ class Behaviour;
 
 namespace detail {
 
-enum class Hook : uint8_t { Start, FixedUpdate, Update, LateUpdate };
+// Those up to LateUpdate are called by the frame, and each has a list.
+enum class Hook : uint8_t { Start, FixedUpdate, Update, LateUpdate, OnEnable, OnDisable, OnDestroy };
 
 struct HookLink : ListLink {
     Behaviour* behaviour = nullptr;
 };
 void RunBehaviours(Core& core, Hook hook);
 bool AnyBehaviourHas(Core& core, Hook hook);
+// Calls whichever of OnEnable, OnDisable and OnDestroy the flags of the group's Behaviour now call for.
+void NotifyBehaviour(Group& group);
 
 class Owners {
 public:
@@ -38,6 +41,10 @@ public:
         run_hooks_.Enable();
         has_hook_.Enable();
     }
+    void Notify(Group& group) const {
+        if (notify) notify.Get()(group);
+    }
+
     List<HookLink>& With(Hook hook) { return hooks[static_cast<size_t>(hook)]; }
 
     void StopAll(Runner& runner) {
@@ -63,10 +70,12 @@ public:
     List<Group> groups;
 #if !MOVENEXT_FREESTANDING
     OwnerIndex index{groups};
-    bool in_hooks = false;
+    bool in_hook = false;
+    bool is_quiet = false;  // a load is building objects that it may yet drop, so none is notified
     uint64_t starting = 0;  // the serial of the Behaviour whose Start() is running
 #endif
-    Group ownerless;  // the coroutines that the scheduler itself started
+    MOVENEXT_DETAIL_OPTIONAL(NotifyBehaviour) notify;  // enabled by the first Behaviour that overrides one of the three
+    Group ownerless;                                   // the coroutines that the scheduler itself started
     List<HookLink> hooks[static_cast<size_t>(Hook::LateUpdate) + 1];
 
 private:

@@ -60,6 +60,7 @@ public:
     std::atomic<float> progress{0};
     PendingException failure;
     std::string error;
+    const char* name = "AsyncOperation";  // for messages; set before any other thread has a copy
 
 private:
     void Publish(int how) noexcept;
@@ -179,7 +180,7 @@ public:
 
 private:
     void Destroy() override { Delete(this); }
-    WaitDescription Describe() const override { return {"AsyncOperation"}; }
+    WaitDescription Describe() const override { return {operation_->name}; }
     Place Begin(Record& waiter) override;
     bool KeepWaiting() override;
     Cause Conclude() override { return operation_->Outcome(); }

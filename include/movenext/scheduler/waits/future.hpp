@@ -14,6 +14,7 @@ class FutureState final : public If<is_same<T, void>::value, AsyncState, AsyncVa
 public:
     explicit FutureState(std::future<T> future) : future_(std::move(future)) {
         if (!future_.valid()) Refuse(Cause::Empty, "FromFuture was given a future with no state");
+        this->name = "std::future";
     }
 
 private:
@@ -55,6 +56,44 @@ inline AsyncOperation FromFuture(std::future<void> future) {
     return AsyncOperation(detail::New<detail::FutureState<void>>(std::move(future)));
 }
 
+namespace detail {
+
+// Waits until a future is ready, and leaves its result or its exception for get().
+template <class Future>
+class FutureWait final : public Wait {
+public:
+    explicit FutureWait(Future future) : future_(static_cast<Future&&>(future)) {
+        if (!future_.valid()) Refuse(Cause::Empty, "a future with no state was yielded");
+    }
+
+private:
+    void Destroy() override { Delete(this); }
+    WaitDescription Describe() const override { return {"std::future"}; }
+    Place Begin(Record& /*waiter*/) override { return KeepWaiting() ? Place::Async : Place::Over; }
+    bool KeepWaiting() override {
+        return future_.valid() && future_.wait_for(std::chrono::seconds(0)) == std::future_status::timeout;
+    }
+
+    Future future_;
+};
+
+template <class T>
+Request AsRequest(const std::future<T>& future, AsYield /*tag*/) {
+    return Request::Owning(New<FutureWait<const std::future<T>&>>(future));
+}
+
+template <class T>
+Request AsRequest(std::shared_future<T> future, AsYield /*tag*/) {
+    return Request::Owning(New<FutureWait<std::shared_future<T>>>(std::move(future)));
+}
+
+// Nobody can call get() on a temporary, so its exception is thrown at the yield.
+template <class T>
+Request AsRequest(std::future<T>&& future, AsYield tag) {
+    return AsRequest(FromFuture(std::move(future)), tag);
+}
+
+}  // namespace detail
 }  // namespace movenext
 
 #endif

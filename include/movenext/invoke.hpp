@@ -1,0 +1,2 @@
+// Invoke, InvokeRepeating and CO_METHOD: docs/calls.md
+#include <movenext/calls/invoke.hpp>

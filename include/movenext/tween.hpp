@@ -1,0 +1,2 @@
+// Tween, TweenRealtime and Ease: docs/calls.md
+#include <movenext/calls/tween.hpp>

@@ -1,0 +1,2 @@
+// RunOnWorker and RunOn: docs/calls.md
+#include <movenext/calls/worker.hpp>
