@@ -30,38 +30,6 @@ private:
 
 namespace detail {
 
-template <class T, bool = std::is_trivial<T>::value && std::is_copy_assignable<T>::value && !is_same<T, bool>::value>
-struct Appender {
-    template <class Element>
-    MOVENEXT_DETAIL_INLINE void Add(Element&& element) {
-        all.push_back(static_cast<Element&&>(element));
-    }
-    static void Finish() {}
-    std::vector<T>& all;
-};
-
-// Plain values are stored through a pointer that stays in a register, where push_back would update the vector for each.
-template <class T>
-struct Appender<T, true> {
-    Appender(std::vector<T>& empty) : all(empty) {}
-    MOVENEXT_DETAIL_INLINE void Add(const T& element) {
-        if (MOVENEXT_DETAIL_UNLIKELY(next == end)) next = Grow(all), end = all.data() + all.size();
-        *next++ = element;
-    }
-    MOVENEXT_DETAIL_INLINE void Finish() { all.erase(all.end() - (end - next), all.end()); }
-
-    // Gives the first of the new elements.
-    MOVENEXT_DETAIL_NOINLINE static T* Grow(std::vector<T>& full) {
-        const size_t count = full.size();
-        full.resize(count != 0 ? 2 * count : 1 + 63 / sizeof(T));  // NOLINT(bugprone-sizeof-expression)
-        return full.data() + count;
-    }
-
-    std::vector<T>& all;
-    T* next = nullptr;
-    T* end = nullptr;
-};
-
 struct InOrder {
     template <class T>
     bool operator()(const T& a, const T& b) const {
