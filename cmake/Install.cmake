@@ -17,8 +17,10 @@ install(EXPORT movenextTargets NAMESPACE movenext:: DESTINATION ${movenext_packa
 # The headers serve any target. Config.cmake checks the pointer size for those who link the scheduler.
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/package/movenextConfigVersion.cmake
                                  COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
+file(RELATIVE_PATH movenext_package_to_bin ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/movenext ${CMAKE_INSTALL_FULL_BINDIR})
 configure_file(${movenext_package_source}/Config.cmake ${PROJECT_BINARY_DIR}/package/movenextConfig.cmake @ONLY)
 install(FILES ${movenext_package_source}/Dependencies.cmake ${movenext_package_source}/Permissive.cmake
+              ${movenext_package_source}/Hoist.cmake
               ${PROJECT_BINARY_DIR}/package/movenextConfig.cmake
               ${PROJECT_BINARY_DIR}/package/movenextConfigVersion.cmake
         DESTINATION ${movenext_package_dir})

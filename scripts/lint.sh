@@ -28,7 +28,7 @@ on '\.py$' flake8
 on '\.py$' -n 1 mypy --strict --no-error-summary --cache-dir "$builds/mypy"
 
 configure lint -DCMAKE_CXX_COMPILER=clang++-19 -DMOVENEXT_BUILD_TOOLS=ON -DMOVENEXT_BUILD_BENCHMARKS=ON \
-    -DMOVENEXT_BUILD_WINDOW=ON -DMOVENEXT_BUILD_SERVER=ON
+    -DMOVENEXT_BATCH_TOOLS=OFF -DMOVENEXT_BUILD_WINDOW=ON -DMOVENEXT_BUILD_SERVER=ON
 # Version 22 is the first in Debian to skip system headers, which makes it three times as fast.
 on '\.cpp$' -n 1 -P "$jobs" clang-tidy-22 -p "$builds/lint" --quiet 2> >(grep -v 'warnings\? generated' >&2)
 exit $status

@@ -3,7 +3,7 @@
 # shellcheck source=scripts/lib/common.sh
 source "$(dirname "$0")/lib/common.sh"
 
-need clang-19 gdb gcc-avr avr-libc graphviz chromium chromium-driver fonts-dejavu-core fonts-wqy-microhei patch \
+need clang-19 gdb gcc-avr avr-libc graphviz chromium chromium-driver fonts-dejavu-core fonts-wqy-microhei patch make \
     python3-{pytest,pytest-xdist,selenium}
 # shellcheck source=scripts/lib/lower.sh
 source "$root/scripts/lib/lower.sh"

@@ -1,5 +1,5 @@
-# find_package(movenext) gives movenext::iterators, movenext::movenext, movenext::save and movenext::trace.
-# The last two need nlohmann/json: name them as COMPONENTS to require it.
+# find_package(movenext) gives movenext::iterators, movenext::movenext, movenext::save and movenext::trace,
+# and movenext_hoist(). The last two targets need nlohmann/json: name them as COMPONENTS to require it.
 cmake_policy(VERSION 3.16)
 
 if(NOT TARGET movenext::movenext)
@@ -20,6 +20,12 @@ if(NOT TARGET movenext::movenext)
         set_property(TARGET movenext::movenext APPEND PROPERTY INTERFACE_LINK_LIBRARIES
             movenext::This_scheduler_has_@CMAKE_SIZEOF_VOID_P@_byte_pointers.Link_iterators_or_install_one_for_your_target)
     endif()
+endif()
+
+include(${CMAKE_CURRENT_LIST_DIR}/Hoist.cmake)
+get_filename_component(movenext_lower ${CMAKE_CURRENT_LIST_DIR}/@movenext_package_to_bin@/movenext-lower ABSOLUTE)
+if(EXISTS ${movenext_lower})
+    set_property(GLOBAL PROPERTY movenext_lower_program ${movenext_lower})
 endif()
 
 include(${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake)

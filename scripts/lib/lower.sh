@@ -4,8 +4,6 @@
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 need_to_build libclang-19-dev clang-format-19 libcli11-dev diffutils
-# Compiling the files in batches takes less than half the time.
-configure tools -DMOVENEXT_BUILD_TOOLS=ON -DBUILD_TESTING=OFF -DMOVENEXT_BUILD_EXAMPLES=OFF \
-    -DMOVENEXT_JOIN_SOURCES=ON -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=13 -DCMAKE_CXX_FLAGS=-Wno-subobject-linkage
+configure tools -DMOVENEXT_BUILD_TOOLS=ON -DBUILD_TESTING=OFF -DMOVENEXT_BUILD_EXAMPLES=OFF -DMOVENEXT_JOIN_SOURCES=ON
 build tools movenext-lower
 export MOVENEXT_LOWER=$builds/tools/movenext-lower

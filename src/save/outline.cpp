@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <movenext/save/outline.hpp>
+#include <sstream>
 
 namespace movenext {
 namespace detail {
@@ -13,7 +14,8 @@ Outline::YieldSite YieldFrom(const SiteFacts& facts) {
     const std::string spelling = AsUtf8(facts.text);
     const size_t newline = spelling.find('\n');  // CO_YIELD_AS puts it after the name
     const std::string name = newline != std::string::npos ? spelling.substr(0, newline) : "";
-    return {facts.number, facts.depth, facts.enclosing_try, WithoutSpaces(spelling.substr(newline + 1)), name, &facts};
+    return {facts.number, facts.depth, facts.depth, facts.enclosing_try, WithoutSpaces(spelling.substr(newline + 1)),
+            name,         &facts};
 }
 
 bool ByState(const Outline::YieldSite& a, const Outline::YieldSite& b) { return a.state < b.state; }
@@ -35,6 +37,10 @@ Json EmptyValue(const std::string& kind) {
     return inner == "bool" ? Json(false) : inner == "reference" ? Json() : Json(0);
 }
 
+Json NoValue() { return ObjectOf("(no value)", true); }
+
+bool IsNoValue(const Json& value) { return value.is_object() && value.contains("(no value)"); }
+
 Outline::Outline(const SaveFunctions& functions) : type(functions.node->current_kind()) {
     std::vector<FieldEntry> entries(functions.field_count + 1);
     const std::unique_ptr<void, void (*)(void*)> sample(functions.make(), functions.node->destroy);
@@ -43,7 +49,7 @@ Outline::Outline(const SaveFunctions& functions) : type(functions.node->current_
     std::map<uint32_t, const char*> names;
     for (const FieldEntry& entry : entries) names[HashOf(entry.name)] = entry.name;
 
-    std::set<std::string> locals;
+    std::set<std::string> built_at_start;
     std::map<int, const SiteFacts*> noted_scopes;
     for (const Note<SiteFacts>* note = functions.first_site(); note != nullptr; note = note->next) {
         const SiteFacts& facts = note->facts;
@@ -52,7 +58,12 @@ Outline::Outline(const SaveFunctions& functions) : type(functions.node->current_
         } else if (facts.sort == SiteFacts::Sort::Slot) {
             if (names.count(facts.slot) != 0) slots[facts.number] = names[facts.slot];
         } else if (facts.number == 0) {
-            locals.insert(facts.text);
+            built_at_start.insert(facts.text);
+        } else if (facts.number < 0) {
+            std::istringstream words(facts.text);
+            std::string name;
+            for (Local local = {}; words >> name >> local.first >> local.needed_end >> local.kept_end;)
+                locals.emplace(name, local);
         } else {
             const YieldSite yield = YieldFrom(facts);
             if (Named(yield.name) != nullptr)
@@ -63,7 +74,7 @@ Outline::Outline(const SaveFunctions& functions) : type(functions.node->current_
     }
     std::sort(yields.begin(), yields.end(), ByState);
     for (size_t i = 0; i < entries.size() && *entries[i].name != '\0'; ++i) {
-        const bool is_local = locals.count(entries[i].name) != 0;
+        const bool is_local = built_at_start.count(entries[i].name) != 0;
         const std::string kind = functions.fields[i]->kind();
         fields.push_back({entries[i].name, functions.fields[i], is_local && IsRoom(kind)});
         kinds[entries[i].name] = (is_local ? "local " : "") + kind;
@@ -81,7 +92,7 @@ void Outline::NameScopes(const std::map<int, const SiteFacts*>& noted, const Sav
     std::map<std::string, std::set<std::string>> kinds_by_name;
     for (const Field& field : fields) kinds_by_name[field.name].insert("");
     for (const auto& each : noted) kinds_by_name[each.second->text].insert(scope_of(*each.second).type->kind());
-    for (const YieldSite& yield : yields) {
+    for (YieldSite& yield : yields) {
         std::set<std::string> around;
         for (int depth = 0; depth < yield.depth; ++depth) {
             const auto found = noted.find(yield.facts->region_at(depth).number);
@@ -92,6 +103,7 @@ void Outline::NameScopes(const std::map<int, const SiteFacts*>& noted, const Sav
             while (!around.insert(name).second) name += '+';
             slots[found->first] = name;
             kinds[name] = kind;
+            if (IsHoisted(name)) --yield.written_depth;
         }
     }
 }
@@ -106,6 +118,9 @@ Outline::Outline(const Json& saved) : type(AsText(Member(saved, "type"))) {
     if (const Json* const plain = Find(saved, "plain")) {
         for (const Json& region : AsList(*plain)) scopes[number(region)] = {};
     }
+    if (const Json* const hoisted = Find(saved, "hoisted")) {
+        for (const Json& name : AsList(*hoisted)) locals.emplace(AsText(name), Local());
+    }
     for (const Json& yield : AsList(Member(saved, "yields"))) {
         const Json* const name = Find(yield, "name");
         const int state = number(Member(yield, "state"));
@@ -114,7 +129,7 @@ Outline::Outline(const Json& saved) : type(AsText(Member(saved, "type"))) {
         const std::string its_name = name != nullptr ? AsText(*name) : "";
         const int depth = number(Member(yield, "depth"));
         const int enclosing_try = number(Member(yield, "try"));
-        yields.push_back({state, depth, enclosing_try, text, its_name, nullptr});
+        yields.push_back({state, depth, depth, enclosing_try, text, its_name, nullptr});
     }
 }
 
@@ -131,12 +146,15 @@ Json Outline::Write() const {
     }
     if (!scopes.empty()) saved.json["plain"] = Json::array();
     for (const auto& scope : scopes) saved.json["plain"].push_back(scope.first);
+    if (!locals.empty()) saved.json["hoisted"] = Json::array();
+    for (auto local = locals.begin(); local != locals.end(); local = locals.upper_bound(local->first))
+        saved.json["hoisted"].push_back(local->first);
     Json& saved_yields = saved.json["yields"] = Json::array();
     for (const YieldSite& yield : yields) {
         saved_yields.push_back(Json::object());
         Json& each = saved_yields.back();
         if (!yield.name.empty()) each["name"] = yield.name;
-        each["depth"] = yield.depth;
+        each["depth"] = yield.written_depth;
         each["state"] = yield.state;
         each["text"] = yield.text;
         each["try"] = yield.enclosing_try;
@@ -160,11 +178,29 @@ const Outline::YieldSite* Outline::Named(const std::string& name) const {
 
 bool Outline::HasTheYieldsOf(const Outline& other) const {
     const auto same = [](const YieldSite& a, const YieldSite& b) {
-        return a.state == b.state && a.depth == b.depth && a.enclosing_try == b.enclosing_try && a.text == b.text &&
-               a.name == b.name;
+        return a.state == b.state && a.written_depth == b.written_depth && a.enclosing_try == b.enclosing_try &&
+               a.text == b.text && a.name == b.name;
     };
     return slots == other.slots && yields.size() == other.yields.size() &&
            std::equal(yields.begin(), yields.end(), other.yields.begin(), same);
+}
+
+// A region's name may have more after its variable: see NameScopes. A loop's variable is never hoisted.
+bool Outline::IsHoisted(const std::string& name) const {
+    if (locals.empty() || locals.count(name.substr(0, name.find_first_of(":+"))) == 0) return false;
+    const auto kind = kinds.find(name);
+    return kind != kinds.end() && kind->second.rfind("foreach over ", 0) != 0;
+}
+
+bool Outline::Spans(const YieldSite* yield, const std::string& name, size_t Local::* end) const {
+    if (!IsHoisted(name)) return true;
+    if (yield == nullptr) return false;
+    const auto position = static_cast<size_t>(yield - yields.data());
+    for (auto each = locals.equal_range(name.substr(0, name.find_first_of(":+"))); each.first != each.second;
+         ++each.first) {
+        if (each.first->second.first <= position && position < each.first->second.*end) return true;
+    }
+    return false;
 }
 
 bool Outline::UsesSlot(const YieldSite& yield, const std::string& slot) const {

@@ -186,6 +186,8 @@ void Patch::MatchFields(Plan& plan) {
             if (name != each.first) plan.changes.push_back(which + " is now " + Quoted(name));
         } else if (plan.rules->dropped.count(each.first) + plan.rules->dropped.count(name) != 0) {
             plan.changes.push_back(which + " is dropped");
+        } else if (plan.old.IsHoisted(each.first)) {
+            continue;  // if the new code needs a value in its place, that is a new local
         } else if (IsRoom(each.second)) {
             plan.lost_slots.push_back(each.first);
         } else {
@@ -203,8 +205,10 @@ void Patch::GiveValue(Plan& plan, const std::string& name, const std::string& ki
     const std::string inner = WithoutStart(kind, "local ");
     const auto rule = plan.rules->added.find(name);
     if (rule == plan.rules->added.end()) {
-        plan.values[name] = EmptyValue(kind);
-        if (!IsRoom(kind)) (inner != kind ? plan.problems_once_started : plan.problems).push_back(which + " is new");
+        const bool is_hoisted = plan.now->GetOutline().IsHoisted(name);
+        plan.values[name] = is_hoisted && !IsRoom(kind) ? NoValue() : EmptyValue(kind);
+        if (!IsRoom(kind) && !is_hoisted)
+            (inner != kind ? plan.problems_once_started : plan.problems).push_back(which + " is new");
         return;
     }
     const std::string wanted = WithoutStart(inner, "slot for ");
@@ -233,7 +237,8 @@ Patch::Move Patch::FindMove(const Plan& plan, int state) {
         const size_t overtaken = plan.matcher->FindOvertaken(position);
         if (overtaken != YieldMatcher::kInDoubt) {
             problem = ", has changed places with " + plan.old.yields[overtaken].Describe();
-        } else if (named || (to.depth == from->depth && (to.enclosing_try == 0) == (from->enclosing_try == 0))) {
+        } else if (named || ((to.depth == from->depth || to.written_depth == from->depth) &&
+                             (to.enclosing_try == 0) == (from->enclosing_try == 0))) {
             return {&to, false, which + ", is found again as yield " + std::to_string(match + 1)};
         } else {
             problem = ", has another try, using, foreach or switch around it";

@@ -140,6 +140,11 @@ Patch::Fate Patch::AdaptOwnParts(Plan& plan, Json& machine) {
     if (move != nullptr && !restarts) {
         if (!move->words.empty()) adapted.Add(plan.subject + move->words);
         if (move->declared) EmptySlots(plan, move->to, fields);
+        const Outline& now = plan.now->GetOutline();
+        for (const auto& slot : now.slots) {
+            if (!IsFull(Member(fields, slot.second)) && now.UsesSlot(*move->to, slot.second))
+                fields[slot.second] = NoValue();
+        }
         machine["state"] = move->to->state;
         return Fate::Kept;
     }
@@ -212,13 +217,18 @@ std::string Patch::CheckPlace(const Plan& plan, const Move& move, const Json& ma
         if (IsFull(Member(fields, slot.second)) && !now.UsesSlot(*move.to, name->second))
             return "slot " + Quoted(slot.second) + " was in use at " + move.to->Describe() + ", and no longer is";
     }
-    for (const auto& slot : now.slots) {
-        const std::string* const source = SourceOf(slot.second, new_names);
-        const auto value = plan.values.find(slot.second);
-        const bool full =
-            source != nullptr ? IsFull(Member(fields, *source)) : value != plan.values.end() && IsFull(value->second);
-        if (!full && now.UsesSlot(*move.to, slot.second))
-            return move.to->Describe() + " now needs slot " + Quoted(slot.second) + ", which was empty";
+    for (const auto& field : now.kinds) {
+        if (!now.Needs(move.to, field.first)) continue;
+        const std::string* const source = SourceOf(field.first, new_names);
+        const auto given = plan.values.find(field.first);
+        const Json* const value = source != nullptr            ? &Member(fields, *source)
+                                  : given != plan.values.end() ? &given->second
+                                                               : nullptr;
+        const bool is_empty = now.UsesSlot(*move.to, field.first) && (value == nullptr || !IsFull(*value));
+        if (now.IsHoisted(field.first) && (is_empty || (value != nullptr && IsNoValue(*value))))
+            return "local " + Quoted(field.first) + " is new, and is used after " + move.to->Describe() +
+                   ": give it a value with Migrate().Add";
+        if (is_empty) return move.to->Describe() + " now needs slot " + Quoted(field.first) + ", which was empty";
     }
     return "";
 }

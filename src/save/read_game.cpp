@@ -40,6 +40,7 @@ private:
         if (referent == Referent::Value && (signal_ == nullptr || signal_->value == nullptr))
             Outdated(Innermost(), "carries no value");
         target = reader_.ReadReference(saved, referent == Referent::Index  ? Want<size_t>()
+                                              : referent == Referent::Int  ? Want<int>()
                                               : referent == Referent::Flag ? Want<bool>()
                                                                            : signal_->value());
     }

@@ -112,6 +112,12 @@ void GameReader::ReadFields(const Json& saved, const Outline& outline, const Mac
             Damaged(*parts.state > 0 ? "it was never built" : "it is built before the start");
     }
     if (*parts.state > 0) OpenRegions(saved, outline, parts, entries);
+    for (size_t i = first; i < fields_.size(); ++i) {
+        if (!IsNoValue(Member(Member(saved, "fields"), where.part = fields_[i].name->c_str()))) continue;
+        if (outline.Needs(outline.AtState(*parts.state), *fields_[i].name))
+            Refuse(Cause::SaveOutOfDate, "the body now uses it after this yield, and the save has no value for it");
+        if (i - first < outline.fields.size()) fields_[i].stage = Stage::Done;
+    }
     levels_.push_back({&saved, first, fields_.size()});
     const size_t level = levels_.size() - 1;
     for (size_t i = first, end = fields_.size(); i < end; ++i) ReadField(level, i);

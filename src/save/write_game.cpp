@@ -41,6 +41,7 @@ private:
     void Reference(const char* key, void*& target, Referent referent) override {
         if (target == nullptr) return Put(key, nullptr);
         Put(key, writer_.WriteReference(target, referent == Referent::Index  ? Want<size_t>()
+                                                : referent == Referent::Int  ? Want<int>()
                                                 : referent == Referent::Flag ? Want<bool>()
                                                                              : signal_->value()));
     }

@@ -131,7 +131,9 @@ void GameWriter::WriteFields(const KnownRoutine& routine, const MachineParts& pa
         const Field field = fields_[i];
         where = {"routine", routine.saved_name.c_str(), field.name->c_str()};
         Json& value = fields[*field.name];
-        value = field.type->write(field.address, *this);
+        value = i - first >= outline.fields.size() || outline.Keeps(yield, *field.name)
+                    ? field.type->write(field.address, *this)
+                    : NoValue();
     }
 }
 

@@ -231,7 +231,9 @@ private:
         race->over = decider >= 0 || lost || cancelled;
         if (archive_.Has("awaited", race->next_to_await != 0 && race->alive != 0))
             archive_.Count("awaited", race->next_to_await, static_cast<int64_t>(count));
-        Reference("into", race->outcome, kind == RaceKind::Any ? Referent::Index : Referent::Flag, true);
+        if (kind == RaceKind::Any) archive_.Flag("into_int", race->outcome_is_int);
+        const Referent index = race->outcome_is_int ? Referent::Int : Referent::Index;
+        Reference("into", race->outcome, kind == RaceKind::Any ? index : Referent::Flag, true);
         if (archive_.Has("held", !race->held.Empty())) Held(*race);
         return Close();
     }

@@ -81,13 +81,13 @@ Routine BareTask() {
     CO_END
 }
 
-// Mistake: the winner of a race kept in an int
-// Says: Into takes a size_t after WhenAny
+// Mistake: the winner of a race kept in a bool
+// Says: Into takes an int or a size_t after WhenAny
 Routine Winner() {
 #ifdef MISTAKE
-    int winner = 0;
+    bool winner = false;
 #else
-    std::size_t winner = 0;
+    int winner = 0;
 #endif
     CO_BEGIN(Yield, winner)
     CO_YIELD(WhenAny(Chase(), nullptr).Into(winner));

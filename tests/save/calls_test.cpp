@@ -116,6 +116,13 @@ TEST_CASE_FIXTURE(KeptGame, "closures, workers and futures are refused by name")
         Start(RunOn([&jobs](std::function<void()> job) { jobs.push_back(std::move(job)); }, [] {}));
         words = "RunOnWorker";
     }
+    SUBCASE("a worker with a result") {
+        Start([](std::vector<std::function<void()>>* queue) -> Routine {
+            return RunOn([queue](std::function<void()> job) { queue->push_back(std::move(job)); }, [] { return 1; })
+                .Discard();
+        }(&jobs));
+        words = "try in a later frame";
+    }
     SUBCASE("a future") {
         Start([](std::future<void> future) -> Routine {
             CO_BEGIN(Yield, future)

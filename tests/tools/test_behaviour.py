@@ -9,7 +9,7 @@ from harness import (LIBRARY, LOWER, ROOT, SAMPLES, SLOW_TO_COMPILE, STRICT, Wor
                      in_full, lower, macros_in, only_in_full, run)
 
 # These need a window or a socket, or have no CO_BEGIN.
-NOT_RECORDED = {"echo_server", "guard_window", "line_server", "parser"}
+NOT_RECORDED = {"echo_server", "guard_window", "keep", "line_server", "parser"}
 EXAMPLES = sorted({path.stem for path in (ROOT / "examples").glob("*.cpp")} - NOT_RECORDED)
 SANITIZED = "-fsanitize=address,undefined -fno-sanitize-recover=all"
 # These test sizes, allocations, lines and the causes in a trace, which lowering changes, or need more of the build.

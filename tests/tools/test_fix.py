@@ -17,10 +17,10 @@ def fix(source: Path, *flags: str) -> str:
     return source.read_text()
 
 
-@pytest.mark.parametrize("compiler, standard", [("g++", "c++11"), in_full("clang++-19", "c++20")])
+@pytest.mark.parametrize("compiler, standard", [("g++", "c++11"), ("g++", "c++17"), in_full("clang++-19", "c++20")])
 def test_a_fixed_coroutine_does_what_the_plain_function_does(compiler: str, standard: str, tmp_path: Path) -> None:
     source = Path(shutil.copy(SAMPLES / "natural.cc", tmp_path))
-    expected = run(build(source, tmp_path / "eager", "-DEAGER"))
+    expected = run(build(source, tmp_path / "eager", f"-std={standard}", "-DEAGER"))
     comments = re.findall(r"//.*|/\*.*?\*/", source.read_text())
     fixed = fix(source, f"-std={standard}")
     assert run(build(source, tmp_path / "fixed", f"-std={standard}", "-Wall", "-Wextra", "-Werror",
@@ -104,6 +104,15 @@ def test_routines_and_tasks(tmp_path: Path) -> None:
     """, "movenext")
     assert "CO_WAIT_UNTIL(frames >= limit_2);" in fix(source)
     assert run(build(source, tmp_path / "a", *LIBRARY)) == "10 12 4"  # frames: 1, 4 in Sum, 3, 2, and 2 in inner
+
+
+def test_one_run_fixes_a_file_and_its_headers(tmp_path: Path) -> None:
+    header = write(tmp_path / "count.hpp", BEFORE)
+    source = tmp_path / "a.cpp"
+    source.write_text('#include "count.hpp"\n' + BEFORE.replace("Count", "Again"))
+    lower("--fix", source, header)
+    assert source.read_text().endswith(AFTER.replace("Count", "Again"))
+    assert header.read_text().endswith(AFTER)
 
 
 def test_firmware_gets_slots_and_long_names_stay_long(tmp_path: Path) -> None:
@@ -205,8 +214,6 @@ def test_an_error_elsewhere_is_given_on_its_own_line(tmp_path: Path) -> None:
 
 
 UNFIXABLE = {
-    "auto [a, b] = std::make_pair(1, 2); CO_YIELD(a + b);": "is a structured binding",
-    "for (auto [a, b] : std::map<int, int>()) CO_YIELD(a + b);": "is a structured binding",
     "try { CO_YIELD(1); } catch (...) { CO_YIELD(2); }": "a catch block cannot yield",
     "CO_YIELD(1); return 2;": "only a Task returns a value",
     "int i = 0; decltype(i) j = i; CO_YIELD(++j);": "decltype(i) would become a reference",
@@ -216,13 +223,9 @@ UNFIXABLE = {
     "CO_YIELD(1); LEAVE;": "the macro LEAVE hides what must become a CO_BREAK",
     "int& r = n; CO_YIELD([=] { return r; }());": "a lambda captures it",
     "auto list = {1, 2}; CO_YIELD(*list.begin());": "may keep a temporary alive",
-    "auto add = [&](auto x) { return x + n; }; CO_YIELD(add(1));": "is a generic lambda",
-    "std::string names[2]; CO_YIELD(1);": "make it a std::array",
-    "struct Unit { int x = 1; }; Unit units[2]; CO_YIELD(units[0].x);": "make it a std::array",
     "alignas(32) int i = 0; CO_YIELD(i);": "has an attribute",
     "Either either = 1; CO_YIELD(either.which);": "might be built by an explicit constructor",
     "Cursor cursor(1); CO_YIELD(1);": "would also Dispose()",
-    "CO_YIELD(moved);": "may refer to a temporary",
     "switch (n) { case 1 ... 3: CO_YIELD(1); }": "its new form would not compile",
     "for (int i : std::initializer_list<int>{1}) CO_YIELD(i);": "would not compile: static assertion",
 }
@@ -247,7 +250,7 @@ struct Cursor { explicit Cursor(int); bool MoveNext(); void Dispose(); };
 @pytest.mark.parametrize("cases", [UNFIXABLE, WRONG_ONCE_FIXED], ids=["unfixable", "wrong once fixed"])
 def test_what_is_not_safe_is_left_and_explained(cases: dict[str, str], tmp_path: Path) -> None:
     source = write(tmp_path / "a.cpp", AROUND + BEFORE + "".join(
-        f"\nmovenext::Enumerator<int> F{number}(int n, int&& moved) {{ int* alias = &n; CO_BEGIN(int) {body} CO_END }}"
+        f"\nmovenext::Enumerator<int> F{number}(int n) {{ int* alias = &n; CO_BEGIN(int) {body} CO_END }}"
         for number, body in enumerate(cases)))
     before = source.read_bytes()
     done = attempt(LOWER, "--fix", source, "--", "-std=c++17")

@@ -26,7 +26,11 @@ configure_file(${CMAKE_CURRENT_BINARY_DIR}/page.new page.inc COPYONLY)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(movenext-lower ${sources})
 movenext_strict(movenext-lower)
-set_target_properties(movenext-lower PROPERTIES CXX_STANDARD 17 RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+# Compiling the files in batches takes less than half the time.
+option(MOVENEXT_BATCH_TOOLS "Compile movenext-lower's files in batches" ON)
+set_target_properties(movenext-lower PROPERTIES UNITY_BUILD ${MOVENEXT_BATCH_TOOLS} UNITY_BUILD_BATCH_SIZE 13)
+target_compile_options(movenext-lower PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+set_target_properties(movenext-lower PROPERTIES CXX_STANDARD 17 RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}>
                                                 INSTALL_RPATH_USE_LINK_PATH ON)
 target_include_directories(movenext-lower SYSTEM PRIVATE ${MOVENEXT_LIBCLANG_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(movenext-lower PRIVATE ${MOVENEXT_LIBCLANG} CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -210,7 +210,7 @@ bool IsUninitialised(const Node& variable) {
     return initialiser == nullptr || (is_implied && clang_isPODType(variable.Type()) != 0);
 }
 
-std::vector<Finding> Check(const Program& program) {
+std::vector<Finding> Check(const Program& program, const std::deque<Program>& all) {
     std::vector<Finding> findings;
     for (const Coroutine& coroutine : program.Coroutines()) {
         CheckLiveness(program, coroutine, findings);
@@ -222,7 +222,7 @@ std::vector<Finding> Check(const Program& program) {
         if (program.IsNatural()) CheckNatural(program, coroutine, findings);
     }
     CheckDiscards(program, findings);
-    CheckArguments(program, findings);
+    CheckArguments(program, all, findings);
     const auto is_allowed = [&program](const Finding& finding) {
         const std::string_view line = program.File().Line(program.LineOf(finding.offset));
         return line.find(Cat("movenext-allow(", finding.rule, ")")) != std::string_view::npos;

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "check.hpp"
+#include "homes.hpp"
 #include "types.hpp"
 
 namespace lower {
@@ -294,6 +295,24 @@ const Node* KeeperOf(const Node& call) {
     }
 }
 
+// Null for a default argument.
+const Node* ArgumentAt(const Node& call, int index) {
+    const CXSourceRange place =
+        clang_getCursorExtent(clang_Cursor_getArgument(call.cursor, static_cast<unsigned>(index)));
+    for (const Node* argument : call.children) {
+        if (clang_equalRanges(clang_getCursorExtent(argument->cursor), place) != 0) return argument;
+    }
+    return nullptr;
+}
+
+// As `a + 1`, `{1, 2}` or an int that is passed for a `const float&` does.
+bool MakesATemporary(const Node& argument) {
+    const Node& value = Unwrapped(argument);
+    const bool converts =
+        IsScalar(value.Type()) && IsScalar(argument.Type()) && value.Type().kind != argument.Type().kind;
+    return converts || value.kind == CXCursor_InitListExpr || (!IsDependent(value.Type()) && IsTemporary(value));
+}
+
 // The arguments of a call that the coroutine keeps by reference, with their names.
 std::vector<std::pair<std::string, const Node*>> BorrowedBy(const Coroutine& coroutine, const Node& call) {
     std::vector<std::pair<std::string, const Node*>> borrowed;
@@ -306,18 +325,35 @@ std::vector<std::pair<std::string, const Node*>> BorrowedBy(const Coroutine& cor
             return listed.use.keyword == Keyword::Ref && clang_equalCursors(listed.variable, (*part)->cursor) != 0;
         };
         if (std::none_of(coroutine.listed.begin(), coroutine.listed.end(), refers_to_it)) continue;
-        const CXSourceRange place =
-            clang_getCursorExtent(clang_Cursor_getArgument(call.cursor, static_cast<unsigned>(index)));
-        for (const Node* argument : call.children) {
-            if (clang_equalRanges(clang_getCursorExtent(argument->cursor), place) == 0) continue;
-            borrowed.emplace_back((*part)->Name(), argument);
-        }
+        if (const Node* argument = ArgumentAt(call, index)) borrowed.emplace_back((*part)->Name(), argument);
     }
     return borrowed;
 }
 
-void CheckCall(const Program& program, const Coroutine& callee, const Node& call, std::vector<Finding>& findings) {
-    const Node* keeper = KeeperOf(call);
+// A function that makes a sequence and is defined elsewhere is taken to keep each `const T&`, as a hoisted body does.
+std::vector<std::pair<std::string, const Node*>> MayBeBorrowedBy(const Node& call) {
+    std::vector<std::pair<std::string, const Node*>> borrowed;
+    const CXCursor callee = call.Referenced();
+    if (!IsOneOf(ClassName(call.Type()), {"movenext::Enumerator", "movenext::Enumerable", "movenext::Task"}) ||
+        (callee.kind != CXCursor_FunctionDecl && callee.kind != CXCursor_CXXMethod) || IsStandard(callee) ||
+        clang_Cursor_isNull(clang_getCursorDefinition(callee)) == 0 || StartsWith(call.Name(), "operator") ||
+        clang_Cursor_isNull(clang_getSpecializedCursorTemplate(callee)) == 0) {
+        return borrowed;
+    }
+    for (int index = 0; index < clang_Cursor_getNumArguments(callee); ++index) {
+        const CXCursor parameter = clang_Cursor_getArgument(callee, static_cast<unsigned>(index));
+        const CXType type = clang_getCanonicalType(clang_getCursorType(parameter));
+        const Node* argument = ArgumentAt(call, index);
+        if (type.kind == CXType_LValueReference && !IsCopiedReference(type) && argument != nullptr)
+            borrowed.emplace_back(NameOf(parameter), argument);
+    }
+    return borrowed;
+}
+
+// `callee` is null if no coroutine is defined there.
+void CheckCall(const Program& program, const Coroutine* callee, const Node& call, std::vector<Finding>& findings) {
+    const auto borrowed = callee != nullptr ? BorrowedBy(*callee, call) : MayBeBorrowedBy(call);
+    const Node* keeper = borrowed.empty() ? nullptr : KeeperOf(call);
     if (keeper == nullptr) return;
     const Node* caller = keeper;
     while (caller->parent != nullptr && !caller->IsFunction()) caller = caller->parent;
@@ -325,29 +361,69 @@ void CheckCall(const Program& program, const Coroutine& callee, const Node& call
         return keeper->kind == CXCursor_ReturnStmt && IsAutomatic(variable) &&
                caller->range.Has(program.OffsetOf(variable).value_or(0));
     };
-    for (const auto& [name, argument] : BorrowedBy(callee, call)) {
+    for (const auto& [name, argument] : borrowed) {
         Tracer tracer(program, dies);
         const Node* dying = name == "this" ? tracer.Behind(*argument) : tracer.Housing(*argument);
+        if (dying == nullptr && name != "this" && MakesATemporary(*argument)) dying = argument;
         if (dying == nullptr) continue;
-        findings.push_back({argument->range.begin, "dangling-argument",
-                            Cat("'", callee.name, "' keeps '", name, "' by reference, and ", NameOfDying(*dying),
-                                " is gone before its body runs: pass something that outlives it, or keep a copy"),
-                            false, &callee});
+        findings.push_back({(argument->range.begin < argument->range.end ? argument : &call)->range.begin,
+                            "dangling-argument",
+                            Cat("'", callee != nullptr ? callee->name + "' keeps '" : call.Name() + "' may keep '",
+                                name, "' by reference, and ", NameOfDying(*dying),
+                                " is gone before its body runs: pass something that outlives it, or take it by value"),
+                            false, callee});
     }
+}
+
+// A worker goes on when its waiter is stopped, and the waiter's variables are gone.
+void CheckWorker(const Program& program, const Node& call, std::vector<Finding>& findings) {
+    if (!IsOneOf(call.Name(), {"RunOnWorker", "RunOn"}) || !IsStandard(call.Referenced())) return;
+    const Coroutine* waiter = program.CoroutineAt(call.range.begin);
+    const Node* function = ArgumentAt(call, call.Name() == "RunOn" ? 1 : 0);
+    if (waiter == nullptr || function == nullptr) return;
+    Walk(*function, [&](const Node& lambda) {
+        if (lambda.kind != CXCursor_LambdaExpr) return true;
+        const Code& code = program.GetCode();
+        const size_t open = code.IndexAt(lambda.range.begin);
+        const auto first = code.tokens.begin() + static_cast<std::ptrdiff_t>(open);
+        const auto last = code.tokens.begin() + static_cast<std::ptrdiff_t>(code.Closing(open));
+        const auto borrows = [](const Token& a, const Token& b) {
+            return IsOneOf(a.text, {"[", ","}) && b.text == "&";
+        };
+        if (std::adjacent_find(first, last, borrows) == last) return false;
+        findings.push_back(
+            {lambda.range.begin, "dangling-argument",
+             "a worker may outlast this routine, and what its lambda captures by reference: capture by value"});
+        return false;
+    });
+}
+
+std::pair<CXFile, unsigned> PlaceOf(CXCursor declaration) {
+    std::pair<CXFile, unsigned> place = {nullptr, 0};
+    clang_getFileLocation(clang_getCursorLocation(declaration), &place.first, nullptr, nullptr, &place.second);
+    return place;
 }
 
 }  // namespace
 
-void CheckArguments(const Program& program, std::vector<Finding>& findings) {
-    std::map<std::optional<size_t>, const Coroutine*> by_function;
-    for (const Coroutine& coroutine : program.Coroutines()) {
-        by_function[program.OffsetOf(coroutine.function->cursor)] = &coroutine;
+void CheckArguments(const Program& program, const std::deque<Program>& all, std::vector<Finding>& findings) {
+    std::multimap<unsigned, const Coroutine*> by_offset;
+    for (const Program& each : all) {
+        for (const Coroutine& coroutine : each.Coroutines())
+            by_offset.emplace(PlaceOf(coroutine.function->cursor).second, &coroutine);
     }
-    by_function.erase(std::nullopt);
     Walk(program.Root(), [&](const Node& node) {
         if (node.kind != CXCursor_CallExpr) return true;
-        const auto callee = by_function.find(program.OffsetOf(clang_getCursorDefinition(node.Referenced())));
-        if (callee != by_function.end()) CheckCall(program, *callee->second, node, findings);
+        // A template's instantiation has no definition until the end of the file.
+        const CXCursor pattern = clang_getSpecializedCursorTemplate(node.Referenced());
+        const auto [file, offset] =
+            PlaceOf(clang_getCursorDefinition(clang_Cursor_isNull(pattern) != 0 ? node.Referenced() : pattern));
+        const Coroutine* callee = nullptr;
+        for (auto [each, last] = by_offset.equal_range(offset); each != last; ++each) {
+            if (clang_File_isEqual(file, PlaceOf(each->second->function->cursor).first) != 0) callee = each->second;
+        }
+        CheckCall(program, callee, node, findings);
+        CheckWorker(program, node, findings);
         return true;
     });
 }

@@ -27,6 +27,7 @@ enum class Keyword : std::uint8_t {
     EndTry,
     Using,
     UsingIn,
+    UsingAuto,
     EndUsing,
     Foreach,
     ForeachIn,

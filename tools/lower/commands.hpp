@@ -6,6 +6,12 @@
 
 namespace lower {
 
+// Without the wrappers that hand a flag to one part of the compiler.
+std::vector<std::string> SpelledOut(const std::vector<std::string>& flags);
+// A compiler's command, with the flags that make clang read the file as that compiler does.
+Command ForParsing(Command command);
+
+bool IsSource(const std::string& path);
 bool IsDatabase(const std::string& path);
 bool IsSameFile(const std::string& first, const std::string& second);
 

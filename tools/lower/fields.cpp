@@ -1,8 +1,23 @@
 #include "fields.hpp"
 
+#include <algorithm>
+
 namespace lower {
 
-Fields::Fields(const Program& program, const Coroutine& coroutine) {
+namespace {
+
+bool IsInScopeAt(const Node& declaration, size_t offset) {
+    const Node* scope = declaration.parent;
+    while (scope->kind == CXCursor_DeclStmt || scope->kind == CXCursor_EnumDecl || scope->kind == CXCursor_LabelStmt ||
+           scope->kind == CXCursor_CaseStmt || scope->kind == CXCursor_DefaultStmt) {
+        scope = scope->parent;
+    }
+    return declaration.range.begin <= offset && offset < scope->range.end;
+}
+
+}  // namespace
+
+Fields::Fields(const Program& program, const Coroutine& coroutine, Reader reader) : reader_(reader) {
     const Code& code = program.GetCode();
     need_slots_ = code.is_freestanding;
     const Node* function = coroutine.function;
@@ -28,7 +43,7 @@ Fields::Fields(const Program& program, const Coroutine& coroutine) {
         explained.insert(program.OffsetOf(node.cursor).value_or(0));
         if (is_nested || is_qualified) return true;
         if (!is_in_body(declaration)) outside_.insert(name);
-        if (declares && is_in_body(declaration)) ++locals_[name];
+        if (declares && is_in_body(declaration)) locals_[name].insert(&node);
         return true;
     });
     for (size_t at = code.IndexAt(function->range.begin); at < code.IndexAt(function->range.end); ++at) {
@@ -44,13 +59,20 @@ Fields::Fields(const Program& program, const Coroutine& coroutine) {
 
 std::string Fields::Add(const Node& variable, Range scope, const std::string& type, const std::string& rest) {
     const std::string own = variable.Name();
+    // A save knows a field by its name, so for the compiler only a local that would hide this one changes that.
+    const std::set<const Node*>& others = locals_[own];
+    const auto hides = [&](const Node* other) { return reader_ == Reader::Person || IsInScopeAt(*other, scope.begin); };
+    const bool is_hidden = std::any_of(others.begin(), others.end(), hides);
+    are_shadowed_ = are_shadowed_ || !others.empty();
     for (auto [each, last] = by_local_.equal_range(own); each != last; ++each) {
         Field& field = fields_[each->second];
-        if (field.type != type || field.rest != rest || field.busy_until > scope.begin) continue;
+        if (field.type != type || field.rest != rest || field.busy_until > scope.begin ||
+            (is_hidden && field.name == own))
+            continue;
         field.busy_until = scope.end;
         return field.name;
     }
-    const std::string name = locals_[own] <= 0 && outside_.insert(own).second ? own : Fresh(own);
+    const std::string name = !is_hidden && outside_.insert(own).second ? own : Fresh(own);
     by_local_.emplace(own, fields_.size());
     fields_.push_back({type, name, rest, scope.end});
     return name;

@@ -2,6 +2,7 @@
 #ifndef MOVENEXT_LOWER_FIELDS_HPP
 #define MOVENEXT_LOWER_FIELDS_HPP
 
+#include "patch.hpp"
 #include "survey.hpp"
 
 namespace lower {
@@ -15,10 +16,12 @@ public:
         size_t busy_until;
     };
 
-    Fields(const Program& program, const Coroutine& coroutine);
+    Fields(const Program& program, const Coroutine& coroutine, Reader reader);
 
     // Call this for each local that will be a field, before the first Add(). Any other local keeps its name to itself.
-    void Release(const Node& variable) { --locals_[variable.Name()]; }
+    void Release(const Node& variable) { locals_[variable.Name()].erase(&variable); }
+    // Whether some other local has a field's name. A person is given another name instead.
+    [[nodiscard]] bool AreShadowed() const { return are_shadowed_; }
 
     // The local's own name, if that hides nothing. Locals of one name and type share a field, unless their scopes meet.
     std::string Add(const Node& variable, Range scope, const std::string& type, const std::string& rest);
@@ -34,13 +37,15 @@ public:
     [[nodiscard]] const std::vector<Field>& All() const { return fields_; }
 
 private:
-    std::set<std::string> words_;                  // every name in the function
-    std::set<std::string> outside_;                // those that mean something outside the body, or a field
-    std::map<std::string, int> locals_;            // how many of the body's declarations have each
-    std::multimap<std::string, size_t> by_local_;  // indices of fields
+    std::set<std::string> words_;                          // every name in the function
+    std::set<std::string> outside_;                        // those that mean something outside the body, or a field
+    std::map<std::string, std::set<const Node*>> locals_;  // the body's declarations
+    std::multimap<std::string, size_t> by_local_;          // indices of fields
     std::vector<Field> fields_;
     std::vector<std::string> slots_;  // as entries of the list
     bool need_slots_;
+    Reader reader_;
+    bool are_shadowed_ = false;
 };
 
 // A type as a macro's argument, in parentheses if it has a comma.

@@ -1,200 +1,97 @@
 #include "fix.hpp"
 
 #include <algorithm>
+#include <memory>
 
 #include "check.hpp"
-#include "hoist.hpp"
-#include "statements.hpp"
-#include "types.hpp"
+#include "convert.hpp"
+#include "simplify.hpp"
+#include "sources.hpp"
 
 namespace lower {
 namespace {
 
-void ConvertTry(const Code& code, const Node& statement, Patch& patch) {
-    for (const Node* handler : statement.children) {
-        if (handler->kind != CXCursor_CXXCatchStmt) continue;
-        Walk(*handler, [](const Node& node) {
-            if (node.use != nullptr && node.use->Yields()) {
-                throw Unfixable{node.range.begin,
-                                "a catch block cannot yield, as in C#: set a flag there, and yield after it"};
-            }
-            return !node.IsFunction();
-        });
-        const size_t keyword = code.IndexAt(handler->range.begin);
-        patch.Replace({keyword, keyword + 2}, patch.Macro("CO_CATCH") + "(");
+// A macro may use its argument twice, and the blanks after one change may be where the next begins.
+std::vector<Replacement> InOrder(std::vector<Replacement> all) {
+    std::stable_sort(all.begin(), all.end(),
+                     [](const Replacement& a, const Replacement& b) { return a.range < b.range; });
+    const auto is_repeat = [](const Replacement& a, const Replacement& b) {
+        return a.range.begin < a.range.end && !(a.range < b.range);
+    };
+    all.erase(std::unique(all.begin(), all.end(), is_repeat), all.end());
+    for (size_t i = 1; i < all.size(); ++i) {
+        all[i].range = {std::max(all[i].range.begin, all[i - 1].range.end),
+                        std::max(all[i].range.end, all[i - 1].range.end)};
     }
-    patch.InsertAfter(code.IndexAt(statement.range.end) - 1, " " + patch.Macro("CO_END_TRY"));
+    return all;
 }
 
-void ConvertStatement(const Program& program, const Coroutine& coroutine, const Survey::Plain& plain, Patch& patch) {
-    const Code& code = program.GetCode();
-    const Node& statement = *plain.statement;
-    const size_t first = code.IndexAt(statement.range.begin);
-    const std::string macro = patch.Macro(plain.macro);
-    if (code.tokens[first].is_macro) {
-        throw Unfixable{statement.range.begin, Cat("the macro ", code.tokens[first].text, " hides what must become a ",
-                                                   macro, ": write it out")};
-    }
-    if (plain.macro == "CO_SWITCH") {
-        patch.Replace({first, first + 2}, macro + "(");
-    } else if (plain.macro == "CO_CASE") {
-        size_t colon = code.IndexAt(statement.children.front()->range.end);
-        while (code.tokens[colon].text != ":") ++colon;
-        patch.ReplaceWithPrefix({first, first + 1}, macro + "(");
-        patch.InsertAfter(colon - 1, ")");
-    } else if (plain.macro == "CO_YIELD") {
-        if (ClassName(coroutine.yielded) != "movenext::Returns" &&
-            !StartsWith(Describe(coroutine.yielded), "Returns<")) {
-            throw Unfixable{statement.range.begin, "only a Task returns a value: yield it, and then write 'return;'"};
-        }
-        patch.ReplaceWithPrefix({first, first + 1}, macro + "(movenext::Return(");
-        patch.InsertAfter(code.IndexAt(EndOf(code, statement)) - 2, "))");
-    } else if (plain.macro != "CO_FOREACH") {
-        patch.Replace({first, first + 1}, macro);
-    }
-    if (plain.macro == "CO_TRY") ConvertTry(code, statement, patch);
-}
-
-// A CO_LOCAL sees only the entries before it, so what the function already had goes ahead of those.
-void CompleteList(const Program& program, const Coroutine& coroutine, const Survey& survey,
-                  const std::vector<std::string>& hoisted, Patch& patch) {
-    const Code& code = program.GetCode();
-    const Use& begin = *coroutine.begin;
-    size_t last_before_locals = begin.arguments.back().last - 1;
-    for (const Argument entry : ListOf(begin)) {
-        if (code.tokens[entry.first].keyword == Keyword::Local)
-            last_before_locals = std::min(last_before_locals, entry.first - 2);
-    }
-    for (const Survey::Entry& entry : survey.wrong) {
-        const size_t at = code.IndexAt(entry.offset);
-        patch.Replace({entry.text.empty() ? at - 1 : at, at + 1}, patch.Macro(entry.text));
-    }
-    for (const Survey::Entry& entry : survey.missing)
-        patch.InsertAfter(last_before_locals, ", " + patch.Macro(entry.text));
-    for (const std::string& name : hoisted) patch.InsertAfter(begin.arguments.back().last - 1, ", " + name);
-}
-
-void RequireThatTheListCanHold(const Program& program, const Coroutine& coroutine, const Survey& survey) {
-    std::set<std::string> names;
-    for (const Survey::Entry& entry : survey.missing) names.insert(entry.name);
-    coroutine.WalkCode([&](const Node& node) {
-        if (node.kind != CXCursor_DeclRefExpr || names.count(node.Name()) == 0) return true;
-        RequireNoDecltypeOf(program.GetCode(), {&node});
-        if (clang_getCursorType(node.Referenced()).kind == CXType_RValueReference) {
-            throw Unfixable{node.range.begin,
-                            Cat("'", node.Name(),
-                                "' may refer to a temporary, which is gone before the body runs: take it by value")};
-        }
-        return true;
-    });
-}
-
-class Fixer {
+// The changes to one file.
+class FilePlan {
 public:
-    Fixer(const Command& command, const Program& program) : command_(command), program_(program) {}
-
-    // A coroutine whose new form is wrong is put back, and the rest is tried again.
-    Fixing Run() {
-        const Constness constness(program_);
-        for (const Coroutine& coroutine : program_.Coroutines()) Plan(coroutine, constness);
-        for (size_t before = std::string::npos; refusals_.size() != before;) {
-            before = refusals_.size();
-            Verify();
+    FilePlan(const Program& program, Reader reader, FixedFile& result)
+        : program_(program), reader_(reader), result_(result) {
+        result.coroutines = program.Coroutines().size();
+        for (const Coroutine& coroutine : program.Coroutines()) {
+            try {
+                Patch patch = Convert(program, coroutine, reader);
+                if (!patch.replacements.empty()) patches_.emplace(coroutine.range.begin, std::move(patch));
+            } catch (const Unfixable& unfixable) {
+                Refuse(coroutine, program.OffsetInFile(unfixable.offset), unfixable.cause);
+            }
         }
-        result_.fixed = patches_.size();
-        for (const auto& refusal : refusals_) result_.refusals.push_back(refusal.second);
-        return result_;
     }
+
+    // Gives the file's new bytes, with the changes that have not been refused.
+    const std::string& Apply() {
+        const SourceFile& file = program_.File();
+        std::vector<Replacement> all;
+        for (const auto& [offset, patch] : patches_) {
+            all.insert(all.end(), patch.replacements.begin(), patch.replacements.end());
+            result_.includes.insert(patch.includes.begin(), patch.includes.end());
+        }
+        for (const std::string& header : result_.includes) {
+            if (reader_ == Reader::Compiler || patches_.empty() || file.Text().find(header) != std::string::npos)
+                continue;
+            const size_t place = program_.OffsetInFile(program_.GetCode().PlaceForInclude(patches_.begin()->first));
+            all.push_back({{place, place}, Cat("#include ", header, "\n")});
+        }
+        all = InOrder(std::move(all));
+        text_ = {};
+        size_t copied = 0;
+        for (const Replacement& replacement : all) {
+            text_.Copy(file.Text(), {copied, replacement.range.begin});
+            text_.Write(replacement.text, replacement.range);
+            copied = replacement.range.end;
+        }
+        text_.Copy(file.Text(), {copied, file.Text().size()});
+        result_.fixed = patches_.size();
+        return result_.bytes = file.BytesWith(all);
+    }
+
+    // These take offsets in the new text.
+    [[nodiscard]] std::string Diagnostic(size_t offset, const std::string& message) const {
+        return program_.File().Diagnostic(Earlier(offset), "error", message);
+    }
+
+    // If the changes of the coroutine at `inside` are to blame, it is put back. True if it is refused, now or already.
+    bool Blame(size_t inside, size_t offset, const std::string& cause) {
+        const Coroutine* coroutine = CoroutineAround(Earlier(inside));
+        if (coroutine != nullptr && patches_.count(coroutine->range.begin) != 0)
+            Refuse(*coroutine, Earlier(offset), cause);
+        return coroutine != nullptr && refusals.count(coroutine->range.begin) != 0;
+    }
+
+    std::map<size_t, std::string> refusals;  // by the offset of CO_BEGIN
 
 private:
-    void Plan(const Coroutine& coroutine, const Constness& constness) {
-        const Survey survey(program_, coroutine);
-        if (survey.crossing.empty() && survey.plain.empty() && survey.missing.empty() && survey.wrong.empty()) return;
-        try {
-            RequireThatTheListCanHold(program_, coroutine, survey);
-            Patch patch(program_, coroutine);
-            // The end of a try comes before the end of whatever is around it.
-            for (const Survey::Plain& plain : survey.plain) ConvertStatement(program_, coroutine, plain, patch);
-            CompleteList(program_, coroutine, survey, Hoist(program_, coroutine, survey, constness, patch), patch);
-            patches_.emplace(coroutine.range.begin, std::move(patch));
-        } catch (const Unfixable& unfixable) {
-            Refuse(coroutine, program_.OffsetInFile(unfixable.offset), unfixable.cause);
-        }
-    }
+    [[nodiscard]] size_t Earlier(size_t offset) const { return text_.Earlier({offset, offset}).begin; }
 
     void Refuse(const Coroutine& coroutine, size_t offset_in_file, const std::string& cause) {
         patches_.erase(coroutine.range.begin);
-        refusals_.emplace(coroutine.range.begin,
-                          program_.File().Diagnostic(offset_in_file, "error",
-                                                     Cat("'", coroutine.name, "' is left as it is: ", cause)));
-    }
-
-    [[nodiscard]] std::vector<Replacement> Replacements() const {
-        std::vector<Replacement> all;
-        bool needs_functional = false;
-        for (const auto& [offset, patch] : patches_) {
-            all.insert(all.end(), patch.replacements.begin(), patch.replacements.end());
-            needs_functional = needs_functional || patch.needs_functional;
-        }
-        if (needs_functional && program_.File().Text().find("<functional>") == std::string::npos) {
-            const size_t place = program_.OffsetInFile(program_.GetCode().PlaceForInclude(patches_.begin()->first));
-            all.push_back({{place, place}, "#include <functional>\n"});
-        }
-        std::stable_sort(all.begin(), all.end(),
-                         [](const Replacement& a, const Replacement& b) { return a.range < b.range; });
-        // A macro may use its argument twice, and the blanks after one change may be where the next begins.
-        const auto is_repeat = [](const Replacement& a, const Replacement& b) {
-            return a.range.begin < a.range.end && !(a.range < b.range);
-        };
-        all.erase(std::unique(all.begin(), all.end(), is_repeat), all.end());
-        for (size_t i = 1; i < all.size(); ++i) {
-            all[i].range = {std::max(all[i].range.begin, all[i - 1].range.end),
-                            std::max(all[i].range.end, all[i - 1].range.end)};
-        }
-        return all;
-    }
-
-    void Verify() {
-        const SourceFile& file = program_.File();
-        const std::vector<Replacement> replacements = Replacements();
-        DerivedText text;
-        size_t copied = 0;
-        for (const Replacement& replacement : replacements) {
-            text.Copy(file.Text(), {copied, replacement.range.begin});
-            text.Write(replacement.text, replacement.range);
-            copied = replacement.range.end;
-        }
-        text.Copy(file.Text(), {copied, file.Text().size()});
-        const auto earlier = [&text](size_t offset) { return text.Earlier({offset, offset}).begin; };
-
-        result_.bytes = file.BytesWith(replacements);
-        const SourceFile fixed(file.Path(), result_.bytes);
-        const Unit unit(command_, file.Path(), fixed.Text());
-        const std::vector<CompileError> errors = unit.Errors();
-        result_.compiles = errors.empty();
-        result_.errors.clear();
-        for (const CompileError& error : errors) {
-            const Coroutine* coroutine = error.origin ? CoroutineAround(earlier(*error.origin)) : nullptr;
-            if (coroutine != nullptr && patches_.count(coroutine->range.begin) != 0) {
-                Refuse(*coroutine, earlier(error.origin.value_or(0)),
-                       "its new form would not compile: " + error.message);
-            } else if (coroutine == nullptr || refusals_.count(coroutine->range.begin) == 0) {
-                result_.errors.push_back(error.offset ? file.Diagnostic(earlier(*error.offset), "error", error.message)
-                                                      : error.printed);
-            }
-        }
-        if (!result_.compiles || patches_.empty()) return;
-
-        const Program reread(command_, fixed, unit, Program::Purpose::Reading);
-        for (const Finding& finding : Check(reread)) {
-            const size_t place = earlier(reread.OffsetInFile(finding.offset));
-            const Coroutine* coroutine = CoroutineAround(
-                finding.callee != nullptr ? earlier(reread.OffsetInFile(finding.callee->range.begin)) : place);
-            if (finding.is_note || finding.rule == "discarded" || coroutine == nullptr ||
-                patches_.count(coroutine->range.begin) == 0)
-                continue;
-            Refuse(*coroutine, place, Cat(finding.message, " [", finding.rule, "]"));
-        }
+        const char* const verdict = reader_ == Reader::Person ? "' is left as it is: " : "' cannot be hoisted: ";
+        refusals.emplace(coroutine.range.begin,
+                         program_.File().Diagnostic(offset_in_file, "error", Cat("'", coroutine.name, verdict, cause)));
     }
 
     // The innermost coroutine whose function holds a place in the file, or null.
@@ -210,15 +107,158 @@ private:
         return found;
     }
 
-    const Command& command_;
     const Program& program_;
-    std::map<size_t, Patch> patches_;  // these two are by the offset of CO_BEGIN
-    std::map<size_t, std::string> refusals_;
+    Reader reader_;
+    FixedFile& result_;
+    std::map<size_t, Patch> patches_;  // by the offset of CO_BEGIN
+    DerivedText text_;
+};
+
+class Fixer {
+public:
+    Fixer(Command command, const Overlay& texts, Reader reader, const std::vector<std::string>& callers)
+        : command_(std::move(command)),
+          sources_(std::make_unique<Sources>(command_, texts, Program::Purpose::Fixing, callers)) {
+        for (const SourceFile& file : sources_->files)
+            result_.files.push_back({file.Path(), file.Bytes(), "", 0, 0, {}});
+        SimplifyAll();
+        for (FixedFile& file : result_.files) plans_.emplace_back(ProgramOf(*sources_, file), reader, file);
+    }
+
+    // A coroutine whose new form is wrong is put back, and the rest is tried again.
+    Fixing ForPerson() {
+        for (size_t before = std::string::npos; Refusals().size() != before;) {
+            before = Refusals().size();
+            const Overlay texts = Apply();
+            Compile(texts);
+            if (!result_.errors.empty() || Refusals().size() != before) continue;
+            const auto is_changed = [](const FixedFile& file) { return file.fixed != 0; };
+            if (std::any_of(result_.files.begin(), result_.files.end(), is_changed))
+                BlameFindings(
+                    Sources(command_, texts, result_.compiles ? Program::Purpose::Reading : Program::Purpose::Fixing));
+        }
+        result_.refusals = Refusals();
+        return result_;
+    }
+
+    Fixing ForCompiler() {
+        result_.errors = Program::OtherErrors(sources_->programs);
+        const Overlay texts = Apply();
+        result_.refusals = Refusals();
+        if (!result_.errors.empty()) return result_;
+        const bool is_whole = result_.refusals.empty();
+        const Sources fixed(command_, texts, is_whole ? Program::Purpose::Checking : Program::Purpose::Fixing);
+        ForEachMistake(fixed, [this](FilePlan& plan, const Program& program, const Finding& finding) {
+            if (!IsAboutNaturalForm(finding))
+                result_.refusals.push_back(plan.Diagnostic(program.OffsetInFile(finding.offset),
+                                                           Cat(finding.message, " [", finding.rule, "]")));
+        });
+        result_.compiles = is_whole;
+        return result_;
+    }
+
+private:
+    static const Program& ProgramOf(const Sources& sources, const FixedFile& file) {
+        return *std::find_if(sources.programs.begin(), sources.programs.end(),
+                             [&file](const Program& each) { return each.File().Path() == file.path; });
+    }
+
+    void SimplifyAll() {
+        Overlay texts;
+        bool any = false;
+        for (FixedFile& file : result_.files) {
+            const Program& program = ProgramOf(*sources_, file);
+            std::vector<Replacement> all;
+            for (const Coroutine& coroutine : program.Coroutines()) {
+                const Patch patch = Simplify(program, coroutine);
+                all.insert(all.end(), patch.replacements.begin(), patch.replacements.end());
+                file.includes.insert(patch.includes.begin(), patch.includes.end());
+            }
+            any = any || !all.empty();
+            texts[file.path] = program.File().BytesWith(InOrder(std::move(all)));
+        }
+        IncludeHeaders();
+        if (any) sources_ = std::make_unique<Sources>(command_, texts, Program::Purpose::Fixing);
+    }
+
+    // As flags, so that no line moves.
+    void IncludeHeaders() {
+        for (const FixedFile& file : result_.files) {
+            for (const std::string& header : file.includes)
+                command_.flags.insert(command_.flags.end(), {"-include", header.substr(1, header.size() - 2)});
+        }
+    }
+
+    Overlay Apply() {
+        Overlay texts;
+        for (size_t i = 0; i < plans_.size(); ++i) texts[result_.files[i].path] = plans_[i].Apply();
+        IncludeHeaders();
+        return texts;
+    }
+
+    [[nodiscard]] std::vector<std::string> Refusals() const {
+        std::vector<std::string> all;
+        for (const FilePlan& plan : plans_) {
+            for (const auto& refusal : plan.refusals) all.push_back(refusal.second);
+        }
+        return all;
+    }
+
+    void Compile(Overlay texts) {
+        for (auto& [path, text] : texts) text = SourceFile(path, text).Text();
+        const Unit unit(command_, texts, Unit::Depth::Whole);
+        std::vector<std::optional<std::string>> lines;
+        for (size_t file = 0; file < plans_.size(); ++file) {
+            const std::vector<CompileError> errors = unit.About(result_.files[file].path).Errors();
+            for (size_t i = 0; i < errors.size(); ++i) {
+                const CompileError& error = errors[i];
+                if (i == lines.size()) lines.emplace_back(error.printed);
+                if (error.origin && plans_[file].Blame(*error.origin, *error.origin,
+                                                       "its new form would not compile: " + error.message))
+                    lines[i].reset();
+                if (lines[i] && error.offset) lines[i] = plans_[file].Diagnostic(*error.offset, error.message);
+            }
+        }
+        result_.compiles = lines.empty();
+        result_.errors.clear();
+        for (const std::optional<std::string>& line : lines) {
+            if (line) result_.errors.push_back(*line);
+        }
+    }
+
+    void ForEachMistake(const Sources& fixed,
+                        const std::function<void(FilePlan&, const Program&, const Finding&)>& visit) {
+        for (size_t file = 0; file < plans_.size(); ++file) {
+            const Program& program = ProgramOf(fixed, result_.files[file]);
+            for (const Finding& finding : Check(program, fixed.programs)) {
+                if (!finding.is_note) visit(plans_[file], program, finding);
+            }
+        }
+    }
+
+    // A mistake in a call is the fault of the coroutine that is called, if that is in the same file.
+    void BlameFindings(const Sources& fixed) {
+        ForEachMistake(fixed, [](FilePlan& plan, const Program& program, const Finding& finding) {
+            if (finding.rule == "discarded" || IsAboutNaturalForm(finding)) return;
+            const bool blames_callee =
+                finding.callee != nullptr && program.CoroutineAt(finding.callee->range.begin) == finding.callee;
+            plan.Blame(program.OffsetInFile(blames_callee ? finding.callee->range.begin : finding.offset),
+                       program.OffsetInFile(finding.offset), Cat(finding.message, " [", finding.rule, "]"));
+        });
+    }
+
+    Command command_;
+    std::unique_ptr<Sources> sources_;
     Fixing result_;
+    std::deque<FilePlan> plans_;  // one for each of the result's files
 };
 
 }  // namespace
 
-Fixing Fix(const Command& command, const Program& program) { return Fixer(command, program).Run(); }
+Fixing FixForPerson(const Command& command) { return Fixer(command, {}, Reader::Person, {}).ForPerson(); }
+
+Fixing FixForCompiler(const Command& command, const Overlay& texts, const std::vector<std::string>& callers) {
+    return Fixer(command, texts, Reader::Compiler, callers).ForCompiler();
+}
 
 }  // namespace lower

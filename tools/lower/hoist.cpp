@@ -32,15 +32,14 @@ struct Closing {
 
 class Hoister {
 public:
-    Hoister(const Program& program, const Coroutine& coroutine, const Survey& survey, const Constness& constness,
-            Patch& patch)
+    Hoister(const Program& program, const Coroutine& coroutine, const Survey& survey, Patch& patch)
         : program_(program),
           code_(program.GetCode()),
           coroutine_(coroutine),
           survey_(survey),
           patch_(patch),
-          homes_(program, coroutine, survey, constness),
-          fields_(program, coroutine),
+          homes_(program, coroutine, survey),
+          fields_(program, coroutine, patch.reader),
           initialisers_(program, coroutine, survey, fields_, patch) {}
 
     std::vector<std::string> Run() {
@@ -51,7 +50,9 @@ public:
                 if (kind != Kind::Using && kind != Kind::Static) fields_.Release(*declaration.declarators[i].variable);
             }
         }
+        const size_t first_change = patch_.replacements.size();
         for (const Declaration& declaration : declarations) Rewrite(declaration);
+        if (patch_.reader == Reader::Compiler) AddNotes(first_change);
         // Where several blocks end at one place, the one that began last ends first.
         std::for_each(closings_.rbegin(), closings_.rend(), [this](const Closing& each) { Close(each); });
 
@@ -66,6 +67,19 @@ public:
     }
 
 private:
+    // They go straight after CO_BEGIN, and so ahead of any other change that is made there.
+    void AddNotes(size_t first_change) {
+        const Use& begin = *coroutine_.begin;
+        std::string notes = fields_.AreShadowed() ? " MOVENEXT_DETAIL_ALLOW_SHADOWS" : "";
+        if (begin.keyword == Keyword::BeginWith && !initialisers_.hoisted.empty())
+            notes += Cat(" MOVENEXT_DETAIL_HOISTED(\"", DescribeLifetimes(coroutine_, survey_, initialisers_.hoisted),
+                         "\")");
+        if (notes.empty()) return;
+        patch_.InsertAfter(begin.arguments.back().last, notes + " ");
+        std::vector<Replacement>& all = patch_.replacements;
+        std::rotate(all.begin() + static_cast<std::ptrdiff_t>(first_change), all.end() - 1, all.end());
+    }
+
     [[nodiscard]] std::vector<Declaration> Gather() const {
         std::map<size_t, Declaration> found;
         for (const Survey::Local& local : survey_.crossing) {
@@ -303,9 +317,8 @@ void RequireNoDecltypeOf(const Code& code, const std::vector<const Node*>& uses)
     }
 }
 
-std::vector<std::string> Hoist(const Program& program, const Coroutine& coroutine, const Survey& survey,
-                               const Constness& constness, Patch& patch) {
-    return Hoister(program, coroutine, survey, constness, patch).Run();
+std::vector<std::string> Hoist(const Program& program, const Coroutine& coroutine, const Survey& survey, Patch& patch) {
+    return Hoister(program, coroutine, survey, patch).Run();
 }
 
 }  // namespace lower

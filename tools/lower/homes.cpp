@@ -47,10 +47,10 @@ bool IsPlainData(CXType type) {
             return IsConst(field) || !(IsPlainData(field) || (is_pod && IsDependent(field))) || !IsInert(member);
         case CXCursor_Constructor: {
             if (clang_CXXMethod_isDefaulted(member) != 0) return false;
-            const CXCursor definition = clang_getCursorDefinition(member);
+            // One that is defined elsewhere is seen in some files and not in others.
             return clang_CXXConstructor_isCopyConstructor(member) != 0 ||
-                   clang_CXXConstructor_isMoveConstructor(member) != 0 || clang_Cursor_isNull(definition) != 0 ||
-                   !IsInert(definition);
+                   clang_CXXConstructor_isMoveConstructor(member) != 0 || clang_isCursorDefinition(member) == 0 ||
+                   !IsInert(member);
         }
         case CXCursor_CXXBaseSpecifier:
         case CXCursor_Destructor:
@@ -85,6 +85,20 @@ bool HoldsAConstReference(CXType type) {
         const CXType field = clang_getCanonicalType(clang_getCursorType(member));
         return member.kind == CXCursor_FieldDecl && IsReference(field) &&
                (field.kind == CXType_RValueReference || IsConst(clang_getPointeeType(field)));
+    });
+}
+
+// A field cannot be const. True if that could choose another overload: the variable reaches a function of the user's by
+// reference. Looking for such an overload would give different answers in different files that include this one.
+bool ConstMattersTo(const std::vector<const Node*>& uses) {
+    return std::any_of(uses.begin(), uses.end(), [](const Node* part) {
+        for (; part->parent->IsExpression(); part = part->parent) {
+            if (IsPlainRead(*part) && !IsConst(part->parent->Type())) return false;
+            const CXCursor callee = part->parent->Referenced();
+            if (part->parent->kind != CXCursor_CallExpr || IsStandard(callee)) continue;
+            return clang_CXXConstructor_isCopyConstructor(callee) == 0;
+        }
+        return false;
     });
 }
 
@@ -196,6 +210,16 @@ bool Homes::IsConstant(const Declarator& declarator) const {
     return (IsPlainData(variable.Type()) && IsLiteral(*initialiser)) || (!has_effects && ConstantOf(variable.cursor));
 }
 
+bool Homes::CanBeAssigned(const Declarator& array) const {
+    const Node& variable = *array.variable;
+    const TypeText text(program_, coroutine_, variable);
+    // Each element of `Vector path[4];` would have to be built again.
+    const bool is_built = array.form == Declarator::Form::None && clang_isPODType(text.type) == 0;
+    return IsPlainData(text.type) && !is_built && text.above.find('[') != std::string::npos &&
+           text.above.find('(') == std::string::npos && !IsReference(variable.Type()) &&
+           !(IsConst(text.type) && ConstMattersTo(survey_.UsesOf(variable)));
+}
+
 Home Homes::For(const Declarator& declarator, bool may_be_static) const {
     const Node& variable = *declarator.variable;
     if (may_be_static && IsConstant(declarator)) return {Home::Kind::Static, ""};
@@ -210,15 +234,12 @@ Home Homes::For(const Declarator& declarator, bool may_be_static) const {
         }
     }
     const bool has_name = !text.above.empty() && text.above.find('(') == std::string::npos;
-    const bool const_matters = IsConst(text.type) && constness_.MattersTo(survey_.UsesOf(variable));
+    const bool const_matters = IsConst(text.type) && ConstMattersTo(survey_.UsesOf(variable));
     if (!IsArray(text.type) && text.type.kind != CXType_VariableArray) {
         return IsPlainData(text.type) && has_name && !const_matters ? Home{Home::Kind::Field, text.above}
                                                                     : InUsing(declarator);
     }
-    // Each element of `Vector path[4];` would have to be built again.
-    const bool is_built = declarator.form == Declarator::Form::None && clang_isPODType(text.type) == 0;
-    if (!IsPlainData(text.type) || is_built || text.above.find('[') == std::string::npos || !has_name ||
-        const_matters || IsReference(variable.Type())) {
+    if (!CanBeAssigned(declarator)) {
         RefuseLocal(variable,
                     "is an array that cannot be assigned as plain data: make it a std::array or a std::vector");
     }
@@ -244,8 +265,10 @@ Home Homes::InUsing(const Declarator& declarator) const {
     const std::string name = ClassName(text.type);
     const Node* initialiser = InitialiserOf(variable);
     if (const Node* lambda = LambdaOf(variable)) {
+        if (!program_.GetCode().is_freestanding) return {Home::Kind::Using, ""};
         const std::optional<std::string> signature = SignatureOf(*lambda);
-        if (!signature) RefuseLocal(variable, "is a generic lambda, whose type has no name: make it a struct");
+        if (!signature)
+            RefuseLocal(variable, "is a generic lambda, whose type has no name for a slot: make it a struct");
         return {Home::Kind::Using, Cat("std::function<", *signature, ">")};
     }
     if (name == "std::initializer_list" ||
@@ -274,7 +297,7 @@ bool Homes::CanBeTheElement(const Node& loop) const {
     if (!AreAlike(element, type)) return false;
     if (IsReference(variable.Type())) {
         const bool converts = Unwrapped(*initialiser).Referenced().kind == CXCursor_Constructor;
-        return !converts && (!IsConst(type) || IsConst(element) || !constness_.MattersTo(uses));
+        return !converts && (!IsConst(type) || IsConst(element) || !ConstMattersTo(uses));
     }
 
     // A copy may be left out if neither it nor the element can change while it is in use.

@@ -2,7 +2,6 @@
 #ifndef MOVENEXT_LOWER_HOMES_HPP
 #define MOVENEXT_LOWER_HOMES_HPP
 
-#include "constness.hpp"
 #include "declarator.hpp"
 #include "survey.hpp"
 
@@ -23,8 +22,8 @@ struct Home {
 
 class Homes {
 public:
-    Homes(const Program& program, const Coroutine& coroutine, const Survey& survey, const Constness& constness)
-        : program_(program), coroutine_(coroutine), survey_(survey), constness_(constness) {}
+    Homes(const Program& program, const Coroutine& coroutine, const Survey& survey)
+        : program_(program), coroutine_(coroutine), survey_(survey) {}
 
     // These throw Unfixable.
     [[nodiscard]] Home For(const Declarator& declarator, bool may_be_static) const;
@@ -33,14 +32,16 @@ public:
     // True if the variable of a range-for can be CO_FOREACH's own, which is a reference to the element.
     [[nodiscard]] bool CanBeTheElement(const Node& loop) const;
 
-private:
     [[nodiscard]] bool IsConstant(const Declarator& declarator) const;
+    // True for an array that can be a field.
+    [[nodiscard]] bool CanBeAssigned(const Declarator& array) const;
+
+private:
     [[nodiscard]] Home ForReference(const Node& variable, const TypeText& text) const;
 
     const Program& program_;
     const Coroutine& coroutine_;
     const Survey& survey_;
-    const Constness& constness_;
 };
 
 // Without the copies that the compiler may elide.

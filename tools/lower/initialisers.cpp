@@ -39,8 +39,11 @@ Argument WithoutBraces(const Declarator& declarator) {
 Rewriting Initialisers::For(const Declarator& declarator, const Home& home, const Node& statement,
                             const std::string& element) {
     const Node& variable = *declarator.variable;
-    if (home.kind == Home::Kind::Using) return AsUsing(declarator, home.type, element);
     const Range scope = {variable.range.begin, statement.range.end};
+    if (home.kind == Home::Kind::Using) {
+        hoisted.push_back({&variable, variable.Name(), scope, false});
+        return AsUsing(declarator, home.type, element);
+    }
     if (home.kind == Home::Kind::Array) return AsArray(declarator, home.type, scope);
 
     const bool is_pointer = home.kind == Home::Kind::Pointer;
@@ -72,9 +75,17 @@ Rewriting Initialisers::AsUsing(const Declarator& declarator, const std::string&
     const Node* initialiser = InitialiserOf(variable);
     const bool is_deduced = known_type.empty();
     const std::string type = is_deduced ? TypeOfValue(declarator, element) : known_type;
-    patch_.needs_functional = patch_.needs_functional || LambdaOf(variable) != nullptr;
+    if (LambdaOf(variable) != nullptr) patch_.includes.insert("<functional>");
 
     const CXType held = clang_getNonReferenceType(variable.Type());
+    if (type.empty() && fields_.NeedSlots()) {
+        throw Unfixable{variable.range.begin,
+                        Cat("the type of '", variable.Name(), "' has no portable name: spell it out")};
+    }
+    if (type.empty()) {
+        const std::string macro = patch_.Macro("CO_USING_AUTO(");
+        return {Cat(macro, variable.Name(), ", "), WithoutBraces(declarator), ")"};
+    }
     const std::string qualified = !IsConst(held)                ? type
                                   : held.kind == CXType_Pointer ? type + " const"
                                                                 : "const " + type;
@@ -93,7 +104,7 @@ Rewriting Initialisers::AsUsing(const Declarator& declarator, const std::string&
     return {head + ", ", inside, ")"};
 }
 
-// The value is written twice, so it must be one that needs no change.
+// Empty if the value cannot be written twice.
 std::string Initialisers::TypeOfValue(const Declarator& declarator, const std::string& element) const {
     const Node& variable = *declarator.variable;
     const Node* initialiser = InitialiserOf(variable);
@@ -104,10 +115,7 @@ std::string Initialisers::TypeOfValue(const Declarator& declarator, const std::s
             return is_repeatable;
         });
     }
-    if (!is_repeatable) {
-        throw Unfixable{variable.range.begin,
-                        Cat("the type of '", variable.Name(), "' has no portable name: spell it out")};
-    }
+    if (!is_repeatable) return "";
     std::string value = element;
     const Argument tokens = WithoutBraces(declarator);
     for (size_t at = tokens.first; at < tokens.last; ++at) {
@@ -116,6 +124,7 @@ std::string Initialisers::TypeOfValue(const Declarator& declarator, const std::s
         value += at != tokens.first && code_.tokens[at].after_space ? " " : "";
         value += is_dot ? "" : changed != renamed_.end() ? changed->second : code_.tokens[at].text;
     }
+    if (value.find('\n') != std::string::npos) return "";
     const bool is_exact = element.empty() && !IsDependent(variable.Type()) && IsTemporary(WithoutCopies(*initialiser));
     return is_exact ? Cat("decltype(", value, ")") : Cat("typename std::decay<decltype(", value, ")>::type");
 }
@@ -128,7 +137,8 @@ Rewriting Initialisers::AsArray(const Declarator& declarator, const std::string&
     const size_t first = StartsWith(type, "const ") && type[bracket - 1] != '*' ? type.find(' ') + 1 : 0;
     const std::string element = type.substr(first, bracket - first);
     const std::string bounds = BoundsOf(declarator, type.substr(bracket));
-    const bool moves_up = values != nullptr && IsLiteral(*values) && RunsOnce(variable);
+    const bool moves_up =
+        patch_.reader == Reader::Person && values != nullptr && IsLiteral(*values) && RunsOnce(variable);
     // An array that keeps its first values is in use from the call on.
     const std::string name = fields_.Add(variable, moves_up ? Range{0, scope.end} : scope, element,
                                          bounds + " = " + (moves_up ? code_.TextOf(declarator.value) : "{}"));
@@ -144,7 +154,9 @@ Rewriting Initialisers::AsArray(const Declarator& declarator, const std::string&
                      subscripts, "; ++", index, ") ");
         subscripts += Cat("[", index, "]");
     }
-    return {Cat("{ ", element, " ", source, bounds, " = "), declarator.value,
+    // A constant from above CO_BEGIN is a field in the body, and so no bound.
+    const std::string own_bounds = patch_.reader == Reader::Person ? bounds : type.substr(bracket);
+    return {Cat("{ ", element, " ", source, own_bounds, " = "), declarator.value,
             Cat("; ", loops, name, subscripts, " = ", source, subscripts, "; }")};
 }
 
@@ -166,18 +178,22 @@ bool Initialisers::RunsOnce(const Node& variable) const {
 }
 
 void Initialisers::Rename(const Node& variable, Range scope, const std::string& name, bool is_pointer) {
+    hoisted.push_back({&variable, name, scope, is_pointer});
     const std::string own = variable.Name();
     if (name == own && !is_pointer) return;
     const std::string change = is_pointer ? "become a pointer" : "take another name";
     if (patch_.DirectiveNames(scope, own)) {
-        throw Unfixable{variable.range.begin,
-                        Cat("'", own, "' must ", change, ", but code under an #if or a #define may use it")};
+        throw Unfixable{
+            variable.range.begin,
+            Cat("'", own, "' must ", change,
+                ", but code under an #if or a #define may use it: rename it, or declare it above CO_BEGIN")};
     }
     for (const Node* use : survey_.UsesOf(variable)) {
         const size_t at = code_.IndexAt(use->range.begin);
         if (code_.tokens[at].text != own) {
             throw Unfixable{use->range.begin,
-                            Cat("'", own, "' must ", change, ", but the macro ", code_.tokens[at].text, " uses it")};
+                            Cat("'", own, "' must ", change, ", but the macro ", code_.tokens[at].text,
+                                " uses it: rename it, or write the macro out")};
         }
         if (is_pointer) RequireNoCopyingLambda(*use, variable);
         const bool has_member = is_pointer && code_.tokens[at + 1].text == ".";

@@ -4,6 +4,7 @@
 
 #include "fields.hpp"
 #include "homes.hpp"
+#include "lifetimes.hpp"
 #include "patch.hpp"
 
 namespace lower {
@@ -30,6 +31,8 @@ public:
     // `statement` is the variable's scope. `element` is the value of a range-for's variable, which has no tokens.
     Rewriting For(const Declarator& declarator, const Home& home, const Node& statement,
                   const std::string& element = "");
+
+    std::vector<HoistedLocal> hoisted;  // those that For() has been given
 
 private:
     Rewriting AsUsing(const Declarator& declarator, const std::string& known_type, const std::string& element);

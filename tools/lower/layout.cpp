@@ -136,7 +136,8 @@ std::vector<Row> RowsOf(const Program& program, const Coroutine& coroutine, CXTy
     if (rest > 0) rows.push_back({"", "padding and the library's own", rest});
 
     Walk(*coroutine.body, [&](const Node& node) {
-        if (node.use != nullptr && (node.use->keyword == Keyword::Using || node.use->keyword == Keyword::Foreach)) {
+        if (node.use != nullptr && (node.use->keyword == Keyword::Using || node.use->keyword == Keyword::UsingAuto ||
+                                    node.use->keyword == Keyword::Foreach)) {
             const CXType held = TypeHeldBy(node);
             const char* const kind = node.use->IsForeach() ? "loop: " : "allocated: ";
             rows.push_back(

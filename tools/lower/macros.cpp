@@ -6,19 +6,31 @@ namespace lower {
 namespace {
 
 Keyword KeywordNamed(const std::string& name) {
-    static const std::map<std::string, Keyword> keywords = {
-        {"MOVENEXT_BEGIN", Keyword::Begin},      {"MOVENEXT_BEGIN_WITH", Keyword::BeginWith},
-        {"MOVENEXT_END", Keyword::End},          {"MOVENEXT_REF", Keyword::Ref},
-        {"MOVENEXT_LOCAL", Keyword::Local},      {"MOVENEXT_SLOT", Keyword::Slot},
-        {"MOVENEXT_YIELD", Keyword::Yield},      {"MOVENEXT_YIELD_FROM", Keyword::YieldFrom},
-        {"MOVENEXT_BREAK", Keyword::Break},      {"MOVENEXT_TRY", Keyword::Try},
-        {"MOVENEXT_CATCH", Keyword::Catch},      {"MOVENEXT_FINALLY", Keyword::Finally},
-        {"MOVENEXT_END_TRY", Keyword::EndTry},   {"MOVENEXT_USING", Keyword::Using},
-        {"MOVENEXT_USING_IN", Keyword::UsingIn}, {"MOVENEXT_END_USING", Keyword::EndUsing},
-        {"MOVENEXT_FOREACH", Keyword::Foreach},  {"MOVENEXT_FOREACH_IN", Keyword::ForeachIn},
-        {"MOVENEXT_SWITCH", Keyword::Switch},    {"MOVENEXT_CASE", Keyword::Case},
-        {"MOVENEXT_DEFAULT", Keyword::Default},  {"MOVENEXT_BEGIN_STEP", Keyword::BeginStep},
-        {"MOVENEXT_CALL", Keyword::Call},        {"MOVENEXT_RETURN", Keyword::Return}};
+    static const std::map<std::string, Keyword> keywords = {{"MOVENEXT_BEGIN", Keyword::Begin},
+                                                            {"MOVENEXT_BEGIN_WITH", Keyword::BeginWith},
+                                                            {"MOVENEXT_END", Keyword::End},
+                                                            {"MOVENEXT_REF", Keyword::Ref},
+                                                            {"MOVENEXT_LOCAL", Keyword::Local},
+                                                            {"MOVENEXT_SLOT", Keyword::Slot},
+                                                            {"MOVENEXT_YIELD", Keyword::Yield},
+                                                            {"MOVENEXT_YIELD_FROM", Keyword::YieldFrom},
+                                                            {"MOVENEXT_BREAK", Keyword::Break},
+                                                            {"MOVENEXT_TRY", Keyword::Try},
+                                                            {"MOVENEXT_CATCH", Keyword::Catch},
+                                                            {"MOVENEXT_FINALLY", Keyword::Finally},
+                                                            {"MOVENEXT_END_TRY", Keyword::EndTry},
+                                                            {"MOVENEXT_USING", Keyword::Using},
+                                                            {"MOVENEXT_USING_IN", Keyword::UsingIn},
+                                                            {"MOVENEXT_END_USING", Keyword::EndUsing},
+                                                            {"MOVENEXT_FOREACH", Keyword::Foreach},
+                                                            {"MOVENEXT_FOREACH_IN", Keyword::ForeachIn},
+                                                            {"MOVENEXT_SWITCH", Keyword::Switch},
+                                                            {"MOVENEXT_CASE", Keyword::Case},
+                                                            {"MOVENEXT_DEFAULT", Keyword::Default},
+                                                            {"MOVENEXT_BEGIN_STEP", Keyword::BeginStep},
+                                                            {"MOVENEXT_CALL", Keyword::Call},
+                                                            {"MOVENEXT_RETURN", Keyword::Return},
+                                                            {"MOVENEXT_USING_AUTO", Keyword::UsingAuto}};
     if (name == kYieldWithText) return Keyword::Yield;
     // A check needs to know of these only that they read their arguments, and then wait.
     if (IsOneOf(name, {"MOVENEXT_CALL_FOR", "MOVENEXT_RUN", "MOVENEXT_RUN_FOR", "MOVENEXT_RACE", "MOVENEXT_RACE_FOR",

@@ -8,10 +8,12 @@
 #include "commands.hpp"
 #include "fix.hpp"
 #include "graph.hpp"
+#include "launcher.hpp"
 #include "layout.hpp"
 #include "lowering.hpp"
 #include "page.hpp"
 #include "process.hpp"
+#include "sources.hpp"
 
 namespace lower {
 namespace {
@@ -29,6 +31,7 @@ struct Options {
     bool check = false;
     bool html = false;
     bool fix = false;
+    bool hoist = false;
     bool diff = false;
 };
 
@@ -47,8 +50,7 @@ void RequireThatItCompiles(const Unit& unit) {
     if (!lines.empty()) throw Stop(Join(lines, "\n"));
 }
 
-std::string Difference(const SourceFile& file, const std::string& bytes) {
-    const std::string& path = file.Path();
+std::string Difference(const std::string& path, const std::string& bytes) {
     const ProcessResult result = RunProcess({"diff", "-au", "--label", path, "--label", path, "--", path, "-"}, bytes);
     if (result.status != 0 && result.status != 1) Fail("diff failed: " + result.errors);
     return result.output;
@@ -77,9 +79,9 @@ public:
 
 private:
     void One(const Command& command) {
+        if (options_.fix) return FixFiles(command);
         const SourceFile file(command.file);
         const Unit unit(command, file.Path(), file.Text());
-        if (options_.fix) return FixFile(command, file, unit);
         if (options_.check) return CheckWithHeaders(command, file, unit);
         RequireThatItCompiles(unit);
         const bool lowers = !options_.layout && options_.graph.empty();
@@ -105,59 +107,68 @@ private:
         if (lowers && !options_.html && !several_) output_ += file.Text();
     }
 
-    void FixFile(const Command& command, const SourceFile& file, const Unit& unit) {
-        const Program program(command, file, unit, Program::Purpose::Fixing);
-        const Fixing fixing = Fix(command, program);
-        if (program.Coroutines().empty()) SayThereIsNone(file, HeadersWithCoroutines(unit), false);
+    // The headers are fixed with their source, but only those that are named are written.
+    void FixFiles(const Command& command) {
+        const auto is_this = [&command](const std::string& path) { return IsSameFile(path, command.file); };
+        if (std::any_of(fixed_.begin(), fixed_.end(), is_this)) return;
+        const Fixing fixing = FixForPerson(command);
         for (const std::string& refusal : fixing.refusals) std::cerr << refusal << '\n';
         for (const std::string& error : fixing.errors) std::cerr << error << '\n';
         status_ = std::max(status_, !fixing.errors.empty() ? kFailed : !fixing.refusals.empty() ? kFound : kFine);
-        if (options_.diff) {
-            output_ += Difference(file, fixing.bytes);
-        } else if (!fixing.compiles) {
-            std::cerr << file.Path() << ": note: nothing is written, since the file would still not compile\n";
-        } else if (fixing.fixed > 0) {
-            if (ReadFile(file.Path()) != file.Bytes())
-                Fail(Cat("'", file.Path(), "' has just been saved: run --fix again"));
-            ReplaceFile(file.Path(), fixing.bytes);
-            std::cerr << file.Path() << ": note: fixed " << fixing.fixed
-                      << (fixing.fixed == 1 ? " coroutine\n" : " coroutines\n");
+        if (fixing.files.size() == 1 && fixing.files[0].coroutines == 0)
+            std::cerr << command.file << ": note: this file has no coroutine\n";
+        if (!fixing.compiles && !options_.diff) {
+            std::cerr << command.file << ": note: nothing is written, since the file would still not compile\n";
+            return;
         }
+        for (const FixedFile& file : fixing.files) {
+            const auto is_it = [&file](const std::string& path) { return IsSameFile(path, file.path); };
+            if (file.fixed == 0 || std::any_of(fixed_.begin(), fixed_.end(), is_it)) continue;
+            fixed_.push_back(file.path);
+            if (options_.files.empty() || std::any_of(options_.files.begin(), options_.files.end(), is_it)) {
+                Write(file);
+            } else {
+                std::cerr << file.path << ": note: this header needs --fix too: name it\n";
+                status_ = std::max(status_, kFound);
+            }
+        }
+    }
+
+    void Write(const FixedFile& file) {
+        if (options_.diff) {
+            output_ += Difference(file.path, file.bytes);
+            return;
+        }
+        if (ReadFile(file.path) != file.old_bytes) Fail(Cat("'", file.path, "' has just been saved: run --fix again"));
+        ReplaceFile(file.path, file.bytes);
+        std::cerr << file.path << ": note: fixed " << file.fixed
+                  << (file.fixed == 1 ? " coroutine\n" : " coroutines\n");
     }
 
     // If the file does not compile, its coroutines may be written as in C#. Clang speaks for the errors that remain.
     void CheckWithHeaders(const Command& command, const SourceFile& file, const Unit& unit) {
-        const std::vector<CompileError> errors = unit.Errors();
-        const auto purpose = errors.empty() ? Program::Purpose::Checking : Program::Purpose::Fixing;
-        const std::vector<std::string> headers = HeadersWithCoroutines(unit);
+        const bool compiles = unit.Errors().empty();
         bool explained = false;
         try {
-            const Program program(command, file, unit, purpose);
-            if (program.Coroutines().empty() && headers.empty() && errors.empty() && !several_)
+            const Sources sources(command, {}, compiles ? Program::Purpose::Checking : Program::Purpose::Fixing);
+            if (sources.programs.size() == 1 && sources.programs[0].Coroutines().empty() && compiles && !several_)
                 SayThereIsNone(file, {}, false);
-            explained = Report(program);
-            for (const std::string& path : headers) {
-                if (checked_.count(path) == 0) {
-                    const SourceFile header(path);
-                    Report(Program(command, header, Unit(command, path, header.Text()), purpose));
-                }
-                explained = explained || checked_.at(path);
-            }
-            if (headers.empty() && program.HasOtherErrors()) explained = false;
+            for (const Program& program : sources.programs) explained = Report(program, sources) || explained;
+            explained = explained && Program::OtherErrors(sources.programs).empty();
         } catch (const Stop&) {
-            if (errors.empty()) throw;
+            if (compiles) throw;
         }
         if (!explained) RequireThatItCompiles(unit);
     }
 
     // True if the file has a mistake that does not compile.
-    bool Report(const Program& program) {
+    bool Report(const Program& program, const Sources& sources) {
         const auto [checked, is_new] = checked_.emplace(program.File().Path(), false);
-        for (const Finding& finding : is_new ? Check(program) : std::vector<Finding>()) {
+        for (const Finding& finding : is_new ? Check(program, sources.programs) : std::vector<Finding>()) {
             output_ += program.Diagnostic(finding.offset, finding.is_note ? "note" : "error",
                                           Cat(finding.message, " [", finding.rule, "]\n"));
             if (!finding.is_note) status_ = std::max(status_, kFound);
-            if (IsOneOf(finding.rule, {"crossing-local", "wrong-list", "plain-statement"})) checked->second = true;
+            if (IsAboutNaturalForm(finding)) checked->second = true;
         }
         return checked->second;
     }
@@ -176,6 +187,7 @@ private:
     Status status_ = kFine;
     std::string output_;
     std::vector<Graph> graphs_;
+    std::vector<std::string> fixed_;
     std::map<std::string, bool> checked_;  // what Report() said of each file
 };
 
@@ -190,7 +202,9 @@ void Describe(CLI::App& app, Options& options) {
         app.add_flag("--layout", options.layout, "Print each field's type and size"),
         app.add_flag("--check", options.check, "Report the mistakes that compile, and what --fix would mend"),
         app.add_flag("--html", options.html, "Print a page with the source, the classes and the graphs"),
-        app.add_flag("--fix", options.fix, "Rewrite, in place, the coroutines that are written as in C#")};
+        app.add_flag("--fix", options.fix, "Rewrite, in place, the coroutines that are written as in C#"),
+        app.add_flag("--hoist", options.hoist,
+                     "Run the compiler's command that follows --, on hoisted copies in the folder of -o")};
     for (CLI::Option* mode : modes) {
         for (CLI::Option* other : modes) {
             if (mode != other) mode->excludes(other);
@@ -212,6 +226,10 @@ int Main(int argc, char** argv) {
         if (app.exit(error) == 0) return kFine;
         if (dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr) std::cerr << app.get_footer() << '\n';
         return kFailed;
+    }
+    if (options.hoist) {
+        if (!options.files.empty()) Fail("--hoist takes the compiler's command after a --");
+        return CompileHoisted(argv[0], options.output.empty() ? "hoisted" : options.output, options.flags);
     }
     if (options.files.size() == 1 && IsDatabase(options.files[0])) {
         options.database = options.files[0];

@@ -1,11 +1,13 @@
 #include "patch.hpp"
 
+#include <algorithm>
 #include <regex>
 
 namespace lower {
 
-Patch::Patch(const Program& program, const Coroutine& coroutine)
-    : code_(program.GetCode()),
+Patch::Patch(const Program& program, const Coroutine& coroutine, Reader its_reader)
+    : reader(its_reader),
+      code_(program.GetCode()),
       text_(program.File().Text()),
       long_names_(StartsWith(code_.tokens[coroutine.begin->token].text, "MOVENEXT_")) {}
 
@@ -24,7 +26,11 @@ void Patch::Replace(Argument tokens, const std::string& text) {
             throw Unfixable{code_.tokens[at].range.begin,
                             "a macro or a directive stands in the middle of what must change"};
         }
-        if (first != std::string::npos) comments += gap.substr(first);
+        if (reader == Reader::Compiler) {
+            comments.append(static_cast<size_t>(std::count(gap.begin(), gap.end(), '\n')), '\n');
+        } else if (first != std::string::npos) {
+            comments += gap.substr(first);
+        }
         range.end = next.end;
     }
     replacements.push_back({range, comments + text});
@@ -41,7 +47,8 @@ void Patch::Remove(Argument tokens) {
     ReplaceWithPrefix(tokens, "");
     Replacement& removal = replacements.back();
     const Range indentation = Indentation(removal.range.begin);
-    if (removal.text.empty() && indentation.end == removal.range.begin && text_[removal.range.end] == '\n') {
+    if (reader == Reader::Person && removal.text.empty() && indentation.end == removal.range.begin &&
+        text_[removal.range.end] == '\n') {
         removal.range = {indentation.begin, removal.range.end + 1};
     }
 }
@@ -54,7 +61,8 @@ void Patch::InsertAfter(size_t token, const std::string& text) {
 void Patch::InsertLineAfter(size_t token, const std::string& text, size_t model) {
     const size_t end = Written(token).end;
     const size_t next = text_.find_first_not_of(" \t", end);
-    if (text_[next] != '\n' && text_.compare(next, 2, "//") != 0) return InsertAfter(token, " " + text);
+    if (reader == Reader::Compiler || (text_[next] != '\n' && text_.compare(next, 2, "//") != 0))
+        return InsertAfter(token, " " + text);
     const size_t line = text_.find('\n', end) + 1;
     replacements.push_back({{line, line}, Line(text, model)});
 }
@@ -62,7 +70,7 @@ void Patch::InsertLineAfter(size_t token, const std::string& text, size_t model)
 void Patch::InsertBefore(size_t token, const std::string& text, size_t model) {
     const size_t begin = Expansion(token, token - 1).begin;
     const Range own = Indentation(begin);
-    if (own.end != begin) return replacements.push_back({{begin, begin}, text + " "});
+    if (reader == Reader::Compiler || own.end != begin) return replacements.push_back({{begin, begin}, text + " "});
     replacements.push_back({{own.begin, own.begin}, Line(text, model)});
 }
 

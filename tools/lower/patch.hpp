@@ -12,9 +12,12 @@ struct Unfixable {
     std::string cause;
 };
 
+// Who reads the changed file: a person, who keeps it, or only the compiler, which must find each line where it was.
+enum class Reader : std::uint8_t { Person, Compiler };
+
 class Patch {
 public:
-    Patch(const Program& program, const Coroutine& coroutine);
+    Patch(const Program& program, const Coroutine& coroutine, Reader its_reader);
 
     // "CO_TRY" as the coroutine would spell it, which may be "MOVENEXT_TRY".
     [[nodiscard]] std::string Macro(const std::string& name) const;
@@ -35,7 +38,8 @@ public:
     [[nodiscard]] bool DirectiveNames(Range range, const std::string& name) const;
 
     std::vector<Replacement> replacements;  // in no order
-    bool needs_functional = false;
+    std::set<std::string> includes;         // standard headers that the new text needs
+    Reader reader;
 
 private:
     [[nodiscard]] Range Written(size_t token) const;

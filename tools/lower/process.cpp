@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
+#include <memory>
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): only glibc declares it
 
@@ -37,11 +38,22 @@ private:
     std::FILE* file_;
 };
 
-}  // namespace
-
-ProcessResult RunProcess(std::vector<std::string> words, const std::string& input) {
+// Gives its exit status, or -1 if a signal ended it.
+int Spawn(std::vector<std::string>& words, const posix_spawn_file_actions_t* streams) {
     std::vector<char*> argv(words.size() + 1);
     std::transform(words.begin(), words.end(), argv.begin(), [](std::string& each) { return each.data(); });
+    pid_t child = 0;
+    const int error = posix_spawnp(&child, argv[0], streams, nullptr, argv.data(), environ);
+    if (error != 0) Fail(Cat("cannot run ", words[0], ": ", std::strerror(error)));
+    int status = 0;
+    return waitpid(child, &status, 0) == child && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+}  // namespace
+
+int RunInForeground(std::vector<std::string> words) { return Spawn(words, nullptr); }
+
+ProcessResult RunProcess(std::vector<std::string> words, const std::string& input) {
     const TemporaryFile in(input);
     const TemporaryFile out;
     const TemporaryFile errors;
@@ -51,13 +63,9 @@ ProcessResult RunProcess(std::vector<std::string> words, const std::string& inpu
     posix_spawn_file_actions_adddup2(&streams, in.Descriptor(), STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&streams, out.Descriptor(), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&streams, errors.Descriptor(), STDERR_FILENO);
-    pid_t child = 0;
-    const int error = posix_spawnp(&child, argv[0], &streams, nullptr, argv.data(), environ);
-    posix_spawn_file_actions_destroy(&streams);
-    if (error != 0) Fail(Cat("cannot run ", words[0], ": ", std::strerror(error)));
-    int status = 0;
-    const bool exited = waitpid(child, &status, 0) == child && WIFEXITED(status);
-    return {exited ? WEXITSTATUS(status) : -1, out.Text(), errors.Text()};
+    const std::shared_ptr<posix_spawn_file_actions_t> guard(&streams, posix_spawn_file_actions_destroy);
+    const int status = Spawn(words, &streams);
+    return {status, out.Text(), errors.Text()};
 }
 
 }  // namespace lower

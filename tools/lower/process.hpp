@@ -14,6 +14,8 @@ struct ProcessResult {
 
 // The first word is looked for on the PATH. Stops the run if it cannot be started.
 ProcessResult RunProcess(std::vector<std::string> words, const std::string& input = "");
+// The same with this program's own input and output. Gives the exit status.
+int RunInForeground(std::vector<std::string> words);
 
 }  // namespace lower
 

@@ -1,6 +1,7 @@
 #include "program.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "listing.hpp"
 #include "statements.hpp"
@@ -40,32 +41,63 @@ void Coroutine::WalkCode(const std::function<bool(const Node&)>& visit) const {
     Walk(*body, visit);
 }
 
-Program::Reading::Reading(const Command& command, const SourceFile& file, Code its_code,
-                          const std::optional<NaturalForm>& natural)
-    : code(std::move(its_code)),
-      sketch(code, natural),
-      unit(command, file.Path(), sketch.text.Text()),
-      tree(ReadTree(unit)) {}
+Program::Program(const SourceFile& file, Purpose purpose) : file_(file), purpose_(purpose) {
+    if (purpose == Purpose::Fixing) natural_.emplace();
+}
+
+Program::Program(const Command& command, const SourceFile& file, const Unit& original, Purpose purpose)
+    : Program(file, purpose) {
+    Read(command, {this}, original);
+}
+
+std::deque<Program> Program::ReadAll(const Command& command, const std::deque<SourceFile>& files, const Unit& original,
+                                     Purpose purpose) {
+    std::deque<Program> programs;
+    std::vector<Program*> all;
+    for (const SourceFile& file : files) all.push_back(&programs.emplace_back(Program(file, purpose)));
+    Read(command, all, original);
+    return programs;
+}
+
+// A parse may show that a sketch must change: at a `return`, or for a macro that is in the way.
+void Program::Read(const Command& command, const std::vector<Program*>& all, const Unit& original) {
+    for (bool again = true; std::exchange(again, false);) {
+        Overlay sketches;
+        for (Program* each : all) {
+            each->MakeSketch(original.About(each->file_.Path()));
+            sketches[each->file_.Path()] = each->reading_->sketch.text.Text();
+        }
+        const Unit unit(command, sketches, Unit::Depth::Bodies);
+        for (Program* each : all)
+            again = each->FindValuedReturns(each->reading_->unit.emplace(unit.About(each->file_.Path()))) || again;
+        if (again) continue;
+        for (Program* each : all) {
+            each->reading_->tree = ReadTree(each->GetUnit());
+            each->PairBeginsAndEnds();
+            each->ReadSketch();
+            again = each->WriteOut(each->MacrosInBodies()) || again;
+        }
+    }
+}
 
 // Writing out one macro may uncover another.
-Program::Program(const Command& command, const SourceFile& file, const Unit& original, Purpose purpose) : file_(file) {
-    if (purpose == Purpose::Fixing) natural_.emplace();
-    for (std::set<std::string> written_out;;) {
-        const Code code = ReadCode(original, file, written_out, purpose == Purpose::Checking);
-        std::map<std::string, size_t> in_the_way = MacrosInLists(code);
-        if (in_the_way.empty()) {
-            Parse(command, code);
-            PairBeginsAndEnds(purpose);
-            ReadSketch();
-            in_the_way = MacrosInBodies(purpose);
-        }
-        if (in_the_way.empty()) return;
-        const size_t before = written_out.size();
-        for (const auto& macro : in_the_way) written_out.insert(macro.first);
-        if (written_out.size() > before) continue;
-        const auto& [name, offset] = *in_the_way.begin();
-        throw Stop(file.Diagnostic(offset, "error", Cat("cannot see through the macro ", name, "; write it out")));
-    }
+void Program::MakeSketch(const Unit& original) {
+    Code code;
+    do {
+        code = ReadCode(original, file_, written_out_, purpose_ == Purpose::Checking);
+    } while (WriteOut(MacrosInLists(code)));
+    reading_ = std::make_unique<Reading>(std::move(code), natural_);
+}
+
+// False if there are none.
+bool Program::WriteOut(const std::map<std::string, size_t>& macros) {
+    if (macros.empty()) return false;
+    if (natural_) natural_->valued_returns.clear();
+    const size_t before = written_out_.size();
+    for (const auto& macro : macros) written_out_.insert(macro.first);
+    if (written_out_.size() > before) return true;
+    const auto& [name, offset] = *macros.begin();
+    throw Stop(file_.Diagnostic(offset, "error", Cat("cannot see through the macro ", name, "; write it out")));
 }
 
 std::map<std::string, size_t> Program::MacrosInLists(const Code& code) const {
@@ -84,7 +116,7 @@ std::map<std::string, size_t> Program::MacrosInLists(const Code& code) const {
     return macros;
 }
 
-std::map<std::string, size_t> Program::MacrosInBodies(Purpose purpose) const {
+std::map<std::string, size_t> Program::MacrosInBodies() const {
     std::map<std::string, size_t> macros;
     const auto note = [&](const Node& node) {
         const Token& token = GetCode().TokenAt(node.range.begin);
@@ -94,10 +126,10 @@ std::map<std::string, size_t> Program::MacrosInBodies(Purpose purpose) const {
     for (const Coroutine& coroutine : Coroutines()) {
         Walk(*coroutine.body, [&](const Node& node) {
             if (node.kind == CXCursor_DeclRefExpr && node.Name() == "movenext_context") note(node);
-            if (purpose == Purpose::Lowering && IsJump(node) && Jump(coroutine, node).regions_left > 0) note(node);
+            if (purpose_ == Purpose::Lowering && IsJump(node) && Jump(coroutine, node).regions_left > 0) note(node);
             return true;
         });
-        if (purpose != Purpose::Lowering) continue;
+        if (purpose_ != Purpose::Lowering) continue;
         for (const Node* use : UsesOfThis(coroutine)) {
             note(*use);
             for (const Node* around = use; coroutine.range.Has(around->range.begin); around = around->parent) {
@@ -108,23 +140,42 @@ std::map<std::string, size_t> Program::MacrosInBodies(Purpose purpose) const {
     return macros;
 }
 
-// Only clang's errors tell a body's `return` from that of a lambda inside it.
-void Program::Parse(const Command& command, const Code& code) {
-    if (natural_) natural_->valued_returns.clear();
-    reading_ = std::make_unique<Reading>(command, file_, code, natural_);
-    if (!natural_) return;
-    for (const CompileError& error : reading_->unit.Errors()) {
-        if (!error.offset || error.message.find("should not return a value") == std::string::npos) continue;
-        const size_t offset = reading_->sketch.text.Earlier({*error.offset, *error.offset}).begin;
-        if (code.TokenAt(offset).text == "return") natural_->valued_returns.insert(offset);
+// Only clang's errors tell a body's `return` from that of a lambda inside it. True if there are new ones.
+bool Program::FindValuedReturns(const Unit& unit) {
+    if (!natural_) return false;
+    const size_t before = natural_->valued_returns.size();
+    for (const CompileError& error : unit.Errors()) {
+        const std::optional<size_t> offset = OffsetInCode(error);
+        const bool is_return = error.message.find("should not return a value") != std::string::npos ||
+                               error.message.find("must not return a value") != std::string::npos;
+        if (offset && is_return && GetCode().TokenAt(*offset).text == "return")
+            natural_->valued_returns.insert(*offset);
     }
-    if (!natural_->valued_returns.empty()) reading_ = std::make_unique<Reading>(command, file_, code, natural_);
+    return natural_->valued_returns.size() != before;
 }
 
-void Program::PairBeginsAndEnds(Purpose purpose) {
+std::optional<size_t> Program::OffsetInCode(const CompileError& error) const {
+    if (!error.offset) return std::nullopt;
+    return reading_->sketch.text.Earlier({*error.offset, *error.offset}).begin;
+}
+
+std::vector<std::string> Program::OtherErrors(const std::deque<Program>& all) {
+    std::vector<std::string> lines;
+    for (const Program& program : all) {
+        const std::vector<CompileError> errors = program.GetUnit().Errors();
+        for (size_t i = 0; i < errors.size(); ++i) {
+            if (i == lines.size()) lines.push_back(errors[i].printed);
+            if (const auto offset = program.OffsetInCode(errors[i]))
+                lines[i] = program.Diagnostic(*offset, "error", errors[i].message);
+        }
+    }
+    return lines;
+}
+
+void Program::PairBeginsAndEnds() {
     std::vector<Coroutine*> open;
     for (const Use& use : reading_->sketch.uses) {
-        if (use.keyword == Keyword::BeginStep && purpose != Purpose::Checking) {
+        if (use.keyword == Keyword::BeginStep && purpose_ != Purpose::Checking) {
             CannotRead(use.range.begin, "a macro hides its CO_BEGIN_STEP");
         } else if (use.Begins()) {
             Coroutine& coroutine = reading_->coroutines.emplace_back();
@@ -145,10 +196,17 @@ void Program::PairBeginsAndEnds(Purpose purpose) {
 
 void Program::ReadSketch() {
     Sketch& sketch = reading_->sketch;
-    for (const CompileError& error : reading_->unit.Errors()) {
-        const size_t offset = error.offset ? sketch.text.Earlier({*error.offset, *error.offset}).begin : 0;
-        if (CoroutineAt(offset) != nullptr) CannotRead(offset, error.message);
+    const std::vector<CompileError> errors = GetUnit().Errors();
+    std::vector<std::string> lines;
+    bool is_in_a_body = false;
+    for (const CompileError& error : errors) {
+        const std::optional<size_t> offset = OffsetInCode(error);
+        lines.push_back(offset ? Diagnostic(*offset, "error", error.message) : error.printed);
+        if (!offset || CoroutineAt(*offset) == nullptr) continue;
+        if (!natural_) CannotRead(*offset, error.message);
+        is_in_a_body = true;
     }
+    if (is_in_a_body) throw Stop(Join(lines, "\n"));
     std::map<const Use*, std::vector<const Node*>> blocks_of_begin;
     for (Node& node : reading_->tree) {
         const auto statement = sketch.statements.find(node.range.begin);
@@ -169,11 +227,7 @@ void Program::ReadSketch() {
         }
     }
     if (!sketch.statements.empty()) {
-        if (natural_ && HasOtherErrors()) {  // clang drops a statement that uses a wrong declaration
-            const CompileError error = reading_->unit.Errors().front();
-            const size_t offset = sketch.text.Earlier({error.offset.value_or(0), error.offset.value_or(0)}).begin;
-            throw Stop(error.offset ? Diagnostic(offset, "error", error.message) : error.printed);
-        }
+        if (natural_ && !errors.empty()) throw Stop(Join(lines, "\n"));  // clang drops what uses a wrong declaration
         CannotRead(sketch.statements.begin()->second->range.begin, "libclang does not show this statement");
     }
     for (Coroutine& coroutine : reading_->coroutines) {
@@ -247,7 +301,7 @@ const Coroutine* Program::CoroutineAt(size_t offset) const {
 }
 
 std::optional<size_t> Program::OffsetOf(CXCursor declaration) const {
-    const std::optional<size_t> offset = reading_->unit.OffsetOf(clang_getCursorLocation(declaration));
+    const std::optional<size_t> offset = GetUnit().OffsetOf(clang_getCursorLocation(declaration));
     if (!offset) return std::nullopt;
     return reading_->sketch.text.Earlier({*offset, *offset}).begin;
 }

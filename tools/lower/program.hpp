@@ -44,11 +44,15 @@ public:
     enum class Purpose : std::uint8_t { Reading, Checking, Lowering, Fixing };
 
     Program(const Command& command, const SourceFile& file, const Unit& original, Purpose purpose);
+    // Several files of one translation unit, which share each parse.
+    static std::deque<Program> ReadAll(const Command& command, const std::deque<SourceFile>& files,
+                                       const Unit& original, Purpose purpose);
 
     [[nodiscard]] const SourceFile& File() const { return file_; }
     [[nodiscard]] bool IsNatural() const { return natural_.has_value(); }
-    // Errors that remain when the bodies are read as plain code.
-    [[nodiscard]] bool HasOtherErrors() const { return !reading_->unit.Errors().empty(); }
+    // Errors that remain when the bodies are read as plain code, each with its place in the user's file.
+    static std::vector<std::string> OtherErrors(const std::deque<Program>& all);
+
     [[nodiscard]] const Code& GetCode() const { return reading_->code; }
     [[nodiscard]] const Node& Root() const { return reading_->tree.front(); }
     [[nodiscard]] const std::deque<Coroutine>& Coroutines() const { return reading_->coroutines; }
@@ -71,28 +75,37 @@ public:
     [[nodiscard]] std::vector<const Node*> UsesOfThis(const Coroutine& coroutine) const;
 
 private:
+    Program(const SourceFile& file, Purpose purpose);
+
     struct Reading {
-        Reading(const Command& command, const SourceFile& file, Code its_code,
-                const std::optional<NaturalForm>& natural);
+        Reading(Code its_code, const std::optional<NaturalForm>& natural)
+            : code(std::move(its_code)), sketch(code, natural) {}
 
         Code code;
         Sketch sketch;
-        Unit unit;
+        std::optional<Unit> unit;
         std::deque<Node> tree;
         std::deque<Coroutine> coroutines;
         std::map<size_t, const Node*> variables;
     };
 
     [[nodiscard]] std::map<std::string, size_t> MacrosInLists(const Code& code) const;
-    [[nodiscard]] std::map<std::string, size_t> MacrosInBodies(Purpose purpose) const;
-    void Parse(const Command& command, const Code& code);
-    void PairBeginsAndEnds(Purpose purpose);
+    [[nodiscard]] std::map<std::string, size_t> MacrosInBodies() const;
+    static void Read(const Command& command, const std::vector<Program*>& all, const Unit& original);
+    void MakeSketch(const Unit& original);
+    bool WriteOut(const std::map<std::string, size_t>& macros);
+    bool FindValuedReturns(const Unit& unit);
+    [[nodiscard]] std::optional<size_t> OffsetInCode(const CompileError& error) const;
+    [[nodiscard]] const Unit& GetUnit() const { return *reading_->unit; }  // NOLINT(bugprone-unchecked-optional-access)
+    void PairBeginsAndEnds();
     void ReadSketch();
     void ReadList(Coroutine& coroutine) const;
     void ReadBody(Coroutine& coroutine, const Node& frame);
     [[noreturn]] void CannotRead(size_t offset, const std::string& cause) const;
 
     const SourceFile& file_;
+    Purpose purpose_;
+    std::set<std::string> written_out_;  // the user's macros that are in the way
     std::optional<NaturalForm> natural_;
     std::unique_ptr<Reading> reading_;
 };

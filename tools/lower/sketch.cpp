@@ -15,7 +15,10 @@ template <class Slot, class Source> typename Slot::Type* SketchLoop(Slot&, Sourc
 template <class T, decltype(sizeof 0) N> Foreach<T[N]>* SketchLoop(T (&&)[N], int) { return nullptr; }
 template <class Slot, class T, decltype(sizeof 0) N> typename Slot::Type* SketchLoop(Slot&, T (&&)[N], int);
 template <class Value> Value SketchValue(Value value, int) { return value; }
-struct SketchReturn { template <class Value> void operator=(Value&&); };
+template <class Yielded> struct SketchReturn { template <class Value> void operator=(Value&&); };
+template <template <class> class Returns, class T> struct SketchReturn<Returns<T>> {
+    template <class Value = T> void operator=(Value&&);
+};
 }
 #endif
 )";
@@ -79,6 +82,9 @@ public:
             return AddUsing(use, code_.TextOf(Unguarded(code_, use.arguments[0])));
         case Keyword::UsingIn:
             return AddUsing(use, Cat("typename ::movenext::detail::Bare<decltype(", First(use), ")>::Type"));
+        case Keyword::UsingAuto:
+            return Around(use, Cat("{ using movenext_used = void; auto& ", First(use), " = *::new auto("),
+                          "); (void)__COUNTER__; {");
         case Keyword::Foreach:
             return AddForeach(use, "");
         case Keyword::ForeachIn:
@@ -178,7 +184,7 @@ private:
 
 Argument Use::Operand() const {
     const bool after_two = has_text || IsUsing() || keyword == Keyword::ForeachIn || keyword == Keyword::Local;
-    const size_t first = after_two ? 2 : keyword == Keyword::Foreach ? 1 : 0;
+    const size_t first = NamesFirst() ? 1 : after_two ? 2 : 0;
     const size_t close = arguments.back().last;
     return {first < arguments.size() ? arguments[first].first : close, close};
 }
@@ -220,7 +226,8 @@ std::string VariableTaken(const Code& code, Argument entry) {
 Sketch::Sketch(const Code& code, const std::optional<NaturalForm>& natural) {
     Editor editor(code, natural.has_value());
     for (const size_t offset : natural.value_or(NaturalForm()).valued_returns) {
-        editor.edits.push_back({code.TokenAt(offset).range, "return ::movenext::SketchReturn() =", nullptr, false});
+        editor.edits.push_back(
+            {code.TokenAt(offset).range, "return ::movenext::SketchReturn<MoveNextYielded>() =", nullptr, false});
     }
     for (size_t token = 0; token < code.tokens.size(); ++token) {
         const Keyword keyword = code.tokens[token].keyword;

@@ -13,14 +13,17 @@ struct Use {
     [[nodiscard]] bool Yields() const {
         return keyword == Keyword::Yield || keyword == Keyword::YieldFrom || keyword == Keyword::Call;
     }
-    [[nodiscard]] bool IsUsing() const { return keyword == Keyword::Using || keyword == Keyword::UsingIn; }
+    [[nodiscard]] bool IsUsing() const {
+        return keyword == Keyword::Using || keyword == Keyword::UsingIn || keyword == Keyword::UsingAuto;
+    }
     [[nodiscard]] bool IsForeach() const { return keyword == Keyword::Foreach || keyword == Keyword::ForeachIn; }
     [[nodiscard]] bool IsRegion() const { return keyword == Keyword::Try || IsUsing() || IsForeach(); }
 
     // The arguments that come after the types and names: an expression, or those of a constructor.
     [[nodiscard]] Argument Operand() const;
     // Of the variable that a CO_USING, CO_FOREACH, CO_LOCAL or CO_SLOT declares.
-    [[nodiscard]] Argument Name() const { return arguments[keyword == Keyword::Foreach ? 0 : 1]; }
+    [[nodiscard]] Argument Name() const { return arguments[NamesFirst() ? 0 : 1]; }
+    [[nodiscard]] bool NamesFirst() const { return keyword == Keyword::Foreach || keyword == Keyword::UsingAuto; }
 
     Keyword keyword = Keyword::None;
     bool has_text = false;  // it is kYieldWithText

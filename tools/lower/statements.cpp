@@ -26,6 +26,8 @@ const Node& PartOf(const Node& region) {
 }
 
 CXType TypeHeldBy(const Node& region) {
+    if (region.use->keyword == Keyword::UsingAuto)
+        return clang_getNonReferenceType(region.children[1]->children[0]->Type());
     const CXType declared = region.children[0]->children[0]->Type();
     return region.use->IsForeach() ? clang_getPointeeType(declared) : declared;
 }

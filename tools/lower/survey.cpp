@@ -15,7 +15,8 @@ bool IsLabel(const Node& node) {
 
 std::string EntryFor(CXCursor variable) {
     const CXType type = clang_getCanonicalType(clang_getCursorType(variable));
-    return IsReference(type) && !IsCopiedReference(type) ? Cat("CO_REF(", NameOf(variable), ")") : NameOf(variable);
+    return type.kind == CXType_LValueReference && !IsCopiedReference(type) ? Cat("CO_REF(", NameOf(variable), ")")
+                                                                           : NameOf(variable);
 }
 
 // The compiler puts the value of such a constant in the body, and listing it would make it no constant.

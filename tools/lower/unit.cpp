@@ -5,6 +5,10 @@
 namespace lower {
 namespace {
 
+bool IsAboutAnInclusion(CXDiagnostic note) {
+    return StartsWith(Take(clang_getDiagnosticSpelling(note)), "in file included from");
+}
+
 // Like the compiler, and unlike libclang, it points at the use of a macro rather than into its definition.
 std::string Printed(CXDiagnostic diagnostic) {
     CXFile file = nullptr;
@@ -15,7 +19,8 @@ std::string Printed(CXDiagnostic diagnostic) {
     text += Take(clang_formatDiagnostic(diagnostic, 0));
     CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
     for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(notes); ++i) {
-        text += "\n" + Printed(clang_getDiagnosticInSet(notes, i));
+        CXDiagnostic note = clang_getDiagnosticInSet(notes, i);
+        if (!IsAboutAnInclusion(note)) text += "\n" + Printed(note);
     }
     return text;
 }
@@ -42,20 +47,50 @@ void ReadChildren(const Unit& unit, std::deque<Node>& tree, Node& parent) {
 
 }  // namespace
 
-Unit::Unit(const Command& command, const std::string& subject_path, const std::string& subject_text)
+Unit::Unit(const Command& command, const Overlay& overlay, Depth depth)
     : index_(clang_createIndex(0, 0), clang_disposeIndex) {
     std::vector<const char*> flags;
     flags.reserve(command.flags.size());
     for (const std::string& flag : command.flags) flags.push_back(flag.c_str());
-    CXUnsavedFile subject = {subject_path.c_str(), subject_text.data(), subject_text.size()};
+    std::vector<CXUnsavedFile> texts;
+    for (const auto& [path, text] : overlay) texts.push_back({path.c_str(), text.data(), text.size()});
+    unsigned options = CXTranslationUnit_DetailedPreprocessingRecord;
+    if (depth != Depth::Whole) options |= CXTranslationUnit_Incomplete;
+    if (depth == Depth::Macros) options |= CXTranslationUnit_SkipFunctionBodies;
     CXTranslationUnit unit = nullptr;
     if (clang_parseTranslationUnit2(index_.get(), command.file.c_str(), flags.data(), static_cast<int>(flags.size()),
-                                    &subject, 1, CXTranslationUnit_DetailedPreprocessingRecord,
+                                    texts.data(), static_cast<unsigned>(texts.size()), options,
                                     &unit) != CXError_Success) {
         Fail(Cat("clang cannot parse '", command.file, "' with these flags: ", Join(command.flags, " ")));
     }
     unit_.reset(unit, clang_disposeTranslationUnit);
-    subject_ = clang_getFile(unit, subject_path.c_str());
+    subject_ = clang_getFile(unit, command.file.c_str());
+}
+
+std::vector<Inclusion> Unit::Inclusions() const {
+    std::vector<Inclusion> all;
+    ForEachChild(clang_getTranslationUnitCursor(Get()), [&](CXCursor cursor) {
+        CXFile included = cursor.kind == CXCursor_InclusionDirective ? clang_getIncludedFile(cursor) : nullptr;
+        if (included == nullptr || IsStandard(cursor)) return;
+        CXFile by = nullptr;
+        unsigned line = 0;
+        clang_getFileLocation(clang_getCursorLocation(cursor), &by, &line, nullptr, nullptr);
+        const bool is_system = clang_Location_isInSystemHeader(clang_getLocationForOffset(Get(), included, 0)) != 0;
+        all.push_back({Take(clang_getFileName(by)), line, Take(clang_getFileName(included)), is_system});
+    });
+    return all;
+}
+
+bool Unit::Includes(const std::string& path) const {
+    const Unit about = About(path);
+    return about.subject_ != nullptr &&
+           about.OffsetOf(clang_getLocationForOffset(Get(), about.subject_, 0)).has_value();
+}
+
+Unit Unit::About(const std::string& path) const {
+    Unit about = *this;
+    about.subject_ = clang_getFile(Get(), path.c_str());
+    return about;
 }
 
 std::vector<CompileError> Unit::Errors() const {
@@ -70,7 +105,7 @@ std::vector<CompileError> Unit::Errors() const {
         CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
         for (unsigned note = 0; !origin && note < clang_getNumDiagnosticsInSet(notes); ++note) {
             CXDiagnostic each = clang_getDiagnosticInSet(notes, note);
-            if (StartsWith(Take(clang_getDiagnosticSpelling(each)), "in file included from")) continue;
+            if (IsAboutAnInclusion(each)) continue;
             origin = OffsetOf(clang_getDiagnosticLocation(each));
         }
         errors.push_back({offset, origin, message, Printed(diagnostic)});

@@ -4,8 +4,10 @@
 
 #include <clang-c/Index.h>
 
+#include <cstdint>
 #include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -26,10 +28,31 @@ struct CompileError {
     std::string printed;  // as clang prints it, with its notes
 };
 
+struct Inclusion {
+    std::string by;
+    size_t line;
+    std::string path;
+    bool is_system;
+};
+
+// Texts that clang is to read in place of files, by path.
+using Overlay = std::map<std::string, std::string>;
+
 // The subject is the file under study: the command's own file, or one that it includes.
 class Unit {
 public:
-    Unit(const Command& command, const std::string& subject_path, const std::string& subject_text);
+    // How much of its work clang may leave out.
+    enum class Depth : std::uint8_t { Macros, Bodies, Whole };  // only Whole instantiates every template
+
+    Unit(const Command& command, const Overlay& overlay, Depth depth);
+    Unit(const Command& command, const std::string& subject_path, const std::string& subject_text)
+        : Unit(Unit(command, {{subject_path, subject_text}}, Depth::Whole).About(subject_path)) {}
+
+    // The file that each #include has opened, by the including file and its line.
+    [[nodiscard]] std::vector<Inclusion> Inclusions() const;
+    [[nodiscard]] bool Includes(const std::string& path) const;
+    // The same parse, with another subject.
+    [[nodiscard]] Unit About(const std::string& path) const;
 
     [[nodiscard]] CXTranslationUnit Get() const { return unit_.get(); }
     [[nodiscard]] CXFile Subject() const { return subject_; }

@@ -70,6 +70,7 @@ private:
             return WriteTry(node);
         case Keyword::Using:
         case Keyword::UsingIn:
+        case Keyword::UsingAuto:
             return WriteUsing(node);
         case Keyword::Foreach:
         case Keyword::ForeachIn:
@@ -393,12 +394,21 @@ private:
         return node.use->IsForeach() ? Cat("(void)", value, ";  // ", name, "\n") : "";
     }
 
+    // It has the operand's type even when the region is resumed, and the operand is not evaluated.
+    [[nodiscard]] std::string OperandIfEntering(const Use& use) const {
+        return Cat(draft_.state, " > 0 ? ", Call("Unevaluated"), "() : ", Call("Evaluated("), Operand(use), ")");
+    }
+
     void WriteUsing(const Node& node) {
         const Use& use = *node.use;
         const Argument first = Unguarded(code_, use.arguments[0]);
         std::string type = code_.TextOf(first);
         std::string slot = type;
-        if (use.keyword == Keyword::UsingIn) {
+        std::string start;
+        if (use.keyword == Keyword::UsingAuto) {
+            start = HiddenSlot(node, "using", std::nullopt);
+            slot = draft_.Fresh(Cat("held_", use.number));
+        } else if (use.keyword == Keyword::UsingIn) {
             type = NameAnywhere(TypeHeldBy(node)).value_or(Cat("typename ", Call("Bare<decltype("), slot, ")>::Type"));
         } else if (MeansTheSameAmongTheFields(first)) {
             slot = HiddenSlot(node, "using", type);
@@ -410,9 +420,13 @@ private:
         const Region region = Close();
         const std::string attempt =
             Variable(node, slot + ".Get()") + Dispatch(region) + Part(PartOf(node), use, code_.TextOf(use.Name()));
-        std::string text = Cat(CommentsBeforeOperand(use), "::new (", Call("Room("), slot, ")) ", type, "(",
-                               Operand(use), ");\n", slot, ".Filled();\n", EntryLabel(region, "using"));
-        text += Cat("{  // using, line ", LineOf(node), "\n",
+        std::string text = CommentsBeforeOperand(use);
+        if (start.empty()) {
+            text += Cat("::new (", Call("Room("), slot, ")) ", type, "(", Operand(use), ");\n", slot, ".Filled();\n");
+        } else {
+            start = Cat("auto& ", slot, " = ", Call("Hold("), start, ", ", OperandIfEntering(use), ");\n");
+        }
+        text += Cat(EntryLabel(region, "using"), "{  // using, line ", LineOf(node), "\n", start,
                     Protected(region, attempt, Cat(Call("Close("), slot, ");\n")), "}");
         ReplaceRegion(node, node.range.end, text);
     }
@@ -445,8 +459,8 @@ private:
             text += Cat(Call("Walk("), slot, ", ", Operand(use), IfLiteral(node), ");\n");
         } else {
             const std::string walk = draft_.Fresh(Cat("walk_", use.number));
-            start = Cat("auto& ", walk, " = ", Call("Walk("), slot, ", ", draft_.state, " > 0 ? ", Call("Unevaluated"),
-                        "() : ", Call("Evaluated("), Operand(use), ")", IfLiteral(node), ");\n");
+            start =
+                Cat("auto& ", walk, " = ", Call("Walk("), slot, ", ", OperandIfEntering(use), IfLiteral(node), ");\n");
             slot = walk;
         }
         const size_t end = EndOf(code_, PartOf(node));

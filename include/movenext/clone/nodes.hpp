@@ -21,7 +21,7 @@ const Functions* FindThroughWrapper(const Node<T>& node) {
 template <class T>
 std::string WhyNotOptedIn(const Node<T>& node, const std::string& feature) {
     if (OriginOf(node).file == nullptr) return "it is a hand-written enumerator, and no coroutine";
-    if (const auto* explanation = node.template Find<Explanation>()) return explanation->text;
+    if (const auto* explanation = FindThroughWrapper<Explanation>(node)) return explanation->text;
     return "it does not begin with CO_BEGIN_WITH(" + feature + ", ...)";
 }
 

@@ -141,6 +141,13 @@ Slot<Foreach<Source>>& Walk(AnySlot<Each...>& any, MaybeEvaluated<Source> source
     return slot;
 }
 
+template <class Source, class... Each, class T = typename decay<Source>::type>
+Slot<T>& Hold(AnySlot<Each...>& any, MaybeEvaluated<Source> value) {
+    Slot<T>& slot = SlotFor<T>(any);
+    if (value.source != nullptr) slot.Emplace(static_cast<Source&&>(*value.source));
+    return slot;
+}
+
 // What a class tells the engine about itself.
 
 template <class... Fields>

@@ -43,7 +43,8 @@ struct MachineFeature {
     }
 };
 
-// A yield, or at state 0 a CO_LOCAL, described by a type. `Text::Get()` is its spelling.
+// A yield, at state 0 a CO_LOCAL, or at -1 the hoisted locals, described by a type.
+// `Text::Get()` is its spelling.
 template <class Fields, int State, class TheScope, int Line, class Text>
 struct Site;
 // A region that keeps its object in the slot whose name has this hash.

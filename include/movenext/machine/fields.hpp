@@ -62,6 +62,9 @@ template <class Declared>
 struct CanBeListedBare : BoolConstant<!is_reference<Declared>::value> {};
 template <class T>
 struct CanBeListedBare<const T&> : Has<StringOnly, T> {};
+// The caller has given up what an rvalue reference refers to, so it is moved in, unless that could slice it.
+template <class T>
+struct CanBeListedBare<T&&> : BoolConstant<!__is_polymorphic(T)> {};
 
 // Field<Declared> is the field for a name listed bare, and Take(name) is its first value.
 template <class Declared, bool IsArray = is_array<Declared>::value>

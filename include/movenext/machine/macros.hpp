@@ -124,6 +124,14 @@ MOVENEXT_DETAIL_REFUSE_LOST_LOCALS
     MoveNextSites::Note(static_cast< ::movenext::detail::Site< \
         MoveNextFields, state, MOVENEXT_DETAIL_SCOPE, MOVENEXT_DETAIL_CONSTANT_LINE, MoveNextText>*>(nullptr));
 
+// movenext-lower --hoist puts these after a CO_BEGIN. The first tells a save which locals matter at which yields.
+#define MOVENEXT_DETAIL_HOISTED(locals) { MOVENEXT_DETAIL_NOTE(-1, locals) }
+#if MOVENEXT_DETAIL_GNU
+#define MOVENEXT_DETAIL_ALLOW_SHADOWS _Pragma("GCC diagnostic ignored \"-Wshadow\"")
+#else
+#define MOVENEXT_DETAIL_ALLOW_SHADOWS
+#endif
+
 // Each of these two steps has the preprocessor finish an argument that the next one needs.
 #define MOVENEXT_DETAIL_BEGIN(features, ...) \
     static_assert(MOVENEXT_DETAIL_FITS(__VA_ARGS__), "CO_BEGIN takes at most 60 names: group some in a struct"); \

@@ -118,6 +118,7 @@ struct WrapperFunctions {
 // The extension of a coroutine of the library's own, which says why it has no other.
 struct Explanation {
     static constexpr Extension kExtension = ExtensionNamed("Explanation");
+    static constexpr Extension kForWrapper = kExtension;
     const char* text;
 };
 

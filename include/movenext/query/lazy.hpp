@@ -112,17 +112,17 @@ struct SkipWhileCursor : LaterCursor<Source, Predicate> {
 
 // The step that reads a source. That of a query is its own last step.
 template <class Source>
-MOVENEXT_DETAIL_INLINE auto StepOf(Source&& query, Rank<1> /*query*/) -> typename Bare<Source>::LastStep {
+MOVENEXT_DETAIL_INLINE auto QueryStep(Source&& query, Rank<1> /*query*/) -> typename Bare<Source>::LastStep {
     return static_cast<Source&&>(query).Step();
 }
 
 template <class Source>
-MOVENEXT_DETAIL_INLINE SourceStep<Source> StepOf(Source&& source, Rank<0> /*other*/) {
+MOVENEXT_DETAIL_INLINE SourceStep<Source> QueryStep(Source&& source, Rank<0> /*other*/) {
     return {Operand<Source>(static_cast<Source&&>(source)), false};
 }
 
 template <class Source>
-using StepFor = decltype(detail::StepOf(declval<Source>(), Rank<1>()));
+using StepFor = decltype(detail::QueryStep(declval<Source>(), Rank<1>()));
 
 template <class Source, class Selector>
 struct SelectManyCursor : LaterCursor<Source, Selector> {
@@ -136,7 +136,7 @@ struct SelectManyCursor : LaterCursor<Source, Selector> {
         return this->source.Run([&](ElementOfStep<Source> element) MOVENEXT_DETAIL_INLINE_BODY {
             inner.Clear();
             outer.Put(static_cast<ElementOfStep<Source>>(element));  // the inner sequence may refer to it
-            step.Emplace(detail::StepOf(this->argument(outer.Get()), Rank<1>()));
+            step.Emplace(detail::QueryStep(this->argument(outer.Get()), Rank<1>()));
             inner.Emplace(step.Get());
             is_inside = inner.Get().Run(sink);
             return !is_inside;

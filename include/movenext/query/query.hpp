@@ -107,11 +107,11 @@ public:
     // These elements and then those of `second`, as their common type.
     template <class Second>
     MOVENEXT_DETAIL_INLINE Next<detail::ConcatCursor, detail::StepFor<Second>> Concat(Second&& second) && {
-        return {{detail::move(step_), detail::StepOf(static_cast<Second&&>(second), detail::Rank<1>())}};
+        return {{detail::move(step_), detail::QueryStep(static_cast<Second&&>(second), detail::Rank<1>())}};
     }
     template <class Second>
     MOVENEXT_DETAIL_INLINE Next<detail::ConcatCursor, detail::StepFor<Second>> Concat(Second&& second) const& {
-        return {{step_, detail::StepOf(static_cast<Second&&>(second), detail::Rank<1>())}};
+        return {{step_, detail::QueryStep(static_cast<Second&&>(second), detail::Rank<1>())}};
     }
 
     // What the selector makes of each element and the next of `second`, until either ends.
@@ -119,12 +119,12 @@ public:
     MOVENEXT_DETAIL_INLINE Next<detail::ZipCursor, detail::Zipped<detail::StepFor<Second>, Selector>> Zip(
         Second&& second, Selector selector) && {
         return {{detail::move(step_),
-                 {detail::StepOf(static_cast<Second&&>(second), detail::Rank<1>()), detail::move(selector)}}};
+                 {detail::QueryStep(static_cast<Second&&>(second), detail::Rank<1>()), detail::move(selector)}}};
     }
     template <class Second, class Selector>
     MOVENEXT_DETAIL_INLINE Next<detail::ZipCursor, detail::Zipped<detail::StepFor<Second>, Selector>> Zip(
         Second&& second, Selector selector) const& {
-        return {{step_, {detail::StepOf(static_cast<Second&&>(second), detail::Rank<1>()), detail::move(selector)}}};
+        return {{step_, {detail::QueryStep(static_cast<Second&&>(second), detail::Rank<1>()), detail::move(selector)}}};
     }
 
 #if !MOVENEXT_FREESTANDING
@@ -225,7 +225,7 @@ public:
 // kept; an enumerator is taken over, so pass it with std::move.
 template <class Source>
 MOVENEXT_DETAIL_INLINE Query<detail::StepFor<Source>> From(Source&& source) {
-    return detail::StepOf(static_cast<Source&&>(source), detail::Rank<1>());
+    return detail::QueryStep(static_cast<Source&&>(source), detail::Rank<1>());
 }
 
 }  // namespace movenext

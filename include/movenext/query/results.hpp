@@ -116,10 +116,13 @@ public:
     // All the elements, at once.
     MOVENEXT_DETAIL_INLINE std::vector<Value> ToVector() const {
         std::vector<Value> all;
-        const auto append = [&](Element element) MOVENEXT_DETAIL_INLINE_BODY { return all.push_back(static_cast<Element>(element)), true; };
+        const auto append = [&](Element element) MOVENEXT_DETAIL_INLINE_BODY {
+            return all.push_back(static_cast<Element>(element)), true;
+        };
         // The first block has room for several, which spares a short result most of its allocations.
         const auto begin = [&](Element element) MOVENEXT_DETAIL_INLINE_BODY {
-            return all.reserve(1 + 127 / sizeof(Value)), !append(static_cast<Element>(element));  // NOLINT(bugprone-sizeof-*)
+            return all.reserve(1 + 127 / sizeof(Value)),
+                   !append(static_cast<Element>(element));  // NOLINT(bugprone-sizeof-*)
         };
         Pass([&](Cursor& cursor) MOVENEXT_DETAIL_INLINE_BODY { return cursor.Run(begin) && cursor.Run(append); });
         return all;

@@ -47,12 +47,22 @@ struct Codec<Slot<T>> : FilledCodec<Slot<T>, Codec<Bare<T>>::kFlaw> {
         return slot.Full() ? ListOf(WriteValue(slot.Get(), writer)) : Json::array();
     }
     static void Complete(Slot<T>& slot, const Json& saved, Reader& reader) {
+        if (IsNoValue(saved)) return FillEmpty<T>(slot, Rank<1>());
         if (AsList(saved).empty()) return;
         BuildValue<T>(saved[0], reader, Fill{slot});
         CompleteValue(slot.Get(), saved[0], reader);
     }
 
 private:
+    template <class Same, Require<is_default_constructible<Same>::value> = 0>
+    static void FillEmpty(Slot<T>& slot, Rank<1> /*able*/) {
+        slot.Emplace();
+    }
+    template <class Same>
+    static void FillEmpty(Slot<T>& /*slot*/, Rank<0> /*unable*/) {
+        Refuse(Cause::SaveOutOfDate, "it is new, and has no default constructor: give it a value with Migrate().Add");
+    }
+
     struct Fill {
         template <class... Arguments>
         void operator()(Arguments&&... arguments) const {

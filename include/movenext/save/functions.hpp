@@ -50,6 +50,10 @@ struct NodeType {
     void (*read_current)(void* node, const Json& saved, Reader& reader);
 };
 
+// What stands in for a hoisted local that is out of scope, or that a patch has added. A load builds an empty one.
+Json NoValue();
+bool IsNoValue(const Json& value);
+
 // What gives a machine's fields their first values.
 class FirstFields {
 public:

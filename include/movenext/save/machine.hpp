@@ -17,7 +17,16 @@ long LineOfBody() {
 struct ReadFirstValues {
     template <class Field>
     Field operator()(const char* name, Field& /*not_built*/) const {
-        return Codec<Field>::First(first.Next(name), first.reader);
+        return Read<Field>(first.Next(name), Rank<1>());
+    }
+
+    template <class Field, Require<is_default_constructible<Field>::value> = 0>
+    Field Read(const Json& saved, Rank<1> /*may_be_hoisted*/) const {
+        return IsNoValue(saved) ? Field() : Codec<Field>::First(saved, first.reader);
+    }
+    template <class Field>
+    Field Read(const Json& saved, Rank<0> /*other*/) const {
+        return Codec<Field>::First(saved, first.reader);
     }
 
     FirstFields& first;

@@ -18,6 +18,7 @@ struct Outline {
 
         int state;
         int depth;
+        int written_depth;  // without the regions of hoisted locals
         int enclosing_try;
         std::string text;        // without spaces
         std::string name;        // from CO_YIELD_AS, or empty
@@ -35,6 +36,13 @@ struct Outline {
         size_t field;              // the index of that
     };
 
+    // A local that the build has hoisted. These are positions in `yields`.
+    struct Local {
+        size_t first;       // at which it is in scope
+        size_t needed_end;  // from here on the body does not name it
+        size_t kept_end;    // from here on nothing can use it
+    };
+
     explicit Outline(const SaveFunctions& functions);
     explicit Outline(const Json& saved);
     Json Write() const;
@@ -46,6 +54,11 @@ struct Outline {
     // Whether a region around the yield keeps its object in this slot.
     bool UsesSlot(const YieldSite& yield, const std::string& slot) const;
 
+    // These take a field, or the variable of a region. `yield` is null before the start.
+    bool IsHoisted(const std::string& name) const;
+    bool Needs(const YieldSite* yield, const std::string& name) const { return Spans(yield, name, &Local::needed_end); }
+    bool Keeps(const YieldSite* yield, const std::string& name) const { return Spans(yield, name, &Local::kept_end); }
+
     std::string type;
     std::map<std::string, std::string> kinds;  // of the fields
     std::map<int, std::string> slots;          // by region
@@ -53,8 +66,10 @@ struct Outline {
     std::vector<Field> fields;                 // in the order of the list; empty in a saved outline
     // By region: those without a slot that are around a yield. Each is in `kinds` and `slots` too, as if it had one.
     std::map<int, Scope> scopes;
+    std::multimap<std::string, Local> locals;  // a saved outline has only their names
 
 private:
+    bool Spans(const YieldSite* yield, const std::string& name, size_t Local::* end) const;
     void NameScopes(const std::map<int, const SiteFacts*>& noted, const SaveFunctions& functions);
 };
 

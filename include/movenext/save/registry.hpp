@@ -75,8 +75,8 @@ public:
     // with these arguments. They are copied, so pass std::ref for a reference.
     template <class T, class... Arguments, detail::Require<detail::is_base_of<Behaviour, T>::value> = 0>
     MOVENEXT_DETAIL_PER_MODULE SavedClass<T> AddClass(const std::string& name, Arguments... arguments) {
-        const auto create = [arguments...](Scheduler& scheduler) -> Behaviour& {
-            return scheduler.Create<T>(arguments...);
+        const auto create = [arguments...](Scheduler& its_scheduler) -> Behaviour& {
+            return its_scheduler.Create<T>(arguments...);
         };
         return SavedClass<T>(AddKnownClass(name, detail::KnownClassOf<T>(create), detail::ThisProgram()));
     }

@@ -2,6 +2,7 @@
 #ifndef MOVENEXT_SAVE_SAVEABLE_HPP
 #define MOVENEXT_SAVE_SAVEABLE_HPP
 
+#include <movenext/machine/helper_feature.hpp>
 #include <movenext/save/machine.hpp>
 
 namespace movenext {
@@ -79,9 +80,15 @@ const Note<BodyFacts> NotedRoutine<Fields>::kNote MOVENEXT_DETAIL_EARLY(ThisProg
                                                                         {Fields::movenext_origin, LineOfBody<Fields>,
                                                                          nullptr});
 
-template <class P,
-          Require<YieldTraits<typename P::T>::kIsRoutine && !HasFeature<Saveable, typename P::Features>::value &&
-                  !VariantOf<typename P::Features>::kIsHelper> = 0>
+// The user cannot opt in a routine of the library's, so CheckProgram does not ask for that.
+template <class TheFeatures>
+struct IsExplained : false_type {};
+template <class Advice>
+struct IsExplained<Features<Explains<Advice>>> : true_type {};
+
+template <class P, Require<!IsExplained<typename P::Features>::value && YieldTraits<typename P::T>::kIsRoutine &&
+                           !HasFeature<Saveable, typename P::Features>::value &&
+                           !VariantOf<typename P::Features>::kIsHelper> = 0>
 MOVENEXT_DETAIL_INLINE void NoteType(P* /*null*/) {
     (void)&NotedRoutine<typename P::Fields>::kNote;
 }

@@ -14,7 +14,7 @@ namespace detail {
 class Archive {
 public:
     // What a reference leads to. A Value is that of the last event or channel.
-    enum class Referent : uint8_t { Index, Flag, Value };
+    enum class Referent : uint8_t { Index, Int, Flag, Value };
 
     struct Names {
         template <size_t Count>

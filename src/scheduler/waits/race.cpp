@@ -285,7 +285,8 @@ Cause Race::Outcome() {
     const auto index = static_cast<size_t>(deciding_branch - branches_);
     if (Unsuccessful(deciding_branch->coroutine)) return deciding_branch->coroutine.Why();
     if (outcome == nullptr && kind == RaceKind::Timeout && index != 0) return Cause::TimedOut;
-    if (outcome != nullptr && kind == RaceKind::Any) *static_cast<size_t*>(outcome) = index;
+    if (outcome != nullptr && outcome_is_int) *static_cast<int*>(outcome) = static_cast<int>(index);
+    if (outcome != nullptr && kind == RaceKind::Any && !outcome_is_int) *static_cast<size_t*>(outcome) = index;
     if (outcome != nullptr && kind == RaceKind::Timeout) *static_cast<bool*>(outcome) = index != 0;
     return Cause();
 }

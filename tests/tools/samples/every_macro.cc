@@ -1,5 +1,6 @@
 // Each macro, in its plainest use.
 #include <movenext/inspect.hpp>
+#include <movenext/invoke.hpp>
 #include <movenext/movenext.hpp>
 #include <utility>
 #include <vector>
@@ -39,6 +40,10 @@ Enumerator<int> Regions(std::vector<int> items) {
             } CO_END_USING
         } CO_END_USING
     }
+    CO_USING_AUTO(twice, [&](int n) { return 2 * n + items[0]; }) {
+        CO_YIELD(twice(1));
+        CO_YIELD(twice(2));
+    } CO_END_USING
     CO_FOREACH(letter, "ab") CO_YIELD(letter);
     CO_FOREACH(listed, {7, 8}) CO_YIELD(listed);
     CO_YIELD_FROM({5, 6});
@@ -125,6 +130,7 @@ Routine Waiter(const int& frame) {
 struct Lamp : Behaviour {
     Routine Burn() {
         CO_BEGIN(Yield, this)
+        Invoke(*this, CO_METHOD(Dim), 0);
         CO_TRY {
             for (;;) CO_YIELD(nullptr);
         } CO_FINALLY {
@@ -132,6 +138,7 @@ struct Lamp : Behaviour {
         } CO_END_TRY
         CO_END
     }
+    void Dim() { watts /= 2; }
     int watts = 40;
 };
 

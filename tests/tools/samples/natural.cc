@@ -294,6 +294,49 @@ SEQUENCE Generic(const Container& items) {
     CO_END
 }
 
+long Total(const std::string* names, int count) {
+    return count == 0 ? 0 : Long(names->size()) + Total(names + 1, count - 1);
+}
+
+SEQUENCE ArraysOfObjects() {
+    CO_BEGIN(long)
+    for (int turn = 0; turn < 2; ++turn) {
+        Vector units[2];
+        CO_YIELD(units[1].x++);
+    }
+    std::string names[] = {"a", "bb", "ccc"};
+    const Noisy pair[2] = {Noisy(1), Noisy(2)};
+    for (const std::string& name : names) CO_YIELD(Long(name.size()));
+    CO_YIELD(Total(names, 3) + pair[1].Kind() + Long(sizeof names / sizeof names[0]));
+    CO_END
+}
+
+SEQUENCE TakesOver(std::vector<int>&& items, std::unique_ptr<int>&& last) {
+    CO_BEGIN(long)
+    for (int item : items) CO_YIELD(item);
+    CO_YIELD(*last);
+    CO_END
+}
+
+#if __cplusplus >= 201703
+SEQUENCE Newer(std::map<std::string, int> ages) {
+    CO_BEGIN(long)
+    for (auto& [name, age] : ages) {
+        CO_YIELD(Long(name.size()));
+        CO_YIELD(++age);
+    }
+    for (auto [name, age] : ages) CO_YIELD(++age);
+    Point point = {1, 2};
+    auto& [x, y] = point;
+    const auto [noisy, number] = std::pair<Noisy, int>(1, 2);
+    int sum = 0;
+    auto add = [&](auto amount) { return sum += static_cast<int>(amount); };
+    CO_YIELD(add(x = 10));
+    CO_YIELD(add(2.5) + point.x + y + noisy.Kind() + number + ages["Bo"]);
+    CO_END
+}
+#endif
+
 struct Counter {
     SEQUENCE Count(int& calls, int step) {
         CO_BEGIN(long, calls, limit, total)
@@ -325,6 +368,11 @@ int main() {
     RUN(Branches("abcdqa"));
     RUN(Lambdas(2));
     RUN(Generic(numbers));
+    RUN(ArraysOfObjects());
+    RUN(TakesOver({3, 4}, std::unique_ptr<int>(new int(5))));
+#if __cplusplus >= 201703
+    RUN(Newer(ages));
+#endif
     RUN(counter.Count(calls, 2));
     std::cout << '\n' << points[1].x << ' ' << calls << '\n';
 }

@@ -131,9 +131,9 @@ class BehaviourGuard : public T {
 
 protected:
     template <class... Arguments>
-    explicit BehaviourGuard(Scheduler& scheduler, Arguments&&... arguments)
+    explicit BehaviourGuard(Scheduler& its_scheduler, Arguments&&... arguments)
         : T(static_cast<Arguments&&>(arguments)...) {
-        static_cast<Behaviour*>(this)->Attach(scheduler);
+        static_cast<Behaviour*>(this)->Attach(its_scheduler);
         Access::Inside<Owner>(*this).SetObject(this);
 #if !MOVENEXT_FREESTANDING
         Access::Inside<Owner>(*this).its_class = &ItsClass();
@@ -175,8 +175,8 @@ public:
     }
 
     template <class... Arguments>
-    explicit Created(Scheduler& scheduler, Arguments&&... arguments)
-        : BehaviourGuard<T>(scheduler, static_cast<Arguments&&>(arguments)...) {
+    explicit Created(Scheduler& its_scheduler, Arguments&&... arguments)
+        : BehaviourGuard<T>(its_scheduler, static_cast<Arguments&&>(arguments)...) {
         NoteType(static_cast<Created*>(nullptr));
     }
 

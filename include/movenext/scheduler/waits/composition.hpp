@@ -26,10 +26,14 @@ public:
     // `outcome` is written when the waiter resumes, so list it in CO_BEGIN.
     template <class Variable>
     Composed Into(Variable& outcome) && {
-        static_assert(is_same<Variable, Outcome>::value,
-                      "Into takes a size_t after WhenAny, and a bool after WithTimeout; WhenAll has no result");
+        static_assert(
+            is_same<Variable, Outcome>::value || (is_same<Variable, int>::value && is_same<Outcome, size_t>::value),
+            "Into takes an int or a size_t after WhenAny, and a bool after WithTimeout; WhenAll has no result");
         RequireLasting(&outcome);
-        if (Race* race = inside_.FindWait<Race>()) race->outcome = &outcome;
+        if (Race* race = inside_.FindWait<Race>()) {
+            race->outcome = &outcome;
+            race->outcome_is_int = is_same<Variable, int>::value;
+        }
         return detail::move(*this);
     }
 
@@ -64,7 +68,7 @@ detail::Composed<void> WhenAll(Awaited&&... awaited) {
     return detail::Compose<void>(detail::RaceKind::All, detail::Rank<1>(), static_cast<Awaited&&>(awaited)...);
 }
 
-// Waits until one has ended, and stops the others. `.Into(index)` gives the winner, as a size_t.
+// Waits until one has ended, and stops the others. `.Into(index)` gives the winner, as an int or a size_t.
 template <class... Awaited>
 detail::Composed<detail::size_t> WhenAny(Awaited&&... awaited) {
     return detail::Compose<detail::size_t>(detail::RaceKind::Any, detail::Rank<1>(),

@@ -50,6 +50,7 @@ public:
 
     const RaceKind kind;
     bool over = false;
+    bool outcome_is_int = false;
     bool has_conditions = false;        // one of its parts is polled, or is a race that has such a part
     bool has_given_way = false;         // its due limit has let those inside its work be judged first
     uint32_t asked_in_frame = 0;        // when a rival's step last had its conditions asked
@@ -60,7 +61,7 @@ public:
     List<OfferedWait> held;             // one reference to each
     size_t alive = 0;                   // how many branches have not ended
     Branch* deciding_branch = nullptr;  // the winner, or the one that failed
-    void* outcome = nullptr;            // where Into() wants it: a size_t, or for a timeout a bool
+    void* outcome = nullptr;            // where Into() wants it: a size_t or an int, or for a timeout a bool
     size_t next_to_await = 0;           // see AwaitStoppedParts
     Record* waiter = nullptr;
     Race* next_visited = nullptr;  // for walking nested races on constant stack
