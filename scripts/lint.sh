@@ -14,11 +14,11 @@ if [[ ${1:-} == --fix ]]; then
 fi
 chosen=("$@")
 
-# on PATTERN COMMAND...: runs the command on the chosen files whose paths match, if there are any.
+# on PATTERN COMMAND...: runs the command on the chosen files whose paths match, and do not match $skip.
 # A failure is kept for the end, so that one run shows every finding.
 status=0
 on() {
-    git ls-files --cached --others --exclude-standard -- "${chosen[@]}" | { grep -E "$1" || true; } |
+    git ls-files --cached --others --exclude-standard -- "${chosen[@]}" | { grep -E "$1" | grep -vE "${skip:-^$}" || true; } |
         xargs --no-run-if-empty -d '\n' "${@:2}" || status=1
 }
 
@@ -30,5 +30,15 @@ on '\.py$' -n 1 mypy --strict --no-error-summary --cache-dir "$builds/mypy"
 configure lint -DCMAKE_CXX_COMPILER=clang++-19 -DMOVENEXT_BUILD_TOOLS=ON -DMOVENEXT_BUILD_BENCHMARKS=ON \
     -DMOVENEXT_BATCH_TOOLS=OFF -DMOVENEXT_BUILD_WINDOW=ON -DMOVENEXT_BUILD_SERVER=ON
 # Version 22 is the first in Debian to skip system headers, which makes it three times as fast.
-on '\.cpp$' -n 1 -P "$jobs" clang-tidy-22 -p "$builds/lint" --quiet 2> >(grep -v 'warnings\? generated' >&2)
+tidy=(clang-tidy-22 --quiet)
+skip=^examples/keep on '\.cpp$' -n 1 -P "$jobs" "${tidy[@]}" -p "$builds/lint" 2> >(grep -v 'warnings\? generated' >&2)
+
+# Lich Keep compiles only once it is hoisted.
+if [[ -n $(on ^examples/keep echo) ]]; then
+    # shellcheck source=scripts/lib/lower.sh
+    source "$root/scripts/lib/lower.sh"
+    on '^examples/keep.*\.cpp$' -P "$jobs" -I {} "$MOVENEXT_LOWER" --hoist -o "$builds/lint/hoisted" -- "${tidy[@]}" \
+        {} -- -std=c++11 -isystem include -isystem /usr/include/SDL2 \
+        2> >(grep -v 'warnings\? generated' >&2)
+fi
 exit $status

@@ -198,4 +198,21 @@ route_permissive() {
     passed "-fpermissive stops a CMake build with g++ 7"
 }
 
-run_chosen route "package subdirectory fetch pkg-config archive single-header cross pointer-size conan settings permissive" "$@"
+# The project's own flags could not build the tool. The one that it builds and installs then serves another project.
+route_hoist() {
+    need libclang-19-dev clang-format-19 libcli11-dev
+    first_block cpp <"$root/docs/hoisting.md" >"$user/hoisted.cpp"
+    first_block text <"$root/docs/hoisting.md" >"$user/hoisted.txt"
+    quietly configure_user hoist -DROUTE=subdirectory -DFROM="$copy" -DHOIST=ON -DMOVENEXT_BUILD_TOOLS=ON \
+        -DMOVENEXT_INSTALL=ON -DMOVENEXT_JOIN_SOURCES=ON -DCMAKE_CXX_FLAGS=-fno-exceptions "$without_json"
+    quietly build_user hoist --target hoisted movenext
+    "$outside/hoist/hoisted" | diff -u "$user/hoisted.txt" -
+    quietly cmake --install "$outside/hoist" --prefix "$outside/with the tool"
+    rm -r "$outside/hoist"
+    quietly configure_user hoist -DROUTE=package -DCMAKE_PREFIX_PATH="$outside/with the tool" -DHOIST=ON
+    quietly build_user hoist --target hoisted
+    "$outside/hoist/hoisted" | diff -u "$user/hoisted.txt" -
+    passed "movenext_hoist, from add_subdirectory and from a package"
+}
+
+run_chosen route "package subdirectory fetch pkg-config archive single-header cross pointer-size conan settings permissive hoist" "$@"

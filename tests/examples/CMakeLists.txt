@@ -51,7 +51,7 @@ endif()
 
 # In these pages, the first C++ block with a main() is a program, and the text block after it is what it prints.
 set(pages README.md docs/resumables.md docs/sharing-and-sleep.md
-          docs/scheduler.md docs/owners.md docs/waits.md docs/snapshots.md)
+          docs/scheduler.md docs/owners.md docs/waits.md docs/calls.md docs/queries.md docs/snapshots.md)
 if(TARGET guard_save)
     list(APPEND pages docs/saving.md docs/patching.md)
 endif()

@@ -10,12 +10,12 @@ from pathlib import Path
 import pytest
 from harness import ROOT, TOOLS, run
 
-MARKED = re.compile(r"^<!-- (file|run): ?(.*?) ?-->\n(?:```\w+\n((?s:.*?))^```$)?", re.M)
+MARKED = re.compile(r"^<!-- (file|run): ?(.*?) ?-->\n(?:```[\w+]+\n((?s:.*?))^```$)?", re.M)
 ENVIRONMENT = {"PATH": f"{TOOLS}:{os.environ['PATH']}", "CPATH": str(ROOT / "include"), "LIBRARY_PATH": str(TOOLS),
                "EXAMPLES": str(ROOT / "examples")}
 
 
-@pytest.mark.parametrize("page", ["lowering.md", "tools.md"])
+@pytest.mark.parametrize("page", ["hoisting.md", "lowering.md", "tools.md", "tutorial.md"])
 def test_the_listings_are_true(page: str, tmp_path: Path) -> None:
     text = (ROOT / "docs" / page).read_text()
     marked = MARKED.findall(text)
