@@ -11,7 +11,8 @@ const char* const kHelp = "Arrows move, Enter talks, Space attacks, S stuns, P p
 const char* const kQuicksave = "keep-quicksave.json";
 
 void Fill(SDL_Renderer* renderer, SDL_FRect area, SDL_Color colour, float alpha) {
-    SDL_SetRenderDrawColor(renderer, colour.r, colour.g, colour.b, static_cast<Uint8>(colour.a * alpha));
+    SDL_SetRenderDrawColor(renderer, colour.r, colour.g, colour.b,
+                           static_cast<Uint8>(static_cast<float>(colour.a) * alpha));
     SDL_RenderFillRectF(renderer, &area);
 }
 

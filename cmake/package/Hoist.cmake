@@ -27,7 +27,7 @@ function(movenext_hoist)
         if(NOT "--hoist" IN_LIST launcher)
             # First, so that a launcher such as ccache sees the hoisted files.
             set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER
-                         "${tool}" --hoist -o "${CMAKE_CURRENT_BINARY_DIR}/hoisted" -- ${launcher})
+                         "${tool}" --hoist -o "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/movenext-hoisted" -- ${launcher})
         endif()
         get_property(builder GLOBAL PROPERTY movenext_lower_target)
         if(builder AND NOT MOVENEXT_LOWER)

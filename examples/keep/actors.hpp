@@ -101,7 +101,8 @@ struct Enemy : Behaviour {
         CO_END
     }
     void Hit() {
-        if (health <= 0 || --health > 0) return;
+        if (health <= 0) return;
+        if (--health > 0) return;
         StopAllCoroutines();
         StartCoroutine(Die());
     }

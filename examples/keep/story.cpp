@@ -20,6 +20,7 @@ Routine Shake(float strength, double seconds) {
     CO_BEGIN_WITH(Saveable, Yield)
     const Vec2 origin = world.camera;
     CO_TRY {
+        // NOLINTNEXTLINE(bugprone-float-loop-counter): it counts time
         for (float t = 0; t < seconds; t += static_cast<float>(this_coroutine::UnscaledDeltaTime())) {
             const double k = strength * (1 - t / seconds);
             world.camera = origin + Vec2{std::sin(t * 90), std::cos(t * 70)} * k;

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-using namespace movenext;  // NOLINT(google-global-names-in-headers): only the game includes this
+using namespace movenext;
 
 struct Vec2 {
     template <class Keep>

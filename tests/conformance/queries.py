@@ -1,4 +1,4 @@
-"""Runs seeded random LINQ chains on .NET, and writes each with its trace to queries.inc, which query_test.cpp replays."""
+"""Runs seeded random LINQ chains on .NET, and writes each with its trace to queries.inc, for query_test.cpp."""
 import random
 from pathlib import Path
 

@@ -33,7 +33,7 @@ private:
 }  // namespace
 
 TEST_CASE_FIXTURE(World, "OnEnable, Start, OnDisable and OnDestroy come in Unity's order, and each change calls one") {
-    Pooled& object = scheduler.Create<Pooled>(*this);
+    auto& object = scheduler.Create<Pooled>(*this);
     CHECK(log.Take() == "enable");
     CHECK(Run() == "start");
     object.SetActive(false);
@@ -62,7 +62,7 @@ TEST_CASE_FIXTURE(World, "a disabled Behaviour gets only OnDestroy, and every ki
 }
 
 TEST_CASE_FIXTURE(World, "OnDisable may enable its object again, destroy it or delete it") {
-    Pooled& object = scheduler.Create<Pooled>(*this);
+    auto& object = scheduler.Create<Pooled>(*this);
     object.on_disable = [&] { object.SetActive(true); };
     object.SetActive(false);
     CHECK(log.Take() == "enable finally disable enable");
@@ -87,7 +87,7 @@ TEST_CASE_FIXTURE(World, "an event that OnDestroy raises reaches a routine that 
         world.log("mourned");
         CO_END
     };
-    Mortal& mortal = scheduler.Create<Mortal>();
+    auto& mortal = scheduler.Create<Mortal>();
     Start(mourn(*this, mortal));
     mortal.Destroy();
     CHECK(Run() == "mourned");

@@ -48,8 +48,25 @@ def seconds(command: list[str], source: Path) -> float:
     return so_far() - before
 
 
+def print_hoisting(folder: Path) -> None:
+    """The tool alone is timed with a compiler that does nothing."""
+    print("| File | The tool | With g++ -c |\n|---|---|---|")
+    files = {"No coroutine": "", **{f"{size} coroutines": NATURAL_SHAPES["coroutines"][1](size) for size in (10, 100)}}
+    paths = {"Lich Keep's story.cpp, with saves": INCLUDE.parent / "examples/keep/story.cpp"}
+    for name, code in files.items():
+        paths[name] = folder / f"{len(code)}.cpp"
+        paths[name].write_text("#include <movenext/movenext.hpp>\n" + code)
+    for name, path in paths.items():
+        flags = ["-std=c++11", f"-I{INCLUDE}", "-o", str(folder / "a.o"), "-c"]
+        times = [seconds([str(LOWER), "--hoist", "-o", str(folder), "--", each, *flags], path)
+                 for each in ("true", "g++")]
+        print(f"| {name} | {times[0]:.2f} | {times[1]:.2f} |", flush=True)
+
+
 def main() -> None:
-    print("| File | " + " | ".join(COMMANDS) + " |\n|---" + "|---" * len(COMMANDS) + "|")
+    with TemporaryDirectory() as folder:
+        print_hoisting(Path(folder))
+    print("\n| File | " + " | ".join(COMMANDS) + " |\n|---" + "|---" * len(COMMANDS) + "|")
     with TemporaryDirectory() as folder:
         source = Path(folder) / "grown.cpp"
         for shape, (small, make) in SHAPES.items():

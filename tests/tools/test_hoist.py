@@ -39,8 +39,8 @@ def contents(folder: Path) -> dict[Path, bytes]:
 def test_a_hoisted_coroutine_does_what_the_plain_function_does(compiler: str, standard: str, tmp_path: Path) -> None:
     source = SAMPLES / "natural.cc"
     expected = run(build(source, tmp_path / "eager", f"-std={standard}", "-DEAGER", compiler=compiler))
-    run(*hoisting(compiler), f"-std={standard}", "-Wall", "-Wextra", "-Werror", source, "-o", "hoisted.out", cwd=tmp_path)
-    assert run(tmp_path / "hoisted.out") == expected
+    run(*hoisting(compiler), f"-std={standard}", "-Wall", "-Wextra", "-Werror", source, cwd=tmp_path)
+    assert run(tmp_path / "a.out") == expected
 
 
 @pytest.mark.parametrize("mark, line_end", [(b"", b"\n"), (b"\xef\xbb\xbf", b"\r\n")])
@@ -58,7 +58,7 @@ def test_lines_and_names_are_the_users_own(mark: bytes, line_end: bytes, tmp_pat
     stopped = run("gdb", "-batch", "-ex", f"break count.hpp:{line + 1}", "-ex", "run", "-ex", "continue", "-ex",
                   "print i", tmp_path / "a", cwd=tmp_path)
     assert f"my game/count.hpp:{line + 1}" in stopped and "CO_YIELD(i * SCALE" in stopped and stopped.endswith(" 2\n")
-    assert "hoisted" not in stopped
+    assert "movenext-hoisted" not in stopped
 
 
 @pytest.mark.parametrize("body, words", [

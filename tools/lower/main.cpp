@@ -229,7 +229,7 @@ int Main(int argc, char** argv) {
     }
     if (options.hoist) {
         if (!options.files.empty()) Fail("--hoist takes the compiler's command after a --");
-        return CompileHoisted(argv[0], options.output.empty() ? "hoisted" : options.output, options.flags);
+        return CompileHoisted(argv[0], options.output.empty() ? "movenext-hoisted" : options.output, options.flags);
     }
     if (options.files.size() == 1 && IsDatabase(options.files[0])) {
         options.database = options.files[0];

@@ -54,6 +54,7 @@ std::deque<Program> Program::ReadAll(const Command& command, const std::deque<So
                                      Purpose purpose) {
     std::deque<Program> programs;
     std::vector<Program*> all;
+    all.reserve(files.size());
     for (const SourceFile& file : files) all.push_back(&programs.emplace_back(Program(file, purpose)));
     Read(command, all, original);
     return programs;

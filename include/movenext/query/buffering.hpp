@@ -66,7 +66,7 @@ struct DistinctCursor : LaterCursor<Source, Selector> {
     template <class Sink>
     bool Run(Sink sink) {
         return this->source.Run([&](Element element) {
-            return !seen.Add(this->argument(element)).second || sink(static_cast<Element>(element));
+            return !seen.Add(this->argument(element)).second || sink(std::forward<Element>(element));
         });
     }
 
@@ -172,7 +172,7 @@ struct OrderByCursor : LaterCursor<Source, TheOrder> {
     bool Run(Sink sink) {
         if (next == 0) ReadAll();
         while (next < order.size()) {
-            if (!sink(static_cast<Element>(entries[order[next++]].value))) return true;
+            if (!sink(std::forward<Element>(entries[order[next++]].value))) return true;
         }
         return false;
     }

@@ -8,6 +8,7 @@
 
 #include <movenext/sequences/enumerable.hpp>
 #include <movenext/sequences/operand.hpp>
+#include <utility>
 
 namespace movenext {
 namespace detail {
@@ -86,7 +87,7 @@ struct LaterCursor {
 // Keeps an element after its sink has returned.
 template <class Element>
 struct KeptElement {
-    MOVENEXT_DETAIL_INLINE void Put(Element element) { slot.Emplace(static_cast<Element>(element)); }
+    MOVENEXT_DETAIL_INLINE void Put(Element element) { slot.Emplace(std::forward<Element>(element)); }
     MOVENEXT_DETAIL_INLINE Bare<Element>& Get() { return slot.Get(); }
     Slot<Bare<Element>> slot;
 };
@@ -124,7 +125,7 @@ public:
         bool found = false;
         MOVENEXT_DETAIL_TRY {
             found = cursor_.Get().Run([this](Element element) MOVENEXT_DETAIL_INLINE_BODY {
-                return current_.Put(static_cast<Element>(element)), false;
+                return current_.Put(std::forward<Element>(element)), false;
             });
         } MOVENEXT_DETAIL_CATCH_ALL {
             Dispose();

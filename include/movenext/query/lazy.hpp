@@ -3,6 +3,7 @@
 #define MOVENEXT_QUERY_LAZY_HPP
 
 #include <movenext/query/cursor.hpp>
+#include <utility>
 
 namespace movenext {
 namespace detail {
@@ -19,7 +20,7 @@ struct WhereCursor : LaterCursor<Source, Predicate> {
     template <class Sink>
     MOVENEXT_DETAIL_INLINE bool Run(Sink sink) {
         return this->source.Run([&](Element element) MOVENEXT_DETAIL_INLINE_BODY {
-            return !this->argument(element) || sink(static_cast<Element>(element));
+            return !this->argument(element) || sink(std::forward<Element>(element));
         });
     }
 };
@@ -48,7 +49,7 @@ struct TakeCursor : LaterCursor<Source, Count> {
         bool stopped = false;
         const auto take = [&](Element element) MOVENEXT_DETAIL_INLINE_BODY {
             --left;
-            stopped = !sink(static_cast<Element>(element));
+            stopped = !sink(std::forward<Element>(element));
             return !stopped && left != 0;
         };
         if (left != 0) this->source.Run(take);
@@ -69,7 +70,7 @@ struct TakeWhileCursor : LaterCursor<Source, Predicate> {
         bool stopped = false;
         this->source.Run([&](Element element) MOVENEXT_DETAIL_INLINE_BODY {
             if (!this->argument(element)) return false;
-            stopped = !sink(static_cast<Element>(element));
+            stopped = !sink(std::forward<Element>(element));
             return !stopped;
         });
         if (!stopped) this->Dispose();
@@ -101,7 +102,7 @@ struct SkipWhileCursor : LaterCursor<Source, Predicate> {
         bool stopped = false;
         const auto skip = [&](Element element) MOVENEXT_DETAIL_INLINE_BODY {
             if (this->argument(element)) return true;
-            stopped = !sink(static_cast<Element>(element));
+            stopped = !sink(std::forward<Element>(element));
             return false;
         };
         return (!Exchange(skips, false) || this->source.Run(skip)) && (stopped || this->source.Run(sink));
@@ -185,7 +186,7 @@ struct ConcatCursor : LaterCursor<First, Second> {
     template <class Cursor, class Sink>
     MOVENEXT_DETAIL_INLINE static bool RunPart(Cursor& part, Sink& sink) {
         return part.Run([&](typename Cursor::Element element) MOVENEXT_DETAIL_INLINE_BODY {
-            return sink(static_cast<Value>(static_cast<typename Cursor::Element>(element)));
+            return sink(static_cast<Value>(std::forward<typename Cursor::Element>(element)));
         });
     }
 

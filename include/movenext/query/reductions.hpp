@@ -23,7 +23,7 @@ MOVENEXT_DETAIL_INLINE bool IsLess(float a, float b) {
 struct Itself {
     template <class T>
     MOVENEXT_DETAIL_INLINE T& operator()(T& element) const {
-        return element;
+        return element;  // NOLINT(bugprone-return-const-ref-from-parameter): it takes no temporary
     }
 };
 

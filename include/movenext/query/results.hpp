@@ -5,6 +5,7 @@
 #include <movenext/query/buffering.hpp>
 #include <movenext/query/lazy.hpp>
 #include <movenext/query/reductions.hpp>
+#include <utility>
 
 namespace movenext {
 namespace detail {
@@ -117,12 +118,12 @@ public:
     MOVENEXT_DETAIL_INLINE std::vector<Value> ToVector() const {
         std::vector<Value> all;
         const auto append = [&](Element element) MOVENEXT_DETAIL_INLINE_BODY {
-            return all.push_back(static_cast<Element>(element)), true;
+            return all.push_back(std::forward<Element>(element)), true;
         };
         // The first block has room for several, which spares a short result most of its allocations.
         const auto begin = [&](Element element) MOVENEXT_DETAIL_INLINE_BODY {
             return all.reserve(1 + 127 / sizeof(Value)),
-                   !append(static_cast<Element>(element));  // NOLINT(bugprone-sizeof-*)
+                   !append(std::forward<Element>(element));  // NOLINT(bugprone-sizeof-*)
         };
         Pass([&](Cursor& cursor) MOVENEXT_DETAIL_INLINE_BODY { return cursor.Run(begin) && cursor.Run(append); });
         return all;
@@ -159,7 +160,7 @@ private:
     template <class Predicate>
     MOVENEXT_DETAIL_INLINE void Find(Predicate& predicate, Slot<Value>& found, bool last) const {
         Each([&](Element element) MOVENEXT_DETAIL_INLINE_BODY {
-            return !predicate(element) || (found.Emplace(static_cast<Element>(element)), last);
+            return !predicate(element) || (found.Emplace(std::forward<Element>(element)), last);
         });
     }
 
@@ -171,7 +172,7 @@ private:
             return cursor.Run([&](Element element) MOVENEXT_DETAIL_INLINE_BODY {
                 return result.Emplace(selector(element)), false;
             }) && cursor.Run([&](Element element) MOVENEXT_DETAIL_INLINE_BODY {
-                return combine(result.Get(), static_cast<Element>(element)), true;
+                return combine(result.Get(), std::forward<Element>(element)), true;
             });
         });
         return Required(result);
