@@ -151,8 +151,8 @@ struct FramePerElementAdvice {
 
 template <class Source>
 Routine FramePerElement(OwnedOrBorrowed<Source> kept) {
-    MOVENEXT_BEGIN_WITH(Explains<FramePerElementAdvice>, Yield, kept,
-                        MOVENEXT_SLOT(Foreach<Unreferenced<Source>&>, walk))
+    using Walk = Foreach<Unreferenced<Source>&>;
+    MOVENEXT_BEGIN_WITH(Explains<FramePerElementAdvice>, Yield, kept, MOVENEXT_SLOT(Walk, walk))
     MOVENEXT_FOREACH_IN(walk, element, kept.Get()) MOVENEXT_YIELD(nullptr);
     MOVENEXT_END
 }
