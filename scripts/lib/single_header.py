@@ -10,6 +10,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PUBLIC = ROOT / "include/movenext"
 INCLUDE = re.compile(r'\s*#\s*include\s*(?:<((?:movenext|boost)/[^>]+)>|"([^"]+)")')
 BRANCH = re.compile(r"\s*#\s*(if|el|endif)")
+OPTIONAL = {"recorder.hpp"}  # included only where there is nlohmann/json
 GUARD = re.compile(r"^\s*#\s*ifndef (\w+)\n\s*#\s*define \1$", re.MULTILINE)
 
 PREFACE = """\
@@ -53,7 +54,7 @@ class Joiner:
             return
         self._seen_by_branch[-1].add(path)
         text = path.read_text(encoding="utf-8")
-        if "#include <nlohmann/" in text:
+        if "#include <nlohmann/" in text and path.name not in OPTIONAL:
             sys.exit(f"dev: {path.name} needs nlohmann/json, and the single header must need nothing")
         guarded = GUARD.search(text) is not None
         depth = 0

@@ -1,11 +1,11 @@
 // The order of a frame.
-#include <movenext/scheduler/frame_note.hpp>
 #include <movenext/scheduler/scheduler.hpp>
+#include <movenext/scheduler/step_observer.hpp>
 
 namespace movenext {
 namespace detail {
 
-Core::Core(Settings /*settings*/) { NoteFrame(0, 0); }
+Core::Core(Settings /*settings*/) { MOVENEXT_DETAIL_IF_HOSTED(NoteFrame(0, 0);) }
 
 Core::~Core() {
     if (runner.InsideCall() && !IsExiting()) Fatal(Cause::SchedulerDeletedInside);
@@ -45,7 +45,7 @@ void Core::BeginFrame(Nanoseconds length) {
 }
 
 MOVENEXT_DETAIL_INLINE void Core::OpenFrame() {
-    NoteFrame(clock.frames, clock.game);
+    MOVENEXT_DETAIL_IF_HOSTED(NoteFrame(clock.frames, clock.game);)
     next_phase_ = Phase::FixedUpdate;
     if (SchedulerObserver* observer = runner.Observer()) observer->FrameBegins();
     queues.BeginFrame();
@@ -100,6 +100,7 @@ void Core::Tick(Nanoseconds length) {
     clock.BeginFrame(length);
     const bool idle = !queues.MayHaveDue() && !owners.HasHooks() && runner.observer == nullptr && checkpoints.Empty();
     if (!idle || (inbox.Find() != nullptr && !inbox.Find()->IsIdle(queues))) return RunFrame();
+    NoteFrame(clock.frames, clock.game);
     for (size_t steps = 0; BeginFixedStep(steps);) ++steps;
     queues.sleeping_host = inbox.Find();
 }

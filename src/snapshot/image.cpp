@@ -32,7 +32,7 @@ void RequirePlainWait(const Record& record, Cause refusal) {
         RefuseCoroutine(record, refusal, "it waits for " + std::string(NameOf(*target)) + ", which is transient");
     if (request.GetWait()->Type() != WaitType::Opaque) return;
     RefuseCoroutine(record, refusal,
-                    "it waits for " + std::string(request.GetWait()->Describe().name) +
+                    "it waits for " + TextOf(request) +
                         ", which is not plain data: try in a later frame, or wait with CO_WAIT_UNTIL");
 }
 

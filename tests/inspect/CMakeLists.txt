@@ -1,1 +1,5 @@
-movenext_add_suite(inspect inspect_test.cpp adapter_test.cpp story_test.cpp)
+movenext_add_suite(inspect adapter_test.cpp diagnosis_test.cpp)
+if(MOVENEXT_JSON_INCLUDE_DIR)
+    target_sources(inspect_tests PRIVATE inspect_test.cpp story_test.cpp)
+    target_link_libraries(inspect_tests PRIVATE movenext::trace)
+endif()

@@ -64,6 +64,12 @@ std::vector<std::string> Lines(const std::ostringstream& out) {
 
 bool Has(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
 
+Routine Doze() {
+    CO_BEGIN(Yield)
+    CO_YIELD(nullptr);
+    CO_END
+}
+
 }  // namespace
 
 TEST_CASE("an Inspectable enumerator prints its name, state, current and fields") {
@@ -112,13 +118,23 @@ TEST_CASE("values of every kind have a short text") {
     CHECK(Text(Private(1)) == "<state=0>");
 }
 
+TEST_CASE("a number has as many digits as tell it from the next") {
+    CHECK(Text(1234567.891) == "1234567.891");
+    CHECK(Text(0.1) == "0.1");
+    CHECK(Text(0.1 + 0.2) == "0.30000000000000004");
+    CHECK(Text(16777216.0F) == "16777216");
+}
+
 TEST_CASE("a Yield shows what it waits for") {
     CHECK(Text(Yield(nullptr)) == "nullptr");
     CHECK(Text(Yield(WaitForSeconds(2.5))) == "WaitForSeconds(2.5)");
     CHECK(Text(Yield(WaitForSecondsRealtime(1))) == "WaitForSecondsRealtime(1)");
     CHECK(Text(Yield(WaitForFixedUpdate())) == "WaitForFixedUpdate()");
     CHECK(Text(Yield(WaitForEndOfFrame())) == "WaitForEndOfFrame()");
-    CHECK(Text(Yield(Private(1))) == "<a routine>");
+    CHECK(Text(Yield(Doze())) == "Doze()");
+    Event noise("noise");
+    CHECK(Text(Yield(WhenAny(noise, WithTimeout(Doze(), 2)))) ==
+          "WhenAny(Event \"noise\", WithTimeout(Doze(), WaitForSeconds(2)))");
 }
 
 TEST_CASE("a trace has a version, then the start, each yield and the end") {
@@ -134,7 +150,7 @@ TEST_CASE("a trace has a version, then the start, each yield and the end") {
     const std::vector<std::string> lines = Lines(out);
     CHECK(lines.size() == 4);
     if (lines.size() != 4) return;
-    CHECK(lines[0] == R"({"format":"movenext-trace","version":1})");
+    CHECK(lines[0] == R"({"format":"movenext-trace","version":2})");
     CHECK(Has(lines[1], R"({"machine":1,"name":"Fibonacci","file":")"));
     CHECK(Has(lines[1],
               R"(inspect_test.cpp","line":)" + std::to_string(kFibonacciLine) + R"(,"state":0,"current":null)"));

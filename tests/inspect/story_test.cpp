@@ -167,3 +167,24 @@ TEST_CASE("a trace shows an object that can be printed, but not at the end, when
     CHECK(story.Text().find(R"("current":"4","fields":[["*this","oil 4"]])") != std::string::npos);
     CHECK(story.Text().find(R"("state":-1,"current":null,"fields":[])") != std::string::npos);
 }
+
+TEST_CASE("a stop after idle frames is recorded in its own frame") {
+    const Story story;
+    Scheduler scheduler;
+    const Coroutine sleeper = scheduler.StartCoroutine([]() -> Routine {
+        CO_BEGIN_WITH(Inspectable, Yield)
+        CO_YIELD(WaitForSeconds(100));
+        CO_END
+    }());
+    for (int frame = 0; frame < 8; ++frame) scheduler.Tick(0.25);
+    sleeper.Stop();
+    CHECK(story.Of("frame") == "1=0 1=0 1=8");
+}
+
+TEST_CASE("a Task that gives its result has returned") {
+    const Story story;
+    Scheduler scheduler;
+    scheduler.StartCoroutine(Answer().Discard());
+    CHECK(story.Of("end") == "1=returned");
+    CHECK(story.Of("result") == "1=42");
+}

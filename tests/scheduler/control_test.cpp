@@ -120,7 +120,7 @@ TEST_CASE_FIXTURE(World, "the list of live coroutines has names, stacks, lines a
     std::ostringstream text;
     text << list[0];
     const std::string at = std::string(" at ") + __FILE__ + ':';
-    CHECK(text.str() == "by name waits for WaitForSeconds, 1.75 s left\n    in Outer" + at +
+    CHECK(text.str() == "by name waits for WaitForSeconds, 1.75 s left, since 0.25 s ago\n    in Outer" + at +
                             std::to_string(kOuterLine) + "\n    in Middle" + at + std::to_string(kMiddleLine) +
                             "\n    in Inner" + at + std::to_string(kInnerLine) + '\n');
     CHECK(list[1].waiting_for == "the end of by name");

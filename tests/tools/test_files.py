@@ -76,7 +76,7 @@ def test_flags_come_from_a_compilation_database(tmp_path: Path) -> None:
     ("plain.cpp -o ./plain.cpp", "the output would replace the source 'plain.cpp'"),
     ("plain.cpp -o missing/out.cpp", "cannot write 'missing/out.cpp'"),
     ("broken.cpp -o plain.cpp", "undeclared identifier"),
-    ("plain.cpp broken.cpp --html", "--html makes a page for one file"),
+    ("plain.cpp broken.cpp --html", "broken.cpp:1:9: error"),
     ("plain.cpp --check --layout", "excludes"),
     ("plain.cpp --graph=png", "png not in"),
     ("plain.cpp --trace t", "--trace requires --html"),

@@ -44,7 +44,7 @@ for _ in range(50):
 
 
 def test_each_kind_of_machine_prints_as_one_line(program: Path) -> None:
-    assert debug(program, "ready", "info locals").splitlines() == [
+    assert [line for line in debug(program, "ready", "info locals").splitlines() if not line.startswith("noise")] == [
         "sequence = Fibonacci state=0 current=0 {count=6, i=0, previous=1, current=1}",
         "numbers = Fibonacci state=1 current=3 {count=6, i=3, previous=3, current=5}",
         "value = operator() state=1 current=5 {last=4}",
@@ -54,6 +54,7 @@ def test_each_kind_of_machine_prints_as_one_line(program: Path) -> None:
         "inplace = Kinds state=1 current=7 {target=7, pair={3, 4}, state=9, twice=14, spare=<empty>}",
         "ended = Regions state=-1",
         "by_hand = IEnumerator state=1 current=2",
+        'awaited = WhenAny(Event "noise", WaitForSeconds(2))',
         "empty = <empty>"]
 
 

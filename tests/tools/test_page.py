@@ -3,11 +3,12 @@
 import json
 import os
 import re
+import shutil
 from pathlib import Path
 from typing import Iterator
 
 import pytest
-from harness import LOWER, ROOT, attempt, build, line_of, lower, run, write
+from harness import LIBRARY, LOWER, ROOT, SAMPLES, attempt, build, line_of, lower, run, write
 from selenium.webdriver import ActionChains, Chrome, ChromeOptions, Keys
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
@@ -15,7 +16,7 @@ from selenium.webdriver.remote.webelement import WebElement
 from selenium.webdriver.support.select import Select
 
 pytestmark = pytest.mark.xdist_group("browser")
-DESKTOP, PHONE = (1280, 800), (390, 720)
+DESKTOP, PHONE, PHONE_ON_ITS_SIDE = (1280, 800), (390, 720), (780, 340)
 GUARD = (ROOT / "examples/guard.hpp").read_text()
 
 
@@ -25,7 +26,7 @@ class Page:
 
     def open(self, path: Path, step: int = 1, size: tuple[int, int] = DESKTOP) -> None:
         self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
-            "width": size[0], "height": size[1], "deviceScaleFactor": 1, "mobile": size == PHONE})
+            "width": size[0], "height": size[1], "deviceScaleFactor": 1, "mobile": size != DESKTOP})
         self.browser.get("about:blank")
         self.browser.get(f"{path.as_uri()}#step={step}")
 
@@ -140,7 +141,7 @@ def test_the_guards_story(page: Page, study: Path) -> None:
     assert re.search(r"hero 5\.9\d away, sight 6", page.values())
     page.press(Keys.RIGHT * 2)
     assert page.texts("#tree > *") == [
-        f"Patrol #1 line {line_of(GUARD, 'if (SeesHero())')}: <Coroutine>",
+        f"Patrol #1 line {line_of(GUARD, 'if (SeesHero())')}: the end of Chase",
         f"└ started Chase #2 line {line_of(GUARD, 'Walk(*hero') + 1}: WaitForEndOfFrame()"]
     assert page.texts("#timeline span") == ["Patrol #1", "Chase #2"]
 
@@ -148,16 +149,16 @@ def test_the_guards_story(page: Page, study: Path) -> None:
     assert page.marked("now") == [["if (!SeesHero()) CO_BREAK;"], ["if (!self->SeesHero()) return false;"],
                                   ["state -1"]]
     page.one("#position").send_keys(Keys.END)
-    assert "Dispose() ended Patrol #1 at the yield on line" in page.story()
+    assert re.search(r"Patrol #1 was stopped at the yield on line \d+: its .* It has ended.$", page.story())
     assert page.marked("now") == [[], ["void Dispose() { state = -1; }"], ["state -1"]]
     assert page.marked("left")[0] == ["CO_YIELD(movenext::WaitForEndOfFrame());"]
 
 
 def test_following_and_reloading_keep_the_moment(page: Page, study: Path) -> None:
     page.open(study / "guard.html", step=224)
-    story = page.story()
+    assert "Chase #2" in page.story()
     Select(page.one("#machine")).select_by_visible_text("Patrol #1")
-    assert page.story() == story and "Chase #2" in story
+    assert "Patrol #1" in page.story() and page.is_in_view("#source .now")
     page.one("#forward").click()
     page.one("#forward").click()
     story = page.story()
@@ -217,12 +218,12 @@ SPLIT_WORDS = r"""
 """
 
 
-def test_the_tour_leads_through_five_lessons(page: Page, study: Path) -> None:
+def test_the_tour_leads_through_six_lessons(page: Page, study: Path) -> None:
     page.open(study / "guard.html")
     assert page.browser.execute_script(SPLIT_WORDS) == []
     page.open(study / "index.html")
     titles = page.texts("ol a")
-    assert len(titles) == 5
+    assert len(titles) == 6
     page.one("ol a").click()
     for number, title in enumerate(titles, 1):
         assert page.texts("h1") == [f"{number}. {title}"]
@@ -230,8 +231,125 @@ def test_the_tour_leads_through_five_lessons(page: Page, study: Path) -> None:
         assert "MoveNext()" in page.one("#lowered").text and page.one("#lesson").text
         assert "has run none of its body" in page.story()
         assert page.browser.execute_script(SPLIT_WORDS) == []
+        assert page.texts("#links a")[0] == "Tour" and str(ROOT) not in page.browser.page_source
         page.one("#links a:last-child").click()
-    assert page.texts("ol a") == titles
+    assert page.texts("ol a") == titles and page.texts("h2:target") == ["Where next"]
+    page.one("ul a").click()
+    assert page.texts("#links a") == ["Tour"]
+
+
+def whole_story(page: Page) -> list[str]:
+    stories = [page.story()]
+    while page.one("#forward").get_attribute("aria-disabled") != "true":
+        page.one("#forward").click()
+        stories.append(page.story())
+    return stories
+
+
+def test_the_lessons_agree_with_their_pictures(page: Page, study: Path) -> None:
+    page.open(study / "3-finally.html")
+    go_to(page, "Dispose() ended Readings #2")
+    assert "entered the finally block on line 10" in page.story()
+    assert all('std::cout << "off\\n";' in lines for lines in page.marked("now")[:2])
+    page.open(study / "4-nesting.html")
+    assert page.browser.execute_script("return [...document.querySelectorAll('.move')]"
+                                       ".filter(({dataset}) => dataset.from === dataset.to).length") == 0
+    page.open(study / "5-frame.html")
+    ticks = re.findall(r"M(\d+) 3V13", page.browser.page_source)
+    assert len(set(ticks)) == len(whole_story(page))
+    page.open(study / "6-race.html")
+    go_to(page, "Download #2 was stopped")
+    assert "it lost its race, since the time limit of WithTimeout, WaitForSeconds(1), ran out" in page.story()
+    assert page.story().startswith("Frame 4") and page.texts("#tree > *")[1] == "└ WithTimeout part Download #2 stopped"
+    page.press(Keys.RIGHT)
+    assert "was thrown into Load #1" in page.story() and "entered the catch block on line 20" in page.story()
+    assert len(page.texts(".move.now.thrown")) == len(page.texts(".move.now")) == 1
+
+
+def test_the_keys_and_a_phone_on_its_side(page: Page, study: Path) -> None:
+    page.open(study / "guard.html")
+    page.press(Keys.TAB * 2)
+    assert page.browser.switch_to.active_element == page.one("#forward")
+    page.browser.execute_script("arguments[0].focus()", page.one("#source"))
+    page.press(Keys.RIGHT)
+    assert page.texts("#count")[0].startswith("Step 1 of")
+    page.one("#key summary").click()
+    assert page.one("#key ul").is_displayed()
+    page.press(Keys.ESCAPE)
+    assert not page.one("#key ul").is_displayed()
+    page.open(study / "guard.html", step=220, size=PHONE_ON_ITS_SIDE)
+    assert page.one("#source").rect["height"] > 250 and page.is_in_view("#forward") and page.is_in_view("#source .now")
+
+
+@pytest.fixture(scope="module")
+def heist(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    """A run of several files, two of which have one name."""
+    folder = Path(shutil.copytree(SAMPLES / "heist", tmp_path_factory.mktemp("heist") / "game"))
+    run("g++", "-std=c++11", "-I", ROOT / "include", "-include", "movenext/record_all.hpp", "main.cc", "thief/plan.cc",
+        "guard/plan.cc", *LIBRARY, cwd=folder)
+    run("./a.out", env={"MOVENEXT_TRACE": "run.trace"}, cwd=folder)
+    return folder
+
+
+def test_tasks_races_catches_and_channels_in_several_files(page: Page, heist: Path) -> None:
+    lower("--html", "--trace", "run.trace", "-o", "page.html", "main.cc", "thief/plan.cc", "guard/plan.cc", cwd=heist)
+    page.open(heist / "page.html")
+    assert page.texts("#source h3") == ["main.cc", "heist.hpp", "thief/plan.cc", "guard/plan.cc"]
+    story = "\n".join(whole_story(page))
+    for words in ['yielded WhenAny(Sleep(), Event "noise")', "Sleep #3, a part of the WhenAny of Guard #2,",
+                  "Crack #5 began at line 6, yielded WaitForSeconds(0.5)", "yielded Return(1234)",
+                  "Crack #5 has ended, and its result is 1234.", 'Channel "loot" now holds [1234].',
+                  'it lost its race, since Event "noise" ended first in WhenAny. It entered the finally block',
+                  'Event "noise" was raised by Thief #4, with "crash".', "The item 1234 was sent by Thief #4.",
+                  'threw std::runtime_error("tripped"). It entered the catch block',
+                  'Channel "loot" was closed by Thief #4.', "AsyncOperation was completed by Guard #2, with 911.",
+                  "Fence #1 was stopped at the yield on line 20: its scheduler was shutting down."]:
+        assert words in story, story
+    assert "?" not in story and "Dispose()" not in story
+    page.open(heist / "page.html")
+    go_to(page, "Crack #5 has ended")
+    assert page.marked("left") == [[], [], []]
+
+
+def test_a_file_that_is_not_named_keeps_its_steps(page: Page, heist: Path) -> None:
+    done = attempt(LOWER, "--html", "--trace", "run.trace", "-o", "part.html", "main.cc", "guard/plan.cc", cwd=heist)
+    assert "the steps in thief/plan.cc have no source on the page" in done.stderr and done.returncode == 0
+    page.open(heist / "part.html")
+    story = "\n".join(whole_story(page))
+    assert "Its file, plan.cc, is not on this page." in story and "Crack #5, nested in Thief #4," in story
+
+
+def test_no_output_replaces_an_input_and_no_old_page_passes_for_new(heist: Path) -> None:
+    for name in "run.trace", "heist.hpp", "main.cc":
+        before = (heist / name).read_bytes()
+        done = attempt(LOWER, "--html", "--trace", "run.trace", "-o", f"./{name}", "main.cc", cwd=heist)
+        assert "would replace the input" in done.stderr and (done.returncode, (heist / name).read_bytes()) == (2, before)
+    done = attempt(LOWER, "--html", "-o", "old.html", write(heist / "none.cpp", "int none;"), cwd=heist)
+    assert "no page is written" in done.stderr and done.returncode == 2
+
+
+def test_a_long_value_leaves_the_others_in_sight(page: Page, tmp_path: Path) -> None:
+    page.open(recorded_page(write(tmp_path / "a.cpp", """
+        #include <string>
+        movenext::Enumerator<int> Wordy(std::string text, double large) {
+            CO_BEGIN(int, text, large)
+            CO_YIELD(static_cast<int>(++large) + text[0]);
+            CO_END
+        }
+        int main() { Wordy(std::string(190, 'x'), 1234567.891).MoveNext(); }
+    """)), step=2, size=PHONE)
+    assert page.is_in_view("#values div:last-child") and "large" in page.texts("#values .changed dt")
+    assert not page.one("#more").is_displayed()
+    page.one("#values div:nth-child(3)").click()
+    assert page.one("#more").is_displayed()
+
+
+def test_a_recording_of_the_first_format_opens(page: Page, tmp_path: Path) -> None:
+    lower("--html", "--trace", SAMPLES / "format1/run.trace", "-o", tmp_path / "page.html", SAMPLES / "format1/door.cc")
+    page.open(tmp_path / "page.html")
+    story = whole_story(page)
+    assert len(story) == len((SAMPLES / "format1/run.trace").read_text().splitlines()) - 1
+    assert "Frame 2, 0.5 s Blink #3, nested in Door #1, has run none of its body" in "\n".join(story)
 
 
 def recorded_page(source: Path) -> Path:
@@ -259,7 +377,8 @@ def test_a_deep_recursion_that_throws(page: Page, tmp_path: Path) -> None:
     assert len(page.texts("#machine option")) < 60 and page.texts("#timeline span") == ["Down ×3000"]
     assert page.one(".node.now text:last-child").rect["width"] < page.one(".node.now rect").rect["width"] - 10
     page.press(Keys.RIGHT)
-    assert page.story() == "An exception left Down #3000, which resumed at line 4. It has ended."
+    assert page.story() == ("Down #3000 resumed at line 4, and threw int. "
+                            "The exception left Down #3000, which has ended.")
     assert page.marked("now")[0] == [] and "CO_YIELD(" in page.marked("left")[0][0]
 
 
@@ -297,7 +416,7 @@ def test_source_and_values_stay_text(page: Page, tmp_path: Path) -> None:
     page.open(recorded_page(source))
     page.press(Keys.RIGHT * 2)
     assert page.texts("#source .line") == source.read_text().splitlines()
-    assert page.texts("#lowered .line") == lower(source).splitlines()
+    assert page.texts("#lowered .line") == lower(source).replace(f"{tmp_path}/", "").splitlines()
     assert page.values() == f'state=2 current="{markup}" text="{markup}"'
     assert 'yield "<b>&amp;</b>"' in page.texts(".node text")
     assert page.texts("h1") == [source.name]
@@ -325,7 +444,7 @@ def test_a_page_needs_no_trace_and_takes_one_that_was_cut_or_resaved(page: Page,
 
 
 @pytest.mark.parametrize("trace, message", [
-    (HEADER.replace("1", "2") + STEP, "run.trace:1: error: this is not the first line of a MoveNext trace"),
+    (HEADER.replace("1", "3") + STEP, "run.trace:1: error: this is not the first line of a MoveNext trace"),
     (HEADER + "{]\n" + STEP, "run.trace:2: error: this is not a step of a trace: bad JSON"),
     (HEADER + STEP.replace('"state": 1', '"state": 2'), "no 'One' on line 2 with a state 2: record the trace again"),
     (HEADER + STEP + STEP, "run.trace:3: error: 'One' can no longer go from state 1 to state 1"),

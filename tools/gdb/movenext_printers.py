@@ -1,4 +1,4 @@
-"""gdb's view of MoveNext: pretty-printers, which only read memory, and a `next` that passes over the library.
+"""gdb's view of MoveNext: pretty-printers, and a `next` that passes over the library.
 
     (gdb) source movenext_printers.py
     (gdb) print numbers
@@ -51,13 +51,28 @@ def members(value: Value) -> dict[str, Value]:
     return {each.name or "": part(value, each) for each in fields if not each.is_base_class and hasattr(each, "bitpos")}
 
 
+def ask_the_program(request: Value) -> Optional[str]:
+    """The library's own description. A core file cannot give it, and a linker may have dropped the function."""
+    try:
+        with gdb.with_parameter("unwindonsignal", True):
+            call = f"((const char* (*)(void*)) movenext_describe_request)((void*) {int(request.address)})"
+            return str(gdb.parse_and_eval(call).string(errors="replace"))
+    except (gdb.error, TypeError):
+        return None
+
+
 def text_of_yield(request: Value) -> str:
     kind = str(request["kind_"]).rpartition(":")[2]
+    payload = int(request["payload_"]["high"]) << 32 | int(request["payload_"]["low"])
     if kind in ("GameTimer", "RealTimer"):
-        seconds = (int(request["payload_"]["high"]) << 32 | int(request["payload_"]["low"])) / 1e9
-        return f"{'WaitForSeconds' if kind == 'GameTimer' else 'WaitForSecondsRealtime'}({seconds:g})"
+        return f"{'WaitForSeconds' if kind == 'GameTimer' else 'WaitForSecondsRealtime'}({payload / 1e9:.10g})"
+    if kind in ("OwnedWait", "BorrowedWait", "Child"):
+        # Only a real wait or routine begins with the address of one of the library's tables.
+        table = symbol_at(int(gdb.Value(payload).cast(gdb.lookup_type("char").pointer().pointer()).dereference()))
+        wait = re.match(r"vtable for movenext::detail::(\w+)", table)
+        return ("movenext::" in table and ask_the_program(request)) or (wait.group(1) if wait else "a routine")
     return {"NextFrame": "nullptr", "FixedUpdate": "WaitForFixedUpdate()", "EndOfFrame": "WaitForEndOfFrame()",
-            "Child": "<a routine>", "Nesting": "<a routine>", "Failed": "<a failure>"}.get(kind, "<a wait>")
+            "Nesting": "a routine"}.get(kind, "a failure")
 
 
 def text_of(value: Value) -> str:

@@ -27,8 +27,8 @@ bool NeverReturns(const Node& expression) {
 // Works backward: each function is given the step that follows a statement, and returns its first.
 class Builder {
 public:
-    Builder(const Program& program, const Coroutine& coroutine, std::vector<Flow::Step>& steps)
-        : program_(program), coroutine_(coroutine), steps_(steps) {}
+    Builder(const Program& program, const Coroutine& coroutine, Flow::Span span, std::vector<Flow::Step>& steps)
+        : program_(program), coroutine_(coroutine), span_(span), steps_(steps) {}
 
     size_t Statement(const Node& node, size_t next, const Exits& exits) {
         if (node.use != nullptr && node.use->keyword != Keyword::Switch) return Macro(node, next, exits);
@@ -234,7 +234,7 @@ private:
         if (use.Yields()) {
             after_operand =
                 Link(Link(Suspend(node, next), exits.on_throw, Kind::Thrown), exits.on_return, Kind::Disposed);
-            if (use.keyword == Keyword::YieldFrom) {
+            if (use.keyword == Keyword::YieldFrom && span_ == Flow::Span::MoveNext) {
                 Link(after_operand, after_operand);
                 after_operand = Link(Link(Add(), after_operand), next);
             }
@@ -250,14 +250,15 @@ private:
 
     const Program& program_;
     const Coroutine& coroutine_;
+    Flow::Span span_;
     std::vector<Flow::Step>& steps_;
     std::map<const Node*, size_t> labels_;
 };
 
 }  // namespace
 
-Flow::Flow(const Program& program, const Coroutine& coroutine) : steps(2) {
-    start = Builder(program, coroutine, steps).Statement(*coroutine.body, kEnd, Exits());
+Flow::Flow(const Program& program, const Coroutine& coroutine, Span span) : steps(2) {
+    start = Builder(program, coroutine, span, steps).Statement(*coroutine.body, kEnd, Exits());
 }
 
 }  // namespace lower

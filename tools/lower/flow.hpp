@@ -27,7 +27,11 @@ struct Flow {
     static constexpr size_t kEnd = 0;
     static constexpr size_t kEscape = 1;  // by an exception
 
-    Flow(const Program& program, const Coroutine& coroutine);
+    // A MoveNext() passes through a CO_YIELD_FROM, or stays in it, as its child decides. A call of the body stops
+    // there.
+    enum class Span : std::uint8_t { MoveNext, Call };
+
+    Flow(const Program& program, const Coroutine& coroutine, Span span = Span::MoveNext);
 
     std::vector<Step> steps;
     size_t start = kEnd;

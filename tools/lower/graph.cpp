@@ -2,8 +2,8 @@
 
 #include <cctype>
 
-#include "flow.hpp"
 #include "listing.hpp"
+#include "statements.hpp"
 
 namespace lower {
 namespace {
@@ -85,7 +85,7 @@ std::string Heading(const Graph::State& state) {
 
 }  // namespace
 
-Graph::Graph(const Program& program, const Coroutine& coroutine)
+Graph::Graph(const Program& program, const Coroutine& coroutine, Flow::Span span)
     : title(Cat(coroutine.name, ", line ", program.LineOf(coroutine.range.begin))) {
     const auto state = [&](int number, const Use& use, const std::string& label) {
         const Range range = program.GetCode().text.Earlier(use.range);
@@ -100,7 +100,19 @@ Graph::Graph(const Program& program, const Coroutine& coroutine)
     states.push_back(state(kEnded, *coroutine.end, "end"));
     for (const Node* each : coroutine.breaks) breaks.push_back(state(each->use->number, *each->use, "CO_BREAK"));
 
-    const Flow flow(program, coroutine);
+    Walk(*coroutine.body, [&](const Node& node) {
+        if (node.use == nullptr || node.use->keyword != Keyword::Try) return !node.IsFunction();
+        const auto add = [&](const Node& block, const char* kind) {
+            handlers.push_back({NumberOfHandler(block.range.begin), program.LineOf(block.range.begin),
+                                program.LineOf(block.range.end - 1), kind});
+        };
+        const TryParts parts(node);
+        for (const Node* handler : parts.handlers) add(*handler, "catch");
+        if (parts.finally != nullptr) add(*parts.finally, "finally");
+        return true;
+    });
+
+    const Flow flow(program, coroutine, span);
     const Flow::Step start = {nullptr, nullptr, {{flow.start}}};
     std::map<int, const Flow::Step*> steps = {{0, &start}};
     for (const Flow::Step& step : flow.steps) {

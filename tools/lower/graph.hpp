@@ -2,7 +2,7 @@
 #ifndef MOVENEXT_LOWER_GRAPH_HPP
 #define MOVENEXT_LOWER_GRAPH_HPP
 
-#include "program.hpp"
+#include "flow.hpp"
 
 namespace lower {
 
@@ -19,12 +19,13 @@ struct Graph {
         bool by_exception;
     };
 
-    Graph(const Program& program, const Coroutine& coroutine);
+    Graph(const Program& program, const Coroutine& coroutine, Flow::Span span = Flow::Span::MoveNext);
 
     std::string title;
     std::vector<State> states;
     std::vector<Move> moves;
     std::vector<State> breaks;
+    std::vector<State> handlers;           // with the label "catch" or "finally"
     std::map<int, std::set<int>> endings;  // from each state: each CO_BREAK that it can reach, and -1 for CO_END
 };
 

@@ -31,6 +31,10 @@ std::string Mark(size_t coroutine, int state, const std::string& text) {
     return Cat(zero, coroutine, " ", state, zero, text, zero, zero);
 }
 
+std::string Unmarked(const std::string& text) {
+    return !text.empty() && text[0] == '\0' ? text.substr(text.find('\0', 1) + 1) : text;
+}
+
 // Formatting keeps the order of the characters that are not white space, so a span is first counted in those.
 Listing::Listing(const std::string& draft) {
     struct Open {

@@ -11,9 +11,13 @@ constexpr int kEnded = -1;
 constexpr int kWholeClass = -2;
 constexpr int kDisposeMethod = -3;
 constexpr int kFirstBreak = -4;  // each further CO_BREAK is one lower
+inline int NumberOfHandler(size_t offset) { return -100000 - static_cast<int>(offset); }
 
 // Brackets part of a draft, so that it can be found again after formatting. A coroutine is known by its offset.
 std::string Mark(size_t coroutine, int state, const std::string& text);
+
+// Without the mark that it may begin with.
+std::string Unmarked(const std::string& text);
 
 struct Listing {
     struct Span {

@@ -56,6 +56,8 @@ std::string Difference(const std::string& path, const std::string& bytes) {
     return result.output;
 }
 
+std::string Replacing(const std::string& input) { return Cat("the output would replace the input '", input, "'"); }
+
 class Run {
 public:
     explicit Run(const Options& options) : options_(options) {}
@@ -63,7 +65,9 @@ public:
     Status All() {
         const std::vector<Command> commands = CommandsFor(options_.files, options_.database, options_.flags);
         several_ = commands.size() > 1;
-        if (several_ && options_.html) Fail("--html makes a page for one file: name it");
+        for (const Command& command : commands) {
+            if (IsSameFile(command.file, options_.output)) Fail(Replacing(command.file));
+        }
         for (const Command& command : commands) {
             try {
                 One(command);
@@ -73,17 +77,22 @@ public:
             }
         }
         if (!graphs_.empty()) output_ = options_.graph == "mermaid" ? AsMermaid(graphs_) : AsGraphviz(graphs_);
-        if (!output_.empty() || (status_ != kFailed && !options_.html)) Print();
+        if (options_.html && status_ != kFailed) MakePage();
+        if (!output_.empty() || status_ != kFailed) Print();
         return status_;
     }
 
 private:
     void One(const Command& command) {
-        if (options_.fix) return FixFiles(command);
+        if (options_.fix && options_.output.empty()) return FixFiles(command);
         const SourceFile file(command.file);
         const Unit unit(command, file.Path(), file.Text());
+        if (!options_.output.empty() && unit.Includes(options_.output))
+            throw std::runtime_error(Replacing(options_.output));
+        if (options_.fix) return FixFiles(command);
         if (options_.check) return CheckWithHeaders(command, file, unit);
         RequireThatItCompiles(unit);
+        if (options_.html) return AddToPage(command);
         const bool lowers = !options_.layout && options_.graph.empty();
         const Program program(command, file, unit, lowers ? Program::Purpose::Lowering : Program::Purpose::Reading);
         if (program.Coroutines().empty()) return SayThereIsNone(file, HeadersWithCoroutines(unit), lowers);
@@ -93,18 +102,40 @@ private:
         if (!options_.graph.empty()) {
             for (const Coroutine& coroutine : program.Coroutines()) graphs_.emplace_back(program, coroutine);
         }
-        if (!lowers) return;
-        const Lowering lowering = Lower(command, program);
+        if (lowers) output_ += Lowered(command, program).listing.text;
+    }
+
+    Lowering Lowered(const Command& command, const Program& program) {
+        Lowering lowering = Lower(command, program);
         for (const std::string& refusal : lowering.refusals) std::cerr << refusal << '\n';
         if (!lowering.refusals.empty()) status_ = std::max(status_, kFound);
-        output_ += options_.html ? Page(program, lowering, options_.trace) : lowering.listing.text;
+        return lowering;
+    }
+
+    // With the headers that have coroutines.
+    void AddToPage(const Command& command) {
+        const Sources sources(command, {}, Program::Purpose::Lowering);
+        for (const Program& program : sources.programs) {
+            const auto is_it = [&program](const PageFile& file) {
+                return IsSameFile(file.path, program.File().Path());
+            };
+            if (!program.Coroutines().empty() && std::none_of(page_.begin(), page_.end(), is_it))
+                page_.emplace_back(program, Lowered(command, program));
+        }
+    }
+
+    void MakePage() {
+        if (page_.empty()) Fail("there is no coroutine in these files or their headers, so no page is written");
+        std::vector<std::string> notes;
+        output_ = Page(page_, options_.trace, notes);
+        for (const std::string& note : notes) std::cerr << note << '\n';
     }
 
     void SayThereIsNone(const SourceFile& file, const std::vector<std::string>& headers, bool lowers) {
         std::cerr << file.Path() << ": note: this file has no coroutine";
         if (!headers.empty()) std::cerr << "; these headers have: " << Join(headers, ", ");
         std::cerr << '\n';
-        if (lowers && !options_.html && !several_) output_ += file.Text();
+        if (lowers && !several_) output_ += file.Text();
     }
 
     // The headers are fixed with their source, but only those that are named are written.
@@ -187,6 +218,7 @@ private:
     Status status_ = kFine;
     std::string output_;
     std::vector<Graph> graphs_;
+    std::vector<PageFile> page_;
     std::vector<std::string> fixed_;
     std::map<std::string, bool> checked_;  // what Report() said of each file
 };
@@ -237,8 +269,8 @@ int Main(int argc, char** argv) {
     }
     if (options.files.empty() && options.database.empty()) Fail("name a file; --help lists the options");
     if (options.fix && !options.diff && !options.output.empty()) Fail("--fix writes in place: -o needs --diff");
-    for (const std::string& file : options.files) {
-        if (IsSameFile(file, options.output)) Fail(Cat("the output would replace the source '", file, "'"));
+    for (const std::string& input : {options.trace, options.database, options.database + "/compile_commands.json"}) {
+        if (IsSameFile(input, options.output)) Fail(Replacing(input));
     }
     return Run(options).All();
 }

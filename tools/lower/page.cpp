@@ -1,5 +1,6 @@
 #include "page.hpp"
 
+#include "paths.hpp"
 #include "trace.hpp"
 
 namespace lower {
@@ -30,27 +31,44 @@ Json DescribeCoroutine(const Graph& graph, const std::vector<const Listing::Span
     return {{"title", graph.title},
             {"states", describe(graph.states)},
             {"breaks", describe(graph.breaks)},
+            {"handlers", describe(graph.handlers)},
             {"dispose", dispose},
             {"moves", moves}};
 }
 
 }  // namespace
 
-std::string Page(const Program& program, const Lowering& lowering, const std::string& trace_path) {
-    const Listing& listing = lowering.listing;
-    std::map<size_t, std::vector<const Listing::Span*>> spans;
-    for (const Listing::Span& span : listing.spans) spans[span.coroutine].push_back(&span);
-    Json data = {
-        {"file", BaseName(program.File().Path())}, {"source", program.File().Text()}, {"lowered", listing.text}};
-    std::vector<Graph> graphs;
-    for (const Coroutine& coroutine : program.Coroutines()) {
-        Json described = DescribeCoroutine(graphs.emplace_back(program, coroutine), spans[coroutine.range.begin]);
-        const auto names = lowering.own_names.find(coroutine.range.begin);
-        described["ownNames"] =
-            names != lowering.own_names.end() ? Json(names->second) : Json::array({"State()", "Current()"});
-        data["coroutines"].push_back(std::move(described));
+PageFile::PageFile(const Program& program, Lowering its_lowering)
+    : path(program.File().Path()), source(program.File().Text()), lowering(std::move(its_lowering)) {
+    for (const Coroutine& coroutine : program.Coroutines())
+        bodies.push_back({coroutine.name, coroutine.range.begin, Graph(program, coroutine, Flow::Span::Call)});
+}
+
+std::string Page(const std::vector<PageFile>& files, const std::string& trace_path, std::vector<std::string>& notes) {
+    std::vector<std::string> paths;
+    paths.reserve(files.size());
+    for (const PageFile& file : files) paths.push_back(file.path);
+    Json data;
+    for (const PageFile& file : files) {
+        // A page is shared, so it does not say where its author keeps the files.
+        const std::string name = ShortestName(file.path, paths);
+        const Listing& listing = file.lowering.listing;
+        std::map<size_t, std::vector<const Listing::Span*>> spans;
+        for (const Listing::Span& span : listing.spans) spans[span.coroutine].push_back(&span);
+        for (const PageFile::Body& body : file.bodies) {
+            Json described = DescribeCoroutine(body.graph, spans[body.offset]);
+            const auto names = file.lowering.own_names.find(body.offset);
+            described["ownNames"] =
+                names != file.lowering.own_names.end() ? Json(names->second) : Json::array({"State()", "Current()"});
+            described["file"] = data["files"].size();
+            if (files.size() > 1) described["title"] = Cat(body.graph.title, " of ", name);
+            data["coroutines"].push_back(std::move(described));
+        }
+        data["files"].push_back({{"name", name},
+                                 {"source", file.source},
+                                 {"lowered", ReplaceAll(listing.text, StringLiteral(file.path), StringLiteral(name))}});
     }
-    data["trace"] = trace_path.empty() ? Json() : ReadTrace(trace_path, program, graphs);
+    data["trace"] = trace_path.empty() ? Json() : ReadTrace(trace_path, files, notes);
     // Without a '<', nothing in the data can end the element that holds it.
     const std::string text = ReplaceAll(data.dump(-1, ' ', false, Json::error_handler_t::replace), "<", "\\u003c");
     return ReplaceAll(kPage, "%DATA%", text);

@@ -1,13 +1,33 @@
-// The study page: page/ holds its markup, style and script, and this gives it its data.
+// The study page: one HTML file with the sources, the classes, the graphs and a recorded run.
 #ifndef MOVENEXT_LOWER_PAGE_HPP
 #define MOVENEXT_LOWER_PAGE_HPP
 
+#include <string>
+#include <vector>
+
+#include "graph.hpp"
 #include "lowering.hpp"
 
 namespace lower {
 
-// `trace_path` may be empty.
-std::string Page(const Program& program, const Lowering& lowering, const std::string& trace_path);
+// One file of a page.
+struct PageFile {
+    PageFile(const Program& program, Lowering its_lowering);
+
+    struct Body {
+        std::string name;
+        size_t offset;  // of its CO_BEGIN
+        Graph graph;
+    };
+
+    std::string path;
+    std::string source;
+    Lowering lowering;
+    std::vector<Body> bodies;
+};
+
+// `trace_path` may be empty. What the reader should know of the trace is added to `notes`.
+std::string Page(const std::vector<PageFile>& files, const std::string& trace_path, std::vector<std::string>& notes);
 
 }  // namespace lower
 

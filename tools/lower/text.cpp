@@ -170,4 +170,8 @@ bool IsOneOf(std::string_view text, std::initializer_list<std::string_view> choi
     return std::find(choices.begin(), choices.end(), text) != choices.end();
 }
 
+std::string StringLiteral(const std::string& text) {
+    return '"' + ReplaceAll(ReplaceAll(ReplaceAll(text, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n") + '"';
+}
+
 }  // namespace lower

@@ -99,6 +99,7 @@ private:
     std::map<size_t, std::pair<size_t, std::string>> replacements_;
 };
 
+std::string StringLiteral(const std::string& text);
 std::string BaseName(const std::string& path);  // a trace may come from Windows
 std::string Join(const std::vector<std::string>& parts, std::string_view separator);
 std::string ReplaceAll(std::string text, std::string_view from, std::string_view to);

@@ -1,56 +1,84 @@
 #include "trace.hpp"
 
+#include <algorithm>
 #include <sstream>
 
 #include "listing.hpp"
+#include "paths.hpp"
 
 namespace lower {
 namespace {
 
 bool Covers(const Graph::State& part, size_t line) { return part.first_line <= line && line <= part.last_line; }
 
-class TraceReader {
-public:
-    TraceReader(const Program& program, const std::vector<Graph>& graphs) : program_(program), graphs_(graphs) {
-        for (size_t i = 0; i < graphs.size(); ++i) {
-            const Graph::State& start = graphs[i].states.front();
-            for (size_t line = start.first_line; line <= start.last_line; ++line) {
-                coroutines_[{program.Coroutines()[i].name, line}] = i;
+// A line of a trace, after its header.
+struct Entry {
+    Json json;
+    std::string place;  // for an error
+};
+
+struct Recording {
+    explicit Recording(const std::string& path) {
+        std::istringstream lines(SourceFile(path).Text());
+        size_t number = 0;
+        for (std::string line; !cut && std::getline(lines, line);) {
+            const std::string place = Cat(path, ":", ++number, ": error: ");
+            if (line.find_first_not_of(" \t") == std::string::npos) continue;
+            Json entry = Json::parse(line, nullptr, false);
+            if (version == 0) {
+                for (const int known : {1, 2})
+                    version = entry == Json{{"format", "movenext-trace"}, {"version", known}} ? known : version;
+                if (version == 0)
+                    throw Stop(place + "this is not the first line of a MoveNext trace of version 1 or 2");
+                continue;
             }
-            for (const Graph::State& state : graphs[i].states) parts_[{i, state.number}] = &state;
-            for (const Graph::State& each : graphs[i].breaks) parts_[{i, each.number}] = &each;
-            for (const Graph::Move& move : graphs[i].moves) moves_.emplace(i, move.from, move.to);
+            cut = (entry.is_discarded() && lines.eof()) ||
+                  entry.contains("stopped_after");  // killed in mid-line, or full
+            if (!cut) entries.push_back({std::move(entry), place});
         }
     }
 
-    Json Read(const std::string& path) {
-        std::istringstream lines(SourceFile(path).Text());
-        bool has_header = false;
-        size_t number = 0;
-        for (std::string line; std::getline(lines, line);) {
-            const std::string place = Cat(path, ":", ++number, ": error: ");
-            if (line.find_first_not_of(" \t") == std::string::npos) continue;
-            const Json entry = Json::parse(line, nullptr, false);
-            if (entry.is_discarded() && has_header && lines.eof()) {  // the program was killed in mid-line
-                cut_ = true;
-                break;
+    int version = 0;
+    bool cut = false;
+    std::vector<Entry> entries;
+};
+
+class TraceReader {
+public:
+    explicit TraceReader(const std::vector<PageFile>& files) {
+        for (const PageFile& file : files) {
+            for (const PageFile::Body& body : file.bodies) {
+                const size_t i = graphs_.size();
+                const Graph& graph = *graphs_.emplace_back(&body.graph);
+                for (size_t line = graph.states.front().first_line; line <= graph.states.front().last_line; ++line)
+                    coroutines_[{paths_.size(), body.name, line}] = i;
+                for (const Graph::State& state : graph.states) parts_[{i, state.number}] = &state;
+                for (const Graph::State& each : graph.breaks) parts_[{i, each.number}] = &each;
+                for (const Graph::Move& move : graph.moves) moves_.emplace(i, move.from, move.to);
             }
-            try {
-                if (has_header) Add(entry, place);
-            } catch (const Json::exception& error) {
-                throw Stop(
-                    Cat(place, "this is not a step of a trace: ", entry.is_discarded() ? "bad JSON" : error.what()));
-            }
-            if (!has_header && entry != Json{{"format", "movenext-trace"}, {"version", 1}}) {
-                throw Stop(place + "this is not the first line of a MoveNext trace of version 1");
-            }
-            has_header = true;
+            paths_.push_back(file.path);
         }
-        if (steps_.empty()) {
-            Fail(Cat("'", path, "' has no step of a coroutine in ", BaseName(program_.File().Path()),
+    }
+
+    Json Read(const std::string& path, std::vector<std::string>& notes) {
+        const Recording recording(path);
+        ForEach(recording, [this](const Entry& entry) { files_[entry.json.at("file").get<std::string>()]; });
+        std::vector<std::string> recorded;
+        recorded.reserve(files_.size());
+        for (const auto& each : files_) recorded.push_back(each.first);
+        const std::vector<std::vector<size_t>> matches = MatchFiles(recorded, paths_);
+        for (size_t i = 0; i < recorded.size(); ++i) files_[recorded[i]] = matches[i];
+        if (std::all_of(matches.begin(), matches.end(), [](const auto& each) { return each.empty(); })) {
+            Fail(Cat("'", path, "' has no step of a coroutine in ", Join(paths_, ", "),
                      ": record with -include movenext/record_all.hpp, or make the coroutine Inspectable"));
         }
-        return {{"steps", steps_}, {"cut", cut_}};
+        for (const auto& [name, files] : files_) {
+            if (files.empty() && !IsOurs(name))
+                notes.push_back(
+                    Cat(path, ": note: the steps in ", name, " have no source on the page: name that file too"));
+        }
+        ForEach(recording, [this](const Entry& entry) { Add(entry.json, entry.place); });
+        return {{"steps", steps_}, {"cut", recording.cut}, {"version", recording.version}};
     }
 
 private:
@@ -58,50 +86,93 @@ private:
         throw Stop(Cat(place, cause, ": record the trace again"));
     }
 
-    void Add(const Json& entry, const std::string& place) {
-        cut_ = cut_ || entry.contains("stopped_after");
-        if (cut_) return;
-        const auto machine = entry.at("machine").get<size_t>();
-        if (BaseName(entry.at("file").get<std::string>()) != BaseName(program_.File().Path())) {
-            stand_ins_[{"inside", machine}] = Shown(entry, "inside");
-            stand_ins_.emplace(std::pair("nested_in", machine), Shown(entry, "nested_in"));
-            return;
+    static bool IsOurs(const std::string& file) {
+        const std::string path = "/" + ReplaceAll(file, "\\", "/");
+        const auto has = [&path](const char* folder) { return path.find(folder) != std::string::npos; };
+        return has("/movenext/calls/") || has("/movenext/scheduler/") || has("/movenext/sequences/") ||
+               has("/movenext/query/");
+    }
+
+    static void ForEach(const Recording& recording, const std::function<void(const Entry&)>& visit) {
+        for (const Entry& entry : recording.entries) {
+            try {
+                visit(entry);
+            } catch (const Json::exception& error) {
+                throw Stop(Cat(entry.place, "this is not a step of a trace: ",
+                               entry.json.is_discarded() ? "bad JSON" : error.what()));
+            }
         }
+    }
+
+    // Nothing for one in a file that is not on the page.
+    [[nodiscard]] std::optional<size_t> CoroutineOf(const Json& entry, const std::string& place) const {
         const auto name = entry.at("name").get<std::string>();
         const auto state = entry.at("state").get<int>();
         const auto line = entry.at("line").get<size_t>();
-        const auto coroutine = coroutines_.find({name, line});
-        if (coroutine == coroutines_.end() || state < kEnded || parts_.count({coroutine->second, state}) == 0) {
+        const std::vector<size_t>& files = files_.at(entry.at("file"));
+        std::optional<size_t> found;
+        for (const size_t file : files) {
+            const auto coroutine = coroutines_.find({file, name, line});
+            if (coroutine == coroutines_.end() || state < kEnded || parts_.count({coroutine->second, state}) == 0)
+                continue;
+            if (found)
+                throw Stop(Cat(place, "two files of this name have '", name, "' on line ", line,
+                               ": compile them by longer paths"));
+            found = coroutine->second;
+        }
+        if (!found && !files.empty())
             RefuseAsStale(place, Cat("the file has no '", name, "' on line ", line, " with a state ", state));
-        }
+        return found;
+    }
+
+    void Add(const Json& entry, const std::string& place) {
+        const std::optional<size_t> coroutine = CoroutineOf(entry, place);
+        const auto machine = entry.at("machine").get<size_t>();
+        const auto state = entry.at("state").get<int>();
         const Json& current = entry.at("current");
-        Json fields = Json::array();
-        for (const Json& field : entry.at("fields")) {
-            fields.push_back(Json::array({field.at(0).get<std::string>(), field.at(1).get<std::string>()}));
-        }
-        Json step = {{"coroutine", coroutine->second},
-                     {"machine", machine},
-                     {"name", name},
+        Json step = {{"machine", machine},
+                     {"name", entry.at("name")},
                      {"state", state},
                      {"current", current.is_null() ? Json() : Json(current.get<std::string>())},
-                     {"fields", fields}};
-        if (const size_t caller = Shown(entry, "inside")) step["inside"] = caller;
-        if (const size_t parent = Shown(entry, "nested_in")) step["nestedIn"] = parent;
+                     {"fields", entry.at("fields").get<std::vector<std::pair<std::string, std::string>>>()}};
+        for (const char* const key : {"inside", "nested_in"}) {
+            if (states_.count(entry.value(key, size_t{0})) != 0) step[key] = entry.at(key);
+        }
+        for (const char* const key : {"end", "part_of", "result", "stopped", "thrown", "thrown_in"}) {
+            if (entry.contains(key)) step[key] = entry.at(key).get<std::string>();
+        }
+        if (entry.contains("woken")) step["woken"] = entry.at("woken").get<std::vector<std::string>>();
         if (entry.contains("frame")) step["frame"] = entry.at("frame").get<size_t>();
         if (entry.contains("frame")) step["seconds"] = entry.at("nanoseconds").get<double>() / 1e9;
-        if (state > 0) RequireTheSameYield(entry, coroutine->second, place);
-        if (state == kEnded && entry.contains("end")) step["end"] = entry.at("end").get<std::string>();
-        if (step.value("end", "") == "returned") step["endings"] = Endings(entry, coroutine->second, place);
+        if (coroutine) {
+            step["coroutine"] = *coroutine;
+            if (entry.contains("handlers")) step["handlers"] = Handlers(entry, *coroutine, place);
+            if (state > 0) RequireTheSameYield(entry, *coroutine, place);
+            if (step.value("end", "") == "returned" && !step.contains("result"))
+                step["endings"] = Endings(entry, *coroutine, place);
+        } else {
+            step["file"] = BaseName(entry.at("file").get<std::string>());
+            step["at"] = entry.value("at", entry.at("line").get<size_t>());
+        }
         states_[machine] = state;
         steps_.push_back(std::move(step));
     }
 
-    // The machine that a key names or, if that is in another file, the nearest one above it that is in this. 0 for
-    // none.
-    [[nodiscard]] size_t Shown(const Json& entry, const std::string& key) const {
-        const size_t machine = entry.value(key, size_t{0});
-        const auto stand_in = stand_ins_.find({key, machine});
-        return stand_in != stand_ins_.end() ? stand_in->second : states_.count(machine) != 0 ? machine : 0;
+    // The CO_CATCH and CO_FINALLY blocks that a step has entered. Of those that span a line, the last to begin is
+    // meant.
+    [[nodiscard]] std::vector<int> Handlers(const Json& entry, size_t coroutine, const std::string& place) const {
+        std::vector<int> numbers;
+        for (const auto& [kind, line] : entry.at("handlers").get<std::vector<std::pair<std::string, size_t>>>()) {
+            const Graph::State* found = nullptr;
+            for (const Graph::State& each : graphs_[coroutine]->handlers) {
+                if (each.label == kind && Covers(each, line) &&
+                    (found == nullptr || each.first_line > found->first_line))
+                    found = &each;
+            }
+            if (found == nullptr) RefuseAsStale(place, Cat("the ", kind, " block on line ", line, " has gone"));
+            numbers.push_back(found->number);
+        }
+        return numbers;
     }
 
     // A step that gives no line may still show that the yields have changed, by a move that the body cannot make.
@@ -122,9 +193,9 @@ private:
     // Where a body that has returned may have done so.
     [[nodiscard]] std::vector<int> Endings(const Json& entry, size_t coroutine, const std::string& place) const {
         const auto before = states_.find(entry.at("machine"));
-        if (before == states_.end() || graphs_[coroutine].endings.count(before->second) == 0) return {};
+        if (before == states_.end() || graphs_[coroutine]->endings.count(before->second) == 0) return {};
         std::vector<int> endings;
-        for (const int ending : graphs_[coroutine].endings.at(before->second)) {
+        for (const int ending : graphs_[coroutine]->endings.at(before->second)) {
             if (!entry.contains("at") || Covers(*parts_.at({coroutine, ending}), entry.at("at")))
                 endings.push_back(ending);
         }
@@ -135,21 +206,20 @@ private:
         return endings;
     }
 
-    const Program& program_;
-    const std::vector<Graph>& graphs_;
-    std::map<std::pair<std::string, size_t>, size_t> coroutines_;  // by name and line
-    std::map<std::pair<size_t, int>, const Graph::State*> parts_;  // by coroutine and number
+    std::vector<std::string> paths_;
+    std::map<std::string, std::vector<size_t>> files_;  // what each recorded name may mean, as indices of paths
+    std::vector<const Graph*> graphs_;
+    std::map<std::tuple<size_t, std::string, size_t>, size_t> coroutines_;  // by file, name and line
+    std::map<std::pair<size_t, int>, const Graph::State*> parts_;           // by coroutine and number
     std::set<std::tuple<size_t, int, int>> moves_;
-    std::map<size_t, int> states_;                                // the latest of each machine
-    std::map<std::pair<std::string, size_t>, size_t> stand_ins_;  // see Shown()
+    std::map<size_t, int> states_;  // the latest of each machine
     Json steps_ = Json::array();
-    bool cut_ = false;
 };
 
 }  // namespace
 
-Json ReadTrace(const std::string& path, const Program& program, const std::vector<Graph>& graphs) {
-    return TraceReader(program, graphs).Read(path);
+Json ReadTrace(const std::string& path, const std::vector<PageFile>& files, std::vector<std::string>& notes) {
+    return TraceReader(files).Read(path, notes);
 }
 
 }  // namespace lower

@@ -4,14 +4,14 @@
 
 #include <nlohmann/json.hpp>
 
-#include "graph.hpp"
+#include "page.hpp"
 
 namespace lower {
 
 using Json = nlohmann::json;
 
-// Keeps the steps of the program's coroutines, which have a graph each, and refuses a trace of another version of it.
-Json ReadTrace(const std::string& path, const Program& program, const std::vector<Graph>& graphs);
+// Refuses a trace of another version of the files. A step in any other file is kept, with no coroutine, and is noted.
+Json ReadTrace(const std::string& path, const std::vector<PageFile>& files, std::vector<std::string>& notes);
 
 }  // namespace lower
 

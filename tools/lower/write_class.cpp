@@ -40,10 +40,6 @@ bool EndsBeforeTheName(const std::string& type) {
     return true;
 }
 
-std::string StringLiteral(const std::string& text) {
-    return '"' + ReplaceAll(ReplaceAll(ReplaceAll(text, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n") + '"';
-}
-
 class ClassWriter {
 public:
     explicit ClassWriter(Draft& draft)

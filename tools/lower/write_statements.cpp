@@ -272,7 +272,8 @@ private:
         text += code_.has_exceptions ? Cat("try {\n", attempt, "} catch (...) {\n", on_throw, thrown, ".Catch();\n}\n")
                                      : Cat("{\n", attempt, "}\n");
         text +=
-            (region.finally.empty() ? "" : region.finally + (StartsWith(clean_up, "{") ? ":;\n" : ":\n")) + clean_up;
+            (region.finally.empty() ? "" : region.finally + (StartsWith(Unmarked(clean_up), "{") ? ":;\n" : ":\n")) +
+            clean_up;
         if (code_.has_exceptions) text += thrown + ".RethrowIfPending();\n";
         if (!region.ways.empty() || region.clean_up_waits) text += LeaveIfDisposing() + ";\n";
         for (const auto& [exit, flag] : region.exits) {
@@ -323,7 +324,12 @@ private:
             statements = Cat(caught, ".Catch();\n", SetAsideLeaving(region.number, statements, Dispatch(inside)),
                              caught, ".Clear();\n");
         }
-        return Cat(" catch (", Operand(opening), ") {\n", CommentsBeforeOperand(opening), cancelled, statements, "}");
+        return MarkHandler(handler, Cat(" catch (", Operand(opening), ") {\n", CommentsBeforeOperand(opening),
+                                        cancelled, statements, "}"));
+    }
+
+    [[nodiscard]] std::string MarkHandler(const Node& block, const std::string& text) const {
+        return Mark(draft_.coroutine.range.begin, NumberOfHandler(block.range.begin), text);
     }
 
     void WriteTry(const Node& node) {
@@ -353,8 +359,9 @@ private:
             region.clean_up_waits = regions_.back().ways.size() != earlier_ways;
             if (region.clean_up_waits) finally = SetAsideLeaving(region.number, finally);
         }
-        text += Cat("{  // try, line ", LineOf(node), "\n",
-                    Protected(region, attempt, "{  // finally\n" + finally + "}\n"), "}");
+        finally = Cat("{  // finally\n", finally, "}");
+        if (parts.finally != nullptr) finally = MarkHandler(*parts.finally, finally);
+        text += Cat("{  // try, line ", LineOf(node), "\n", Protected(region, attempt, finally + "\n"), "}");
         ReplaceRegion(node, node.range.end, text);
     }
 

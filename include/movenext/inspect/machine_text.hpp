@@ -6,6 +6,7 @@
 #include <movenext/machine/driver.hpp>
 #include <movenext/reflect/visit.hpp>
 #include <movenext/regions/foreach.hpp>
+#include <movenext/scheduler/step_observer.hpp>
 #include <movenext/sequences/enumerable.hpp>
 
 #include <string>
@@ -24,6 +25,11 @@ public:
     template <class T>
     void operator()(const char* /*name*/, const ThisField<T>& /*field*/) {}
 };
+
+template <class T>
+std::string TextOfValue(const T* value, ForObserver /*tag*/) {
+    return ValueText::Of(*value);
+}
 
 // A machine at one moment, as text.
 struct MachineText {

@@ -6,7 +6,7 @@
 #ifndef MOVENEXT_INSPECT_RECORD_ALL_HPP
 #define MOVENEXT_INSPECT_RECORD_ALL_HPP
 
-#include <movenext/inspect/inspect.hpp>
+#include <movenext/inspect/recording.hpp>
 
 #include <cstdio>
 #include <cstdlib>

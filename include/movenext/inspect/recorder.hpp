@@ -2,26 +2,28 @@
 #ifndef MOVENEXT_INSPECT_RECORDER_HPP
 #define MOVENEXT_INSPECT_RECORDER_HPP
 
-#include <movenext/inspect/machine_text.hpp>
-#include <movenext/scheduler/frame_note.hpp>
-
 #include <map>
+#include <movenext/inspect/exception_text.hpp>
+#include <movenext/inspect/machine_text.hpp>
+#include <movenext/scheduler/step_observer.hpp>
+#include <nlohmann/json.hpp>
+#include <ostream>
 
 namespace movenext {
 namespace detail {
 struct Recording;
-}  // namespace detail
+}
 
 // Records each step of each Inspectable machine, on the thread that created it. If a thread has two, the later records.
-class TraceRecorder : private detail::FrameNote {
+class TraceRecorder final : private detail::StepObserver {
 public:
+    // It writes to `out` as it goes, and stops after `most_steps`.
     explicit TraceRecorder(std::ostream& out, std::size_t most_steps = 10000)
         : out_(out), most_steps_(most_steps), outer_(detail::Exchange(Innermost(), Address())) {
-        out_ << R"({"format":"movenext-trace","version":1})" << '\n' << std::flush;
+        WriteLine({{"format", "movenext-trace"}, {"version", 2}});
     }
     TraceRecorder(const TraceRecorder&) = delete;
     TraceRecorder& operator=(const TraceRecorder&) = delete;
-
     ~TraceRecorder() {
         void** link = &Innermost();
         while (*link != nullptr && *link != Address()) link = &At(*link)->outer_;
@@ -30,85 +32,128 @@ public:
 
 private:
     friend struct detail::Recording;
+    using Json = nlohmann::ordered_json;
 
     // What is known of a machine between its steps.
     struct Notes {
-        std::size_t number = 0;  // 0 until its first step is written
-        long line = 0;           // of the yield or the end that it has just reached, or 0
-        std::size_t nested_in = 0;
+        std::size_t number = 0;        // 0 until its first step is written
         const char* ending = nullptr;  // how it ends, if it does so now
+        bool is_disposed = false;      // though its finally blocks may still wait
+        std::string stopped;           // why
+        std::string result;            // of a Task that has yielded Return
+        Json next = Json::object();    // keys for its next step
     };
 
     // A machine that has just yielded another, or delegated to it. The child's first step is the next.
     struct Nesting {
         std::size_t parent;
         const char* child_name;  // its address tells one coroutine from another
+        const char* race;        // of which the child is a part, or null
     };
 
     static void*& Innermost() { return detail::ThisThread().step_observer; }
-    static TraceRecorder* At(void* address) { return static_cast<TraceRecorder*>(static_cast<FrameNote*>(address)); }
-    void* Address() { return static_cast<FrameNote*>(this); }
+    static TraceRecorder* At(void* address) { return static_cast<TraceRecorder*>(static_cast<StepObserver*>(address)); }
+    void* Address() { return static_cast<StepObserver*>(this); }
 
     static TraceRecorder* Listening() {
         TraceRecorder* recorder = At(Innermost());
         return recorder != nullptr && recorder->steps_ <= recorder->most_steps_ ? recorder : nullptr;
     }
 
-    static std::string Json(const std::string& text) { return detail::Quoted(text, '"', "\\u00"); }
+    // Null for a machine that is not recorded.
+    Notes* Find(const void* machine) {
+        const auto found = machines_.find(machine);
+        return found != machines_.end() && Listening() == this ? &found->second : nullptr;
+    }
 
-    template <class Number>
-    static std::string UnlessZero(const char* key, Number number) {
-        return number != 0 ? "," + Json(key) + ":" + std::to_string(number) : "";
+    std::size_t NumberOf(const void* machine) const {
+        const auto found = machines_.find(machine);
+        return found != machines_.end() ? found->second.number : 0;
+    }
+
+    Author AuthorOf(const void* machine) const override {
+        const std::size_t number = NumberOf(machine != nullptr ? machine : running_);
+        return number != 0 ? static_cast<Author>(number) : kNoRoutine;
+    }
+
+    std::string Title(Author author) const override {
+        if (author == kNoRoutine) return "code outside the recorded routines";
+        if (author == kUnseen || author > names_.size()) return "another thread, or before the recording began";
+        return names_[author - 1] + " #" + std::to_string(author);
+    }
+
+    void NoteWoken(const void* machine, const std::string& sentence) override {
+        if (Notes* const notes = Find(machine)) notes->next["woken"].push_back(sentence);
+    }
+
+    void NoteStopped(const void* machine, const std::string& reason) override {
+        Notes* const notes = Find(machine);
+        if (notes != nullptr && notes->stopped.empty()) notes->stopped = reason;
+    }
+
+    // A body with no region is not called for this, and so ends without saying how.
+    void NoteThrown(const void* machine, const detail::PendingException& exception) override {
+        Notes* const notes = Find(machine);
+        if (notes == nullptr) return;
+        notes->next["thrown_in"] = detail::ExceptionText(exception);
+        notes->ending = "threw";
+    }
+
+    void NotePart(const void* waiter, const char* routine, const char* race) override {
+        nesting_ = {NumberOf(waiter), routine, race};
     }
 
     // The keys that say when and why a step was taken.
-    std::string Circumstances(Notes& notes, const detail::MachineText& text) {
+    void AddCircumstances(Json& step, Notes& notes, const detail::MachineText& text) {
         const Nesting nesting = detail::Exchange(nesting_, Nesting());
-        if (text.state == detail::kUnstarted && nesting.child_name == text.origin.name)
-            notes.nested_in = nesting.parent;
-        // A child's exception ends a parent that has no region without a call of its body.
+        if (text.state == detail::kUnstarted && nesting.child_name == text.origin.name && nesting.parent != 0) {
+            step["nested_in"] = nesting.parent;
+            if (nesting.race != nullptr) step["part_of"] = nesting.race;
+        }
         const bool ends = text.state == detail::kFinished && notes.ending != nullptr;
-        const std::string ending = !ends ? "" : thrown_into_ == notes.number ? "threw" : notes.ending;
-        thrown_into_ = ending == "threw" ? notes.nested_in : 0;
+        const bool has_result =
+            ends && !notes.result.empty() && notes.stopped.empty() && std::string("threw") != notes.ending;
+        if (ends) step["end"] = has_result ? "returned" : notes.ending;
+        if (has_result) step["result"] = notes.result;
+        if (!notes.stopped.empty() && (ends || notes.is_disposed)) step["stopped"] = notes.stopped;
+        step.update(notes.next);
+        notes.next.clear();
+        if (NumberOf(running_) != 0) step["inside"] = NumberOf(running_);
+        if (has_scheduler) step["frame"] = frame, step["nanoseconds"] = time;
+    }
 
-        const auto caller = machines_.find(running_);
-        std::string keys = UnlessZero("at", notes.line);
-        if (ends) keys += R"(,"end":)" + Json(ending);
-        if (caller != machines_.end()) keys += UnlessZero("inside", caller->second.number);
-        if (text.state == detail::kUnstarted) keys += UnlessZero("nested_in", notes.nested_in);
-        if (has_scheduler) keys += R"(,"frame":)" + std::to_string(frame) + R"(,"nanoseconds":)" + std::to_string(time);
-        return keys;
+    void Write(Notes& notes, long line, const detail::MachineText& text) {
+        if (steps_++ == most_steps_) return WriteLine({{"stopped_after", most_steps_}});
+        if (notes.number == 0) {
+            names_.emplace_back(text.origin.name);
+            notes.number = names_.size();
+        }
+        Json step = {{"machine", notes.number},
+                     {"name", text.origin.name},
+                     {"file", text.origin.file != nullptr ? text.origin.file : ""},
+                     {"line", line}};
+        AddCircumstances(step, notes, text);
+        step["state"] = text.state;
+        step["current"] = text.current.empty() ? Json() : Json(text.current);
+        Json& fields = step["fields"] = Json::array();
+        for (const auto& field : text.fields) fields.push_back(Json::array({field.first, field.second}));
+        WriteLine(step);
     }
 
     // Each line is flushed, so that a crash keeps the steps that led to it.
-    void Write(Notes& notes, long line, const detail::MachineText& text) {
-        if (steps_++ == most_steps_) {
-            out_ << R"({"stopped_after":)" + std::to_string(most_steps_) + "}\n" << std::flush;
-            return;
-        }
-        if (notes.number == 0) notes.number = ++last_number_;
-        std::string fields;
-        for (const auto& field : text.fields) {
-            fields += (fields.empty() ? "[" : ",[") + Json(field.first) + "," + Json(field.second) + "]";
-        }
-        out_ << R"({"machine":)" + std::to_string(notes.number) + R"(,"name":)" + Json(text.origin.name) +
-                    R"(,"file":)" + Json(text.origin.file != nullptr ? text.origin.file : "") + R"(,"line":)" +
-                    std::to_string(line) + Circumstances(notes, text) + R"(,"state":)" + std::to_string(text.state) +
-                    R"(,"current":)" + (text.current.empty() ? "null" : Json(text.current)) + R"(,"fields":[)" +
-                    fields + "]}\n"
-             << std::flush;
+    void WriteLine(const Json& line) {
+        out_ << line.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n' << std::flush;
     }
 
     std::ostream& out_;
     std::size_t most_steps_;
     std::size_t steps_ = 0;
-    std::size_t last_number_ = 0;
+    std::vector<std::string> names_;         // of the machines, by number
     std::map<const void*, Notes> machines_;  // by the address of the head, which a machine keeps while it runs
     const void* running_ = nullptr;          // the machine whose body is innermost on the stack
     const char* delegated_to_ = nullptr;     // the name of the child, if that body has just reached a CO_YIELD_FROM
     Nesting nesting_ = {};
-    std::size_t thrown_into_ = 0;  // the parent of a child that has just thrown, until a body is called
-    void* outer_;                  // the recorder that this one hides
+    void* outer_;  // the recorder that this one hides
 };
 
 }  // namespace movenext

@@ -38,6 +38,7 @@ public:
             if (span.open) continue;
             nlohmann::json arguments = {{"frame", span.frame}};
             if (span.file != nullptr) arguments["file"] = span.file;
+            if (span.waits_for != nullptr) arguments["waits_for"] = span.waits_for;
             if (span.line != 0) arguments["resumed_at_line"] = span.line;
             out << detail::Exchange(separator, ",\n")
                 << text({{"name", span.name},
@@ -63,6 +64,7 @@ private:
         std::size_t outer;  // as innermost_ was when it began
         Clock::time_point begin;
         Clock::time_point end;
+        const char* waits_for;
     };
 
     static double Micros(Clock::duration length) { return std::chrono::duration<double, std::micro>(length).count(); }
@@ -71,7 +73,7 @@ private:
         if (dropped_ == 0 && spans_.size() < limit_) {
             MOVENEXT_DETAIL_TRY {
                 if (copy_name) name = names_.insert(name).first->c_str();
-                spans_.push_back({name, file, line, true, core_->clock.frames, innermost_, Clock::now(), {}});
+                spans_.push_back({name, file, line, true, core_->clock.frames, innermost_, Clock::now(), {}, nullptr});
                 innermost_ = spans_.size();
                 return;
             } MOVENEXT_DETAIL_CATCH_ALL {
@@ -98,6 +100,15 @@ private:
         const char* given = record.top->parent == nullptr ? record.GivenName() : nullptr;
         Open(given != nullptr ? given : origin.name, given != nullptr, origin.file, record.GetRequest().Line());
     }
+    void StepYields(const detail::Record& record) noexcept override {
+        Span* const span = open_dropped_ == 0 && innermost_ != 0 ? &spans_[innermost_ - 1] : nullptr;
+        SpanEnds();
+        MOVENEXT_DETAIL_TRY {
+            if (span != nullptr) span->waits_for = names_.insert(TextOf(record.GetRequest())).first->c_str();
+        } MOVENEXT_DETAIL_CATCH_ALL {  // NOLINT(bugprone-empty-catch): out of memory, so it is left out
+        }
+    }
+
     void FrameBegins() noexcept override { Open("frame", false, nullptr, 0); }
     void SchedulerEnds() noexcept override { core_ = nullptr; }
 

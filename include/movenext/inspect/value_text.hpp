@@ -5,11 +5,15 @@
 #include <movenext/machine/state.hpp>
 #include <movenext/regions/walk.hpp>
 
+#include <limits>
 #include <locale>
 #include <sstream>
 #include <string>
 
 namespace movenext {
+
+template <class T>
+class Channel;
 
 namespace detail {
 
@@ -28,8 +32,8 @@ inline size_t CharacterLength(const std::string& text, size_t at) {
     return length;
 }
 
-// A control character or a stray byte becomes `numeric` and two hex digits: "\x" suits C, and "\u00" JSON.
-inline std::string Quoted(const std::string& text, char quote, const char* numeric) {
+// A control character or a stray byte becomes \x and two hex digits.
+inline std::string Quoted(const std::string& text, char quote) {
     std::string quoted(1, quote);
     for (size_t at = 0; at < text.size();) {
         const auto byte = static_cast<uint8_t>(text[at]);
@@ -37,7 +41,7 @@ inline std::string Quoted(const std::string& text, char quote, const char* numer
         if (byte == '\n') {
             quoted += "\\n";
         } else if (length == 0 || byte < 0x20 || byte == 0x7F) {
-            quoted.append(numeric).append({"0123456789abcdef"[byte / 16], "0123456789abcdef"[byte % 16]});
+            quoted.append("\\x").append({"0123456789abcdef"[byte / 16], "0123456789abcdef"[byte % 16]});
         } else {
             quoted.append(byte == '\\' || text[at] == quote ? "\\" : "").append(text, at, length);
         }
@@ -52,6 +56,17 @@ public:
     template <class T>
     static std::string Of(const T& value) {
         return Text(value, Rank<6>());
+    }
+
+    // The value of a Task's Return, or nothing for any other yield.
+    template <class T, class = decltype(YieldTraits<T>::ResultIn(declval<T&>()))>
+    static std::string Result(const T& yielded, Rank<1> /*rank*/) {
+        const auto* const result = YieldTraits<T>::ResultIn(const_cast<T&>(yielded));
+        return result != nullptr ? Of(*result) : "";
+    }
+    template <class T>
+    static std::string Result(const T& /*yielded*/, Rank<0> /*rank*/) {
+        return {};
     }
 
 private:
@@ -104,13 +119,16 @@ private:
         return "<walking>";
     }
 
-    // A yield type that describes itself, as a routine's waits do.
-    template <class T, class = decltype(YieldTraits<T>::Print(declval<const T&>(), declval<std::ostream&>()))>
+    // What a routine or a Task has yielded.
+    template <class T, class = decltype(YieldTraits<T>::RequestIn(declval<T&>()))>
     static std::string Text(const T& yielded, Rank<6> /*rank*/) {
-        std::ostringstream text;
-        text.imbue(std::locale::classic());
-        YieldTraits<T>::Print(yielded, text);
-        return text.str();
+        const std::string result = Result(yielded, Rank<1>());
+        return result.empty() ? TextOf(YieldTraits<T>::RequestIn(const_cast<T&>(yielded))) : "Return(" + result + ")";
+    }
+    template <class T>
+    static std::string Text(const Channel<T>& channel, Rank<6> /*rank*/) {
+        auto* const state = Access::Inside(channel).state;
+        return state == nullptr ? "[]" : ItemsText(*state) + (state->closed ? " closed" : "");
     }
 
     // Text.
@@ -123,7 +141,7 @@ private:
             if (next > kMostBytes) break;
             kept = next;
         }
-        return Quoted(text.substr(0, kept), '"', "\\x") + (kept < text.size() ? "..." : "");
+        return Quoted(text.substr(0, kept), '"') + (kept < text.size() ? "..." : "");
     }
     template <class T, Is<T, const char*> = 0>
     static std::string Text(const T& text, Rank<5> /*rank*/) {
@@ -135,13 +153,26 @@ private:
     }
     template <class T, Is<T, char> = 0>
     static std::string Text(const T& character, Rank<5> /*rank*/) {
-        return Quoted(std::string(1, character), '\'', "\\x");
+        return Quoted(std::string(1, character), '\'');
     }
 
     // What a stream would print as something else.
     template <class T, Require<std::is_integral<T>::value && !is_same<T, bool>::value> = 0>
     static std::string Text(const T& number, Rank<4> /*rank*/) {
         return Streamed(+number);
+    }
+    // With as many digits as tell it from its neighbours.
+    template <class T, Require<std::is_floating_point<T>::value> = 0, class = void, class = void>
+    static std::string Text(const T& number, Rank<4> /*rank*/) {
+        for (int digits = 6;; ++digits) {
+            std::stringstream text;
+            text.imbue(std::locale::classic());
+            text.precision(digits);
+            T read = 0;
+            text << number;
+            if (!(text >> read) || !(read < number || number < read) || digits >= std::numeric_limits<T>::max_digits10)
+                return text.str();
+        }
     }
     template <class T, Require<std::is_pointer<T>::value || is_same<T, decltype(nullptr)>::value> = 0>
     static std::string Text(const T& pointer, Rank<4> /*rank*/) {

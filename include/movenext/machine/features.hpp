@@ -67,6 +67,9 @@ struct Sites {
     MOVENEXT_DETAIL_INLINE static void Note(const void* /*site*/) {}
 };
 
+// A feature overloads this to learn that a CO_CATCH or a CO_FINALLY block begins.
+MOVENEXT_DETAIL_INLINE void NoteHandler(const void* /*sites*/, bool /*is_catch*/, long /*line*/) {}
+
 // A header overloads this to learn of each body and Behaviour in the files that include it.
 MOVENEXT_DETAIL_INLINE void NoteType(const void* /*null*/) {}
 

@@ -29,6 +29,8 @@ struct YieldTraits {
     MOVENEXT_DETAIL_INLINE static void NoteMade(const void* /*machine*/) {}
     MOVENEXT_DETAIL_INLINE static uint64_t MadeAt(const void* /*machine*/) { return 0; }
     MOVENEXT_DETAIL_INLINE static void NoteWalks() {}
+    template <class Exception>
+    MOVENEXT_DETAIL_INLINE static void NoteFailed(const void* /*child*/, const Exception& /*exception*/) {}
     MOVENEXT_DETAIL_INLINE static bool Has(const void* /*machine*/, RoutineFlag /*flag*/) { return false; }
     MOVENEXT_DETAIL_INLINE static void Set(const void* /*machine*/, RoutineFlag /*flag*/, bool /*on*/) {}
 };
@@ -142,6 +144,7 @@ struct Head {
     int16_t state = kUnstarted;
     // It counts its iterators' steps, from any number, and fills what would be padding. If all three members began
     // at 0, clang would treat them as one integer, and could not vectorise a reader's loop.
+    // A coroutine has no iterators, so its outermost routine keeps here the number of its starter.
     If<alignof(Current<T>) == 1, uint8_t, uint16_t> place = MOVENEXT_DETAIL_FOR_SPEED;
     Current<T> current;
 };

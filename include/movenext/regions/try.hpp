@@ -162,7 +162,8 @@ struct CatchesByValue<void(Caught)> : BoolConstant<!is_reference<Caught>::value>
                 ::movenext::detail::RegionScope<MOVENEXT_DETAIL_SCOPE, movenext_number, ::movenext::detail::Block::Catch, \
                     ::movenext::detail::CatchesByValue<void(__VA_ARGS__)>::value> movenext_scope; \
                 MOVENEXT_DETAIL_WARNINGS_ON \
-                MOVENEXT_DETAIL_BLOCK(movenext_number)
+                MOVENEXT_DETAIL_BLOCK(movenext_number) \
+                NoteHandler(static_cast<MoveNextSites*>(nullptr), true, __LINE__);
 #else
 #define MOVENEXT_CATCH(...) static_assert(false, "CO_CATCH needs exceptions, and they are switched off");
 #endif
@@ -171,7 +172,8 @@ struct CatchesByValue<void(Caught)> : BoolConstant<!is_reference<Caught>::value>
 #define MOVENEXT_FINALLY \
         MOVENEXT_DETAIL_NEXT_PART \
         { \
-            MOVENEXT_DETAIL_PART(Finally)
+            MOVENEXT_DETAIL_PART(Finally) \
+            NoteHandler(static_cast<MoveNextSites*>(nullptr), false, __LINE__);
 
 // Ends a CO_TRY.
 #define MOVENEXT_END_TRY \

@@ -72,7 +72,7 @@ public:
     // Whether the running code is the game's: a hook, or a coroutine that is not transient.
     bool InGame() const {
         const Record* const running = runner.InnermostRecord();
-        return running != nullptr ? !running->transient : owners.in_hook;
+        return running != nullptr ? !running->transient : owners.running_hook != nullptr;
     }
     // `visit` must run none of users' code.
     template <class Visitor>

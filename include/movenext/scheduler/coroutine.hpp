@@ -77,6 +77,10 @@ struct ErrorReport {
 #if MOVENEXT_DETAIL_EXCEPTIONS
     std::exception_ptr exception;  // null for a refused start
 #endif
+#if !MOVENEXT_FREESTANDING
+    // As a stack trace: a line for the wait and for each routine, innermost first, and one for who started it all.
+    const char* path;
+#endif
 };
 
 namespace detail {

@@ -118,12 +118,14 @@ struct RecordExtras : Context {
 #if !MOVENEXT_FREESTANDING
     ~RecordExtras() {
         while (stand_ins != nullptr) Exchange(stand_ins, stand_ins->next)->Destroy();
+        if (error_path != nullptr) error_path->Destroy();
     }
 #endif
 
     List<Record> joiners;
     PendingException failure;
 #if !MOVENEXT_FREESTANDING
+    Attachment* error_path = nullptr;  // see error_path.hpp
     RoutineName::Link named;
     uint64_t begun_by = 0;  // for a transient one: the serial of the Behaviour whose Start() began it
     // The rest of these are for owners/borrowers.cpp.

@@ -7,6 +7,10 @@
 #include <movenext/scheduler/time.hpp>
 #include <movenext/scheduler/wait.hpp>
 
+#if !MOVENEXT_FREESTANDING
+#include <string>
+#endif
+
 namespace movenext {
 namespace detail {
 
@@ -131,6 +135,12 @@ private:
     std::uint16_t line_low_ = 0;
     Words payload_ = {0, 0};
 };
+
+#if !MOVENEXT_FREESTANDING
+// What a routine waits for, much as it is written: see describe.cpp.
+std::string TextOf(const Request& request);
+std::string TextOf(const WaitDescription& wait);
+#endif
 
 // Whatever has an AsRequest(value, AsYield) overload in this namespace can be yielded.
 struct AsYield {};

@@ -36,6 +36,7 @@ public:
     AnyRoutine Parent() const { return {Read().parent, operations_}; }
 
 #if !MOVENEXT_FREESTANDING
+    RoutinePlace Locate() const { return operations_->locate(node_); }
     void VisitTies(TieVisitor& visitor) const { operations_->visit_ties(node_, visitor); }
     // Disposes and destroys the innermost child. What a finally block throws comes back in `failure`.
     void PopChild(PendingException& failure) const { operations_->pop_child(node_, failure); }
@@ -45,6 +46,7 @@ private:
     struct Operations {
         Facts (*read)(void* node);
 #if !MOVENEXT_FREESTANDING
+        RoutinePlace (*locate)(void* node);
         void (*visit_ties)(void* node, TieVisitor& visitor);
         void (*pop_child)(void* node, PendingException& failure);
 #endif
@@ -63,6 +65,7 @@ private:
                     node.state > 0 && YieldTraits<T>::Has(&node, RoutineFlag::InCleanUp)};
         }
 #if !MOVENEXT_FREESTANDING
+        static RoutinePlace Locate(void* node) { return YieldTraits<T>::PlaceOf(*static_cast<Node<T>*>(node)); }
         static void Visit(void* node, TieVisitor& visitor) { detail::VisitTies(*static_cast<Node<T>*>(node), visitor); }
         static void Pop(void* node, PendingException& failure) {
             PopNode(*ChainOf(*static_cast<Node<T>*>(node)), failure);
@@ -78,7 +81,7 @@ private:
 };
 
 template <class T>
-const AnyRoutine::Operations AnyRoutine::Of<T>::kOperations = {Read, MOVENEXT_DETAIL_IF_HOSTED(Visit, Pop)};
+const AnyRoutine::Operations AnyRoutine::Of<T>::kOperations = {Read, MOVENEXT_DETAIL_IF_HOSTED(Locate, Visit, Pop)};
 
 // The extension of the node that wraps a Task.
 struct TaskFunctions {

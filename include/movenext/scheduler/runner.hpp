@@ -6,6 +6,13 @@
 #include <movenext/scheduler/owners/borrowers.hpp>
 #include <movenext/scheduler/queues.hpp>
 
+// The last parameter of a report. Firmware has no paths.
+#if MOVENEXT_FREESTANDING
+#define MOVENEXT_DETAIL_PATH(...)
+#else
+#define MOVENEXT_DETAIL_PATH(...) , const char* path __VA_ARGS__
+#endif
+
 // Inlined where that buys speed, and not where it only costs flash.
 #if MOVENEXT_FREESTANDING
 #define MOVENEXT_DETAIL_HOT inline
@@ -32,6 +39,7 @@ protected:
 class SchedulerObserver {
 public:
     virtual void StepBegins(const Record& record) noexcept = 0;
+    virtual void StepYields(const Record& record) noexcept = 0;
     virtual void FrameBegins() noexcept = 0;
     virtual void SpanEnds() noexcept = 0;  // the innermost step or frame
     virtual void SchedulerEnds() noexcept = 0;
@@ -153,7 +161,9 @@ public:
     void Close();
 
     // Errors (report.cpp).
-    void Report(const char* name, const PendingError& error) noexcept;
+    void Report(const char* name, const PendingError& error MOVENEXT_DETAIL_PATH(= "")) noexcept;
+    // With the name and the path of a live coroutine. See PathOf for `from`.
+    void Report(const Record& record, const PendingError& error, const Record* from = nullptr) noexcept;
     // To the scheduler whose code is running, or on firmware the last to be given a handler. With none, it prints.
     static void ReportAnywhere(const char* name, const PendingError& error) noexcept;
     void SetErrorHandler(ErrorHandler& handler);
@@ -178,6 +188,7 @@ public:
     static const StopDriver* Stops() { return &kStopDriver; }
     SchedulerObserver* Observer() const { return observer; }
     SchedulerObserver* observer = nullptr;
+    Attachment* starters = nullptr;  // see error_path.cpp
     bool has_had_transients = false;
     bool replaying = false;
     bool races_wait_a_frame = false;  // some have, so the NextFrame queue may hold a wait that must be concluded

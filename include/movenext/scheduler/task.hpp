@@ -69,7 +69,9 @@ class TaskNode;
 template <class T>
 struct YieldTraits<Returns<T>> : YieldTraits<Yield> {
     using Wrapper = TaskNode<T>;
-    static void Print() = delete;
+    static const T* ResultIn(Returns<T>& yield) {
+        return Access::Inside(yield).is_return ? AddressOf(Access::Inside(yield).result.Get()) : nullptr;
+    }
     static Request& RequestIn(Returns<T>& yield) { return Access::Inside(Access::Inside(yield).awaited); }
     static void SetLine(Current<Returns<T>>* current, uint32_t line) { RequestIn(current->value).SetLine(line); }
 };

@@ -58,6 +58,11 @@ struct WaitDescription {
     const char* name;
     int64_t left, total;                // of frames or parts, or negative
     const Record* coroutine = nullptr;  // whose end it waits for
+#if !MOVENEXT_FREESTANDING
+    WaitDescription& Called(const char* its_label) { return label = its_label, *this; }
+
+    const char* label = nullptr;  // the name that the user has given to what it waits on
+#endif
 };
 
 class OfferedWait;
@@ -90,6 +95,14 @@ public:
     virtual OfferedWait* AsOffer() { return nullptr; }
     virtual WaitType Type() const { return WaitType::Opaque; }
     virtual const WaitDriver* Driver() const { return &kWaitDriver; }
+
+#if !MOVENEXT_FREESTANDING
+    // When its latest waiter began. Two halves of one word, so that noting it is one store.
+    struct Beginning {
+        uint32_t frame;
+        uint32_t waiter;  // the low bits of its address
+    } beginning = {0, 0};
+#endif
 
     bool IsShared() const { return references_ > 1; }
     void Retain() { ++references_; }

@@ -38,6 +38,14 @@ namespace detail {
 #if !MOVENEXT_FREESTANDING
 // Ties the running coroutine to the owners that a child of its CO_YIELD_FROM refers to. Refuses it if one has gone.
 void NoteDelegate(void* child, void (*visit)(void* child, TieVisitor& visitor));
+
+struct RoutinePlace {
+    Origin origin;
+    uint32_t line;  // of its latest yield, or 0
+    const void* head;
+};
+
+void NoteFailedChild(const RoutinePlace& child, const PendingException& exception) noexcept;
 #endif
 
 template <>
@@ -73,7 +81,19 @@ struct YieldTraits<Yield> {
     static void NoteChild(const void* /*child*/) {}
     static void NoteMade(const void* /*machine*/) {}
     static void NoteWalks() {}
+    static void NoteFailed(const void* /*child*/, const PendingException& /*exception*/) {}
 #else
+    // An exception has ended a child of a CO_YIELD_FROM.
+    template <class T>
+    static void NoteFailed(Node<T>* child, const PendingException& exception) {
+        NoteFailedChild(PlaceOf(*child), exception);
+    }
+
+    template <class T>
+    static RoutinePlace PlaceOf(Node<T>& node) {
+        return {OriginOf(node), YieldTraits<T>::RequestIn(node.current.value).Line(), static_cast<Head<T>*>(&node)};
+    }
+
     MOVENEXT_DETAIL_INLINE static void EnableStopping() {}
 
     // A CO_YIELD_FROM is about to take over this node.
@@ -98,23 +118,6 @@ struct YieldTraits<Yield> {
     // The running routine yields while it holds an enumerator, which may refer to other owners than before.
     static void NoteWalks();
 #endif
-
-    // What a routine waits for, as it would be written.
-    template <class Stream>
-    static void Print(const Yield& yielded, Stream& out) {
-        const Request& request = Access::Inside(yielded);
-        const Kind kind = request.GetKind();
-        if (kind == Kind::GameTimer || kind == Kind::RealTimer) {
-            out << (kind == Kind::GameTimer ? "WaitForSeconds(" : "WaitForSecondsRealtime(")
-                << InSeconds(request.As<Nanoseconds>()) << ')';
-        } else if (kind <= Kind::EndOfFrame) {
-            const char* const names[] = {"nullptr", "WaitForFixedUpdate()", "WaitForEndOfFrame()"};
-            out << names[static_cast<size_t>(kind)];
-        } else {
-            const char* const wait = request.GetWait() != nullptr ? request.GetWait()->Describe().name : "a routine";
-            out << '<' << (kind == Kind::Failed ? Describe(request.As<Cause>()) : wait) << '>';
-        }
-    }
 
     using Advice = void;
     template <class Yielded>

@@ -110,7 +110,7 @@ private:
     MOVENEXT_DETAIL_NOINLINE static bool FinishStep(Head<T>& root, StepFunction<T> body, int16_t state,
                                                     PendingException::Bytes exception) {
         ResumeReason reason(kResume, exception);
-        if (root.state == kRunning) AdjustChain(ChainAfter(root));
+        if (root.state == kRunning) AdjustChain(ChainAfter(root), reason);
         root.state = state;
         const bool yielded = Run(root, body, reason);
         reason.failure.RethrowIfPending();
@@ -148,7 +148,7 @@ private:
             } MOVENEXT_DETAIL_CATCH_ALL {
                 reason.failure.Catch();
             }
-            AdjustChain(ChainAfter(root));
+            AdjustChain(ChainAfter(root), reason);
         }
         return false;
     }
@@ -162,9 +162,11 @@ private:
 
     // After the innermost child has not yielded: it has ended, or delegated, or its element threw as it was passed on.
     template <class T>
-    MOVENEXT_DETAIL_INLINE static void AdjustChain(Node<T>*& chain) {
+    MOVENEXT_DETAIL_INLINE static void AdjustChain(Node<T>*& chain, const ResumeReason& reason) {
         Node<T>* const child = chain;
         if (child->state <= 0) {
+            if (YieldTraits<T>::kIsRoutine && reason.failure.Pending())
+                YieldTraits<T>::NoteFailed(child, reason.failure);
             chain = child->parent;
             child->Destroy();
         } else if (Node<T>** const own = ChainOf(*child)) {

@@ -29,6 +29,12 @@ struct TypeId {
     const char* name;
 };
 
+// A text that has the type's name in it, with or without RTTI: see ClassNameIn.
+template <class T>
+const char* SignatureWith() {
+    return MOVENEXT_DETAIL_SIGNATURE;
+}
+
 template <class T>
 MOVENEXT_DETAIL_PER_MODULE TypeId TypeIdOf() {
     static char address;  // not const, so that no linker merges two of them

@@ -121,7 +121,7 @@ void Behaviour::Call(detail::Core& core, Hook hook) {
     detail::PendingError error;
 #if !MOVENEXT_FREESTANDING
     const auto outer = detail::Exchange(core.owners.starting, hook == Hook::Start ? guard.Get()->serial : 0);
-    const bool was_in_hook = detail::Exchange(core.owners.in_hook, true);
+    const char* const outer_hook = detail::Exchange(core.owners.running_hook, names[static_cast<detail::size_t>(hook)]);
 #endif
     MOVENEXT_DETAIL_TRY {
         hook == Hook::Update        ? Update()
@@ -136,7 +136,7 @@ void Behaviour::Call(detail::Core& core, Hook hook) {
     }
 #if !MOVENEXT_FREESTANDING
     core.owners.starting = outer;
-    core.owners.in_hook = was_in_hook;
+    core.owners.running_hook = outer_hook;
 #endif
     if (error.Any()) core.runner.Report(names[static_cast<detail::size_t>(hook)], error);
 }

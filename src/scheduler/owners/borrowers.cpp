@@ -300,7 +300,7 @@ void Orphan(Record& record, const OwnerGroup& owner) noexcept {
         request = detail::move(kept);
         PendingError error;
         error.failure.TakeFrom(reason.failure);
-        if (error.Any()) runner.Report(NameOf(record), error);
+        if (error.Any()) runner.Report(record, error);
     }
 }
 
@@ -316,7 +316,7 @@ bool DropIfOrphaned(Record& record) {
     if (record.FindExtras()->deleted_size == 0 || !IsTiedToDeletedOwner(record, *record.top)) return false;
     PendingError error;
     error.cause = Cause::OwnerDeletedInside;
-    record.GetCore().runner.Report(NameOf(record), error);
+    record.GetCore().runner.Report(record, error);
     ThreadState& thread = ThisThread();
     const bool skipping = Exchange(thread.skip_finally_blocks, true);
     Exchange(record.top, record.top->parent)->Destroy();

@@ -1,4 +1,5 @@
 // Reporting failures to the error handler. Nothing here throws, and a report that the handler cannot take is printed.
+#include <movenext/scheduler/error_path.hpp>
 #include <movenext/scheduler/scheduler.hpp>
 
 namespace movenext {
@@ -8,8 +9,9 @@ namespace {
 // Builds the report and passes it to `read`. That is a callback because the message is valid only inside the catch
 // block.
 template <class Reader>
-void WithReport(const char* name, const PendingError& error, Reader read) {
+void WithReport(const char* name, const PendingError& error, Reader read MOVENEXT_DETAIL_PATH(= "")) {
     ErrorReport report = {};
+    MOVENEXT_DETAIL_IF_HOSTED(report.path = path;)
     report.name = name;
     report.cause = error.cause;
 #if MOVENEXT_DETAIL_EXCEPTIONS
@@ -37,7 +39,7 @@ void Print(const ErrorReport& report) {
 #if MOVENEXT_FREESTANDING
     (void)report;
 #else
-    (void)std::fprintf(stderr, "MoveNext: %s: %s\n", report.name, report.message);
+    (void)std::fprintf(stderr, "MoveNext: %s: %s\n%s", report.name, report.message, report.path);
 #endif
 }
 
@@ -61,21 +63,27 @@ Cause PendingError::Why() const {
 }
 
 // The handler is uninstalled while it runs, so that a failure which it causes cannot call it again.
-void Runner::Report(const char* name, const PendingError& error) noexcept {
-    if (error_handler_ == nullptr) return WithReport(name, error, Print);
+void Runner::Report(const char* name, const PendingError& error MOVENEXT_DETAIL_PATH()) noexcept {
+    if (error_handler_ == nullptr) return WithReport(name, error, Print MOVENEXT_DETAIL_IF_HOSTED(, path));
     WatchForExit();
     const Call reporting(*this, nullptr);
     auto* const handler = Exchange<ErrorHandler*>(error_handler_, nullptr);
     MOVENEXT_DETAIL_TRY {
-        WithReport(name, error, [handler](const ErrorReport& report) { handler->Handle(report); });
+        WithReport(name, error,
+                   [handler](const ErrorReport& report) { handler->Handle(report); } MOVENEXT_DETAIL_IF_HOSTED(, path));
     } MOVENEXT_DETAIL_CATCH_ALL {
         PendingError its_own;
         its_own.failure.Catch();
-        WithReport(name, error, Print);
+        WithReport(name, error, Print MOVENEXT_DETAIL_IF_HOSTED(, path));
         WithReport("the error handler", its_own, Print);
     }
     if (error_handler_ != nullptr) return handler->Destroy();
     error_handler_ = handler;
+}
+
+void Runner::Report(const Record& record, const PendingError& error,
+                    const Record* from MOVENEXT_DETAIL_UNUSED) noexcept {
+    Report(NameOf(record), error MOVENEXT_DETAIL_IF_HOSTED(, PathOf(record, error, from).c_str()));
 }
 
 void Runner::ReportAnywhere(const char* name, const PendingError& error) noexcept {
@@ -90,6 +98,10 @@ void Runner::ReportAnywhere(const char* name, const PendingError& error) noexcep
 
 void Runner::ReportRoutine(Runner& runner, const Node<Yield>* routine, const char* name, const PendingError& error) {
     if (name == nullptr) name = routine != nullptr ? NameOfOutermost(*routine) : "StartCoroutine";
+#if !MOVENEXT_FREESTANDING
+    if (const Record* const starter = runner.InnermostRecord())
+        return runner.Report(name, error, PathOf(*starter, error).c_str());
+#endif
     runner.Report(name, error);
 }
 

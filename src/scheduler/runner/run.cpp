@@ -1,4 +1,6 @@
 // Stepping one coroutine: its stack of nested routines, and what each yield asks for. All on constant stack.
+#include <movenext/scheduler/error_path.hpp>
+#include <movenext/scheduler/narration.hpp>
 #include <movenext/scheduler/prefetch.hpp>
 #include <movenext/scheduler/waits/race.hpp>
 
@@ -7,7 +9,8 @@ namespace detail {
 namespace {
 
 // Ends the wait, if the request is one. Its failure goes in `error`, to be thrown at the yield.
-void EndWait(Request& request, PendingError& error) {
+void EndWait(Record& record, PendingError& error) {
+    Request& request = record.GetRequest();
     if (request.GetKind() == Kind::Failed) error.cause = request.As<Cause>();
     if (Wait* wait = request.GetWait()) {
         MOVENEXT_DETAIL_TRY {
@@ -16,6 +19,13 @@ void EndWait(Request& request, PendingError& error) {
             error.failure.Catch();
         }
     }
+#if !MOVENEXT_FREESTANDING
+    if (error.Any()) {
+        NoteFailedWait(record, error);
+    } else if (record.has_extras && record.FindExtras()->error_path != nullptr) {
+        DropErrorPath(record);
+    }
+#endif
     request = Request();
 }
 
@@ -77,6 +87,8 @@ MOVENEXT_DETAIL_HOT bool Runner::StepTop(Record& record, StepContext& step) {
     if (MOVENEXT_DETAIL_UNLIKELY(watching != nullptr)) watching->StepBegins(record);
     bool yielded = false;
     if (MOVENEXT_DETAIL_UNLIKELY(step.error.failure.Pending())) {
+        MOVENEXT_DETAIL_IF_HOSTED(if (IsObserved() && !IsWaitingBranch(*record.top)) FindStepObserver()->NoteThrown(
+            MachineOf(record), step.error.failure);)
         ResumeReason reason(kResume, step.error.failure.Take());
         yielded = record.top->Enter(reason);
         step.error.failure.TakeFrom(reason.failure);
@@ -89,7 +101,7 @@ MOVENEXT_DETAIL_HOT bool Runner::StepTop(Record& record, StepContext& step) {
         }
     }
     watching = Observer();  // the step may have made or destroyed one
-    if (MOVENEXT_DETAIL_UNLIKELY(watching != nullptr)) watching->SpanEnds();
+    if (MOVENEXT_DETAIL_UNLIKELY(watching != nullptr)) yielded ? watching->StepYields(record) : watching->SpanEnds();
     return yielded;
 }
 
@@ -177,6 +189,10 @@ bool Runner::Nest(Record& record, StepContext& step) {
 // A wait that is over before it begins still costs a frame, so that a loop around it cannot hang the scheduler.
 bool WaitDriver::Begin(Runner& runner, Record& record, Runner::StepContext& step) {
     Place place = Place::Over;
+#if !MOVENEXT_FREESTANDING
+    record.GetRequest().GetWait()->beginning = {static_cast<uint32_t>(runner.queues_.clock.frames),
+                                                static_cast<uint32_t>(reinterpret_cast<uintptr_t>(&record))};
+#endif
     MOVENEXT_DETAIL_TRY {
         place = record.GetRequest().GetWait()->Begin(record);
     } MOVENEXT_DETAIL_CATCH_ALL {
@@ -190,7 +206,7 @@ bool WaitDriver::Begin(Runner& runner, Record& record, Runner::StepContext& step
     const bool over = place >= Place::Over || place == Place::Woken;
     if (goes_on && !record.Ending()) NoteGoingOn(runner, record, place, step.new_routines);
     if (place >= Place::Over && !record.Ending()) {
-        EndWait(record.GetRequest(), step.error);
+        EndWait(record, step.error);
         if (step.error.Any()) return runner.Throw(record, step);
         if (goes_on && !record.Ending()) return true;
         place = Place::NextFrame;
@@ -215,7 +231,7 @@ void WaitDriver::Resume(Runner& runner, Record& record, Runner::StepContext& ste
         step.error.failure.Catch();
         record.GetRequest() = Request();
     }
-    EndWait(record.GetRequest(), step.error);
+    EndWait(record, step.error);
     if (step.error.Any() && !runner.Throw(record, step)) return;
     runner.Continue(record, step, runner.StepTop(record, step));
 }
@@ -234,6 +250,8 @@ bool Runner::Return(Record& record, StepContext& step) {
         return false;
     }
     PrefetchMachine(record.top->parent);  // it has slept since it began the child
+    MOVENEXT_DETAIL_IF_HOSTED(if (step.error.Any())
+                                  NoteLeaving(record, YieldTraits<Yield>::PlaceOf(*record.top), step.error.failure);)
     PopNode(record.top, step.error.failure);
     record.GetRequest() = Request();
     const bool never_waited = step.new_routines != 0;
@@ -259,6 +277,7 @@ bool Runner::Throw(Record& record, StepContext& step) {
         } catch (...) {
             step.error.failure.Catch();
         }
+        MOVENEXT_DETAIL_IF_HOSTED(NoteThrowing(record, step.error.failure);)
         if (!step.caught) return true;
         waits_ = &kWaitDriver;
         record.GetRequest() = Request::Owning(New<DelayedFailure>(step.error.failure));

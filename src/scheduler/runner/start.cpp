@@ -1,6 +1,7 @@
 // Starting a coroutine, or refusing to.
 #include <movenext/scheduler/core.hpp>
-#include <movenext/scheduler/frame_note.hpp>
+#include <movenext/scheduler/error_path.hpp>
+#include <movenext/scheduler/step_observer.hpp>
 
 namespace movenext {
 namespace detail {
@@ -61,7 +62,8 @@ Coroutine Runner::Start(Group& group, OwnedNode<Yield>& routine, RoutineName* na
             record->flags = static_cast<uint8_t>(record->flags | OwnerPausedFlag(*record));
             if (begun_by != 0) record->FindExtras()->begun_by = begun_by;
         }
-        if (call_ == nullptr) NoteFrame(queues_.clock.frames, queues_.clock.game);  // an idle frame does not
+        record->top->place = call_ != nullptr ? NumberOfStarter(*group.core) : uint16_t{kStartedByHost};
+        if (call_ == nullptr) NoteFrame(queues_.clock.frames, queues_.clock.game);  // the recorder may be new
 #endif
         Launch(*record);
     } else if (!closing && Reports()) {

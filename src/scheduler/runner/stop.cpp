@@ -1,4 +1,6 @@
 // How a coroutine ends.
+#include <movenext/scheduler/error_path.hpp>
+#include <movenext/scheduler/narration.hpp>
 #include <movenext/scheduler/waits/race.hpp>
 
 namespace movenext {
@@ -18,6 +20,7 @@ bool Runner::IsRunning(const Record& record) const {
 // Adds the coroutine to `stopped`, for CleanUp. A running one is cleaned up at its next yield instead, and one that
 // waits in a finally block when that has ended.
 void Runner::MarkStopped(Record& record, List<Record>& stopped) {
+    MOVENEXT_DETAIL_IF_HOSTED(if (IsObserved() && record.Alive() && !record.HasOutcome()) TellStopped(record);)
     if (!record.Alive() || (Stops() != nullptr && !record.Ending() && Stops()->let_finish(record))) return;
     record.SetOutcome(CoroutineStatus::Stopped);
     if (!MOVENEXT_FREESTANDING && !CanWait(record))
@@ -70,7 +73,12 @@ void Runner::Fail(Record& record, const PendingError& error) {
     }
     const RecordExtras* const extras = record.FindExtras();
     const bool taken_over = first_outcome && extras != nullptr && extras->branch != nullptr;
-    if (!taken_over && Reports()) report_routine_.Get()(*this, record.top, record.GivenName(), error);
+#if MOVENEXT_FREESTANDING
+    if (!taken_over && Reports()) report_routine_.Get()(*this, record.top, nullptr, error);
+#else
+    if (first_outcome) NoteFailure(record, error);
+    if (!taken_over) Report(record, error);
+#endif
     CleanUp(record);
 }
 
@@ -93,9 +101,20 @@ void Runner::CleanUp(Record& record) {
 #endif
         if (Stops() != nullptr && Stops()->stop_top(*this, record)) return ClearRunning(record);
         PendingError error;
+#if !MOVENEXT_FREESTANDING
+        // A routine whose finally block throws is disposed first, so that it is still there for the path.
+        if (record.top->state > 0) {
+            ResumeReason reason(kDispose);
+            record.top->Enter(reason);
+            error.failure.TakeFrom(reason.failure);
+            if (error.Any()) Report(record, error);
+            error.failure.Clear();
+        }
+#endif
         PopNode(record.top, error.failure);
         if (error.failure.Pending()) Report(name, error);
     }
+    MOVENEXT_DETAIL_IF_HOSTED(if (record.has_extras) DropErrorPath(record);)
     record.store = store;
     ClearRunning(record);
     if (record.has_extras && Waits() != nullptr) Waits()->tell_waiters(*this, *record.FindExtras());
@@ -122,6 +141,7 @@ void Runner::ClearRunning(const Record& record) {
 void Runner::Close() {
     if (SchedulerObserver* watching = Observer()) watching->SchedulerEnds();
     if (error_handler_ != nullptr) error_handler_->Destroy();
+    MOVENEXT_DETAIL_IF_HOSTED(if (starters != nullptr) Exchange<Attachment*>(starters, nullptr)->Destroy();)
     Release(store);
 }
 

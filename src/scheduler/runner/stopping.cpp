@@ -64,7 +64,7 @@ bool StopDriver::StopTop(Runner& runner, Record& record) {
     const bool waits = top.Enter(stop.AsStop());
     PendingError error;
     error.failure.TakeFrom(stop.failure);
-    if (error.Any()) runner.Report(NameOf(record), error);
+    if (error.Any()) runner.Report(record, error);
     if (!waits || !CanWait(record)) return false;
     BeginStopping(record, top);
     record.flags = static_cast<uint8_t>(Record::kStopping | OwnerPausedFlag(record));

@@ -1,3 +1,4 @@
+#include <movenext/scheduler/narration.hpp>
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING
@@ -104,6 +105,14 @@ Place AsyncWait::Begin(Record& waiter) {
     operation_->FailIfAbandoned();
     if (!KeepWaiting()) return Place::Over;
     return operation_->Subscribe(waiter_) ? Place::Pending : Place::Async;
+}
+
+Cause AsyncWait::Conclude() {
+    if (IsObserved() && operation_->stage != AsyncState::kAbandoned) {
+        const char* const verb = operation_->stage == AsyncState::kFailed ? "failed" : "completed";
+        TellWoken(*waiter_.record, operation_->name, verb, operation_->author, operation_->ResultText());
+    }
+    return operation_->Outcome();
 }
 
 bool AsyncWait::KeepWaiting() {

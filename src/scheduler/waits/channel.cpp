@@ -1,3 +1,4 @@
+#include <movenext/scheduler/narration.hpp>
 #include <movenext/scheduler/routines.hpp>
 #include <movenext/scheduler/waits/channel.hpp>
 
@@ -25,6 +26,22 @@ bool AreRivals(const Record& a, const Record& b) {
     return false;
 }
 
+#if !MOVENEXT_FREESTANDING
+std::string Subject(const ChannelState& channel) {
+    return TextOf(WaitDescription("Channel").Called(channel.name.Get()));
+}
+
+void TellIfClosed(const ChannelWait& wait) {
+    if (IsObserved() && wait.stage == Stage::Waiting)
+        TellWoken(*wait.waiter, Subject(wait.channel), "closed", wait.channel.closer, "");
+}
+
+void TellContents(const ChannelWait& wait) {
+    FindStepObserver()->NoteWoken(MachineOf(*wait.waiter),
+                                  Subject(wait.channel) + " now holds " + ItemsText(wait.channel) + '.');
+}
+#endif
+
 }  // namespace
 
 ChannelState::ChannelState(size_t its_capacity, CopyItem copy) : capacity(its_capacity), copy_item(copy) {}
@@ -36,11 +53,14 @@ void ChannelState::NoteUse(Core& core MOVENEXT_DETAIL_UNUSED, bool by_game) {
 #endif
 }
 
+void ChannelState::Close() {
+    MOVENEXT_DETAIL_IF_HOSTED(if (!closed) closer = RunningAuthor();)
+    closed = true;
+    WakeWaiters();
+}
+
 void ChannelState::Leave() {
-    if (--channels == 0) {
-        closed = true;
-        WakeWaiters();
-    }
+    if (--channels == 0) Close();
     Release();
 }
 
@@ -56,6 +76,7 @@ bool ChannelState::AcceptsNow() {
 void ChannelState::Push(ChannelItem& item) {
 #if !MOVENEXT_FREESTANDING
     if (first_sent == 0) first_sent = ++SharedRuntime().last_serial;
+    if (item.author == StepObserver::kUnseen) item.author = RunningAuthor();
 #endif
     items.PushBack(item);
     ++size;
@@ -151,6 +172,7 @@ void ChannelWait::Rejoin(Record& record) {
 Place SendWait::Begin(Record& record) {
     waiter = &record;
     if (variable != nullptr && !IsListed(record, variable)) variable = nullptr;
+    MOVENEXT_DETAIL_IF_HOSTED(if (IsObserved()) item->author = FindStepObserver()->AuthorOf(MachineOf(record));)
     if (flag != nullptr) *flag = false;
     channel.NoteUse(record.GetCore(), !record.transient);
     record.GetCore().NoteWait(*this);
@@ -167,6 +189,7 @@ Place SendWait::Begin(Record& record) {
 }
 
 Cause SendWait::Conclude() {
+    MOVENEXT_DETAIL_IF_HOSTED(TellIfClosed(*this);)
     if (stage == Stage::Waiting) return GiveBack(*waiter), Cause::ChannelClosed;
     if (stage != Stage::Done) CommitFor(*waiter);
     return Cause();
@@ -179,6 +202,7 @@ void SendWait::PutIn() {
 
 void SendWait::Commit() {
     PutIn();
+    MOVENEXT_DETAIL_IF_HOSTED(if (IsObserved()) TellContents(*this);)
     channel.WakeWaiters();
 }
 
@@ -224,6 +248,7 @@ bool ReceiveWait::Confirm(Record& record) {
 }
 
 Cause ReceiveWait::Conclude() {
+    MOVENEXT_DETAIL_IF_HOSTED(TellIfClosed(*this);)
     if (stage == Stage::Reserved) CommitFor(*waiter);
     if (stage != Stage::Waiting) return Cause();
     if (flag == nullptr) return Cause::ChannelClosed;
@@ -232,7 +257,12 @@ Cause ReceiveWait::Conclude() {
 }
 
 void ReceiveWait::Commit() {
+#if !MOVENEXT_FREESTANDING
+    const ChannelItem& item = channel.items.Front();
+    if (IsObserved()) TellWoken(*waiter, "The item " + item.Text(), "sent", item.author, "");
+#endif
     channel.Pop(variable);
+    MOVENEXT_DETAIL_IF_HOSTED(if (IsObserved()) TellContents(*this);)
     Finish();
     channel.WakeWaiters();
 }

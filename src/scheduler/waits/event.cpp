@@ -1,3 +1,4 @@
+#include <movenext/scheduler/narration.hpp>
 #include <movenext/scheduler/waits/event.hpp>
 
 namespace movenext {
@@ -84,6 +85,7 @@ void Listener::Hear(const Raised& raised) {
     out_of_memory = out_of_memory || copy == nullptr;
     if (copy == nullptr) return;
     copy->order = waiter->GetCore().runner.last_raise;
+    MOVENEXT_DETAIL_IF_HOSTED(copy->author = RunningAuthor();)
     raises.PushBack(*copy);
     ++count;
 }
@@ -133,6 +135,10 @@ Cause Listener::Conclude() {
 void Listener::Commit() {
     holder = nullptr;
     if (Exchange(stage, Stage::Withdrawn) == Stage::Woken) {
+#if !MOVENEXT_FREESTANDING
+        if (IsObserved())
+            TellWoken(*waiter, TextOf(Describe()), "raised", raises.Front().author, raises.Front().Text());
+#endif
         if (destination != nullptr) raises.Front().AssignTo(destination);
         raises.PopFront()->Destroy();
         --count;

@@ -1,4 +1,5 @@
 #include <movenext/scheduler/core.hpp>
+#include <movenext/scheduler/narration.hpp>
 #include <movenext/scheduler/waits/race.hpp>
 
 namespace movenext {
@@ -146,6 +147,7 @@ const void* Race::Source() const {
 }
 
 void Race::Start(Branch& branch) {
+    MOVENEXT_DETAIL_IF_HOSTED(if (IsObserved()) TellPartBegins(branch);)
     Request& request = Access::Inside(branch.awaited);
     const bool is_routine = request.GetKind() == Kind::Child;
     OwnedNode<Yield> routine(is_routine ? request.As<Node<Yield>*>() : NewWaitingBranch(detail::move(branch.awaited)));
@@ -233,7 +235,7 @@ void Race::ReportUnhandled(Branch& branch) {
     PendingError error;
     error.cause = record->cause;
     if (record->has_extras) error.failure = record->FindExtras()->failure;  // one that was loaded may have none
-    waiter->GetCore().runner.Report(NameOf(*waiter), error);
+    waiter->GetCore().runner.Report(*waiter, error, record);
 }
 
 void Race::StopBranches() {
@@ -316,7 +318,7 @@ bool OfferedWait::Cancel(Record& record) {
     } MOVENEXT_DETAIL_CATCH_ALL {
         error.failure.Catch();
     }
-    if (error.Any()) record.GetCore().runner.Report(NameOf(record), error);
+    if (error.Any()) record.GetCore().runner.Report(record, error);
     return true;
 }
 

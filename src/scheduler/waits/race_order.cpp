@@ -1,4 +1,5 @@
 // Which part of a race ended first. That is decided when the part ends, and not when the scheduler gets round to it.
+#include <movenext/scheduler/narration.hpp>
 #include <movenext/scheduler/waits/race.hpp>
 
 namespace movenext {
@@ -133,6 +134,7 @@ void DecideOutwards(Branch& branch, bool failed) {
         const bool known = Exchange(part->finished, true);
         if (race.over || (known && !failed)) return;
         if (race.kind != RaceKind::All || failed) {
+            MOVENEXT_DETAIL_IF_HOSTED(if (IsObserved()) TellVerdict(*part, failed);)
             Win(*part);
         } else if (++race.finished < race.Size()) {
             return;

@@ -96,6 +96,9 @@ int main() {
     Enumerator<int> by_hand = game::Countdown{3};
     by_hand.MoveNext();
 
+    Event noise("noise");
+    const Yield awaited = WhenAny(noise, WaitForSeconds(2));
+
     const Enumerator<int> empty;
     return empty ? 1 : 0;  // ready
 }

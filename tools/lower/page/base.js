@@ -11,6 +11,9 @@ const partsIn = (coroutine) => [...coroutine.states, ...coroutine.breaks, corout
 const keyOf = (coroutine, number) => `${coroutine}:${number}`;
 const elementsOf = (key, root = document) => [...root.querySelectorAll(`[data-states~="${key}"]`)];
 
+// A CO_CATCH or CO_FINALLY block has a key too, but is no part of a state.
+const linesOfHandler = (key) => [...document.querySelectorAll(`[data-handlers~="${key}"]`)];
+
 function add(parent, tag, attributes = {}, text = "") {
   const element = document.createElementNS(tag === "svg" ? "http://www.w3.org/2000/svg" : parent.namespaceURI, tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);

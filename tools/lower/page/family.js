@@ -55,7 +55,8 @@ function showTree(story, now) {
     const button = add(tree, "button", {"data-machine": machine.number, title: "Follow this machine"});
     button.style.setProperty("--level", level === 0 ? 0 : level - Math.max(outermost - 1, 0));
     button.classList.toggle("acting", machine === now.owner);
-    if (level > 0) add(button, "span", {class: "hint"}, machine.isNested ? "└ nests " : "└ started ");
+    const relation = machine.race ? `${machine.race} part` : machine.isNested ? "nests" : "started";
+    if (level > 0) add(button, "span", {class: "hint"}, `└ ${relation} `);
     add(button, "strong", {}, machine.title);
     button.append(` ${activityAt(latestStep(machine, now.index))}`);
   });
@@ -67,7 +68,7 @@ function showTree(story, now) {
 function lanesOf({machines}) {
   const lanes = new Map();
   for (const machine of machines.values()) {
-    const key = machines.size > MOST_LANES ? machine.steps[0].coroutine : machine;
+    const key = machines.size > MOST_LANES ? machine.steps[0].coroutine ?? machine.name : machine;
     if (!lanes.has(key)) lanes.set(key, []);
     lanes.get(key).push(machine);
   }
@@ -81,7 +82,13 @@ function showTimeline(story, go) {
                    steps.every((step, i) => i === 0 || step.frame >= steps[i - 1].frame);
   const when = (step) => (byFrames ? step.frame : step.index + 1);
   const [first, last] = [when(steps[0]), when(steps.at(-1))];
-  const x = (step) => Math.round(4 + (TIMELINE_WIDTH - 8) * (when(step) - first) / Math.max(last - first, 1));
+  // The steps of one frame share its width, in their order.
+  const together = Map.groupBy(steps, when);
+  const place = (step) => {
+    const all = together.get(when(step));
+    return when(step) - first + (step.index - all[0].index + 0.5) / all.length;
+  };
+  const x = (step) => Math.round(4 + (TIMELINE_WIDTH - 8) * place(step) / (last - first + 1));
   const path = (commands) => [...new Set(commands)].join("");
 
   byId("span").textContent = `${byFrames ? "frames" : "steps"} ${first} to ${last}`;

@@ -32,13 +32,23 @@ function showCode(pane, text) {
 }
 
 // A line may belong to several parts.
-function tagLines(name) {
-  const lines = [...byId(name).children];
-  data.coroutines.forEach((coroutine, index) => partsIn(coroutine).forEach((part) => {
-    for (const [first, last] of part[name]) {
-      for (const line of lines.slice(first - 1, last)) {
-        line.dataset.states = `${line.dataset.states ?? ""} ${keyOf(index, part.number)}`.trim();
+function tagLines(lines, pane, coroutine, index) {
+  for (const [kind, parts] of [["states", partsIn(coroutine)], ["handlers", coroutine.handlers]]) {
+    for (const part of parts) {
+      for (const line of part[pane].flatMap(([first, last]) => lines.slice(first - 1, last))) {
+        line.dataset[kind] = `${line.dataset[kind] ?? ""} ${keyOf(index, part.number)}`.trim();
       }
     }
-  }));
+  }
+}
+
+// One file after another, each with its own line numbers.
+function showFiles(pane) {
+  const lines = data.files.map((file) => {
+    const listing = add(byId(pane), "div");
+    if (data.files.length > 1) add(listing, "h3", {class: "file"}, file.name);
+    showCode(add(listing, "div"), file[pane]);
+    return [...listing.lastChild.children];
+  });
+  data.coroutines.forEach((coroutine, index) => tagLines(lines[coroutine.file], pane, coroutine, index));
 }

@@ -25,30 +25,28 @@ function showTabs() {
 }
 
 // In a lesson's text, `backticks` mark code.
-function showLesson({title, paragraphs, csharp, links}) {
+function showLesson({title, paragraphs, csharp}) {
   document.title = byId("file").textContent = title;
   for (const paragraph of paragraphs) {
     const element = add(byId("lesson"), "p");
     paragraph.split("`").forEach((piece, i) => add(element, i % 2 ? "code" : "span", {}, piece));
   }
-  for (const [text, href] of links) add(byId("links"), "a", {href}, text);
   showCode(byId("csharp"), csharp);
   for (const id of ["lesson", "csharp"]) byId(id).closest("section").hidden = false;
   document.body.classList.add("lesson");
 }
 
-document.title = `${data.file}: MoveNext`;
-byId("file").textContent = data.file;
-if (lesson) showLesson(lesson);
-for (const name of ["source", "lowered"]) {
-  showCode(byId(name), data[name]);
-  tagLines(name);
-}
+byId("file").textContent = data.files.map(({name}) => name).join(", ");
+document.title = `${byId("file").textContent}: MoveNext`;
+for (const [text, href] of lesson?.links ?? []) add(byId("links"), "a", {href}, text);
+if (lesson?.title) showLesson(lesson);
+["source", "lowered"].forEach(showFiles);
 showGraphs();
 data.coroutines.forEach((coroutine, index) => add(byId("coroutine"), "option", {value: index}, coroutine.title));
 byId("coroutine").onchange = ({target}) => reveal(elementsOf(keyOf(target.value, 0)));
 document.addEventListener("mouseover", point);
 document.addEventListener("focusin", point);
+document.addEventListener("keydown", ({key}) => (byId("key").open &&= key !== "Escape"));
 byId("stepper").hidden = byId("tree").closest("section").hidden = !data.trace;
 if (data.trace) new Stepper(data.trace);
 showTabs();

@@ -4,7 +4,7 @@ const MOST_CHOICES = 50;
 
 // The boxes have the names of the class's fields. Its `state` is -1 while the body runs.
 function valuesOf(step) {
-  const [state, current] = data.coroutines[step.coroutine].ownNames;
+  const [state, current] = data.coroutines[step.coroutine]?.ownNames ?? ["state", "current"];
   return [[state, String(step.running ? ENDED : step.state)], [current, step.current ?? "none"], ...step.fields];
 }
 
@@ -17,21 +17,35 @@ function showValues(step) {
     box.classList.toggle("earlier", step.running === true && i > 0);
     box.classList.toggle("changed", before.has(name) && before.get(name) !== value);
     add(box, "dt", {}, name);
-    add(box, "dd", {}, value);
+    add(box, "dd", {title: value}, value);
+    box.onclick = () => {
+      box.classList.toggle("whole");
+      showIfThereIsMore();
+    };
   });
+  showIfThereIsMore();
 }
 
-// A machine that was disposed, or that threw, never reached CO_END, so only its node shows state -1.
+function showIfThereIsMore() {
+  const {scrollTop, clientHeight, scrollHeight} = byId("values");
+  byId("more").hidden = scrollTop + clientHeight > scrollHeight - 4;
+}
+
+// A machine that was disposed, or that threw, never reached CO_END, so only its node shows state -1. A step that a stop or
+// an exception has turned aside has not taken a plain arrow, even if there is one between its states.
 function markStep(step) {
   const elements = (number, root) => elementsOf(keyOf(step.coroutine, number), root);
-  const from = step.before?.state, ended = step.state === ENDED, isCutShort = ["disposed", "threw"].includes(step.end);
+  const from = step.before?.state, ended = step.state === ENDED;
+  const isStopped = step.end === "disposed" || isNewlyStopped(step);
+  const threw = "thrown" in step || "thrown_in" in step || step.end === "threw";
   const now = ended ? elements(ENDED, byId("graph")) : elements(step.state);
-  for (const ending of step.endings ?? []) now.push(...elements(ending));
-  if (step.end === "disposed") now.push(...elements(data.coroutines[step.coroutine].dispose.number));
+  for (const ending of step.endings ?? ("result" in step ? [from] : [])) now.push(...elements(ending));
+  for (const handler of step.handlers ?? []) now.push(...linesOfHandler(keyOf(step.coroutine, handler)));
+  if (step.end === "disposed" && "coroutine" in step) now.push(...elements(data.coroutines[step.coroutine].dispose.number));
   const move = `[data-from="${keyOf(step.coroutine, from)}"][data-to="${keyOf(step.coroutine, step.state)}"]`;
-  const moves = step.running || step.end === "disposed" ? [] : document.querySelectorAll(move);
+  const moves = step.running || isStopped ? [] : document.querySelectorAll(threw ? ".thrown" + move : move);
   mark("now", [...now, ...moves]);
-  mark("left", isCutShort ? elements(from) : []);
+  mark("left", (isStopped || threw) && from !== step.state ? elements(from) : []);
 }
 
 function revealStep(except) {
@@ -62,10 +76,11 @@ class Stepper {
     };
     document.onkeydown = (event) => {
       const direction = {ArrowLeft: -1, ArrowRight: 1}[event.key];
-      if (direction === undefined || event.altKey || event.target.matches?.("input, select")) return;
+      if (direction === undefined || event.altKey || event.target.matches?.("input, select, .pane.code")) return;
       event.preventDefault();
       this.show((event.shiftKey && direction > 0 ? this.findChange() : this.find(direction)) ?? this.now);
     };
+    byId("values").onscroll = window.onresize = showIfThereIsMore;
     document.onkeyup = () => this.save();
     window.onhashchange = () => this.restore();
   }
@@ -85,7 +100,7 @@ class Stepper {
 
   follow(machine) {
     this.followed = machine;
-    this.go(this.now);
+    this.go(machine ? latestStep(machine, this.now.index) : this.now);
   }
 
   go(step) {
@@ -128,7 +143,7 @@ class Stepper {
     byId("count").textContent = `Step ${step.index + 1} of ${this.story.steps.length}`;
     byId("time").textContent = timeOf(step);
     byId("sentence").textContent = sentenceFor(step) + (isLast && this.cut ? " The recording was cut short here." : "");
-    byId("coroutine").value = step.coroutine;
+    if ("coroutine" in step) byId("coroutine").value = step.coroutine;
     this.showChoices();
     this.moveCursor(step);
     showValues(step);

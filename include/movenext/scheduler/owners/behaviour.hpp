@@ -134,7 +134,7 @@ protected:
     explicit BehaviourGuard(Scheduler& its_scheduler, Arguments&&... arguments)
         : T(static_cast<Arguments&&>(arguments)...) {
         static_cast<Behaviour*>(this)->Attach(its_scheduler);
-        Access::Inside<Owner>(*this).SetObject(this);
+        Access::Inside<Owner>(*this).template SetObject<T>(this);
 #if !MOVENEXT_FREESTANDING
         Access::Inside<Owner>(*this).its_class = &ItsClass();
 #endif

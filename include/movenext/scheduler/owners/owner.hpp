@@ -39,9 +39,10 @@ struct OwnerGroup : Group {
 #endif
 
     void Attach(Scheduler& to);
-    template <class Class>
+    template <class Named, class Class>
     void SetObject(Class* owner MOVENEXT_DETAIL_UNUSED) {
 #if !MOVENEXT_FREESTANDING
+        signature = SignatureWith<Named>();
         object = owner;
         object_size = sizeof(Class);
         core->owners.index.Add(*this);
@@ -66,7 +67,8 @@ struct OwnerGroup : Group {
 
     uint64_t serial = 0;  // rises in order of attachment; unlike an address, it is never used again
     const BehaviourClass* its_class = nullptr;
-    bool made_by_game = false;  // see Core::InGame
+    const char* signature = "";  // for the name of its class
+    bool made_by_game = false;   // see Core::InGame
     // The bytes of the owner, by which routines are tied to it.
     const void* object = nullptr;
     size_t object_size = 0;
@@ -166,7 +168,7 @@ public:
             reinterpret_cast<detail::uintptr_t>(owner + 1) - reinterpret_cast<detail::uintptr_t>(this + 1);
         if (after >= alignof(Class)) detail::Refuse(Cause::ScopeNotLast);
         detail::Access::Inside<Owner>(*this).Attach(scheduler);
-        detail::Access::Inside<Owner>(*this).SetObject(owner);
+        detail::Access::Inside<Owner>(*this).SetObject<Class>(owner);
         detail::Access::Inside<Owner>(*this).NoteEmbeddable();
     }
     ~CoroutineScope() { detail::Access::Inside<Owner>(*this).Close(); }

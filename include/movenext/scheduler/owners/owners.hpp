@@ -70,9 +70,9 @@ public:
     List<Group> groups;
 #if !MOVENEXT_FREESTANDING
     OwnerIndex index{groups};
-    bool in_hook = false;
-    bool is_quiet = false;  // a load is building objects that it may yet drop, so none is notified
-    uint64_t starting = 0;  // the serial of the Behaviour whose Start() is running
+    const char* running_hook = nullptr;  // its name
+    bool is_quiet = false;               // a load is building objects that it may yet drop, so none is notified
+    uint64_t starting = 0;               // the serial of the Behaviour whose Start() is running
 #endif
     MOVENEXT_DETAIL_OPTIONAL(NotifyBehaviour) notify;  // enabled by the first Behaviour that overrides one of the three
     Group ownerless;                                   // the coroutines that the scheduler itself started

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <movenext/scheduler/core.hpp>
+#include <movenext/scheduler/step_observer.hpp>
 #include <movenext/scheduler/waits/polled.hpp>
 #include <movenext/support/type_id.hpp>
 #include <string>
@@ -21,6 +22,7 @@ public:
     virtual void Destroy() noexcept { Delete(this); }
     // Overridden by a state that must poll its source, such as a std::future.
     virtual void Refresh() {}
+    virtual std::string ResultText() { return {}; }
     virtual bool MustBePolled() const { return false; }
 
     void Release() {
@@ -43,6 +45,7 @@ public:
             failure.Catch();
             how = kFailed;
         }
+        author = RunningAuthor();
         Publish(how);
     }
 
@@ -60,7 +63,8 @@ public:
     std::atomic<float> progress{0};
     PendingException failure;
     std::string error;
-    const char* name = "AsyncOperation";  // for messages; set before any other thread has a copy
+    StepObserver::Author author = StepObserver::kUnseen;  // of its end
+    const char* name = "AsyncOperation";                  // for messages; set before any other thread has a copy
 
 private:
     void Publish(int how) noexcept;
@@ -72,6 +76,10 @@ template <class T>
 class AsyncValue : public AsyncState {
 public:
     void Destroy() noexcept override { Delete(this); }
+    std::string ResultText() override {
+        return result.Full() ? ", with " + TextOfValue(detail::AddressOf(result.Get()), ForObserver()) : "";
+    }
+
     Slot<T> result;
 };
 
@@ -183,7 +191,7 @@ private:
     WaitDescription Describe() const override { return {operation_->name}; }
     Place Begin(Record& waiter) override;
     bool KeepWaiting() override;
-    Cause Conclude() override { return operation_->Outcome(); }
+    Cause Conclude() override;
 
     OperationCopy operation_;
     Subscription::Waiter waiter_;  // last, so that it leaves its list while the operation is still held

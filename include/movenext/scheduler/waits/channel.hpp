@@ -2,7 +2,9 @@
 #ifndef MOVENEXT_SCHEDULER_WAITS_CHANNEL_HPP
 #define MOVENEXT_SCHEDULER_WAITS_CHANNEL_HPP
 
+#include <movenext/scheduler/label.hpp>
 #include <movenext/scheduler/stand_in.hpp>
+#include <movenext/scheduler/step_observer.hpp>
 #include <movenext/scheduler/waits/race.hpp>
 
 namespace movenext {
@@ -10,6 +12,10 @@ namespace detail {
 
 struct ChannelItem : ListLink, Attachment {
     virtual void MoveTo(void* variable) = 0;
+#if !MOVENEXT_FREESTANDING
+    virtual std::string Text() const = 0;
+    StepObserver::Author author = StepObserver::kUnseen;
+#endif
 
 protected:
     ~ChannelItem() = default;
@@ -21,6 +27,9 @@ struct ChannelItemOf final : ChannelItem {
     ChannelItemOf(From&& from, Rank<0> /*not_a_copy*/) : value(static_cast<From&&>(from)) {}
 
     void MoveTo(void* variable) override { *static_cast<T*>(variable) = detail::move(value); }
+#if !MOVENEXT_FREESTANDING
+    std::string Text() const override { return TextOfValue(detail::AddressOf(value), ForObserver()); }
+#endif
     void Destroy() noexcept override { Delete(this); }
 
     T value;
@@ -88,6 +97,8 @@ public:
 
     // Enters it among the scheduler's channels, if the game is using it.
     void NoteUse(Core& core, bool by_game);
+    void Close();
+
     // A Channel gives up its reference. The last one closes it.
     void Leave();
 
@@ -106,10 +117,19 @@ public:
     bool closed = false;
     List<Record> senders;
     List<Record> receivers;
+#if !MOVENEXT_FREESTANDING
+    Label name;
+    StepObserver::Author closer = StepObserver::kUnseen;
+#endif
 
 private:
     size_t references_ = 1;
 };
+
+#if !MOVENEXT_FREESTANDING
+// As in `[1, 2]`.
+std::string ItemsText(ChannelState& channel);
+#endif
 
 // What a send and a receive share.
 class ChannelWait : public OfferedWait {
@@ -162,7 +182,9 @@ public:
 
 private:
     void Destroy() override { Delete(this); }
-    WaitDescription Describe() const override { return {"Channel::Send"}; }
+    WaitDescription Describe() const override {
+        return WaitDescription("Channel::Send") MOVENEXT_DETAIL_IF_HOSTED(.Called(channel.name.Get()));
+    }
     WaitType Type() const override { return kType; }
     Place Begin(Record& record) override;
     Cause Conclude() override;
@@ -183,7 +205,9 @@ public:
 
 private:
     void Destroy() override { Delete(this); }
-    WaitDescription Describe() const override { return {"Channel::Receive"}; }
+    WaitDescription Describe() const override {
+        return WaitDescription("Channel::Receive") MOVENEXT_DETAIL_IF_HOSTED(.Called(channel.name.Get()));
+    }
     WaitType Type() const override { return kType; }
     Place Begin(Record& record) override;
     bool Confirm(Record& record) override;
@@ -221,12 +245,16 @@ struct ChannelHandle : ChannelMark {
     }
     void BecomeHome() {
         state->home = this;
+        MOVENEXT_DETAIL_IF_HOSTED(if (name.Get() != nullptr) state->name = name;)
         Set();
     }
 
     ChannelState* state = nullptr;  // one reference
     size_t capacity = ~size_t{0};
     bool borrows = false;  // it is a copy or a stand-in, which keeps the state in memory but not open
+#if !MOVENEXT_FREESTANDING
+    Label name;
+#endif
 };
 
 // Takes over `item`. That and `channel` may be null, for want of memory.
@@ -244,6 +272,12 @@ public:
     Channel() = default;
     // A sender waits while it holds this many. With 0, a sender waits for a receiver.
     explicit Channel(detail::size_t capacity) { inside_.capacity = capacity; }
+
+#if !MOVENEXT_FREESTANDING
+    // The same two, with a name for lists, reports and traces.
+    explicit Channel(const std::string& name) { inside_.name = detail::Label(name); }
+    Channel(detail::size_t capacity, const std::string& name) : Channel(name) { inside_.capacity = capacity; }
+#endif
 
     // NOLINTNEXTLINE(performance-move-constructor-init): the handle is plain values
     Channel(Channel&& other) noexcept : inside_(other.inside_) {
@@ -285,10 +319,7 @@ public:
     }
 
     // No more can be sent. What it holds can still be received. Destroying it closes it.
-    void Close() {
-        detail::NotNull(State())->closed = true;
-        inside_.state->WakeWaiters();
-    }
+    void Close() { detail::NotNull(State())->Close(); }
     bool IsClosed() const { return inside_.state != nullptr && inside_.state->closed; }
     // How many items a receiver could take now.
     detail::size_t Size() const { return inside_.state != nullptr ? inside_.state->Unreserved() : 0; }

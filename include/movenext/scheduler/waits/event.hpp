@@ -2,7 +2,9 @@
 #ifndef MOVENEXT_SCHEDULER_WAITS_EVENT_HPP
 #define MOVENEXT_SCHEDULER_WAITS_EVENT_HPP
 
+#include <movenext/scheduler/label.hpp>
 #include <movenext/scheduler/stand_in.hpp>
+#include <movenext/scheduler/step_observer.hpp>
 #include <movenext/scheduler/waits/race.hpp>
 
 namespace movenext {
@@ -14,6 +16,10 @@ struct Raised : ListLink, Attachment {
     virtual void AssignTo(void* /*variable*/) const {}
 
     uint64_t order = 0;  // among the raises of all events that its scheduler has heard
+#if !MOVENEXT_FREESTANDING
+    virtual std::string Text() const { return {}; }
+    StepObserver::Author author = StepObserver::kUnseen;
+#endif
 
 protected:
     ~Raised() = default;
@@ -29,6 +35,9 @@ struct RaisedValue final : Raised {
     explicit RaisedValue(const T& its_value) : value(its_value) {}
     Raised* Copy() const override { return New<RaisedValue>(value); }
     void AssignTo(void* variable) const override { *static_cast<T*>(variable) = value; }
+#if !MOVENEXT_FREESTANDING
+    std::string Text() const override { return ", with " + TextOfValue(detail::AddressOf(value), ForObserver()); }
+#endif
     void Destroy() noexcept override { Delete(this); }
 
     T value;
@@ -57,6 +66,9 @@ public:
     ListLink watchers;         // whatever else must know if the event has gone, such as idle listeners
     Listener* kept = nullptr;  // its listener among the KeptRaises of the step that is running
     bool stands_in = false;    // for one that has been destroyed
+#if !MOVENEXT_FREESTANDING
+    Label name;
+#endif
 };
 
 // A wait for an event. It goes on listening after its coroutine is woken, or its part of a race has lost, until a
@@ -86,7 +98,10 @@ public:
 
 private:
     void Destroy() override { Delete(this); }
-    WaitDescription Describe() const override { return {destination != nullptr ? "ValueEvent" : "Event"}; }
+    WaitDescription Describe() const override {
+        return WaitDescription("Event")
+            MOVENEXT_DETAIL_IF_HOSTED(.Called(GetEvent() != nullptr ? event_->name.Get() : nullptr));
+    }
     WaitType Type() const override { return kType; }
     Place Begin(Record& record) override;
     Cause Conclude() override;
@@ -111,6 +126,12 @@ Request ListenTo(EventState& event, void* destination);
 // Yield it to wait for the next Raise(). Destroying it fails those that still wait.
 class Event {
 public:
+    Event() = default;
+#if !MOVENEXT_FREESTANDING
+    // Lists, reports and traces show the name.
+    explicit Event(const std::string& name) { inside_.name = detail::Label(name); }
+#endif
+
     // The waiters resume in the next joiner round, in order of yielding, so nothing runs inside this call.
     void Raise() {
         if (!inside_.listeners.Empty()) inside_.Raise(detail::RaisedSignal());
@@ -125,6 +146,12 @@ private:
 template <class T>
 class ValueEvent {
 public:
+    ValueEvent() = default;
+#if !MOVENEXT_FREESTANDING
+    // Lists, reports and traces show the name.
+    explicit ValueEvent(const std::string& name) { inside_.name = detail::Label(name); }
+#endif
+
     // Yield this to wait for the next Raise(). `variable` is assigned when the routine resumes, so list it in CO_BEGIN.
     // To wait without the value, yield the event itself.
     MOVENEXT_DETAIL_NODISCARD Yield Into(T& variable) {

@@ -5,6 +5,7 @@
 #define MOVENEXT_SCHEDULER_WAITS_RACE_HPP
 
 #include <movenext/scheduler/core.hpp>
+#include <movenext/scheduler/label.hpp>
 #include <movenext/scheduler/waits/offer.hpp>
 
 namespace movenext {
@@ -23,6 +24,9 @@ struct Branch : ListLink {
     bool finished = false;    // its part has ended, though its coroutine may not have run since
     bool failed = false;      // for Finish
     bool took_kept = false;   // a raise or a beat, as it began
+#if !MOVENEXT_FREESTANDING
+    Label label;  // what `awaited` was, if a StepObserver saw it begin
+#endif
 };
 
 // It is in the list of due limits from the fall of its time limit until the verdict.

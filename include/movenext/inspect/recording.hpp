@@ -1,7 +1,8 @@
-// Looking inside a machine at run time. This file tells the thread's TraceRecorder what each Inspectable machine does.
-#ifndef MOVENEXT_INSPECT_INSPECT_HPP
-#define MOVENEXT_INSPECT_INSPECT_HPP
+// Tells the thread's TraceRecorder what each Inspectable machine does.
+#ifndef MOVENEXT_INSPECT_RECORDING_HPP
+#define MOVENEXT_INSPECT_RECORDING_HPP
 
+#include <algorithm>
 #include <movenext/inspect/recorder.hpp>
 #include <movenext/machine/value.hpp>
 #include <movenext/regions/unwinding.hpp>
@@ -49,18 +50,28 @@ struct Recording {
         const bool ends = moment == Moment::Finishing;
         TraceRecorder::Notes& notes = recorder->machines_[head];
         if (moment == Moment::Entering) notes = TraceRecorder::Notes();
+        if (moment == Moment::Yielded && engine->current.Readable() && notes.result.empty())
+            notes.result = ValueText::Result(engine->current.Get(), Rank<1>());
         if (!ends || notes.number != 0) recorder->Write(notes, P::Fields::movenext_line(), TextOf(*engine, moment));
         const char* child = moment == Moment::Yielded     ? detail::NameOfChild(engine->current, Rank<1>())
                             : moment == Moment::Delegated ? recorder->delegated_to_
                                                           : nullptr;
-        if (child != nullptr) recorder->nesting_ = {notes.number, child};
-        notes.line = 0;
+        if (child != nullptr) recorder->nesting_ = {notes.number, child, nullptr};
         if (ends) recorder->machines_.erase(head);
     }
 
     // The running body has reached a yield, a CO_BREAK or CO_END.
     static void Reach(long line) {
-        if (TraceRecorder* recorder = TraceRecorder::Listening()) recorder->machines_[recorder->running_].line = line;
+        if (TraceRecorder* recorder = TraceRecorder::Listening())
+            recorder->machines_[recorder->running_].next["at"] = line;
+    }
+
+    static void EnterHandler(bool is_catch, long line) {
+        TraceRecorder* const recorder = TraceRecorder::Listening();
+        if (recorder == nullptr) return;
+        auto& handlers = recorder->machines_[recorder->running_].next["handlers"];
+        const auto handler = TraceRecorder::Json::array({is_catch ? "catch" : "finally", line});
+        if (std::find(handlers.begin(), handlers.end(), handler) == handlers.end()) handlers.push_back(handler);
     }
 
     // The same from a macro that may also stand in a body which is not recorded.
@@ -72,11 +83,16 @@ struct Recording {
     // One call of a body.
     class Call {
     public:
-        explicit Call(const void* machine) : machine_(machine), recorder_(TraceRecorder::Listening()) {
+        Call(const void* machine, const ResumeContext& context)
+            : machine_(machine), recorder_(TraceRecorder::Listening()) {
             if (recorder_ == nullptr) return;
             outer_ = Exchange(recorder_->running_, machine);
-            recorder_->thrown_into_ = 0;
-            recorder_->machines_[machine].ending = "threw";  // unless Returned() is called
+            TraceRecorder::Notes& notes = recorder_->machines_[machine];
+            notes.ending = "threw";  // unless Returned() is called
+            const Unwinding* const unwinding = context.has_regions ? context.unwinding : nullptr;
+            notes.is_disposed = notes.is_disposed || (unwinding != nullptr && unwinding->reason.disposing);
+            if (unwinding != nullptr && unwinding->reason.failure.Pending() && !notes.next.contains("thrown"))
+                recorder_->NoteThrown(machine, unwinding->reason.failure);
         }
         Call(const Call&) = delete;
         Call& operator=(const Call&) = delete;
@@ -84,14 +100,23 @@ struct Recording {
             if (IsRecorded()) recorder_->running_ = outer_;
         }
 
+        // An exception that was thrown in may be thrown again, as each CO_CATCH is offered it.
+        void Threw(const PendingException& exception) const {
+            if (!IsRecorded()) return;
+            TraceRecorder::Json& next = recorder_->machines_[machine_].next;
+            const std::string text = ExceptionText(exception);
+            if (next.value("thrown_in", "") != text) next["thrown"] = text;
+        }
+
         template <class T>
         void Returned(Outcome outcome, const ResumeContext& context) const {
             if (!IsRecorded() || context.refusal != Cause() || outcome == Outcome::SourceChanged) return;
             const Unwinding* const unwinding = context.has_regions ? context.unwinding : nullptr;
-            if (context.failure.Pending() || (unwinding != nullptr && unwinding->HasException())) return;
+            const bool fails = context.failure.Pending() || (unwinding != nullptr && unwinding->HasException());
+            if (fails && outcome == Outcome::Ended) return;
             // A suspended machine may be finished with no further call of its body.
-            const bool ran_out = outcome == Outcome::Ended && (unwinding == nullptr || !unwinding->reason.disposing);
-            recorder_->machines_[machine_].ending = ran_out ? "returned" : "disposed";
+            TraceRecorder::Notes& notes = recorder_->machines_[machine_];
+            notes.ending = outcome == Outcome::Ended && !notes.is_disposed ? "returned" : "disposed";
             if (outcome == Outcome::Delegated)
                 recorder_->delegated_to_ = OriginOf(*static_cast<Node<T>*>(context.child)).name;
         }
@@ -135,15 +160,30 @@ struct Sites<TheFeatures,
     static void Note(const void* /*slot*/) {}
 };
 
+template <class TheFeatures, Require<IsRecorded<TheFeatures>::value> = 0>
+void NoteHandler(Sites<TheFeatures>* /*sites*/, bool is_catch, long line) {
+    Recording::EnterHandler(is_catch, line);
+}
+
 // Only the call of a body can tell a return from an exception and from Dispose(), so a recorded body is wrapped.
 template <class Body>
 struct RecordedBody {
     template <class T, class Fields>
     BodyResult operator()(Head<T>& head, Fields& fields, ResumeContext& context) const {
-        const Recording::Call call(&head);
-        const BodyResult result = body(head, fields, context);
-        call.Returned<T>(result.outcome, context);
-        return result;
+        const Recording::Call call(&head, context);
+        PendingException thrown;
+        MOVENEXT_DETAIL_TRY {
+            const BodyResult result = body(head, fields, context);
+            call.Returned<T>(result.outcome, context);
+            return result;
+        } MOVENEXT_DETAIL_CATCH_ALL {
+            thrown.Catch();
+            call.Threw(thrown);
+#if MOVENEXT_DETAIL_EXCEPTIONS
+            throw;
+#endif
+        }
+        MOVENEXT_DETAIL_UNREACHABLE();
     }
 
     Body body;

@@ -1,2 +1,0 @@
-// TraceRecorder: docs/tools.md
-#include <movenext/inspect/inspect.hpp>
