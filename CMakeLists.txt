@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.16)
-project(movenext VERSION 0.2.0 LANGUAGES CXX DESCRIPTION "C# iterators and Unity coroutines for C++11")
+project(movenext VERSION 0.3.0 LANGUAGES CXX DESCRIPTION "C# iterators and Unity coroutines for C++11")
 
 set(movenext_is_top_level OFF)
 if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)

@@ -3,7 +3,7 @@ set(movenext_lower ${PROJECT_BINARY_DIR}/movenext-lower)
 set_property(GLOBAL PROPERTY movenext_lower_program ${movenext_lower})
 
 if(movenext_is_top_level AND NOT CMAKE_CROSSCOMPILING)
-    add_subdirectory(tools/lower)
+    add_subdirectory(tools)
     set_property(GLOBAL PROPERTY movenext_lower_target movenext-lower)
     return()
 endif()
@@ -14,7 +14,7 @@ set(movenext_host ${PROJECT_BINARY_DIR}/host)
 set(movenext_host_cmake ${CMAKE_COMMAND} -E env --unset=CXX --unset=CXXFLAGS --unset=LDFLAGS
     --unset=CMAKE_TOOLCHAIN_FILE ${CMAKE_COMMAND})
 string(REPLACE " Multi-Config" "" movenext_host_generator "${CMAKE_GENERATOR}")
-file(GLOB_RECURSE movenext_tool_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tools/lower/*)
+file(GLOB_RECURSE movenext_tool_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tools/*)
 add_custom_command(OUTPUT ${movenext_lower} DEPENDS ${movenext_tool_sources} COMMENT "Building movenext-lower"
     COMMAND ${movenext_host_cmake} -S ${PROJECT_SOURCE_DIR} -B ${movenext_host} -G ${movenext_host_generator}
             -DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM} -DCMAKE_INSTALL_PREFIX=${CMAKE_INSTALL_PREFIX}

@@ -74,7 +74,7 @@ row_mingw() {
     passed "mingw, under Wine"
 }
 
-rows="headers windows-h foreign-headers msvc-mode freestanding gcc7 gcc12 gcc16 clang5 clang8 clang19 clang23"
+rows="headers windows-h foreign-headers msvc-mode freestanding hwasan gcc7 gcc12 gcc16 clang5 clang8 clang19 clang23"
 rows+=" cxx14 cxx17 cxx20 cxx23 clang19-cxx14 clang19-cxx17 clang19-cxx20 clang19-cxx23"
 rows+=" m32 no-exceptions portable mingw"
 if [[ $# -eq 1 ]]; then

@@ -181,6 +181,11 @@ route_settings() {
     "$outside/ticking"
     refuses Build_the_library_with_these_settings "${link[@]}" -fno-exceptions
     refuses Build_the_library_with_these_settings "${link[@]}" -DMOVENEXT_FREESTANDING=1
+    "${link[@]}" -D_GLIBCXX_DEBUG
+    "$outside/ticking"
+    printf '%s\n' '#include <movenext/live_list.hpp>' \
+        'auto list = [](movenext::Scheduler& it) { return ListCoroutines(it); }; auto* kept = +list;' >"$outside/lists.cpp"
+    refuses Build_the_library_with_these_settings "${link[0]}" "$outside/lists.cpp" "${link[@]:1}" -D_GLIBCXX_DEBUG
     passed "a library built with other settings does not link"
 }
 

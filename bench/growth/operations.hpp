@@ -3,7 +3,7 @@
 
 #include <cstddef>
 #include <functional>
-#include <movenext/scheduler.hpp>
+#include <movenext/movenext.hpp>
 #include <vector>
 
 namespace growth {

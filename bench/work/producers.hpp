@@ -3,7 +3,7 @@
 #define MOVENEXT_BENCH_WORK_PRODUCERS_HPP
 
 #include <memory>
-#include <movenext/enumerator.hpp>
+#include <movenext/iterators.hpp>
 #include <span>
 
 #include "harness/work.hpp"

@@ -3,7 +3,7 @@
 #ifndef MOVENEXT_BENCH_WORK_REGIONS_HPP
 #define MOVENEXT_BENCH_WORK_REGIONS_HPP
 
-#include <movenext/enumerator.hpp>
+#include <movenext/iterators.hpp>
 
 #include "harness/work.hpp"
 #include "rivals/generator.hpp"

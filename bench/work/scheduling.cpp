@@ -1,7 +1,7 @@
 // Crowds of coroutines on a scheduler: all running each frame, all on timers, or all asleep.
 #include <malloc.h>
 
-#include <movenext/scheduler.hpp>
+#include <movenext/movenext.hpp>
 
 #include "harness/work.hpp"
 #include "rivals/frames.hpp"

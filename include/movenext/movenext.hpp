@@ -7,19 +7,20 @@
 #include <movenext/resumable.hpp>
 
 #if !MOVENEXT_NO_STD
-#include <movenext/behaviour.hpp>
-#include <movenext/channel.hpp>
-#include <movenext/composition.hpp>
-#include <movenext/event.hpp>
-#include <movenext/periodic.hpp>
-#include <movenext/scheduler.hpp>
-#include <movenext/task.hpp>
+#include <movenext/scheduler/held_time_scale.hpp>
+#include <movenext/scheduler/owners/behaviour.hpp>
+#include <movenext/scheduler/scheduler.hpp>
+#include <movenext/scheduler/task.hpp>
+#include <movenext/scheduler/waits/channel.hpp>
+#include <movenext/scheduler/waits/composition.hpp>
+#include <movenext/scheduler/waits/event.hpp>
+#include <movenext/scheduler/waits/periodic.hpp>
 #endif
 
 #if !MOVENEXT_FREESTANDING
-#include <movenext/async_operation.hpp>
+#include <movenext/scheduler/owners/weak_ref.hpp>
 #include <movenext/scheduler/this_coroutine.hpp>
-#include <movenext/weak_ref.hpp>
+#include <movenext/scheduler/waits/async_operation.hpp>
 #endif
 
 #endif

@@ -21,7 +21,7 @@ row_headers() {
 row_windows_h() {
     need_mingw
     local first
-    for first in cstddef thread movenext/iterators.hpp movenext/yield.hpp "${public_headers[*]}"; do
+    for first in cstddef thread movenext/iterators.hpp movenext/scheduler/yield.hpp "${public_headers[*]}"; do
         {
             # shellcheck disable=SC2086  # the last is a list
             including $first
@@ -78,6 +78,16 @@ row_msvc_mode() {
 }
 
 # From g++ 13 on, -ffreestanding hides much of the standard library.
+row_hwasan() {
+    need clang-19 lld-19 libstdc++-12-dev-arm64-cross
+    mkdir -p "$builds/matrix"
+    including movenext/support/runtime.hpp |
+        clang++-19 --target=aarch64-linux-gnu -fsanitize=hwaddress -fPIC -I "$root/include" -c -x c++ - \
+            -o "$builds/matrix/hwasan.o"
+    ld.lld-19 -shared "$builds/matrix/hwasan.o" -o "$builds/matrix/hwasan.so"
+    passed "the shared state links under HWASan (not run)"
+}
+
 row_freestanding() {
     need_gcc16
     including movenext/movenext.hpp "$every_macro" "$every_wait" "${sources[@]}" |

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <map>
-#include <movenext/inspect/stuck_waits.hpp>
 #include <movenext/reflect/type_name.hpp>
-#include <movenext/scheduler/describe.hpp>
 #include <movenext/scheduler/owners/owner.hpp>
 #include <movenext/scheduler/waits/race.hpp>
 #include <ostream>
+#include "../scheduler/describe.hpp"
+#include "stuck_waits.hpp"
 
 namespace movenext {
 namespace detail {
@@ -77,7 +77,7 @@ void PrintTree(std::ostream& out, const WaitInfo& info, const std::string& subje
 }  // namespace
 }  // namespace detail
 
-std::vector<CoroutineInfo> ListCoroutines(Scheduler& scheduler) {
+std::vector<CoroutineInfo> ListCoroutines(Scheduler& scheduler, detail::ContainerSettings /*settings*/) {
     detail::Core& core = detail::Access::Inside(scheduler);
     const detail::StuckWaits stuck(core);
     std::map<std::string, int> owners_by_class;

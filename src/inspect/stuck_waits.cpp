@@ -1,4 +1,4 @@
-#include <movenext/inspect/stuck_waits.hpp>
+#include "stuck_waits.hpp"
 #include <movenext/scheduler/waits/race.hpp>
 
 #if !MOVENEXT_FREESTANDING

@@ -3,9 +3,9 @@
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
-#include <movenext/save/envelope.hpp>
-#include <movenext/save/patch.hpp>
 #include <movenext/save/registry.hpp>
+#include "envelope.hpp"
+#include "patch.hpp"
 
 namespace movenext {
 namespace detail {

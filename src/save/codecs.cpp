@@ -153,7 +153,7 @@ Json Codec<Periodic>::Write(const Periodic& periodic, Writer& /*writer*/) {
     const PeriodicWait& wait = Access::Inside(periodic);
     Document saved(ObjectOf("period", wait.period));
     saved.json["origin"] = wait.origin != kNotANumber ? Json(wait.origin) : Json();
-    if (wait.owes_a_beat) saved.json["owed"] = true;
+    if (wait.has_missed_beat) saved.json["owed"] = true;
     return std::move(saved.json);
 }
 
@@ -163,7 +163,7 @@ Periodic Codec<Periodic>::First(const Json& saved, Reader& /*reader*/) {
     Periodic periodic(Length(period, Rank<0>()));
     const Json& origin = Member(saved, "origin");
     if (!origin.is_null()) Access::Inside(periodic).origin = AsBetween(origin, 0, kEndOfTime);
-    Access::Inside(periodic).owes_a_beat = Flag(saved, "owed");
+    Access::Inside(periodic).has_missed_beat = Flag(saved, "owed");
     return periodic;
 }
 

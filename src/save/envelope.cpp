@@ -3,7 +3,7 @@
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
 #include <cmath>
-#include <movenext/save/envelope.hpp>
+#include "envelope.hpp"
 
 namespace movenext {
 namespace detail {
@@ -193,9 +193,10 @@ void Checksum::Add(const Json& value, size_t depth) {
     }
 }
 
-Sealer::Sealer() : text_(R"({"format":"movenext-save","version":)" + std::to_string(kSaveVersion) + R"(,"game":)") {}
+EnvelopeWriter::EnvelopeWriter()
+    : text_(R"({"format":"movenext-save","version":)" + std::to_string(kSaveVersion) + R"(,"game":)") {}
 
-void Sealer::Begin(const char* key) {
+void EnvelopeWriter::Begin(const char* key) {
     if (closers_.empty()) return;
     if (text_.back() != '{' && text_.back() != '[') text_ += ',';
     if (key == nullptr) return;
@@ -203,32 +204,32 @@ void Sealer::Begin(const char* key) {
     text_ += Json(key).dump() + ':';
 }
 
-void Sealer::Open(const char* key, bool is_object, size_t count) {
+void EnvelopeWriter::Open(const char* key, bool is_object, size_t count) {
     Begin(key);
     checksum_.AddParent(is_object, count);
     text_ += is_object ? '{' : '[';
     closers_ += is_object ? '}' : ']';
 }
 
-void Sealer::Add(const char* key, const Document& value) {
+void EnvelopeWriter::Add(const char* key, const Document& value) {
     Begin(key);
     checksum_.Add(value.json, closers_.size() + 1);
     text_ += value.json.dump();
     CheckSize();
 }
 
-void Sealer::Close() {
+void EnvelopeWriter::Close() {
     text_ += closers_.back();
     closers_.pop_back();
 }
 
-std::string Sealer::Finish() {
+std::string EnvelopeWriter::Finish() {
     text_ += R"(,"checksum":")" + checksum_.Result() + "\"}\n";
     CheckSize();
     return std::move(text_);
 }
 
-void Sealer::CheckSize() const {
+void EnvelopeWriter::CheckSize() const {
     if (text_.size() > kMaximumSaveBytes) RefusePastLimit(Cause::CannotSave, "64 MiB");
 }
 

@@ -2,10 +2,10 @@
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
-#include <movenext/save/exceptions.hpp>
-#include <movenext/save/records.hpp>
-#include <movenext/snapshot/state_copy.hpp>
 #include <stdexcept>
+#include "../snapshot/state_copy.hpp"
+#include "exceptions.hpp"
+#include "records.hpp"
 
 namespace movenext {
 namespace detail {

@@ -11,8 +11,8 @@
 #include <cstdio>
 #include <memory>
 #include <movenext/clone/nodes.hpp>
-#include <movenext/save/file.hpp>
 #include <system_error>
+#include "file.hpp"
 
 #ifdef _WIN32
 #include <io.h>

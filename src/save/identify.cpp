@@ -3,7 +3,7 @@
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
 #include <algorithm>
-#include <movenext/save/identify.hpp>
+#include "identify.hpp"
 
 namespace movenext {
 namespace detail {

@@ -2,8 +2,8 @@
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
-#include <movenext/save/catalog.hpp>
-#include <movenext/save/outline.hpp>
+#include "catalog.hpp"
+#include "outline.hpp"
 
 namespace movenext {
 namespace {

@@ -3,8 +3,8 @@
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
 #include <algorithm>
-#include <movenext/save/outline.hpp>
 #include <sstream>
+#include "outline.hpp"
 
 namespace movenext {
 namespace detail {

@@ -2,7 +2,7 @@
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
-#include <movenext/save/packed.hpp>
+#include "packed.hpp"
 
 namespace movenext {
 namespace detail {

@@ -3,7 +3,7 @@
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
-#include <movenext/save/patch.hpp>
+#include "patch.hpp"
 
 namespace movenext {
 namespace detail {

@@ -2,7 +2,7 @@
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
-#include <movenext/save/paths.hpp>
+#include "paths.hpp"
 
 namespace movenext {
 namespace detail {

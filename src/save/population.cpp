@@ -2,7 +2,7 @@
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
-#include <movenext/save/population.hpp>
+#include "population.hpp"
 
 namespace movenext {
 namespace detail {

@@ -3,10 +3,10 @@
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
-#include <movenext/save/exceptions.hpp>
-#include <movenext/save/game_reader.hpp>
-#include <movenext/save/population.hpp>
-#include <movenext/snapshot/game_copy.hpp>
+#include "../snapshot/game_copy.hpp"
+#include "exceptions.hpp"
+#include "game_reader.hpp"
+#include "population.hpp"
 
 namespace movenext {
 namespace detail {

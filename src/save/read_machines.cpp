@@ -3,7 +3,7 @@
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
-#include <movenext/save/game_reader.hpp>
+#include "game_reader.hpp"
 
 namespace movenext {
 namespace detail {

@@ -4,7 +4,7 @@
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
 #include <limits>
-#include <movenext/save/records.hpp>
+#include "records.hpp"
 
 namespace movenext {
 namespace detail {

@@ -2,14 +2,15 @@
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
-#include <movenext/save/file.hpp>
-#include <movenext/save/game_reader.hpp>
-#include <movenext/save/game_writer.hpp>
 #include <movenext/save/registry.hpp>
-#include <movenext/snapshot/game_copy.hpp>
+#include "../snapshot/game_copy.hpp"
+#include "file.hpp"
+#include "game_reader.hpp"
+#include "game_writer.hpp"
 
 namespace movenext {
-SaveRegistry::SaveRegistry(Scheduler& scheduler, const detail::ProgramNotes& program)
+SaveRegistry::SaveRegistry(Scheduler& scheduler, const detail::ProgramNotes& program,
+                           detail::ContainerSettings /*settings*/)
     : scheduler_(&scheduler), catalog_(new detail::Catalog(program)) {}
 
 SaveRegistry::SaveRegistry(const SaveRegistry& other)

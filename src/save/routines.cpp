@@ -2,7 +2,7 @@
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
-#include <movenext/save/routines.hpp>
+#include "routines.hpp"
 
 namespace movenext {
 namespace detail {

@@ -2,7 +2,7 @@
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
-#include <movenext/save/state_list.hpp>
+#include "state_list.hpp"
 
 namespace movenext {
 namespace detail {

@@ -4,7 +4,7 @@
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
-#include <movenext/save/game_writer.hpp>
+#include "game_writer.hpp"
 
 namespace movenext {
 namespace detail {

@@ -3,9 +3,9 @@
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
-#include <movenext/save/envelope.hpp>
-#include <movenext/save/exceptions.hpp>
-#include <movenext/save/game_writer.hpp>
+#include "envelope.hpp"
+#include "exceptions.hpp"
+#include "game_writer.hpp"
 
 namespace movenext {
 namespace detail {
@@ -170,25 +170,25 @@ public:
         archive.Begin(clocks.json);
         Transfer(archive, clock_state);
 
-        sealer_.Open(nullptr, true, 9);
-        sealer_.Add("clocks", clocks);
+        envelope_.Open(nullptr, true, 9);
+        envelope_.Add("clocks", clocks);
         WriteCoroutines();
         Document kinds(Json::object());
         Document variables = WriteVariables(kinds.json);
         Document shared = writer_.WriteShared();
         if (!shared.json.empty()) variables.json[kSharedKey].swap(shared.json);
         writer_.RequireNothingUnlisted(image_);
-        sealer_.Add("ended", writer_.WriteEnded());
-        sealer_.Add("kinds", kinds);
-        sealer_.Open("objects", false, state_.objects_in_order.size());
-        for (const std::string* id : state_.objects_in_order) sealer_.Add(nullptr, Json(*id));
-        sealer_.Close();
+        envelope_.Add("ended", writer_.WriteEnded());
+        envelope_.Add("kinds", kinds);
+        envelope_.Open("objects", false, state_.objects_in_order.size());
+        for (const std::string* id : state_.objects_in_order) envelope_.Add(nullptr, Json(*id));
+        envelope_.Close();
         WriteOwners(archive);
-        sealer_.Add("queued", WriteQueued());
-        sealer_.Add("routines", writer_.WriteOutlines());
-        sealer_.Add("variables", variables);
-        sealer_.Close();
-        return sealer_.Finish();
+        envelope_.Add("queued", WriteQueued());
+        envelope_.Add("routines", writer_.WriteOutlines());
+        envelope_.Add("variables", variables);
+        envelope_.Close();
+        return envelope_.Finish();
     } catch (const Error& error) {
         RefuseWith(error.Why(), "cannot save " + writer_.where.Describe(writer_.members) + ": " + error.what());
     }
@@ -230,13 +230,14 @@ private:
     }
 
     void WriteCoroutines() {
-        sealer_.Open("coroutines", false, image_.coroutines.size());
+        envelope_.Open("coroutines", false, image_.coroutines.size());
         for (size_t i = 0; i < image_.coroutines.size(); ++i) {
             const auto early = branches_.find(i);
-            early != branches_.end() ? sealer_.Add(nullptr, early->second) : sealer_.Add(nullptr, WriteCoroutine(i));
+            early != branches_.end() ? envelope_.Add(nullptr, early->second)
+                                     : envelope_.Add(nullptr, WriteCoroutine(i));
             branches_.erase(i);
         }
-        sealer_.Close();
+        envelope_.Close();
     }
 
     // A branch is written from inside its waiter, whose fields it may refer to.
@@ -286,15 +287,15 @@ private:
     }
 
     void WriteOwners(SavingArchive& archive) {
-        sealer_.Open("owners", false, ids_.size() + 1);
+        envelope_.Open("owners", false, ids_.size() + 1);
         for (OwnerImage owner : image_.owners) {
             if (owner.serial != 0 && ids_.count(owner.group) == 0) continue;
             Document saved(ObjectOf("id", owner.serial != 0 ? Json(*ids_[owner.group]) : Json()));
             archive.Begin(saved.json);
             Transfer(archive, owner, image_.clocks);
-            sealer_.Add(nullptr, saved);
+            envelope_.Add(nullptr, saved);
         }
-        sealer_.Close();
+        envelope_.Close();
     }
 
     // Only the order within a queue has a meaning. Sorting the queues keeps the timer wheel's layout out of the file.
@@ -313,7 +314,7 @@ private:
     const Image& image_;
     std::vector<uint64_t> borrowers_;  // their numbers, in order
     GameWriter writer_;
-    Sealer sealer_;
+    EnvelopeWriter envelope_;
     std::map<const Group*, const std::string*> ids_;
     std::map<size_t, Document> branches_;  // written, and waiting for their turn in the list
 };

@@ -3,8 +3,8 @@
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
-#include <movenext/save/exceptions.hpp>
-#include <movenext/save/game_writer.hpp>
+#include "exceptions.hpp"
+#include "game_writer.hpp"
 
 namespace movenext {
 namespace detail {

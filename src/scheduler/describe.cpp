@@ -1,4 +1,4 @@
-#include <movenext/scheduler/describe.hpp>
+#include "describe.hpp"
 #include <movenext/scheduler/waits/race.hpp>
 
 #if !MOVENEXT_FREESTANDING

@@ -1,6 +1,6 @@
-#include <movenext/scheduler/describe.hpp>
-#include <movenext/scheduler/narration.hpp>
+#include "narration.hpp"
 #include <movenext/scheduler/waits/channel.hpp>
+#include "describe.hpp"
 
 #if !MOVENEXT_FREESTANDING
 

@@ -1,4 +1,4 @@
-#include <movenext/scheduler/prefetch.hpp>
+#include "prefetch.hpp"
 
 #if !MOVENEXT_FREESTANDING
 

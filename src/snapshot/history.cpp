@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <list>
-#include <movenext/snapshot/history.hpp>
-#include <movenext/snapshot/image.hpp>
-#include <movenext/snapshot/keeper.hpp>
+#include "history.hpp"
+#include "image.hpp"
+#include "keeper.hpp"
 
 namespace movenext {
 namespace detail {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <movenext/scheduler/waits/channel.hpp>
-#include <movenext/snapshot/image.hpp>
-#include <movenext/snapshot/keeper.hpp>
+#include "image.hpp"
+#include "keeper.hpp"
 
 namespace movenext {
 namespace detail {

@@ -3,7 +3,7 @@
 #if !MOVENEXT_FREESTANDING
 
 #include <movenext/scheduler/waits/periodic.hpp>
-#include <movenext/snapshot/installation.hpp>
+#include "installation.hpp"
 
 namespace movenext {
 namespace detail {
@@ -98,12 +98,12 @@ MOVENEXT_DETAIL_INLINE void Reinstall(const CoroutineImage& image, Group& group,
     record.place = image.place;
     record.flags = image.flags;
     record.outcome = static_cast<uint8_t>(record.Ending() ? CoroutineStatus::Stopped : CoroutineStatus::Running) & 7U;
-    record.keeps_a_beat = image.paused_time != kNotANumber;
+    record.has_periodic = image.paused_time != kNotANumber;
     record.cause = Cause();
     if (record.place == Place::Elsewhere) record.joiner_round = group.core->queues.joiner_round;
     if (MOVENEXT_DETAIL_UNLIKELY(record.has_extras)) {
         RecordExtras& extras = *record.FindExtras();
-        if (record.keeps_a_beat) extras.paused_time = image.paused_time;
+        if (record.has_periodic) extras.paused_time = image.paused_time;
         extras.group = &group;
         extras.failure.Clear();
         extras.met_in_frame = image.met_in_frame;

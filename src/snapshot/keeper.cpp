@@ -3,8 +3,8 @@
 #if !MOVENEXT_FREESTANDING
 
 #include <algorithm>
-#include <movenext/snapshot/image.hpp>
-#include <movenext/snapshot/keeper.hpp>
+#include "image.hpp"
+#include "keeper.hpp"
 
 namespace movenext {
 namespace detail {

@@ -2,8 +2,8 @@
 
 #if !MOVENEXT_FREESTANDING
 
-#include <movenext/snapshot/game_copy.hpp>
 #include <movenext/snapshot/snapshot.hpp>
+#include "game_copy.hpp"
 
 namespace movenext {
 namespace detail {
@@ -193,7 +193,8 @@ void BeginTransientsAgain(Core& core, const std::function<Roots()>& roots,
 
 }  // namespace detail
 
-Snapshot::Snapshot(Scheduler& scheduler) : inside_(std::make_shared<detail::GameCopy>()) {
+Snapshot::Snapshot(Scheduler& scheduler, detail::ContainerSettings /*settings*/)
+    : inside_(std::make_shared<detail::GameCopy>()) {
     inside_->Take(detail::Access::Inside(scheduler), {});
 }
 

@@ -2,7 +2,7 @@
 
 #if !MOVENEXT_FREESTANDING
 
-#include <movenext/snapshot/state_copy.hpp>
+#include "state_copy.hpp"
 
 #if MOVENEXT_DETAIL_GNU && !defined(_MSC_VER)
 #include <cxxabi.h>

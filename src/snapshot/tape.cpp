@@ -2,7 +2,7 @@
 
 #if !MOVENEXT_FREESTANDING
 
-#include <movenext/snapshot/tape.hpp>
+#include "tape.hpp"
 
 namespace movenext {
 namespace detail {

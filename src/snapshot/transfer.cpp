@@ -4,7 +4,7 @@
 #if !MOVENEXT_FREESTANDING
 
 #include <movenext/scheduler/waits/polled.hpp>
-#include <movenext/snapshot/archive.hpp>
+#include "archive.hpp"
 
 namespace movenext {
 namespace detail {

@@ -3,11 +3,11 @@
 #if !MOVENEXT_FREESTANDING
 
 #include <movenext/clone/address_map.hpp>
-#include <movenext/scheduler/owners/graceful.hpp>
 #include <movenext/scheduler/routines.hpp>
 #include <movenext/scheduler/waits/channel.hpp>
-#include <movenext/snapshot/keeper.hpp>
-#include <movenext/snapshot/transients.hpp>
+#include "../scheduler/owners/graceful.hpp"
+#include "keeper.hpp"
+#include "transients.hpp"
 
 namespace movenext {
 namespace detail {

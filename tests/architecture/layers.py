@@ -17,9 +17,9 @@ LAYERS.append("lowered")
 def forbidden(layer: str, text: str) -> list[str]:
     """The includes in `text` that a file of this layer may not have. A top-level path belongs to no layer."""
     allowed = LAYERS[:LAYERS.index(layer) + 1]
-    quoted = re.findall(r'^\s*#\s*include\s*"(.*)"', text, re.MULTILINE)
+    quoted = re.findall(r'^\s*#\s*include\s*"(?:\.\./)+(.*/.*)"', text, re.MULTILINE)  # from another folder of src/
     ours = re.findall(r"^\s*#\s*include\s*<movenext/(.*)>", text, re.MULTILINE)
-    return quoted + [path for path in ours if path.split("/")[0] not in allowed]
+    return [path for path in quoted + ours if path.split("/")[0] not in allowed]
 
 
 class Layers(unittest.TestCase):
@@ -36,10 +36,14 @@ class Layers(unittest.TestCase):
             code = [line for line in file.read_text().splitlines() if line and not line.startswith(("#", "//"))]
             self.assertEqual(code, [], file)
 
+    def test_the_manual_names_each_public_path(self) -> None:
+        manual = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
+        self.assertEqual([file.name for file in HEADERS.glob("*.hpp") if f"movenext/{file.name}" not in manual], [])
+
     def test_the_check_notices_a_wrong_include(self) -> None:
         for path in ("scheduler/core.hpp", "scheduler.hpp"):
             self.assertEqual(forbidden("sequences", f"#include <movenext/{path}>"), [path])
-        self.assertEqual(forbidden("machine", '#include "../save/json.hpp"'), ["../save/json.hpp"])
+        self.assertEqual(forbidden("machine", '#include "../save/json.hpp"'), ["save/json.hpp"])
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 #define MOVENEXT_TESTS_COMMON_COUNTING_ALLOCATOR_HPP
 
 #include <cstdlib>
-#include <movenext/allocator.hpp>
+#include <movenext/iterators.hpp>
 
 namespace testing {
 

@@ -2,7 +2,7 @@
 #ifndef MOVENEXT_TESTS_COMMON_TESTING_HPP
 #define MOVENEXT_TESTS_COMMON_TESTING_HPP
 
-#include <movenext/error.hpp>
+#include <movenext/iterators.hpp>
 
 #if !MOVENEXT_DETAIL_EXCEPTIONS
 #define DOCTEST_CONFIG_NO_EXCEPTIONS_BUT_WITH_ALL_ASSERTS

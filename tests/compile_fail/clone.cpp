@@ -1,8 +1,8 @@
 // What cannot be cloned. check.py describes the form of this file.
 #include <memory>
-#include <movenext/async_operation.hpp>
 #include <movenext/clone.hpp>
 #include <movenext/iterators.hpp>
+#include <movenext/movenext.hpp>
 #include <vector>
 
 using namespace movenext;

@@ -50,7 +50,7 @@ if(TARGET guard_save)
 endif()
 
 # In these pages, the first C++ block with a main() is a program, and the text block after it is what it prints.
-set(pages README.md docs/resumables.md docs/sharing-and-sleep.md
+set(pages README.md CONTRIBUTING.md docs/resumables.md docs/sharing-and-sleep.md
           docs/scheduler.md docs/owners.md docs/waits.md docs/calls.md docs/queries.md docs/snapshots.md)
 if(TARGET guard_save)
     list(APPEND pages docs/saving.md docs/patching.md)

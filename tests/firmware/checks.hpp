@@ -5,7 +5,7 @@
 #include <stddef.h>  // NOLINT(modernize-deprecated-headers): AVR has no <cstddef>
 #include <string.h>  // NOLINT(modernize-deprecated-headers): AVR has no <cstring>
 
-#include <movenext/error.hpp>
+#include <movenext/iterators.hpp>
 
 #include "../../examples/firmware/cortex_m/board.h"
 

@@ -3,7 +3,7 @@
 #define MOVENEXT_TESTS_SAVE_FORGE_HPP
 
 #include <movenext/save.hpp>
-#include <movenext/save/envelope.hpp>
+#include "../../src/save/envelope.hpp"
 
 namespace testing {
 
@@ -13,9 +13,9 @@ inline nlohmann::json Unseal(const std::string& text) {
 }
 
 inline std::string Seal(const nlohmann::json& game) {
-    movenext::detail::Sealer sealer;
-    sealer.Add(nullptr, game);
-    return sealer.Finish();
+    movenext::detail::EnvelopeWriter envelope;
+    envelope.Add(nullptr, game);
+    return envelope.Finish();
 }
 
 }  // namespace testing

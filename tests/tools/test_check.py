@@ -30,7 +30,7 @@ def test_each_mistake_is_found_on_its_line(name: str) -> None:
 
 
 def test_the_sample_and_the_manual_have_every_rule() -> None:
-    code = "".join(path.read_text() for path in (ROOT / "tools/lower").glob("check*.cpp"))
+    code = "".join(path.read_text() for path in (ROOT / "tools/check").glob("check*.cpp"))
     rules = set(re.findall(r'(?:begin|offset|value_or\(0\)),\s+"([a-z-]+)",', code))
     samples = "".join((SAMPLES / name).read_text() for name in WRONG_SAMPLES)
     assert rules == set(re.findall(r"// (?:error|note): ([\w-]+)", samples))

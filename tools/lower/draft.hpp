@@ -2,7 +2,7 @@
 #ifndef MOVENEXT_LOWER_DRAFT_HPP
 #define MOVENEXT_LOWER_DRAFT_HPP
 
-#include "program.hpp"
+#include "common/program.hpp"
 
 namespace lower {
 

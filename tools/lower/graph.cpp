@@ -2,8 +2,8 @@
 
 #include <cctype>
 
+#include "common/statements.hpp"
 #include "listing.hpp"
-#include "statements.hpp"
 
 namespace lower {
 namespace {

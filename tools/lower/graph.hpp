@@ -2,7 +2,7 @@
 #ifndef MOVENEXT_LOWER_GRAPH_HPP
 #define MOVENEXT_LOWER_GRAPH_HPP
 
-#include "flow.hpp"
+#include "common/flow.hpp"
 
 namespace lower {
 

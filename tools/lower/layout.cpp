@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "statements.hpp"
-#include "types.hpp"
+#include "common/statements.hpp"
+#include "common/types.hpp"
 
 namespace lower {
 namespace {

@@ -2,7 +2,7 @@
 #ifndef MOVENEXT_LOWER_LAYOUT_HPP
 #define MOVENEXT_LOWER_LAYOUT_HPP
 
-#include "program.hpp"
+#include "common/program.hpp"
 
 namespace lower {
 

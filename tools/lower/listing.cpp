@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "process.hpp"
+#include "common/process.hpp"
 
 namespace lower {
 namespace {

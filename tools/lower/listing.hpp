@@ -2,16 +2,9 @@
 #ifndef MOVENEXT_LOWER_LISTING_HPP
 #define MOVENEXT_LOWER_LISTING_HPP
 
-#include "text.hpp"
+#include "common/program.hpp"
 
 namespace lower {
-
-// The parts of a class that are no state have these numbers.
-constexpr int kEnded = -1;
-constexpr int kWholeClass = -2;
-constexpr int kDisposeMethod = -3;
-constexpr int kFirstBreak = -4;  // each further CO_BREAK is one lower
-inline int NumberOfHandler(size_t offset) { return -100000 - static_cast<int>(offset); }
 
 // Brackets part of a draft, so that it can be found again after formatting. A coroutine is known by its offset.
 std::string Mark(size_t coroutine, int state, const std::string& text);

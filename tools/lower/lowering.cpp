@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "common/statements.hpp"
 #include "draft.hpp"
-#include "statements.hpp"
 
 namespace lower {
 namespace {

@@ -2,8 +2,8 @@
 #ifndef MOVENEXT_LOWER_LOWERING_HPP
 #define MOVENEXT_LOWER_LOWERING_HPP
 
+#include "common/program.hpp"
 #include "listing.hpp"
-#include "program.hpp"
 
 namespace lower {
 

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <cctype>
 
+#include "common/types.hpp"
 #include "draft.hpp"
 #include "listing.hpp"
-#include "types.hpp"
 
 namespace lower {
 namespace {

@@ -2,10 +2,10 @@
 // of its own inside. A jump that leaves a region notes where it was going, and passes the region's clean-up.
 #include <algorithm>
 
+#include "common/statements.hpp"
+#include "common/types.hpp"
 #include "draft.hpp"
 #include "listing.hpp"
-#include "statements.hpp"
-#include "types.hpp"
 
 namespace lower {
 namespace {

@@ -271,6 +271,7 @@ CloneableIfAble<Advice> FeatureOf(Helper<Advice, Parts...> helper, Rank<1> clone
 
 // A feature for CO_BEGIN_WITH: an Enumerator of it has Clone(), and a scheduler that runs it can have a Snapshot.
 struct Cloneable {
+    // For the library, which asks each feature what it can do with a machine.
     template <class MachineNode>
     static const void* FindForMachine(detail::Extension extension) {
         static_assert(decltype(detail::RequireNoGuards(detail::FieldTypes<typename MachineNode::P::Fields>()))::value,
@@ -278,6 +279,7 @@ struct Cloneable {
         return detail::CloneFeature::FindForMachine<MachineNode>(extension);
     }
 
+    // For the library: the same for what a CO_USING or a CO_FOREACH holds.
     template <class ScopeNode>
     static const void* FindForScope(detail::Extension extension) {
         static_assert(detail::RequireNoGuard<typename ScopeNode::Stored>::value, "");

@@ -14,7 +14,7 @@ namespace movenext {
 
 // One routine of a coroutine's stack.
 struct RoutineInfo {
-    std::string name;
+    std::string name;  // of its function
     std::string file;  // empty for a hand-written enumerator
     unsigned line;     // of its latest yield; 0 if there is none
 };
@@ -31,13 +31,13 @@ struct WaitInfo {
 
 // One live coroutine.
 struct CoroutineInfo : WaitInfo {
-    Coroutine coroutine;
+    Coroutine coroutine;          // with which to stop, pause or resume it
     std::string owner;            // its class, and which of those it is, as in "Enemy #2"; empty if it has none
     std::vector<WaitInfo> parts;  // of the race that it waits for. Each is followed by those of its own race.
 };
 
 // By owner, and then in order of starting.
-std::vector<CoroutineInfo> ListCoroutines(Scheduler& scheduler);
+std::vector<CoroutineInfo> ListCoroutines(Scheduler& scheduler, detail::ContainerSettings settings = {});
 
 // Prints it as a tree, in whole lines.
 std::ostream& operator<<(std::ostream& out, const CoroutineInfo& info);

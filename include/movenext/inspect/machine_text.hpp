@@ -72,6 +72,7 @@ struct InspectFunctions {
 
 // A feature for CO_BEGIN_WITH: Inspect() shows the fields behind an Enumerator, and a TraceRecorder sees each step.
 struct Inspectable : detail::MachineFeature {
+    // For the library, which asks each feature what it can do with a machine.
     template <class MachineNode>
     MOVENEXT_DETAIL_PER_MODULE static const void* FindForMachine(detail::Extension extension) {
         using T = typename MachineNode::T;

@@ -12,7 +12,7 @@
 namespace movenext {
 namespace detail {
 struct Recording;
-}
+}  // namespace detail
 
 // Records each step of each Inspectable machine, on the thread that created it. If a thread has two, the later records.
 class TraceRecorder final : private detail::StepObserver {

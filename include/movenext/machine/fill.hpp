@@ -93,6 +93,7 @@ public:
 
 // A feature for CO_BEGIN_WITH: Fill() takes one indirect call for the whole buffer, and not one for each element.
 struct Bulk : detail::MachineFeature {
+    // For the library, which asks each feature what it can do with a machine.
     template <class MachineNode>
     MOVENEXT_DETAIL_PER_MODULE static const void* FindForMachine(detail::Extension extension) {
         using T = typename MachineNode::T;

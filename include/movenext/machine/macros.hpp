@@ -26,10 +26,12 @@
 #define MOVENEXT_BEGIN_WITH(features, ...) \
     MOVENEXT_DETAIL_BEGIN((::movenext::detail::Features<MOVENEXT_DETAIL_TYPE(features)>), __VA_ARGS__)
 
-// Entries of the list: a reference, an object built when the body starts, and room for a region's object.
+// An entry of the list for a reference, whose target must outlive the machine.
 #define MOVENEXT_REF(name) (FOR_REF, name, ~, ~)
+// An entry for an object that is built when the body starts: (type, name, arguments...)
 #define MOVENEXT_LOCAL(type, ...) \
     (FOR_LOCAL, MOVENEXT_DETAIL_FIRST(__VA_ARGS__), type, MOVENEXT_DETAIL_ARGUMENTS(__VA_ARGS__))
+// An entry that makes room in the machine for a CO_USING_IN or a CO_FOREACH_IN.
 #define MOVENEXT_SLOT(type, name) (FOR_SLOT, name, type, ~)
 
 // C#'s `yield return value`.

@@ -22,7 +22,9 @@ class MOVENEXT_DETAIL_NODISCARD MOVENEXT_DETAIL_DEBUGGABLE Machine : public Fill
     using Copied = If<IsCopyConstructible<typename P::Fields>::value, Machine, FieldsAreMoveOnly>;
 
 public:
+    // The type of an element, without const or a reference.
     using value_type = Bare<T>;
+    // An input iterator, which steps the sequence as it moves.
     using iterator = Iterator<T, BorrowingCursor<T, Inside>>;
 
     // `build(address)` constructs the fields in place, so that a large one is not copied again on the stack.
@@ -51,12 +53,17 @@ public:
 
     MOVENEXT_DETAIL_INLINE ~Machine() { static_cast<typename Inside::Ending&>(inside_).EndLife(); }
 
+    // Runs the body to its next yield. False once the body has ended. An exception from the body comes out here.
     bool MoveNext() { return inside_.MoveNext(); }
+    // The value that was last yielded.
     MOVENEXT_DETAIL_INLINE T& Current() { return inside_.current.Get(); }
     MOVENEXT_DETAIL_INLINE const T& Current() const { return const_cast<Machine*>(this)->Current(); }
+    // 0 before the start, n while suspended at the n-th yield, and otherwise negative.
     MOVENEXT_DETAIL_INLINE int State() const { return ShownState(inside_.state); }
+    // Refused with ResetUnsupported, as in C#. For a second pass, return an Enumerable.
     [[noreturn]] void Reset() { Refuse(Cause::ResetUnsupported); }
 
+    // Runs the pending finally blocks and destroys the fields. It throws what a finally block throws.
     void Dispose() {
         ResumeReason reason(kDispose);
         if (inside_.state != kMovedFrom) Inside::Driver::Unwind(inside_, reason);
@@ -76,7 +83,9 @@ public:
     }
     using FillsBuffers<Machine, T>::Fill;
 
+    // For a range-for. It goes on from the next element, and not from the start.
     MOVENEXT_DETAIL_INLINE iterator begin() { return iterator({&inside_}); }
+    // The iterator that any other equals once the sequence has ended.
     MOVENEXT_DETAIL_INLINE iterator end() { return iterator(); }
 
 private:

@@ -5,6 +5,7 @@
 #include <movenext/machine/macros.hpp>
 
 // clang-format off
+// Waits until the condition holds. It keeps no closure, so unlike WaitUntil it can be rewound and saved.
 #define MOVENEXT_WAIT_UNTIL(...) \
     do { \
         MOVENEXT_DETAIL_NOTE_WAIT_BEGINS \

@@ -29,7 +29,9 @@ class MOVENEXT_DETAIL_NODISCARD Query : public detail::QueryResults<TheStep> {
 #endif
 
 public:
+    // The type of an element, without const or a reference.
     using value_type = detail::Bare<detail::ElementOfStep<TheStep>>;
+    // An input iterator, which steps the sequence as it moves.
     using iterator = detail::QueryIterator<TheStep>;
 
     MOVENEXT_DETAIL_INLINE Query(TheStep&& step) : detail::QueryResults<TheStep>(detail::move(step)) {}
@@ -213,10 +215,12 @@ public:
 
     // A new pass, for a range-for. An iterator can be copied only until it has been read.
     MOVENEXT_DETAIL_INLINE iterator begin() const { return {step_, false}; }
+    // The iterator that any other equals once the sequence has ended.
     MOVENEXT_DETAIL_INLINE iterator end() const { return {step_, true}; }
 
     // For another query that takes this one as a source.
     using LastStep = TheStep;
+    // For the library: the chain itself.
     MOVENEXT_DETAIL_INLINE TheStep Step() const& { return step_; }
     MOVENEXT_DETAIL_INLINE TheStep Step() && { return detail::move(step_); }
 };

@@ -118,7 +118,9 @@ MOVENEXT_DETAIL_INLINE Value SwitchValue(Value value) {
 
 // A `switch` whose cases may yield. Its labels are CO_CASE(constant): and CO_DEFAULT:.
 #define MOVENEXT_SWITCH(...) MOVENEXT_DETAIL_SWITCH(MOVENEXT_DETAIL_COUNTER, __VA_ARGS__)
+// A CO_SWITCH's `case`. A colon follows it.
 #define MOVENEXT_CASE(...) case MOVENEXT_DETAIL_SCOPE::Case(typename MOVENEXT_DETAIL_SCOPE::Value{__VA_ARGS__})
+// A CO_SWITCH's `default`. A colon follows it.
 #define MOVENEXT_DEFAULT case MOVENEXT_DETAIL_LABEL(0)
 
 #ifndef MOVENEXT_NO_SHORT_MACROS

@@ -217,15 +217,18 @@ public:
     Foreach(const Foreach&) = delete;
     Foreach& operator=(const Foreach&) = delete;
 
+    // Goes to the next element. It is refused with CollectionChanged if the source has changed.
     MOVENEXT_DETAIL_INLINE bool MoveNext() {
         if (MOVENEXT_DETAIL_UNLIKELY(this->EndMoved())) detail::Refuse(Cause::CollectionChanged);
         return MoveNextUnchecked();
     }
+    // The same, for a loop that has checked its source already.
     MOVENEXT_DETAIL_INLINE bool MoveNextUnchecked() {
         if (!this->Advance()) return false;
         this->Update(*this);
         return true;
     }
+    // The element that MoveNext() has reached.
     MOVENEXT_DETAIL_INLINE auto Current()
         -> decltype(detail::declval<typename detail::WalkChoice<Source>::Type&>().Read())& {
         return this->Get(*this);

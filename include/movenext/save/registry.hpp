@@ -40,6 +40,7 @@ private:
 // all that it is given. Use it between frames. A call that throws changes no coroutine, variable or file.
 class SaveRegistry {
 public:
+    // What SetResolver takes.
     using Resolver = std::function<void(SaveRegistry& registry, const std::string& id)>;
 
     MOVENEXT_DETAIL_INLINE explicit SaveRegistry(Scheduler& scheduler)
@@ -118,6 +119,7 @@ public:
 
     // Rules for the saves of earlier versions: docs/patching.md.
     Migration Migrate(const std::string& routine);
+    // The same for added variables and listed members.
     VariableMigration MigrateVariables();
 
     // The whole game, as the text of a save.
@@ -127,10 +129,12 @@ public:
 
     // What was running is dropped: its destructors run, and its finally blocks do not.
     LoadReport LoadText(const std::string& text);
+    // The same from a file, whose path is UTF-8. If it throws, the game is as it was.
     LoadReport Load(const std::string& path);
 
     // Reports or refuses as a load does, but changes no coroutine or variable.
     LoadReport CheckText(const std::string& text);
+    // The same for a file.
     LoadReport Check(const std::string& path);
 
     // For start-up. It refuses if some routine or class could not be saved, whether or not it is in use now. It returns
@@ -145,7 +149,7 @@ private:
     friend class Snapshot;
     enum class Source : detail::uint8_t { Text, File };
 
-    SaveRegistry(Scheduler& scheduler, const detail::ProgramNotes& program);
+    SaveRegistry(Scheduler& scheduler, const detail::ProgramNotes& program, detail::ContainerSettings settings = {});
 
     void AddKnownObject(const std::string& id, const detail::KnownObject& object);
     void AddKnownVariable(const std::string& name, detail::Variable variable);

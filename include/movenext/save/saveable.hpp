@@ -9,6 +9,7 @@ namespace movenext {
 
 // A feature for CO_BEGIN_WITH: a scheduler that runs it can be saved. It includes Cloneable.
 struct Saveable {
+    // For the library, which asks each feature what it can do with a machine.
     template <class MachineNode>
     static const void* FindForMachine(detail::Extension extension) {
         using P = typename MachineNode::P;
@@ -18,6 +19,7 @@ struct Saveable {
         return Find<MachineNode>(extension, Sound());
     }
 
+    // For the library: the same for what a CO_USING or a CO_FOREACH holds.
     template <class ScopeNode>
     static const void* FindForScope(detail::Extension extension) {
         return detail::CloneFeature::FindForScope<ScopeNode>(extension);

@@ -13,9 +13,16 @@ enum class Phase : unsigned char { BetweenFrames, FixedUpdate, Update, AfterUpda
 namespace detail {
 
 // These settings change the layout of Core. The linker prints this name when a program and its library disagree.
-template <bool Exceptions, bool Freestanding>
+template <bool Exceptions, bool Freestanding, bool DebugContainers = false>
 struct Build_the_library_with_these_settings {};
 using Settings = Build_the_library_with_these_settings<MOVENEXT_DETAIL_EXCEPTIONS != 0, MOVENEXT_FREESTANDING != 0>;
+
+// Lists, snapshots and saves also share standard containers with the library, whose layout _GLIBCXX_DEBUG changes.
+#ifdef _GLIBCXX_DEBUG
+using ContainerSettings = Build_the_library_with_these_settings<MOVENEXT_DETAIL_EXCEPTIONS != 0, false, true>;
+#else
+using ContainerSettings = Settings;
+#endif
 
 // What a layer above attaches to a scheduler. Its Destroy() is called when the scheduler ends.
 class SchedulerExtension : public Attachment {
@@ -133,7 +140,7 @@ inline bool OwnTimeStands(const Record& record) { return record.PausedItself() |
 
 // Called when that time stops or goes on: see RecordExtras::paused_time.
 inline void ToggleOwnTime(Record& record) {
-    if (!record.keeps_a_beat) return;
+    if (!record.has_periodic) return;
     Nanoseconds& time = record.FindExtras()->paused_time;
     time = record.GetGroup().clock.At(record.GetCore().clock.game) - time;
 }

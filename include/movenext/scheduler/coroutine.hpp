@@ -28,8 +28,10 @@ public:
     CoroutineStatus GetStatus() const;
 #pragma push_macro("Status")
 #undef Status
+    // Whether it is running, and if not, how it has ended.
     CoroutineStatus Status() const { return GetStatus(); }
 #pragma pop_macro("Status")
+    // True once it has ended in any way, and its finally blocks have too.
     bool IsDone() const {
         const CoroutineStatus status = GetStatus();
         return status != CoroutineStatus::Running && status != CoroutineStatus::Stopping;
@@ -37,11 +39,14 @@ public:
     // Why it failed or was refused. For a Task that was stopped before it gave a result that is wanted, NoResult.
     Cause Why() const;
 
+    // Ends it at its yield, and runs its finally blocks. One that is running goes on to its next yield first.
     void Stop() const;
 
     // A paused timer keeps the time that it has left. One that pauses itself goes on to its next yield.
     void Pause() const;
+    // Ends a Pause(). It takes its place in the order as if it had just yielded.
     void Resume() const;
+    // Whether Pause() holds it. Its owner's pause does not count.
     bool IsPaused() const;
 
     // As C#'s `handle != null`: true once a start has given it a coroutine, even one that has ended since.

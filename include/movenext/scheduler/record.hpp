@@ -32,7 +32,7 @@ struct Record : ListLink {
         kInCleanUp = 128   // it is a branch of a race that a finally block of a stopped coroutine waits for
     };
 
-    Record() : outcome(0), has_extras(false), keeps_a_beat(false), transient(false) {}
+    Record() : outcome(0), has_extras(false), has_periodic(false), transient(false) {}
 
     CoroutineStatus GetStatus() const { return static_cast<CoroutineStatus>(outcome); }
     // Only the first outcome counts: a coroutine that was stopped while it ran stays stopped however that step ends.
@@ -71,7 +71,7 @@ struct Record : ListLink {
     Cause cause = Cause();
     uint8_t outcome : 3;  // a CoroutineStatus
     bool has_extras : 1;
-    bool keeps_a_beat : 1;  // it, or one of its branches, has waited for a Periodic
+    bool has_periodic : 1;  // it, or one of its branches, has waited for a Periodic
     bool transient : 1;     // snapshots and saves leave it out
     Context* context = nullptr;
     Record* next_in_group = nullptr;
@@ -138,7 +138,7 @@ struct RecordExtras : Context {
     // Set if the coroutine is a branch of a race, such as WhenAll. The race then handles its failure.
     Branch* branch = nullptr;
     const Record* next_searched = nullptr;  // during the search for a cycle of joins
-    // If it keeps a beat: how long it has been paused, on its owner's clock, or while it is paused the time without
+    // With has_periodic: how long it has been paused, on its owner's clock, or while it is paused the time without
     // that.
     Nanoseconds paused_time = 0;
     uint32_t asked_in_frame = 0;  // when its polled wait was last asked

@@ -88,8 +88,8 @@ class Created;
 
 }  // namespace detail
 
-// It reads no clock unless it is given one, and starts no thread. StartCoroutine and StopCoroutine come from
-// detail::Starter. A length of time is a number of seconds or a std::chrono duration.
+// Runs coroutines and hooks, one frame at each Tick. It reads no clock unless it is given one, and starts no thread.
+// A length of time is a number of seconds or a std::chrono duration.
 class Scheduler : public detail::Starter<Scheduler> {
 public:
     Scheduler() = default;
@@ -142,21 +142,31 @@ public:
     void BeginFrame(Time seconds) {
         Begin(detail::LengthOf(seconds));
     }
+    // After BeginFrame: posted work, Start hooks, and the fixed steps that are due.
     void RunFixedUpdate() { inside_.RunPhase(Phase::FixedUpdate); }
+    // Then the Update hooks.
     void RunUpdate() { inside_.RunPhase(Phase::Update); }
+    // Then the coroutines that wait for a frame, a timer, a condition or one another.
     void RunAfterUpdate() { inside_.RunPhase(Phase::AfterUpdate); }
+    // Then the LateUpdate hooks.
     void RunLateUpdate() { inside_.RunPhase(Phase::LateUpdate); }
+    // Last, the coroutines that wait for the end of the frame, and the checkpoints.
     void RunEndOfFrame() { inside_.RunPhase(Phase::EndOfFrame); }
 
+    // How many frames have begun.
     std::uint64_t FrameCount() const { return inside_.clock.frames; }
+    // The phase that is running, or last ran.
     Phase CurrentPhase() const { return inside_.CurrentPhase(); }
 
-    // In seconds. In a fixed step, Time() is FixedTime() and DeltaTime() is the fixed step.
+    // Game time, in seconds. In a fixed step it is FixedTime().
     double Time() const { return detail::InSeconds(inside_.Time()); }
     // The game time of the latest fixed step.
     double FixedTime() const { return detail::InSeconds(inside_.clock.FixedTime()); }
+    // The game time of this frame, or in a fixed step the length of that.
     double DeltaTime() const { return inside_.InFixedSteps() ? FixedDeltaTime() : FrameDelta(); }
+    // Real time, in seconds: the sum of the ticks, which no scale or maximum affects.
     double UnscaledTime() const { return detail::InSeconds(inside_.clock.real); }
+    // The real length of this frame.
     double UnscaledDeltaTime() const { return detail::InSeconds(inside_.clock.real_delta); }
 
     // What SetTimeScale has set. Game time runs at EffectiveTimeScale(), which is that times each HeldTimeScale.
@@ -165,16 +175,23 @@ public:
 #else
     double TimeScale() const { return inside_.clock.base_scale; }
 #endif
+    // TimeScale() times each HeldTimeScale.
     double EffectiveTimeScale() const { return inside_.clock.scale; }
+    // Sets how fast game time runs. At 0, timers stand still and frames go on.
     void SetTimeScale(double scale);
+    // The length of a fixed step: 0.02 s unless it is set.
     double FixedDeltaTime() const { return detail::InSeconds(inside_.clock.fixed_step); }
+    // Sets that length, which must be at least 10 microseconds.
     void SetFixedDeltaTime(detail::Length seconds);
+    // The most real time that one frame counts as game time: a third of a second unless it is set.
     double MaximumDeltaTime() const { return detail::InSeconds(inside_.clock.maximum_delta); }
+    // Sets that maximum, which keeps a stall from making the game jump.
     void SetMaximumDeltaTime(detail::Length seconds);
 
     // How long the host may sleep before its next Tick: 0 if something runs every frame, and infinity
     // (or the largest count) if nothing is due.
     double TimeToNextDeadline();
+    // The same in whole milliseconds, for a host without floating point.
     detail::uint32_t MillisecondsToNextDeadline();
 
 #if !MOVENEXT_FREESTANDING
@@ -190,6 +207,7 @@ public:
     // Says, between frames, whether those that follow have been played before, as after a rollback. Transient routines
     // skip such frames, and the game can ask IsReplaying() before it plays a sound or sends a packet.
     void SetReplaying(bool replaying);
+    // Whether this frame has been played before.
     bool IsReplaying() const { return inside_.runner.replaying; }
 
     // For a routine or a hook that wants the game saved, or rewound: `take()` is called when this frame has ended, or
@@ -222,8 +240,9 @@ public:
     }
 #endif
 
-    // How many routines one coroutine may nest, and how deep StartCoroutine calls may go on the stack.
+    // How many routines one coroutine may nest. Past that, the yield fails with NestedTooDeep.
     void SetNestingLimit(detail::size_t routines) { inside_.runner.nesting_limit = routines; }
+    // How many StartCoroutine calls may be on the stack. Past that, starts are refused with StartsTooDeep.
     void SetStartDepthLimit(detail::size_t calls) { inside_.runner.call_limit = calls; }
 
     // `handler(const ErrorReport&)` hears of each failure and refused start. The default prints to stderr.

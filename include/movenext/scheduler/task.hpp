@@ -54,7 +54,7 @@ public:
 
 private:
     friend struct detail::Access;
-    struct {
+    struct Inside {
         Yield awaited;
         detail::Slot<T> result;  // it stays through the waits of the finally blocks that follow a Return
         bool is_return = false;
@@ -175,6 +175,7 @@ const Descriptor<Yield> TaskNode<T>::kDescriptor = {
 
 }  // namespace detail
 
+// A routine with a result. Its body begins with CO_BEGIN(Returns<T>), and ends by yielding Return(value).
 template <class T>
 class MOVENEXT_DETAIL_NODISCARD Task {
 public:

@@ -130,6 +130,7 @@ struct YieldTraits<Yield> {
 
 }  // namespace detail
 
+// What a coroutine for the scheduler returns. Calling the function runs nothing: start the routine, or yield it.
 using Routine = Enumerator<Yield>;
 
 namespace detail {

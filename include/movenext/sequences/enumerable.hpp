@@ -60,7 +60,9 @@ MOVENEXT_DETAIL_INLINE void RequireUnstarted(const Handwritten& /*unknown*/) {}
 template <class T>
 class MOVENEXT_DETAIL_NODISCARD Enumerable {
 public:
+    // The type of an element, without const or a reference.
     using value_type = detail::Bare<T>;
+    // An input iterator, which steps the sequence as it moves.
     using iterator = detail::PassIterator<T>;
 
     Enumerable() = default;
@@ -98,11 +100,14 @@ public:
         return *this;
     }
 
+    // Begins a new pass, with its own copy of the listed values.
     Enumerator<T> GetEnumerator() const& { return Enumerator<T>(CopyOfMachine()); }
     // A temporary has no later pass, so it gives up the machine itself.
     Enumerator<T> GetEnumerator() && { return Enumerator<T>(detail::move(inside_)); }
 
+    // Begins a new pass, for a range-for, which disposes the pass when it is left.
     iterator begin() const { return iterator(detail::SharedCursor<T>(GetEnumerator())); }
+    // The iterator that any other equals once the sequence has ended.
     iterator end() const { return iterator(); }
 
     // False when default-built, moved from, or out of memory.

@@ -28,7 +28,7 @@ MOVENEXT_DETAIL_INLINE AnyNode* NewNode(Machine<P>&& machine) {
 
 }  // namespace detail
 
-// Its members are those of detail::Erased. The destructor disposes.
+// A sequence that is read once. It owns its machine, and disposes the machine when it is destroyed.
 template <class T>
 class MOVENEXT_DETAIL_NODISCARD Enumerator : public detail::Erased<Enumerator<T>, T> {
 public:

@@ -48,11 +48,15 @@ struct NodeCursor {
 template <class Derived, class T>
 class Erased : public FillsBuffers<Derived, T> {
 public:
+    // The type of an element, without const or a reference.
     using value_type = Bare<T>;
+    // An input iterator, which steps the sequence as it moves.
     using iterator = Iterator<T, NodeCursor<T>>;
 
+    // Runs the body to its next yield. False once the body has ended. An exception from the body comes out here.
     MOVENEXT_DETAIL_INLINE bool MoveNext() { return StepFromReader(*GetNode()); }
 
+    // The value that was last yielded.
     MOVENEXT_DETAIL_INLINE T& Current() { return GetNode()->current.Get(); }
     MOVENEXT_DETAIL_INLINE const T& Current() const { return GetNode()->current.Get(); }
 
@@ -67,6 +71,7 @@ public:
         reason.failure.RethrowIfPending();
     }
 
+    // Rewinds a hand-written enumerator that can. A coroutine cannot, and refuses with ResetUnsupported.
     void Reset() {
         const auto* functions = GetNode()->template Find<ResetFunctions<T>>();
         if (functions == nullptr) Refuse(Cause::ResetUnsupported);
@@ -85,7 +90,9 @@ public:
     // False when default-built, moved from, or out of memory.
     explicit operator bool() const noexcept { return !Access::Inside(*static_cast<const Derived*>(this)).IsEmpty(); }
 
+    // For a range-for. It goes on from the next element, and not from the start.
     MOVENEXT_DETAIL_INLINE iterator begin() { return iterator({GetNode()}); }
+    // The iterator that any other equals once the sequence has ended.
     MOVENEXT_DETAIL_INLINE iterator end() { return iterator(); }
 
 private:

@@ -6,16 +6,22 @@
 
 namespace movenext {
 
+// The base of a hand-written enumerator. It converts to an Enumerator, and CO_FOREACH walks it.
 template <class T>
 class IEnumerator {
 public:
+    // Goes to the next element. False if there is none.
     virtual bool MoveNext() = 0;
+    // The element that MoveNext() has reached.
     virtual T Current() const = 0;
+    // Goes back to before the first element. Unless it is overridden, it is refused with ResetUnsupported.
     virtual void Reset() { detail::Refuse(Cause::ResetUnsupported); }
+    // Called when the reader has finished, early or not.
     virtual void Dispose() {}
 
     // As C#'s foreach does, a range-for calls Dispose() when it is left.
     detail::PassIterator<T> begin() { return detail::PassIterator<T>(detail::SharedCursor<T>(Enumerator<T>(this))); }
+    // The iterator that any other equals once the sequence has ended.
     detail::PassIterator<T> end() { return {}; }
 
     IEnumerator() = default;
@@ -35,9 +41,12 @@ protected:
 template <class T>
 class IEnumerable {
 public:
+    // Begins a new pass.
     virtual Enumerator<T> GetEnumerator() const = 0;
 
+    // Begins a new pass, for a range-for.
     detail::PassIterator<T> begin() const { return detail::PassIterator<T>(detail::SharedCursor<T>(GetEnumerator())); }
+    // The iterator that any other equals once the sequence has ended.
     detail::PassIterator<T> end() const { return {}; }
 
     IEnumerable() = default;

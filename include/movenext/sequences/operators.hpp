@@ -19,6 +19,7 @@
 
 namespace movenext {
 
+// `count` numbers from `start`. A negative count, or a last number beyond int, is refused with BadRange.
 inline Enumerable<int> Range(int start, int count) {
     constexpr int kLargest = static_cast<int>(~0U >> 1U);
     if (count < 0 || (start > 0 && count - 1 > kLargest - start)) detail::Refuse(Cause::BadRange);
@@ -28,6 +29,7 @@ inline Enumerable<int> Range(int start, int count) {
     MOVENEXT_END
 }
 
+// The elements that pass, each tested when it is asked for.
 template <class Source, class Predicate, class In = detail::Operand<Source>>
 detail::Sequence<typename In::Element, In, Predicate> Where(Source&& source, Predicate predicate) {
     const int depth = detail::DepthAbove(detail::DepthOf(source));
@@ -40,6 +42,7 @@ detail::Sequence<typename In::Element, In, Predicate> Where(Source&& source, Pre
     MOVENEXT_END
 }
 
+// What the selector returns for each element, by value.
 template <class Source, class Selector, class In = detail::Operand<Source>, class T = detail::ResultOf<Selector, In>>
 detail::Sequence<T, In, Selector> Select(Source&& source, Selector selector) {
     const int depth = detail::DepthAbove(detail::DepthOf(source));
@@ -49,6 +52,7 @@ detail::Sequence<T, In, Selector> Select(Source&& source, Selector selector) {
     MOVENEXT_END
 }
 
+// The first `count` elements. The source is stepped no further.
 template <class Source, class Count, class In = detail::Operand<Source>>
 detail::Sequence<typename In::Element, In> Take(Source&& source, Count count) {
     const int depth = detail::DepthAbove(detail::DepthOf(source));
@@ -63,6 +67,7 @@ detail::Sequence<typename In::Element, In> Take(Source&& source, Count count) {
     MOVENEXT_END
 }
 
+// All but the first `count` elements.
 template <class Source, class Count, class In = detail::Operand<Source>>
 detail::Sequence<typename In::Element, In> Skip(Source&& source, Count count) {
     const int depth = detail::DepthAbove(detail::DepthOf(source));

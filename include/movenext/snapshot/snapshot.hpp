@@ -18,7 +18,7 @@ class GameCopy;
 // routine must be Cloneable. If either call throws, the game is as it was.
 class Snapshot {
 public:
-    explicit Snapshot(Scheduler& scheduler);
+    explicit Snapshot(Scheduler& scheduler, detail::ContainerSettings settings = {});
     // The same, with all that a save would hold. The added variables must outlive the last Restore.
     explicit Snapshot(const SaveRegistry& registry);
     Snapshot(Snapshot&& other) noexcept = default;

@@ -6,10 +6,12 @@
 
 namespace movenext {
 
+// Derive from this, and call SetAllocator, to give the library its memory.
 class Allocator {
 public:
     // A block aligned for any ordinary type, or null when there is no room.
     virtual void* Allocate(detail::size_t bytes) noexcept = 0;
+    // Takes back a block, with the size that was asked for.
     virtual void Free(void* block, detail::size_t bytes) noexcept = 0;
 
 protected:

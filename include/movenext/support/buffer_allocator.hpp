@@ -61,7 +61,9 @@ public:
         if (below != nullptr && offset == floor) Join(*below, *gap);
     }
 
+    // The usable bytes of the buffer.
     size_t Capacity() const noexcept { return capacity_; }
+    // The total of the blocks that are out, with their rounding.
     size_t BytesInUse() const noexcept { return in_use_; }
 
     // How far into the buffer any block has reached, gaps included: the least capacity that serves the same run.

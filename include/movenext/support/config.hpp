@@ -6,6 +6,7 @@
 #ifdef __AVR__
 #define MOVENEXT_NO_STD 1
 #else
+// 1 on a target with no C++ standard library, such as AVR.
 #define MOVENEXT_NO_STD 0
 #endif
 #endif

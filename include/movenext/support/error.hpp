@@ -22,6 +22,7 @@ enum class Cause : unsigned char {
 };
 #pragma pop_macro("None")
 
+// The sentence for a cause, which says how to cure it.
 MOVENEXT_DETAIL_PER_MODULE inline const char* Describe(Cause cause) {
 #ifdef __AVR__  // it keeps every string in RAM, which has room only for the names
 #define MOVENEXT_DETAIL_CAUSE(name, text) #name,
@@ -38,6 +39,7 @@ MOVENEXT_DETAIL_PER_MODULE inline const char* Describe(Cause cause) {
 class Error : public std::logic_error {
 public:
     Error(Cause cause, const char* message) : std::logic_error(message), cause_(cause) {}
+    // What was refused. what() says more.
     Cause Why() const noexcept { return cause_; }
 
 private:

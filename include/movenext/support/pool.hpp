@@ -6,6 +6,7 @@
 #include <movenext/support/meta.hpp>
 
 #ifndef MOVENEXT_POOL_BYTES
+// The most freed memory that each thread keeps for reuse.
 #define MOVENEXT_POOL_BYTES (16UL * 1024 * 1024)
 #endif
 

@@ -55,11 +55,21 @@ MOVENEXT_DETAIL_PER_MODULE inline ThreadState& OwnThreadState() {
 
 #if MOVENEXT_DETAIL_GNU && defined(__ELF__) && defined(__linux__)
 
+// HWASan puts a tag in the top byte of a global's address, which the note's 32-bit distance could not hold.
+#if defined(__has_feature)
+#if __has_feature(hwaddress_sanitizer)
+#define MOVENEXT_DETAIL_UNTAGGED __attribute__((no_sanitize("hwaddress")))
+#endif
+#endif
+#ifndef MOVENEXT_DETAIL_UNTAGGED
+#define MOVENEXT_DETAIL_UNTAGGED
+#endif
+
 // Weak, so that the files of one module share one. The ELF note tells the other modules where it is.
 // The note's type, 3, is the version of the two structs above.
 // NOLINTNEXTLINE(misc-definitions-in-headers)
 MOVENEXT_DETAIL_PER_MODULE Runtime module_runtime __asm__("movenext_detail_runtime")
-    __attribute__((weak, used)) = {OwnThreadState, nullptr, nullptr, {0}, {0}, {0}, nullptr};
+    __attribute__((weak, used)) MOVENEXT_DETAIL_UNTAGGED = {OwnThreadState, nullptr, nullptr, {0}, {0}, {0}, nullptr};
 __asm__(
     ".pushsection .note.movenext, \"a\", %note\n"
     ".balign 4; .long 9, 4, 3; .asciz \"MoveNext\"; .balign 4; .long movenext_detail_runtime - .\n"

@@ -3,8 +3,8 @@
 
 #if !MOVENEXT_FREESTANDING
 
-#include <movenext/scheduler/owners/graceful.hpp>
 #include <movenext/scheduler/waits/composition.hpp>
+#include "graceful.hpp"
 
 namespace movenext {
 namespace detail {

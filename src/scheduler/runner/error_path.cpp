@@ -1,6 +1,6 @@
-#include <movenext/scheduler/describe.hpp>
-#include <movenext/scheduler/error_path.hpp>
+#include "../error_path.hpp"
 #include <movenext/scheduler/waits/race.hpp>
+#include "../describe.hpp"
 
 #if !MOVENEXT_FREESTANDING
 

@@ -1,8 +1,8 @@
 // Stepping one coroutine: its stack of nested routines, and what each yield asks for. All on constant stack.
-#include <movenext/scheduler/error_path.hpp>
-#include <movenext/scheduler/narration.hpp>
-#include <movenext/scheduler/prefetch.hpp>
 #include <movenext/scheduler/waits/race.hpp>
+#include "../error_path.hpp"
+#include "../narration.hpp"
+#include "../prefetch.hpp"
 
 namespace movenext {
 namespace detail {
@@ -401,7 +401,8 @@ void Runner::RunNextFrameQueue() {
             Run(first);
             continue;
         }
-        // One pair is taken to speak for those that follow.
+        // If the first two records are not neighbours in memory, the rest probably are not either, so prefetch by
+        // links.
         if (!scattered && (contested || (!fits_in_cache && first.next != &first + 1))) {
             scattered = true;
             PrefetchScattered::Begin(queues_);

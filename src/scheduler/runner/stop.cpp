@@ -1,7 +1,7 @@
 // How a coroutine ends.
-#include <movenext/scheduler/error_path.hpp>
-#include <movenext/scheduler/narration.hpp>
 #include <movenext/scheduler/waits/race.hpp>
+#include "../error_path.hpp"
+#include "../narration.hpp"
 
 namespace movenext {
 namespace detail {

@@ -1,5 +1,5 @@
-#include <movenext/scheduler/narration.hpp>
 #include <movenext/support/config.hpp>
+#include "../narration.hpp"
 
 #if !MOVENEXT_FREESTANDING
 

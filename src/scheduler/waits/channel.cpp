@@ -1,6 +1,6 @@
-#include <movenext/scheduler/narration.hpp>
 #include <movenext/scheduler/routines.hpp>
 #include <movenext/scheduler/waits/channel.hpp>
+#include "../narration.hpp"
 
 namespace movenext {
 namespace detail {

@@ -1,5 +1,5 @@
-#include <movenext/scheduler/narration.hpp>
 #include <movenext/scheduler/waits/event.hpp>
+#include "../narration.hpp"
 
 namespace movenext {
 namespace detail {

@@ -9,11 +9,11 @@ Nanoseconds OwnTime(Record& waiter) {
     Record* outermost = &waiter;
     while (const Branch* branch = outermost->FindBranch()) outermost = branch->race->waiter;
     const Nanoseconds now = waiter.GetGroup().clock.At(waiter.GetCore().clock.Now(Place::GameTimer));
-    if (!outermost->keeps_a_beat && outermost->MakeExtras() != nullptr) {
-        outermost->keeps_a_beat = true;
+    if (!outermost->has_periodic && outermost->MakeExtras() != nullptr) {
+        outermost->has_periodic = true;
         outermost->FindExtras()->paused_time = OwnTimeStands(*outermost) ? now : 0;
     }
-    if (!outermost->keeps_a_beat) return now;
+    if (!outermost->has_periodic) return now;
     const Nanoseconds kept = outermost->FindExtras()->paused_time;
     return OwnTimeStands(*outermost) ? kept : now - kept;
 }
@@ -29,7 +29,7 @@ Place PeriodicWait::Begin(Record& waiter) {
     }
     const Nanoseconds now = OwnTime(waiter);
     if (origin == kNotANumber || origin > now) origin = now;
-    waiter.deadline = period <= 0 || owes_a_beat ? 0 : period;
+    waiter.deadline = period <= 0 || has_missed_beat ? 0 : period;
     if (waiter.deadline > kTolerance && period != kNever)
         waiter.deadline += kTolerance - (now + kTolerance - origin) % period;
     waiter.GetRequest() = Request(Kind::GameTimer, waiter.deadline);
@@ -39,11 +39,11 @@ Place PeriodicWait::Begin(Record& waiter) {
         if (beat == nullptr) return Place::Over;
         beat->Attach(waiter);
     }
-    return Exchange(owes_a_beat, false) && !waiter.Paused() ? Place::Taken : Place::GameTimer;
+    return Exchange(has_missed_beat, false) && !waiter.Paused() ? Place::Taken : Place::GameTimer;
 }
 
 void BeatWait::Withdraw() {
-    if (watcher.IsAlive() && due <= OwnTime(*waiter) + kTolerance) periodic->owes_a_beat = true;
+    if (watcher.IsAlive() && due <= OwnTime(*waiter) + kTolerance) periodic->has_missed_beat = true;
 }
 
 }  // namespace detail

@@ -1,6 +1,6 @@
 // Which part of a race ended first. That is decided when the part ends, and not when the scheduler gets round to it.
-#include <movenext/scheduler/narration.hpp>
 #include <movenext/scheduler/waits/race.hpp>
+#include "../narration.hpp"
 
 namespace movenext {
 namespace detail {
@@ -110,7 +110,7 @@ bool SurveyWork(Race& race, List<ListLink>& due) {
         if (record == nullptr || record->Ending() || record->Paused()) return nullptr;
         later = later || record->place == Place::EndOfFrame || record->place == Place::Woken;
         Race* const inner = record->GetRequest().FindWait<Race>();
-        if (inner != nullptr && inner->Linked() && !inner->has_given_way) {
+        if (inner != nullptr && inner->Linked() && !inner->inner_limits_judged) {
             const bool gives_way = !MOVENEXT_FREESTANDING && race.waiter->transient && !record->transient;
             Race& moved = gives_way ? race : *inner;
             moved.Unlink();
@@ -204,7 +204,7 @@ void RaceDriver::JudgeLimits(Core& core, List<Record>& round) {
     core.queues.due_limits.MoveAllBefore(due);
     while (!due.Empty()) {
         Race& race = static_cast<Race&>(due.Front());
-        race.has_given_way = true;
+        race.inner_limits_judged = true;
         const bool later = !race.over && SurveyWork(race, due);
         if (&due.Front() != &race) continue;
         race.Unlink();

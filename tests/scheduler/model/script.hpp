@@ -6,7 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
-#include <movenext/coroutine.hpp>
+#include <movenext/movenext.hpp>
 #include <random>
 #include <vector>
 

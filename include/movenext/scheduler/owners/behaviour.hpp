@@ -17,10 +17,13 @@ struct OwnerImage;
 
 }  // namespace detail
 
+// An object with per-frame hooks, whose coroutines end with it, as Unity's MonoBehaviour. Derive from it, and build it
+// with Scheduler::Create or as an Attached.
 class Behaviour : public Owner {
 public:
     // Disabling stops the hooks only; coroutines go on.
     void SetEnabled(bool enabled);
+    // What SetEnabled has set. Its hooks run only if it is also active and not paused.
     bool IsEnabled() const { return enabled_; }
 
     // Stops its coroutines and hooks for good. One made by Create is deleted as soon as no code that is tied to it
@@ -52,10 +55,15 @@ protected:
 #endif
 
 private:
-    // Override any of these. One that is not overridden drops out at its first call, and then costs nothing.
+    // Override any of the hooks. One that is not overridden drops out at its first call, and then costs nothing.
+
+    // Called once, at the start of the first frame in which the object is enabled and active.
     virtual void Start() {}
+    // Called at each fixed step, of which a frame may have none or several.
     virtual void FixedUpdate() { Link(detail::Hook::FixedUpdate).Unlink(); }
+    // Called once a frame, before the coroutines resume.
     virtual void Update() { Link(detail::Hook::Update).Unlink(); }
+    // Called once a frame, after the coroutines have resumed.
     virtual void LateUpdate() { Link(detail::Hook::LateUpdate).Unlink(); }
 
     // Called at once when it becomes both enabled and active, first as it is created. It may start coroutines.

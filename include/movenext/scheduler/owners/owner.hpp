@@ -129,17 +129,22 @@ public:
 
     // Deactivating stops its coroutines and its hooks, and refuses new starts.
     void SetActive(bool active);
+    // False after SetActive(false), and once it is destroyed.
     bool IsActive() const { return inside_.active && !inside_.closed; }
 
     // Pausing holds its coroutines, its hooks and its time, until it is resumed. A coroutine that is started meanwhile
     // runs to its first yield.
     void SetPaused(bool paused);
+    // What SetPaused has set.
     bool IsPaused() const { return inside_.clock.paused; }
 
     // Multiplies the scheduler's scale, for this owner's WaitForSeconds, Time() and DeltaTime().
     void SetTimeScale(double scale);
+    // Its own scale, without the scheduler's.
     double TimeScale() const { return inside_.clock.scale; }
+    // Its own game time, in seconds, which its scale and its pauses affect.
     double Time() const;
+    // How far Time() has moved in this frame, or in this fixed step.
     double DeltaTime() const { return GetScheduler().DeltaTime() * (IsPaused() ? 0 : TimeScale()); }
 
     // Refused while a Behaviour's constructor runs, and after the scheduler is gone.

@@ -120,6 +120,7 @@ private:
 // A subclass may override IsDone() and Progress(), which the scheduler calls on its own thread.
 class AsyncOperation {
 public:
+    // Tells clones and saves to refuse it.
     using SharedWithThreads = detail::Rank<0>;
 
     AsyncOperation() : AsyncOperation(detail::New<detail::AsyncState>()) {}
@@ -131,16 +132,20 @@ public:
     AsyncOperation& operator=(AsyncOperation&&) = default;
     virtual ~AsyncOperation() = default;
 
+    // True once it has completed or failed.
     virtual bool IsDone() const;
     // From 0 to 1.
     virtual float Progress() const;
+    // True if Fail() has ended it, or its worker has dropped it.
     bool Failed() const { return AsyncOperation::IsDone() && inside_->stage >= detail::AsyncState::kFailed; }
     // Empty unless it failed.
     std::string ErrorMessage() const;
 
-    // For the worker, on any thread. It ends once.
+    // For the worker, on any thread: what Progress() is to give.
     void SetProgress(float progress) const;
+    // For the worker, on any thread: ends it, and wakes its waiters. A second end is refused.
     void Complete() const;
+    // The same, but the waiters get a failure at their yields.
     void Fail(std::string message) const;
 #if MOVENEXT_DETAIL_EXCEPTIONS
     void Fail(std::exception_ptr exception) const;
@@ -158,6 +163,7 @@ public:
     AsyncResult() : AsyncOperation(detail::New<detail::AsyncValue<T>>()) {}
     explicit AsyncResult(detail::AsyncValue<T>* adopted) : AsyncOperation(adopted) {}
 
+    // For the worker, on any thread: ends it with this result.
     void Complete(T result) const {
         State().End(detail::AsyncState::kCompleted, [&] { State().result.Emplace(std::move(result)); });
     }

@@ -311,15 +311,17 @@ public:
         return detail::ReceiveFrom(State(), detail::RawAddressOf(variable), &received);
     }
 
-    // These never wait. TrySend gives false, and leaves `item` alone, if the channel is full or closed.
+    // Sends without waiting. It gives false, and leaves `item` alone, if the channel is full or closed.
     MOVENEXT_DETAIL_NODISCARD bool TrySend(const T& item) { return SendIfRoom(item); }
     MOVENEXT_DETAIL_NODISCARD bool TrySend(T&& item) { return SendIfRoom(detail::move(item)); }
+    // Receives without waiting. It gives false, and leaves `variable` alone, if there is no item.
     MOVENEXT_DETAIL_NODISCARD bool TryReceive(T& variable) {
         return inside_.state != nullptr && inside_.state->TryTake(detail::RawAddressOf(variable));
     }
 
     // No more can be sent. What it holds can still be received. Destroying it closes it.
     void Close() { detail::NotNull(State())->Close(); }
+    // True after Close(), even while it still holds items.
     bool IsClosed() const { return inside_.state != nullptr && inside_.state->closed; }
     // How many items a receiver could take now.
     detail::size_t Size() const { return inside_.state != nullptr ? inside_.state->Unreserved() : 0; }

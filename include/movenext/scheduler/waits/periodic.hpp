@@ -14,13 +14,13 @@ public:
 
     Nanoseconds period;
     Nanoseconds origin = kNotANumber;  // when it was first yielded, in its coroutine's own time
-    bool owes_a_beat = false;          // which came due, but lost a race
+    bool has_missed_beat = false;      // which came due, but lost a race
     Watched watched;
 
 private:
     WaitDescription Describe() const override { return {"Periodic"}; }
     Place Begin(Record& waiter) override;
-    uint64_t OverSince(const Record& /*waiter*/) const override { return owes_a_beat ? 1 : 0; }
+    uint64_t OverSince(const Record& /*waiter*/) const override { return has_missed_beat ? 1 : 0; }
 };
 
 // The wait for one beat inside a race. Anywhere else a beat is a plain timer, since nothing can take it away.

@@ -71,6 +71,7 @@ Object& Instance(Given& pointer) {
 
 }  // namespace detail
 
+// Waits until the predicate is true. It is asked at the yield, and then once a frame.
 class MOVENEXT_DETAIL_WAIT WaitUntil : public detail::Condition<true> {
 public:
     template <class Predicate, class = decltype(detail::declval<Predicate&>()())>
@@ -78,6 +79,7 @@ public:
         : Condition(detail::move(predicate), detail::Rank<0>()) {}
 };
 
+// Waits until the predicate is false. It is asked at the yield, and then once a frame.
 class MOVENEXT_DETAIL_WAIT WaitWhile : public detail::Condition<false> {
 public:
     template <class Predicate, class = decltype(detail::declval<Predicate&>()())>
@@ -89,6 +91,7 @@ public:
 // waiter.
 class CustomYieldInstruction {
 public:
+    // Asked at the yield, and then once a frame, until it gives false.
     virtual bool KeepWaiting() = 0;
 
     CustomYieldInstruction() = default;

@@ -56,7 +56,7 @@ public:
     bool over = false;
     bool outcome_is_int = false;
     bool has_conditions = false;        // one of its parts is polled, or is a race that has such a part
-    bool has_given_way = false;         // its due limit has let those inside its work be judged first
+    bool inner_limits_judged = false;   // its due limit has let those inside its work be judged first
     uint32_t asked_in_frame = 0;        // when a rival's step last had its conditions asked
     uint32_t passed_in_frame = 0;       // when the search for such conditions last went outwards through it
     size_t judging = 0;                 // how many calls of Judge are under way, which may be running users' code

@@ -46,10 +46,12 @@ public:
         : Timer(seconds.nanoseconds) {}
 };
 
+// Resumes in the next fixed step, after its FixedUpdate hooks.
 struct MOVENEXT_DETAIL_WAIT WaitForFixedUpdate{
     MOVENEXT_DETAIL_MUST_YIELD constexpr WaitForFixedUpdate(){}  // NOLINT(*-equals-default): trivial ones never warn
 };
 
+// Resumes at the end of a frame, after its LateUpdate hooks.
 struct MOVENEXT_DETAIL_WAIT WaitForEndOfFrame{
     MOVENEXT_DETAIL_MUST_YIELD constexpr WaitForEndOfFrame(){}  // NOLINT(*-equals-default)
 };

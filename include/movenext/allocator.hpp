@@ -1,2 +1,0 @@
-// Allocator and SetAllocator: docs/embedding.md
-#include <movenext/support/allocator.hpp>

@@ -1,2 +1,0 @@
-// Behaviour and Attached: docs/owners.md
-#include <movenext/scheduler/owners/behaviour.hpp>

@@ -1,2 +1,0 @@
-// BufferAllocator: docs/embedding.md
-#include <movenext/support/buffer_allocator.hpp>

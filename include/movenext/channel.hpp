@@ -1,2 +1,0 @@
-// Channel: docs/waits.md
-#include <movenext/scheduler/waits/channel.hpp>

@@ -1,2 +1,0 @@
-// WhenAll, WhenAny and WithTimeout: docs/waits.md
-#include <movenext/scheduler/waits/composition.hpp>

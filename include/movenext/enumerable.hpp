@@ -1,2 +1,0 @@
-// Enumerable: docs/enumerators.md
-#include <movenext/sequences/enumerable.hpp>

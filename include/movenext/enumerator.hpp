@@ -1,2 +1,0 @@
-// Enumerator: docs/enumerators.md
-#include <movenext/sequences/enumerator.hpp>

@@ -1,2 +1,0 @@
-// ErrorReport: docs/scheduler.md
-#include <movenext/scheduler/coroutine.hpp>

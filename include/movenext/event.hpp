@@ -1,2 +1,0 @@
-// Event and ValueEvent: docs/waits.md
-#include <movenext/scheduler/waits/event.hpp>

@@ -1,2 +1,0 @@
-// CO_FOREACH: docs/macros.md
-#include <movenext/regions/foreach.hpp>

@@ -1,2 +1,0 @@
-// InplaceEnumerator: docs/enumerators.md
-#include <movenext/sequences/inplace_enumerator.hpp>

@@ -1,2 +1,0 @@
-// IEnumerator and IEnumerable: docs/enumerators.md
-#include <movenext/sequences/interfaces.hpp>

@@ -1,2 +1,0 @@
-// The machine as a value: docs/enumerators.md
-#include <movenext/machine/value.hpp>

@@ -1,2 +1,0 @@
-// Owner and CoroutineScope: docs/owners.md
-#include <movenext/scheduler/owners/owner.hpp>

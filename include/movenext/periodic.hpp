@@ -1,2 +1,0 @@
-// Periodic: docs/waits.md
-#include <movenext/scheduler/waits/periodic.hpp>

@@ -1,2 +1,0 @@
-// CO_SWITCH: docs/macros.md
-#include <movenext/regions/switch.hpp>

@@ -1,2 +1,0 @@
-// Task: docs/waits.md
-#include <movenext/scheduler/task.hpp>

@@ -1,2 +1,0 @@
-// CO_TRY: docs/macros.md
-#include <movenext/regions/try.hpp>

@@ -1,2 +1,0 @@
-// CO_USING: docs/macros.md
-#include <movenext/regions/using.hpp>

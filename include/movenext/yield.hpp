@@ -1,2 +1,0 @@
-// Yield and Routine: docs/scheduler.md
-#include <movenext/scheduler/yield.hpp>

@@ -1,0 +1,50 @@
+// Finds a saved yield in a routine that has changed. docs/patching.md gives the rule.
+#ifndef MOVENEXT_SAVE_IDENTIFY_HPP
+#define MOVENEXT_SAVE_IDENTIFY_HPP
+
+#include "outline.hpp"
+
+namespace movenext {
+namespace detail {
+
+class YieldMatcher {
+public:
+    YieldMatcher(const Outline& old, const Outline& now);
+
+    // The position in `now` of the yield at this position in `old`, or kInDoubt.
+    size_t Identify(size_t position) const { return matches_[position]; }
+    // Whether `now` has any yield with its name or text.
+    bool HasALookalike(size_t position) const { return !old_[position]->now.empty(); }
+
+    // The old position of a yield that was on one side of this one, and is now on the other; or kInDoubt.
+    size_t FindOvertaken(size_t position) const;
+
+    enum : size_t { kInDoubt = ~size_t{0} };
+
+private:
+    // The positions of the yields that look alike: by name if both versions have it, and otherwise by text.
+    struct Alike {
+        bool IsUnique() const { return old.size() == 1 && now.size() == 1; }
+
+        std::vector<size_t> old;
+        std::vector<size_t> now;
+    };
+    struct Stretch {
+        size_t begin;
+        size_t end;
+    };
+
+    void MatchBetweenLandmarks(const Alike& alike, size_t position, size_t new_count);
+    void MatchWithin(const Alike& alike, Stretch old, Stretch now);
+
+    std::map<std::string, Alike> by_look_;
+    std::vector<const Alike*> old_;
+    std::vector<size_t> landmarks_;  // the old positions of the unique ones
+    std::vector<size_t> matches_;
+    std::vector<bool> tried_;
+};
+
+}  // namespace detail
+}  // namespace movenext
+
+#endif

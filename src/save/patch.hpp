@@ -1,0 +1,118 @@
+// Turns the save of an earlier version into one of this version, in memory, before anything is built from it.
+#ifndef MOVENEXT_SAVE_PATCH_HPP
+#define MOVENEXT_SAVE_PATCH_HPP
+
+#include "envelope.hpp"
+#include "identify.hpp"
+#include "routines.hpp"
+#include "state_list.hpp"
+
+namespace movenext {
+namespace detail {
+
+// Sentences in the order of their first coming, each said once.
+class Sentences {
+public:
+    void Add(const std::string& sentence) {
+        if (counts_[sentence]++ == 0) order_.push_back(sentence);
+    }
+    bool Empty() const { return order_.empty(); }
+    std::vector<std::string> List(bool with_counts) const;
+
+private:
+    std::map<std::string, size_t> counts_;
+    std::vector<std::string> order_;
+};
+
+class Patch {
+public:
+    // What becomes of a coroutine. After a restart it has a new wait; a stopped one has no machines.
+    enum class Fate : uint8_t { Kept, Restarted, Stopped };
+
+    // Where a variable's value comes from.
+    struct Source {
+        const Json* value;  // null if it keeps the value that it was built with
+        bool is_saved;
+    };
+
+    explicit Patch(const StateList& state) : state_(state), table_(state.catalog) {}
+
+    // Notes every difference that is neither certain nor declared.
+    void Apply(SavedGame& saved);
+
+    void Differs(const std::string& sentence, Cause cause = Cause::SaveOutOfDate);
+    void NoteMissing(const std::string& id);
+    // Refuses the load with all of them, if there are any.
+    void RequireNoDifference() const;
+
+    Fate FateOf(size_t coroutine) const { return fates_.empty() ? Fate::Kept : fates_[coroutine]; }
+    const KnownRoutine& RoutineOf(const Json& machine) const;
+
+    Sentences adapted;
+    std::map<std::string, Source> sources;                 // by variable
+    std::map<std::string, std::string> renamed_variables;  // old to new, or to "" if it is gone
+
+private:
+    using YieldSite = Outline::YieldSite;
+    using Kinds = std::map<std::string, std::string>;
+
+    // Where the machines at one saved yield go. If `to` is null, `words` say why not.
+    struct Move {
+        const YieldSite* to;
+        bool declared;
+        std::string words;
+    };
+
+    // What is the same for all machines of a routine.
+    struct Plan {
+        explicit Plan(const Json& outline) : old(outline) {}
+
+        Outline old;
+        const KnownRoutine* now = nullptr;  // null if it is gone
+        const MigrationRules* rules = nullptr;
+        std::string subject;  // of its sentences
+        bool unchanged = false;
+        std::unique_ptr<YieldMatcher> matcher;
+        std::vector<std::string> problems;
+        std::vector<std::string> problems_once_started;
+        std::vector<std::string> changes;
+        Kinds new_names;                      // of each old field, or "" if it is gone
+        std::map<std::string, Json> values;   // of the new ones
+        std::vector<std::string> lost_slots;  // gone, which is no matter while they are empty
+        std::map<int, Move> moves;
+    };
+
+    static std::string PresentName(const std::vector<std::string>& names, const Kinds& old, const Kinds& now);
+    void MatchVariables(const Json& game);
+    void GiveValue(const std::string& variable, const std::string& kind);
+    void MakePlan(const std::string& name, const Json& outline);
+    static void MatchFields(Plan& plan);
+    static void GiveValue(Plan& plan, const std::string& name, const std::string& kind);
+    static Move FindMove(const Plan& plan, int state);
+
+    static void MatchRegions(const Plan& plan, const Move& move, const Json& machine, Kinds& new_names);
+    static std::string CheckPlace(const Plan& plan, const Move& move, const Json& machine, const Kinds& new_names);
+    static void RebuildFields(const Plan& plan, Json& machine, const Kinds& new_names);
+    Fate AdaptCoroutine(SavedGame& saved, size_t index, size_t depth);
+    void StopBranches(SavedGame& saved, std::vector<size_t> left);
+    Fate AdaptStack(Json& stack);
+    Fate AdaptMachine(Json& machine);
+    Fate AdaptOwnParts(Plan& plan, Json& machine);
+    Fate AdaptEnumerators(Json& value);
+    Fate GiveUp(const Plan& plan, const std::vector<std::string>& problems);
+    void EmptySlots(const Plan& plan, const YieldSite* at, Json& fields);
+
+    const StateList& state_;
+    RoutineTable table_;
+    std::map<std::string, Plan> plans_;
+    std::vector<Fate> fates_;  // empty if no routine has changed
+    std::vector<bool> visited_;
+    const MigrationRules no_rules_{};
+    Sentences differences_;
+    Cause cause_ = Cause::NotAdded;
+};
+
+}  // namespace detail
+}  // namespace movenext
+
+#endif

@@ -1,0 +1,32 @@
+// The Behaviours that a load creates, until it is known to succeed.
+#ifndef MOVENEXT_SAVE_POPULATION_HPP
+#define MOVENEXT_SAVE_POPULATION_HPP
+
+#include "state_list.hpp"
+
+namespace movenext {
+namespace detail {
+
+// Their constructors and destructors run on copies of the listed variables, so a count that they keep does not move.
+class Population {
+public:
+    explicit Population(StateList& state) : state_(state) { state.core.owners.is_quiet = true; }
+    Population(const Population&) = delete;
+    Population& operator=(const Population&) = delete;
+    // Destroys them, unless Keep() has been called.
+    ~Population();
+
+    // Creates those of the ids that name an added class, and adds them to the list.
+    void Create(Scheduler& scheduler, const Json& ids);
+    void Keep() { first_serial_ = 0, state_.core.owners.is_quiet = false; }
+
+private:
+    StateList& state_;
+    Journal copies_;
+    uint64_t first_serial_ = 0;
+};
+
+}  // namespace detail
+}  // namespace movenext
+
+#endif

@@ -1,0 +1,114 @@
+// A scheduler's state between two frames, apart from its routines: what snapshots and saves have in common.
+#ifndef MOVENEXT_SNAPSHOT_IMAGE_HPP
+#define MOVENEXT_SNAPSHOT_IMAGE_HPP
+
+#include <map>
+#include <movenext/clone/nodes.hpp>
+#include <movenext/scheduler/owners/behaviour.hpp>
+#include <movenext/scheduler/waits/event.hpp>
+#include <string>
+#include <vector>
+
+namespace movenext {
+namespace detail {
+
+struct OwnerImage {
+    OwnerImage() = default;
+    explicit OwnerImage(Group& its_group);
+
+    void Install() const;
+    // Gives a Behaviour its flags ahead of Install(), if that calls its OnEnable or OnDisable. True if it did.
+    bool Notify() const;
+
+    // Undoes Destroy() on an owner that has not been deleted. Its hooks go last, until OrderHooks.
+    static void Revive(OwnerGroup& owner);
+    static void OrderHooks(Core& core);
+    // Calls Start() once more, as if it had never been called.
+    static void StartAgain(Behaviour& behaviour);
+
+    Group* group = nullptr;
+    uint64_t serial = 0;  // 0 for the scheduler's own group
+    LocalClock clock;
+    bool active = true;
+    bool enabled = true;
+    bool started = true;
+    bool matters = false;     // it has hooks or weak references, so the game would miss it even without coroutines
+    bool transients = false;  // its Start() began a transient routine that is still running
+    size_t coroutines = 0;    // how many of the image's, in order, are its own
+    std::vector<const RoutineName*> names;  // that the game has registered
+};
+
+// Release(), without the call in the usual case: a restore does this twice for each coroutine.
+inline void DropReference(Record& record) { record.references > 1 ? void(--record.references) : Release(record); }
+
+// How a coroutine has ended, or will have when its clean-up has.
+struct Ending {
+    Ending() = default;
+    explicit Ending(const Record& record);
+
+    void GiveTo(Record& record) const;
+
+    CoroutineStatus status = CoroutineStatus::Running;
+    Cause cause = Cause();
+    PendingException failure;
+};
+
+// The records are those that handles point at, so once an image is installed, those handles refer to running
+// coroutines.
+struct CoroutineImage {
+    explicit CoroutineImage(Record& its) : record(&its), deadline(its.deadline), place(its.place), flags(its.flags) {
+        if (MOVENEXT_DETAIL_UNLIKELY(its.has_extras)) {
+            if (its.has_periodic) paused_time = its.FindExtras()->paused_time;
+            borrower_number = its.FindExtras()->borrower_number;
+            met_in_frame = its.FindExtras()->met_in_frame;
+        }
+        ++its.references;
+    }
+
+    Record* record;  // one reference
+    Nanoseconds deadline;
+    Nanoseconds paused_time = kNotANumber;  // unless it keeps a beat
+    uint64_t borrower_number = 0;
+    uint32_t met_in_frame = 0;
+    Place place;
+    uint8_t flags;
+};
+
+struct Image {
+    Image() = default;
+    Image(const Image&) = delete;
+    Image& operator=(const Image&) = delete;
+    ~Image() {
+        for (const CoroutineImage& each : coroutines) DropReference(*each.record);
+    }
+
+    ClockState clocks;
+    std::vector<OwnerImage> owners;
+    std::vector<CoroutineImage> coroutines;
+    std::map<size_t, Ending> stopping;  // by index: those with the flag kStopping
+    std::vector<Record*> queued;        // the coroutines that are in a list, each list in its order
+    uint64_t serial = ~uint64_t{0};     // in a snapshot: owners with a higher one were created later
+};
+
+// Calls `visit` for the wait of a coroutine, if that is an offered one, and for those that its race holds.
+template <class Visitor>
+void ForEachOffer(const Request& request, Visitor visit) {
+    if (OfferedWait* const own = request.GetWait() != nullptr ? request.GetWait()->AsOffer() : nullptr) visit(*own);
+    Race* const race = request.FindWait<Race>();
+    if (race == nullptr) return;
+    for (OfferedWait& held : race->held) visit(held);
+}
+
+// The list in which a coroutine that is Elsewhere waits, or null if it waits for a race.
+List<Record>* WaitListOf(const Request& request);
+
+// The name of the coroutine that the user started, of which this may be a part.
+const char* NameForUsers(const Record& record);
+
+// Lists every owner and live coroutine that is not transient. Refuses a wait that is not plain data.
+void CaptureImage(Core& core, Image& image, Cause refusal);
+
+}  // namespace detail
+}  // namespace movenext
+
+#endif

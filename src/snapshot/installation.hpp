@@ -1,0 +1,77 @@
+// A game that is about to replace the running one, in a restore or a load. All that can fail comes first, and is undone
+// by the destructor. Commit() allocates nothing, and calls none of users' code but destructors.
+#ifndef MOVENEXT_SNAPSHOT_INSTALLATION_HPP
+#define MOVENEXT_SNAPSHOT_INSTALLATION_HPP
+
+#include <list>
+#include "image.hpp"
+#include "keeper.hpp"
+#include "transients.hpp"
+
+namespace movenext {
+namespace detail {
+
+// A channel's items, apart from the channel.
+struct ChannelContents {
+    ChannelContents(ChannelState& its_channel, bool is_closed) : channel(*its_channel.Retained()), closed(is_closed) {}
+    ~ChannelContents();
+
+    void Add(ChannelItem* item) {
+        items.PushBack(*NotNull(item));
+        ++size;
+    }
+
+    ChannelState& channel;  // one reference
+    mutable List<ChannelItem> items;
+    size_t size = 0;
+    bool closed;
+};
+
+// The last Behaviour that was created after `serial` and has not been destroyed, or null.
+Behaviour* CreatedAfter(Core& core, uint64_t serial);
+
+class Installation {
+public:
+    explicit Installation(Core& its_core) : core(its_core) {}
+    ~Installation();
+
+    // Chooses the Behaviours that are to end: those that the image lacks, if the game created them or
+    // `is_state(owner)`. The image must have an owner's group only if that is in memory, and `tops` a stack for each of
+    // its coroutines.
+    void Prepare(Image& image, const std::function<bool(const OwnerGroup&)>& is_state, bool is_loaded);
+
+    // Replaces every coroutine that is not transient.
+    void Commit(const Image& image) noexcept;
+
+    Core& core;
+    std::vector<std::shared_ptr<void>> targets;  // that the journal may have changed
+    Journal journal;
+    std::list<ChannelContents> channels;
+    std::vector<Node<Yield>*> tops;
+    // Until the commit, a new wait reserves nothing and a new HeldTimeScale holds nothing.
+    std::vector<std::pair<ChannelWait*, ChannelWait::Stage>> stages;
+    std::vector<HeldScale*> held_scales;
+    // Afterwards: those whose Start() began a transient routine that is not running now.
+    std::vector<WeakRef<Behaviour>> to_start_again;
+
+private:
+    struct JobDeleter {
+        void operator()(Job* job) const { job->Destroy(); }
+    };
+
+    void ChooseEnding(const std::function<bool(const OwnerGroup&)>& is_state);
+    void OrderOwners(const Image& image) const;
+    bool EndOldGame(const Image& image);
+    void InstallCoroutines(const Image& image);
+
+    bool is_loaded_ = false;
+    std::vector<OwnerHold> kept_;
+    std::vector<WeakRef<Behaviour>> ending_;
+    std::unique_ptr<Job, JobDeleter> delete_later_;
+    Transients transients_;
+};
+
+}  // namespace detail
+}  // namespace movenext
+
+#endif
