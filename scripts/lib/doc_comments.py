@@ -8,8 +8,8 @@ REACHED = "Composed|Erased|Machine|QueryResults|Starter"
 
 
 def without_details(namespace: re.Match[str]) -> str:
-    classes = re.findall(rf"^(?://.*\n)*(?:template <.*\n)?class (?:MOVENEXT_\w+ )*(?:{REACHED})\b[^;\n]*\n(?s:.*?)^}};\n",
-                         namespace[0], re.M)
+    head = rf"^(?://.*\n)*(?:template <.*\n)?class (?:MOVENEXT_\w+ )*(?:{REACHED})\b[^;\n]*\n"
+    classes = re.findall(head + r"(?s:.*?)^};\n", namespace[0], re.M)
     return "namespace detail {\n" + "\n".join(classes) + "}\n" if classes else ""
 
 

@@ -36,7 +36,8 @@ StuckWaits::StuckWaits(Core& core) {
     for (size_t i = 0; i < free.size(); ++i) {
         for (const Record* waiter : entries_[free[i]].waiters) {
             Entry& entry = entries_[waiter];
-            if (entry.lacks != 0 && --entry.lacks == 0 && entry.own_reason == nullptr) free.push_back(waiter);
+            if (entry.lacks == 0) continue;
+            if (--entry.lacks == 0 && entry.own_reason == nullptr) free.push_back(waiter);
         }
     }
     for (size_t i = 0; i < stuck.size(); ++i) {

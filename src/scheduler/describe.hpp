@@ -2,8 +2,8 @@
 #ifndef MOVENEXT_SCHEDULER_DESCRIBE_HPP
 #define MOVENEXT_SCHEDULER_DESCRIBE_HPP
 
-#include <movenext/scheduler/record.hpp>
 #include <movenext/scheduler/routines.hpp>
+#include <movenext/scheduler/waits/race.hpp>
 
 #if !MOVENEXT_FREESTANDING
 
@@ -19,8 +19,6 @@ std::string WaitingFor(const Record& record);
 
 // A timer's time left, on its owner's clock.
 Nanoseconds TimeLeft(const Record& record);
-
-bool IsWaitingBranch(const Node<Yield>& node);
 
 // Calls `visit(place)` for each of a coroutine's routines, innermost first.
 template <class Visitor>

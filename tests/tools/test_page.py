@@ -323,7 +323,8 @@ def test_no_output_replaces_an_input_and_no_old_page_passes_for_new(heist: Path)
     for name in "run.trace", "heist.hpp", "main.cc":
         before = (heist / name).read_bytes()
         done = attempt(LOWER, "--html", "--trace", "run.trace", "-o", f"./{name}", "main.cc", cwd=heist)
-        assert "would replace the input" in done.stderr and (done.returncode, (heist / name).read_bytes()) == (2, before)
+        assert "would replace the input" in done.stderr
+        assert (done.returncode, (heist / name).read_bytes()) == (2, before)
     done = attempt(LOWER, "--html", "-o", "old.html", write(heist / "none.cpp", "int none;"), cwd=heist)
     assert "no page is written" in done.stderr and done.returncode == 2
 

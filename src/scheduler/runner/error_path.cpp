@@ -63,7 +63,7 @@ void Extend(Record& record, const PendingException& exception, Writer write) noe
         if (FindPath(record, exception) == nullptr) {
             ErrorPath* const path = record.MakeExtras() != nullptr ? New<ErrorPath>() : nullptr;
             if (path == nullptr) return;
-            if (Attachment* old = Exchange<Attachment*>(record.FindExtras()->error_path, path)) old->Destroy();
+            if (auto* old = Exchange<Attachment*>(record.FindExtras()->error_path, path)) old->Destroy();
             path->exception = exception;
         }
         write(*FindPath(record));
