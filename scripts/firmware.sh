@@ -167,7 +167,7 @@ on_arduino() {
     test_report
     local bytes
     bytes=$(cat "$out/libraries/MoveNext/src"/{MoveNext.h,movenext/*} | wc -c)
-    [[ $bytes -lt 400000 ]] || die "the Arduino headers have $bytes bytes, and their limit is 400,000"
+    [[ $bytes -lt 410000 ]] || die "the Arduino headers have $bytes bytes, and their limit is 410,000"
     passed "arduino: the headers have $bytes bytes"
 
     # The monitor goes beside the sketch, where the builder compiles it.

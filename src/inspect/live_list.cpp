@@ -45,7 +45,7 @@ WaitInfo InfoOf(const Record& record, const StuckWaits& stuck, size_t depth) {
 }
 
 // A loop, since races may be nested deeply.
-std::vector<WaitInfo> PartsOf(const Record& root, const StuckWaits& stuck) {
+std::vector<WaitInfo> PartsOfRace(const Record& root, const StuckWaits& stuck) {
     std::vector<WaitInfo> parts;
     for (std::vector<std::pair<const Record*, size_t>> left = {{&root, 0}}; !left.empty();) {
         const Record& record = *left.back().first;
@@ -96,7 +96,7 @@ std::vector<CoroutineInfo> ListCoroutines(Scheduler& scheduler, detail::Containe
             static_cast<WaitInfo&>(list.back()) = detail::InfoOf(*record, stuck, 0);
             list.back().coroutine = HandleTo(*record);
             list.back().owner = owner;
-            list.back().parts = detail::PartsOf(*record, stuck);
+            list.back().parts = detail::PartsOfRace(*record, stuck);
         }
     }
     return list;

@@ -37,9 +37,9 @@ Json EmptyValue(const std::string& kind) {
     return inner == "bool" ? Json(false) : inner == "reference" ? Json() : Json(0);
 }
 
-Json NoValue() { return ObjectOf("(no value)", true); }
+Json AbsentValue() { return ObjectOf("(no value)", true); }
 
-bool IsNoValue(const Json& value) { return value.is_object() && value.contains("(no value)"); }
+bool IsAbsent(const Json& value) { return value.is_object() && value.contains("(no value)"); }
 
 Outline::Outline(const SaveFunctions& functions) : type(functions.node->current_kind()) {
     std::vector<FieldEntry> entries(functions.field_count + 1);

@@ -206,7 +206,7 @@ void Patch::GiveValue(Plan& plan, const std::string& name, const std::string& ki
     const auto rule = plan.rules->added.find(name);
     if (rule == plan.rules->added.end()) {
         const bool is_hoisted = plan.now->GetOutline().IsHoisted(name);
-        plan.values[name] = is_hoisted && !IsRoom(kind) ? NoValue() : EmptyValue(kind);
+        plan.values[name] = is_hoisted && !IsRoom(kind) ? AbsentValue() : EmptyValue(kind);
         if (!IsRoom(kind) && !is_hoisted)
             (inner != kind ? plan.problems_once_started : plan.problems).push_back(which + " is new");
         return;

@@ -143,7 +143,7 @@ Patch::Fate Patch::AdaptOwnParts(Plan& plan, Json& machine) {
         const Outline& now = plan.now->GetOutline();
         for (const auto& slot : now.slots) {
             if (!IsFull(Member(fields, slot.second)) && now.UsesSlot(*move->to, slot.second))
-                fields[slot.second] = NoValue();
+                fields[slot.second] = AbsentValue();
         }
         machine["state"] = move->to->state;
         return Fate::Kept;
@@ -225,7 +225,7 @@ std::string Patch::CheckPlace(const Plan& plan, const Move& move, const Json& ma
                                   : given != plan.values.end() ? &given->second
                                                                : nullptr;
         const bool is_empty = now.UsesSlot(*move.to, field.first) && (value == nullptr || !IsFull(*value));
-        if (now.IsHoisted(field.first) && (is_empty || (value != nullptr && IsNoValue(*value))))
+        if (now.IsHoisted(field.first) && (is_empty || (value != nullptr && IsAbsent(*value))))
             return "local " + Quoted(field.first) + " is new, and is used after " + move.to->Describe() +
                    ": give it a value with Migrate().Add";
         if (is_empty) return move.to->Describe() + " now needs slot " + Quoted(field.first) + ", which was empty";

@@ -114,7 +114,7 @@ void GameReader::ReadFields(const Json& saved, const Outline& outline, const Mac
     if (*parts.state > 0) OpenRegions(saved, outline, parts, entries);
     for (size_t i = first; i < fields_.size(); ++i) {
         where.part = fields_[i].name->c_str();
-        if (!IsNoValue(Member(Member(saved, "fields"), where.part))) continue;
+        if (!IsAbsent(Member(Member(saved, "fields"), where.part))) continue;
         if (outline.Needs(outline.AtState(*parts.state), *fields_[i].name))
             Refuse(Cause::SaveOutOfDate, "the body now uses it after this yield, and the save has no value for it");
         if (i - first < outline.fields.size()) fields_[i].stage = Stage::Done;

@@ -133,7 +133,7 @@ void GameWriter::WriteFields(const KnownRoutine& routine, const MachineParts& pa
         Json& value = fields[*field.name];
         value = i - first >= outline.fields.size() || outline.Keeps(yield, *field.name)
                     ? field.type->write(field.address, *this)
-                    : NoValue();
+                    : AbsentValue();
     }
 }
 

@@ -221,7 +221,6 @@ UNFIXABLE = {
     "CO_YIELD(n); { int n = 1; CO_YIELD(TWICE_N); }": "the macro TWICE_N uses it",
     "CO_YIELD(n); { int n = 1;\n#ifdef OTHER\n++n;\n#endif\nCO_YIELD(n); }": "code under an #if",
     "CO_YIELD(1); LEAVE;": "the macro LEAVE hides what must become a CO_BREAK",
-    "int& r = n; CO_YIELD([=] { return r; }());": "a lambda captures it",
     "auto list = {1, 2}; CO_YIELD(*list.begin());": "may keep a temporary alive",
     "alignas(32) int i = 0; CO_YIELD(i);": "has an attribute",
     "Either either = 1; CO_YIELD(either.which);": "might be built by an explicit constructor",

@@ -75,6 +75,27 @@ def test_a_mistake_stops_the_build_at_its_line(body: str, words: str, tmp_path: 
     assert done.returncode != 0 and not (tmp_path / "a.o").exists()
 
 
+def test_right_code_draws_no_warning_and_a_wrong_yield_gets_its_cure(tmp_path: Path) -> None:
+    code = """
+        using namespace movenext;
+        Routine F(int* target) {
+            CO_BEGIN(Yield)
+            const int size = 2;
+            using Id = int;
+            Id ids[size] = {};
+            int& seen = *target;
+            CO_YIELD(WaitUntil([&seen] { return seen == 1; }));
+            *target = ids[1];
+            CO_END
+        }
+    """
+    run(*hoisting(), *STRICT, "-c", write(tmp_path / "a.cpp", code, "movenext"), cwd=tmp_path)
+    for right, wrong, cure in [("*target = ids[1]", "CO_YIELD(0.5)", "a wait such as WaitForSeconds(1)"),
+                               ("Routine F", "Task<int> F", "a Task<T> has Returns<T>")]:
+        source = write(tmp_path / "a.cpp", code.replace(right, wrong), "movenext")
+        assert cure in attempt(*hoisting(), "-c", source, cwd=tmp_path).stderr
+
+
 def test_a_temporary_for_a_reference_is_found_in_a_file_with_no_coroutine(tmp_path: Path) -> None:
     write(tmp_path / "each.hpp", "#include <vector>\nmovenext::Enumerator<int> Each(const std::vector<int>& items);\n")
     (tmp_path / "a.cpp").write_text('#include "each.hpp"\nint f() {\n    auto each = Each({1, 2});\n'

@@ -33,6 +33,16 @@ std::vector<CXCursor> NamedBelow(const Node& node) {
     return named;
 }
 
+// The sketch of a body is no machine, so clang says these where the library would have said more.
+std::string WithCure(const std::string& message) {
+    const auto has = [&message](const char* words) { return message.find(words) != std::string::npos; };
+    if (has("from returned value of type 'Machine<"))
+        return "CO_BEGIN has another yield type than the function: a Routine has Yield, and a Task<T> has Returns<T>";
+    if (!has("MoveNextYielded") || !has("Yield'")) return message;
+    return message +
+           ": a routine yields nullptr, a wait such as WaitForSeconds(1), a Coroutine, or a call of a routine";
+}
+
 }  // namespace
 
 void Coroutine::WalkCode(const std::function<bool(const Node&)>& visit) const {
@@ -166,7 +176,7 @@ std::vector<std::string> Program::OtherErrors(const std::deque<Program>& all) {
         for (size_t i = 0; i < errors.size(); ++i) {
             if (i == lines.size()) lines.push_back(errors[i].printed);
             if (const auto offset = program.OffsetInCode(errors[i]))
-                lines[i] = program.Diagnostic(*offset, "error", errors[i].message);
+                lines[i] = program.Diagnostic(*offset, "error", WithCure(errors[i].message));
         }
     }
     return lines;
@@ -201,9 +211,9 @@ void Program::ReadSketch() {
     bool is_in_a_body = false;
     for (const CompileError& error : errors) {
         const std::optional<size_t> offset = OffsetInCode(error);
-        lines.push_back(offset ? Diagnostic(*offset, "error", error.message) : error.printed);
+        lines.push_back(offset ? Diagnostic(*offset, "error", WithCure(error.message)) : error.printed);
         if (!offset || CoroutineAt(*offset) == nullptr) continue;
-        if (!natural_) CannotRead(*offset, error.message);
+        if (!natural_) CannotRead(*offset, WithCure(error.message));
         is_in_a_body = true;
     }
     if (is_in_a_body) throw Stop(Join(lines, "\n"));

@@ -52,6 +52,7 @@ public:
         }
         const size_t first_change = patch_.replacements.size();
         for (const Declaration& declaration : declarations) Rewrite(declaration);
+        initialisers_.RestoreCapturedReferences();
         if (patch_.reader == Reader::Compiler) AddNotes(first_change);
         // Where several blocks end at one place, the one that began last ends first.
         std::for_each(closings_.rbegin(), closings_.rend(), [this](const Closing& each) { Close(each); });
@@ -70,7 +71,9 @@ private:
     // They go straight after CO_BEGIN, and so ahead of any other change that is made there.
     void AddNotes(size_t first_change) {
         const Use& begin = *coroutine_.begin;
-        std::string notes = fields_.AreShadowed() ? " MOVENEXT_DETAIL_ALLOW_SHADOWS" : "";
+        std::string notes =
+            fields_.AreShadowed() || initialisers_.HasCapturedReferences() ? " MOVENEXT_DETAIL_ALLOW_SHADOWS" : "";
+        if (initialisers_.may_leave_unused) notes += " MOVENEXT_DETAIL_ALLOW_UNUSED";
         if (begin.keyword == Keyword::BeginWith && !initialisers_.hoisted.empty())
             notes += Cat(" MOVENEXT_DETAIL_HOISTED(\"", DescribeLifetimes(coroutine_, survey_, initialisers_.hoisted),
                          "\")");
@@ -165,7 +168,7 @@ private:
         const bool has_object = declaration.Has(Kind::Using);
         const bool leads = declaration.declarators.front().first == keyword + 2;
         if ((word == "switch" && (has_object || !is_condition)) || (has_object && !leads) ||
-            (is_condition && declaration.Has(Kind::Pointer))) {
+            (is_condition && declaration.homes.front().is_pointer)) {
             throw Unfixable{
                 last.variable->range.begin,
                 Cat("'", last.variable->Name(), "' cannot stay in the head of this '", word, "': declare it before")};

@@ -246,17 +246,20 @@ Home Homes::For(const Declarator& declarator, bool may_be_static) const {
     return {Home::Kind::Array, text.above};
 }
 
+// A type that has no name above CO_BEGIN gets its pointer in a CO_USING.
 Home Homes::ForReference(const Node& variable, const TypeText& text) const {
-    if (text.above.empty() || text.above.find_first_of("([") != std::string::npos ||
-        HasMethod(text.type, "operator&")) {
-        RefuseLocal(
-            variable,
-            "is a reference for which no pointer can be declared above CO_BEGIN: spell out its type, or copy it");
-    }
-    const bool is_pointer = text.type.kind == CXType_Pointer;
-    return {Home::Kind::Pointer, !IsConst(text.type) ? text.above + "*"
-                                 : is_pointer        ? text.above + " const*"
-                                                     : Cat("const ", text.above, "*")};
+    const auto pointer_to = [&text](const std::string& type) {
+        return !IsConst(text.type)                ? type + "*"
+               : text.type.kind == CXType_Pointer ? type + " const*"
+                                                  : Cat("const ", type, "*");
+    };
+    const auto is_simple = [](const std::string& type) {
+        return !type.empty() && type.find_first_of("([") == std::string::npos;
+    };
+    if (HasMethod(text.type, "operator&"))
+        RefuseLocal(variable, "refers to a class with its own operator&: use a pointer");
+    if (is_simple(text.above)) return {Home::Kind::Pointer, pointer_to(text.above), true};
+    return {Home::Kind::Using, is_simple(text.in_body) ? pointer_to(text.in_body) : "", true};
 }
 
 Home Homes::InUsing(const Declarator& declarator) const {

@@ -17,7 +17,8 @@ struct Home {
     };
 
     Kind kind;
-    std::string type;  // empty for a CO_USING whose type must come from its value
+    std::string type;         // empty for a CO_USING whose type must come from its value
+    bool is_pointer = false;  // it stands for a reference
 };
 
 class Homes {

@@ -34,19 +34,34 @@ Argument WithoutBraces(const Declarator& declarator) {
     return declarator.form == Form::Braces ? Argument{value.first + 1, value.last - 1} : value;
 }
 
+// Of those between a use and the declaration. Null if there is none.
+const Node* OutermostLambda(const Node& use, const Node& variable) {
+    const Node* found = nullptr;
+    for (const Node* around = &use; !around->range.Has(variable.range); around = around->parent) {
+        if (around->kind == CXCursor_LambdaExpr) found = around;
+    }
+    return found;
+}
+
 }  // namespace
 
 Rewriting Initialisers::For(const Declarator& declarator, const Home& home, const Node& statement,
                             const std::string& element) {
     const Node& variable = *declarator.variable;
     const Range scope = {variable.range.begin, statement.range.end};
+    if (patch_.reader == Reader::Compiler && IsSpelledForTheBody(program_, coroutine_, variable))
+        may_leave_unused = true;
+    if (home.kind == Home::Kind::Using && home.is_pointer) {
+        Rename(variable, scope, variable.Name(), true);
+        return AsPointerInUsing(declarator, home.type);
+    }
     if (home.kind == Home::Kind::Using) {
         hoisted.push_back({&variable, variable.Name(), scope, false});
         return AsUsing(declarator, home.type, element);
     }
     if (home.kind == Home::Kind::Array) return AsArray(declarator, home.type, scope);
 
-    const bool is_pointer = home.kind == Home::Kind::Pointer;
+    const bool is_pointer = home.is_pointer;
     const std::string name = fields_.Add(
         variable, scope, home.type, is_pointer ? " = nullptr" : ZeroOf(clang_getNonReferenceType(variable.Type())));
     Rename(variable, scope, name, is_pointer);
@@ -102,6 +117,19 @@ Rewriting Initialisers::AsUsing(const Declarator& declarator, const std::string&
     if (declarator.form == Form::Braces && !is_call && !is_deduced && !IsScalar(held))
         return {Cat(head, ", ", type), declarator.value, ")"};
     return {head + ", ", inside, ")"};
+}
+
+Rewriting Initialisers::AsPointerInUsing(const Declarator& declarator, const std::string& type) {
+    const Node& variable = *declarator.variable;
+    if (fields_.NeedSlots()) {
+        throw Unfixable{variable.range.begin,
+                        Cat("the type of '", variable.Name(), "' has no name above CO_BEGIN, for a slot: give it one")};
+    }
+    const std::string head =
+        type.empty() ? patch_.Macro("CO_USING_AUTO(") : Cat(patch_.Macro("CO_USING("), Guarded(type), ", ");
+    const bool adds_const = type.empty() && IsConst(clang_getNonReferenceType(variable.Type()));
+    return {Cat(head, variable.Name(), adds_const ? ", movenext::detail::ConstAddressOf(" : ", &("),
+            WithoutBraces(declarator), "))"};
 }
 
 // Empty if the value cannot be written twice.
@@ -189,13 +217,16 @@ void Initialisers::Rename(const Node& variable, Range scope, const std::string& 
                 ", but code under an #if or a #define may use it: rename it, or declare it above CO_BEGIN")};
     }
     for (const Node* use : survey_.UsesOf(variable)) {
+        if (const Node* const lambda = is_pointer ? OutermostLambda(*use, variable) : nullptr) {
+            captured_[lambda][own] = name;
+            continue;
+        }
         const size_t at = code_.IndexAt(use->range.begin);
         if (code_.tokens[at].text != own) {
             throw Unfixable{use->range.begin,
                             Cat("'", own, "' must ", change, ", but the macro ", code_.tokens[at].text,
                                 " uses it: rename it, or write the macro out")};
         }
-        if (is_pointer) RequireNoCopyingLambda(*use, variable);
         const bool has_member = is_pointer && code_.tokens[at + 1].text == ".";
         const bool stands_alone = IsOneOf(code_.tokens[at + 1].text, {")", ",", ";", "}", "=", "+=", "-="}) &&
                                   code_.tokens[at - 1].text != "/";
@@ -207,14 +238,22 @@ void Initialisers::Rename(const Node& variable, Range scope, const std::string& 
     }
 }
 
-// A lambda would copy the pointer, where it copied the object.
-void Initialisers::RequireNoCopyingLambda(const Node& use, const Node& variable) const {
-    for (const Node* around = &use; !around->range.Has(variable.range); around = around->parent) {
-        const size_t open = code_.IndexAt(around->range.begin);
-        if (around->kind != CXCursor_LambdaExpr || code_.TextOf({open, open + 3}) == "[&]") continue;
-        throw Unfixable{use.range.begin,
-                        Cat("the reference '", variable.Name(),
-                            "' must become a pointer, but a lambda captures it: capture with [&], or use a pointer")};
+// A lambda would capture the pointer, which may change or go, where it captured the object. So it is made inside
+// another, whose parameters are the references again.
+void Initialisers::RestoreCapturedReferences() {
+    for (const auto& [lambda, pointers] : captured_) {
+        const size_t open = code_.IndexAt(lambda->range.begin);
+        const size_t close = code_.IndexAt(lambda->range.end) - 1;
+        if (code_.tokens[open].text != "[" || code_.tokens[close].text != "}")
+            throw Unfixable{lambda->range.begin, "a macro hides a lambda that captures a reference: write it out"};
+        std::vector<std::string> parameters;
+        std::vector<std::string> arguments;
+        for (const auto& [own, pointer] : pointers) {
+            parameters.push_back(Cat("decltype(*", pointer, ") ", own));
+            arguments.push_back("*" + pointer);
+        }
+        patch_.Replace({open, open + 1}, Cat("[&](", Join(parameters, ", "), ") { return ["));
+        patch_.Replace({close, close + 1}, Cat("}; }(", Join(arguments, ", "), ")"));
     }
 }
 

@@ -32,16 +32,21 @@ public:
     Rewriting For(const Declarator& declarator, const Home& home, const Node& statement,
                   const std::string& element = "");
 
+    // Call it after the last For().
+    void RestoreCapturedReferences();
+    [[nodiscard]] bool HasCapturedReferences() const { return !captured_.empty(); }
+
+    bool may_leave_unused = false;      // a constant or a type of the body, which only a hoisted declaration named
     std::vector<HoistedLocal> hoisted;  // those that For() has been given
 
 private:
     Rewriting AsUsing(const Declarator& declarator, const std::string& known_type, const std::string& element);
+    Rewriting AsPointerInUsing(const Declarator& declarator, const std::string& type);
     Rewriting AsArray(const Declarator& declarator, const std::string& type, Range scope);
     [[nodiscard]] std::string TypeOfValue(const Declarator& declarator, const std::string& element) const;
     [[nodiscard]] std::string BoundsOf(const Declarator& declarator, const std::string& numbers) const;
     [[nodiscard]] bool RunsOnce(const Node& variable) const;
     void Rename(const Node& variable, Range scope, const std::string& name, bool is_pointer);
-    void RequireNoCopyingLambda(const Node& use, const Node& variable) const;
 
     const Program& program_;
     const Code& code_;
@@ -49,7 +54,8 @@ private:
     const Survey& survey_;
     Fields& fields_;
     Patch& patch_;
-    std::map<size_t, std::string> renamed_;  // by token
+    std::map<size_t, std::string> renamed_;                               // by token
+    std::map<const Node*, std::map<std::string, std::string>> captured_;  // by lambda: each reference, and its pointer
 };
 
 }  // namespace lower

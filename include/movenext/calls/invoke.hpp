@@ -47,8 +47,8 @@ struct InvokeAdvice {
 
 template <class Call>
 struct RequireCall : true_type {
-    static_assert(!std::is_member_pointer<Call>::value,
-                  "a save must know a member function's name: pass CO_METHOD(Name)");
+    static_assert(!std::is_member_pointer<Call>::value && !is_convertible<Call, const char*>::value,
+                  "to call a member function, pass CO_METHOD(Name)");
     static_assert(!is_same<decltype(declval<Call&>()()), Routine>::value,
                   "calling a routine does not run it: start one that yields WaitForSeconds first");
 };

@@ -130,8 +130,11 @@ MOVENEXT_DETAIL_REFUSE_LOST_LOCALS
 #define MOVENEXT_DETAIL_HOISTED(locals) { MOVENEXT_DETAIL_NOTE(-1, locals) }
 #if MOVENEXT_DETAIL_GNU
 #define MOVENEXT_DETAIL_ALLOW_SHADOWS _Pragma("GCC diagnostic ignored \"-Wshadow\"")
+#define MOVENEXT_DETAIL_ALLOW_UNUSED \
+    _Pragma("GCC diagnostic ignored \"-Wunused-variable\"") _Pragma("GCC diagnostic ignored \"-Wunused-local-typedefs\"")
 #else
 #define MOVENEXT_DETAIL_ALLOW_SHADOWS
+#define MOVENEXT_DETAIL_ALLOW_UNUSED
 #endif
 
 // Each of these two steps has the preprocessor finish an argument that the next one needs.

@@ -27,7 +27,7 @@ struct Itself {
     }
 };
 
-struct Always {
+struct AnyElement {
     template <class T>
     MOVENEXT_DETAIL_INLINE bool operator()(const T& /*element*/) const {
         return true;

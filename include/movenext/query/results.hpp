@@ -18,7 +18,7 @@ class QueryResults {
 
 public:
     // Whether any element passes; with no predicate, whether there is any.
-    template <class Predicate = Always>
+    template <class Predicate = AnyElement>
     MOVENEXT_DETAIL_INLINE bool Any(Predicate predicate = Predicate()) const {
         return Each([&](Element element) MOVENEXT_DETAIL_INLINE_BODY { return !predicate(element); });
     }
@@ -36,7 +36,7 @@ public:
     }
 
     // How many elements pass; with no predicate, how many there are.
-    template <class Predicate = Always>
+    template <class Predicate = AnyElement>
     MOVENEXT_DETAIL_INLINE size_t Count(Predicate predicate = Predicate()) const {
         size_t count = 0;
         Each([&](Element element) MOVENEXT_DETAIL_INLINE_BODY { return count += predicate(element) ? 1U : 0U, true; });
@@ -44,28 +44,28 @@ public:
     }
 
     // A copy of the first element that passes. With none it is refused with NoElements.
-    template <class Predicate = Always>
+    template <class Predicate = AnyElement>
     MOVENEXT_DETAIL_INLINE Value First(Predicate predicate = Predicate()) const {
         Slot<Value> found;
         return Find(predicate, found, false), Required(found);
     }
 
     // The same, but with none it is a value-initialised element, such as 0 or null.
-    template <class Predicate = Always>
+    template <class Predicate = AnyElement>
     MOVENEXT_DETAIL_INLINE Value FirstOrDefault(Predicate predicate = Predicate()) const {
         Slot<Value> found;
         return Find(predicate, found, false), found.Full() ? Required(found) : Value();
     }
 
     // A copy of the last element that passes. With none it is refused with NoElements.
-    template <class Predicate = Always>
+    template <class Predicate = AnyElement>
     MOVENEXT_DETAIL_INLINE Value Last(Predicate predicate = Predicate()) const {
         Slot<Value> found;
         return Find(predicate, found, true), Required(found);
     }
 
     // The same, but with none it is a value-initialised element.
-    template <class Predicate = Always>
+    template <class Predicate = AnyElement>
     MOVENEXT_DETAIL_INLINE Value LastOrDefault(Predicate predicate = Predicate()) const {
         Slot<Value> found;
         return Find(predicate, found, true), found.Full() ? Required(found) : Value();

@@ -11,6 +11,12 @@
 namespace movenext {
 namespace detail {
 
+// What movenext-lower keeps in place of a `const auto&`. It takes no temporary.
+template <class T>
+MOVENEXT_DETAIL_INLINE const T* ConstAddressOf(T& object) {
+    return detail::AddressOf(object);
+}
+
 // The guard of a CO_USING_AUTO, which builds the object too.
 template <class Storage>
 struct ValueGuard : RegionGuard<Storage> {

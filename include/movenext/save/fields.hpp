@@ -47,7 +47,7 @@ struct Codec<Slot<T>> : FilledCodec<Slot<T>, Codec<Bare<T>>::kFlaw> {
         return slot.Full() ? ListOf(WriteValue(slot.Get(), writer)) : Json::array();
     }
     static void Complete(Slot<T>& slot, const Json& saved, Reader& reader) {
-        if (IsNoValue(saved)) return FillEmpty<T>(slot, Rank<1>());
+        if (IsAbsent(saved)) return FillEmpty<T>(slot, Rank<1>());
         if (AsList(saved).empty()) return;
         BuildValue<T>(saved[0], reader, Fill{slot});
         CompleteValue(slot.Get(), saved[0], reader);

@@ -51,8 +51,8 @@ struct NodeType {
 };
 
 // What stands in for a hoisted local that is out of scope, or that a patch has added. A load builds an empty one.
-Json NoValue();
-bool IsNoValue(const Json& value);
+Json AbsentValue();
+bool IsAbsent(const Json& value);
 
 // What gives a machine's fields their first values.
 class FirstFields {

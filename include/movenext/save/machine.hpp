@@ -22,7 +22,7 @@ struct ReadFirstValues {
 
     template <class Field, Require<is_default_constructible<Field>::value> = 0>
     Field Read(const Json& saved, Rank<1> /*may_be_hoisted*/) const {
-        return IsNoValue(saved) ? Field() : Codec<Field>::First(saved, first.reader);
+        return IsAbsent(saved) ? Field() : Codec<Field>::First(saved, first.reader);
     }
     template <class Field>
     Field Read(const Json& saved, Rank<0> /*other*/) const {

@@ -4,10 +4,10 @@
 
 #include <movenext/scheduler/time.hpp>
 #include <movenext/support/pending_exception.hpp>
-#include <movenext/support/runtime.hpp>
 
 #if !MOVENEXT_FREESTANDING
 
+#include <movenext/support/runtime.hpp>
 #include <string>
 
 namespace movenext {

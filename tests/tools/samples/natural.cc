@@ -2,6 +2,7 @@
 // coroutine is a plain function that prints what it yields. Both must print the same.
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <iostream>
 #include <map>
 #include <memory>
@@ -311,6 +312,36 @@ SEQUENCE ArraysOfObjects() {
     CO_END
 }
 
+// Each lambda outlasts its turn of the loop, and must keep that turn's object.
+SEQUENCE CapturedReferences(std::vector<Point> points) {
+    CO_BEGIN(long)
+    std::vector<std::function<int()>> later;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        Point& point = points[i];
+        const int& y = point.y;
+        later.push_back([&] { return ++point.x + y; });
+        later.push_back([&point] { return point.x; });
+        later.push_back([=] { return point.x; });
+        auto own = [&] { return point.y; };
+        CO_YIELD(own());
+    }
+    for (const auto& call : later) CO_YIELD(call());
+    CO_END
+}
+
+template <class Pool>
+SEQUENCE UnnamedReferents(Pool pool) {
+    CO_BEGIN(long)
+    auto& first = pool.front();
+    const auto& last = pool.back();
+    struct Step { int size; };
+    std::vector<Step> steps = {{1}};
+    Step& step = steps[0];
+    CO_YIELD(++first + ++step.size);
+    CO_YIELD(Which(last) + pool.front() + steps[0].size);
+    CO_END
+}
+
 SEQUENCE TakesOver(std::vector<int>&& items, std::unique_ptr<int>&& last) {
     CO_BEGIN(long)
     for (int item : items) CO_YIELD(item);
@@ -369,6 +400,8 @@ int main() {
     RUN(Lambdas(2));
     RUN(Generic(numbers));
     RUN(ArraysOfObjects());
+    RUN(CapturedReferences(points));
+    RUN(UnnamedReferents(numbers));
     RUN(TakesOver({3, 4}, std::unique_ptr<int>(new int(5))));
 #if __cplusplus >= 201703
     RUN(Newer(ages));
