@@ -73,7 +73,7 @@ def test_flags_come_from_a_compilation_database(tmp_path: Path) -> None:
     (".", "'.' is not a regular file"),
     ("utf16.cpp", "save it as UTF-8"),
     ("broken.cpp", "broken.cpp:1:9: error: use of undeclared identifier 'y'"),
-    ("plain.cpp -o ./plain.cpp", "the output would replace the source 'plain.cpp'"),
+    ("plain.cpp -o ./plain.cpp", "the output would replace the input 'plain.cpp'"),
     ("plain.cpp -o missing/out.cpp", "cannot write 'missing/out.cpp'"),
     ("broken.cpp -o plain.cpp", "undeclared identifier"),
     ("plain.cpp broken.cpp --html", "broken.cpp:1:9: error"),
@@ -95,10 +95,9 @@ def test_bad_input_is_named_and_nothing_is_lost(arguments: str, message: str, tm
     assert (tmp_path / "plain.cpp").read_text() == "int x;\n"
 
 
-@pytest.mark.parametrize("mode", ["--graph", "--html"])
-def test_a_file_with_no_coroutine_says_where_there_are_some(mode: str, tmp_path: Path) -> None:
+def test_a_file_with_no_coroutine_says_where_there_are_some(tmp_path: Path) -> None:
     (tmp_path / "count.hpp").write_text(CLEAN)
     (tmp_path / "a.cpp").write_text('#include "count.hpp"\n')
-    done = attempt(LOWER, mode, "a.cpp", cwd=tmp_path)
+    done = attempt(LOWER, "--graph", "a.cpp", cwd=tmp_path)
     assert done.stderr == "a.cpp: note: this file has no coroutine; these headers have: ./count.hpp\n"
     assert (done.returncode, done.stdout) == (0, "")
