@@ -81,7 +81,7 @@ STEPS = [
 QUERIES = [
     row(title, "hand loop", f"query-{work}", "query", "hand-loop", target=1.2) for title, work in (
         ("Where, Select, Sum", "sum"), ("Where, Select, Take, ToVector", "take"), ("Where, Select, range-for", "loop"),
-        ("SelectMany, Max", "many"), ("Skip, Select, Any", "any"), ("Zip, Count", "zip"))
+        ("SelectMany, Max", "many"), ("Skip, Select, FirstOrDefault", "first"), ("Zip, Count", "zip"))
 ]
 
 # For the README: what someone who is choosing a library would ask, whoever wins.

@@ -22,7 +22,8 @@ constexpr uint32_t kUnits = 1000;
 struct Army {
     Army(uint32_t seed, uint32_t (*its_ask)(const Units&)) : ask(its_ask) {
         while (units.size() < kUnits) {
-            const int health = static_cast<int>(NextRandom(seed) % 100);
+            // Only the last is strong, so a search reads them all.
+            const int health = static_cast<int>(NextRandom(seed) % 100) + (units.size() + 1 == kUnits ? 100 : 0);
             units.push_back({health, units.size() % 4 != 0 ? 1 : 0, std::vector<int>(4, health)});
         }
     }
@@ -88,13 +89,15 @@ uint32_t ManyByHand(const Units& units) {
 }
 uint32_t ManyByQuery(const Units& units) { return static_cast<uint32_t>(From(units).SelectMany(kLoot).Max()); }
 
-uint32_t AnyByHand(const Units& units) {
+uint32_t FirstByHand(const Units& units) {
     for (std::size_t i = 3; i < units.size(); ++i) {
-        if (kIsStrong(kThreat(units[i]))) return 1;
+        if (kIsStrong(kThreat(units[i]))) return static_cast<uint32_t>(kThreat(units[i]));
     }
     return 0;
 }
-uint32_t AnyByQuery(const Units& units) { return From(units).Skip(3).Select(kThreat).Any(kIsStrong) ? 1 : 0; }
+uint32_t FirstByQuery(const Units& units) {
+    return static_cast<uint32_t>(From(units).Skip(3).Select(kThreat).FirstOrDefault(kIsStrong));
+}
 
 uint32_t ZipByHand(const Units& units) {
     uint32_t pairs = 0;
@@ -111,9 +114,9 @@ Work Versus(const char* name, uint32_t (*by_hand)(const Units&), uint32_t (*by_q
 }
 
 const Declare queries[] = {
-    Declare(Versus("query-sum", SumByHand, SumByQuery)),    Declare(Versus("query-take", TakeByHand, TakeByQuery)),
-    Declare(Versus("query-loop", LoopByHand, LoopByQuery)), Declare(Versus("query-many", ManyByHand, ManyByQuery)),
-    Declare(Versus("query-any", AnyByHand, AnyByQuery)),    Declare(Versus("query-zip", ZipByHand, ZipByQuery))};
+    Declare(Versus("query-sum", SumByHand, SumByQuery)),       Declare(Versus("query-take", TakeByHand, TakeByQuery)),
+    Declare(Versus("query-loop", LoopByHand, LoopByQuery)),    Declare(Versus("query-many", ManyByHand, ManyByQuery)),
+    Declare(Versus("query-first", FirstByHand, FirstByQuery)), Declare(Versus("query-zip", ZipByHand, ZipByQuery))};
 
 }  // namespace
 }  // namespace bench
