@@ -263,3 +263,5 @@ def test_keep_plays_saves_and_rewinds(tmp_path: Path) -> None:
         first = run("./game", "save", "keep.json", frame, cwd=tmp_path)
         assert first + run("./game", "load", "keep.json", cwd=tmp_path) == whole
     run(tmp_path / "game", "check")
+    # What release 0.3 saved of hoisted bodies, in the pause menu, must load for good.
+    assert run(tmp_path / "game", "load", SAMPLES / "keep-version4.json") == whole.partition("paused\n")[2]
