@@ -77,7 +77,6 @@ row_msvc_mode() {
     passed "clang's MSVC mode (compiled, not run)"
 }
 
-# From g++ 13 on, -ffreestanding hides much of the standard library.
 row_hwasan() {
     need clang-19 lld-19 libstdc++-12-dev-arm64-cross
     mkdir -p "$builds/matrix"
@@ -88,6 +87,7 @@ row_hwasan() {
     passed "the shared state links under HWASan (not run)"
 }
 
+# From g++ 13 on, -ffreestanding hides much of the standard library.
 row_freestanding() {
     need_gcc16
     including movenext/movenext.hpp "$every_macro" "$every_wait" "${sources[@]}" |

@@ -179,9 +179,7 @@ struct RecordedBody {
         } MOVENEXT_DETAIL_CATCH_ALL {
             thrown.Catch();
             call.Threw(thrown);
-#if MOVENEXT_DETAIL_EXCEPTIONS
-            throw;
-#endif
+            MOVENEXT_DETAIL_RETHROW;
         }
         MOVENEXT_DETAIL_UNREACHABLE();
     }

@@ -13,12 +13,10 @@ template <class T>
 MOVENEXT_DETAIL_INLINE bool IsLess(const T& a, const T& b) {
     return a < b;
 }
-MOVENEXT_DETAIL_INLINE bool IsLess(double a, double b) {
-    return !(a >= b) && b <= b;
-}  // NOLINT(misc-redundant-expression)
-MOVENEXT_DETAIL_INLINE bool IsLess(float a, float b) {
-    return !(a >= b) && b <= b;
-}  // NOLINT(misc-redundant-expression)
+// NOLINTBEGIN(misc-redundant-expression): `b <= b` is false for NaN
+MOVENEXT_DETAIL_INLINE bool IsLess(double a, double b) { return !(a >= b) && b <= b; }
+MOVENEXT_DETAIL_INLINE bool IsLess(float a, float b) { return !(a >= b) && b <= b; }
+// NOLINTEND(misc-redundant-expression)
 
 struct Itself {
     template <class T>

@@ -279,7 +279,7 @@ public:
     Channel(detail::size_t capacity, const std::string& name) : Channel(name) { inside_.capacity = capacity; }
 #endif
 
-    // NOLINTNEXTLINE(performance-move-constructor-init): the handle is plain values
+    // NOLINTNEXTLINE(performance-move-constructor-init): the handle is copied, and then emptied
     Channel(Channel&& other) noexcept : inside_(other.inside_) {
         other.inside_.state = nullptr;
         if (inside_.state != nullptr && !inside_.borrows) inside_.BecomeHome();
