@@ -76,8 +76,8 @@ private:
                 spans_.push_back({name, file, line, true, core_->clock.frames, innermost_, Clock::now(), {}, nullptr});
                 innermost_ = spans_.size();
                 return;
-            } MOVENEXT_DETAIL_CATCH_ALL {
-            }  // NOLINT(bugprone-empty-catch): out of memory, so it is dropped
+            } MOVENEXT_DETAIL_CATCH_ALL {  // NOLINT(bugprone-empty-catch): out of memory, so it is dropped
+            }
         }
         ++dropped_;
         ++open_dropped_;
