@@ -29,14 +29,7 @@ struct Catalog {
     using Class = std::pair<const std::string, KnownClass>;
     using Subclass = std::pair<const std::string, KnownSubclass>;
 
-    explicit Catalog(const ProgramNotes& program);
-
-    void AddRoutine(const std::string& name, const SaveFunctions& functions);
-    void AddPrefix(const std::string& prefix, TypeId its_class, const ProgramNotes& program);
-    void AddObject(const std::string& id, const KnownObject& object);
-    void AddVariable(const std::string& name, Variable variable);
-    KnownClass& AddClass(const std::string& name, KnownClass known);
-    void AddSubclass(const std::string& name, KnownSubclass known);
+    explicit Catalog(const ProgramNotes& program) : programs({&program}) {}
 
     // These give null if there is none. An id such as "enemy#3" names its class.
     const Class* ClassOf(const std::string& id) const;
@@ -57,9 +50,6 @@ struct Catalog {
     std::map<std::string, KnownSubclass> subclasses;
     std::map<std::string, MigrationRules> migrations;  // by routine
     MigrationRules variable_migration;
-
-private:
-    void KeepValue(const std::string& name, Variable variable);
 };
 
 }  // namespace detail

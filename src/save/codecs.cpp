@@ -182,7 +182,7 @@ Json WriteChannel(ChannelState& channel, const SignalType& type, Writer& writer)
     Document saved(ObjectOf("items", Json::array()));
     auto& items = saved.json["items"].get_ref<Json::array_t&>();
     items.reserve(channel.size);
-    for (ChannelItem& item : channel.items) items.push_back(type.write_item(item, writer));
+    for (Item& item : channel.items) items.push_back(type.write_item(item, writer));
     saved.json["closed"] = channel.closed;
     if (channel.capacity != ~size_t{0}) saved.json["capacity"] = channel.capacity;
     return std::move(saved.json);

@@ -15,6 +15,15 @@ void SetRule(std::map<std::string, std::string>& rules, const std::string& from,
 
 }  // namespace
 
+std::vector<std::string> detail::MigrationRules::NamesOf(const std::string& old_name) const {
+    std::vector<std::string> names = {old_name};
+    for (auto rule = renamed.find(old_name); rule != renamed.end() && names.size() <= renamed.size();
+         rule = renamed.find(names.back())) {
+        names.push_back(rule->second);
+    }
+    return names;
+}
+
 VariableMigration& VariableMigration::Rename(const std::string& old_name, const std::string& new_name) {
     SetRule(rules_->renamed, old_name, new_name);
     return *this;

@@ -1,96 +1,17 @@
-// The scheduler assumes that its records are consistent, so every rule about them is checked here.
+// Reads a save into an Installation: first the clocks and the owners, then the variables, and then each coroutine.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
 #include "../snapshot/game_copy.hpp"
+#include "consistency.hpp"
 #include "exceptions.hpp"
-#include "game_reader.hpp"
+#include "loading_archive.hpp"
 #include "population.hpp"
 
 namespace movenext {
 namespace detail {
 namespace {
-
-class LoadingArchive final : public JsonArchive {
-public:
-    LoadingArchive(Installation& its_installation, GameReader& reader, std::function<void(size_t index)> read_part)
-        : JsonArchive(its_installation.core, &its_installation), reader_(reader), read_part_(std::move(read_part)) {}
-
-private:
-    void Handle(const char* key, Coroutine& handle) override {
-        const Json& saved = At(key);
-        handle = reader_.ReadHandle(saved);
-        if (key != nullptr && std::strcmp(key, "coroutine") == 0) last_part_ = Find(saved, "coroutine");
-    }
-    void Part(const Branch& branch) override {
-        if (!branch.coroutine.IsDone()) read_part_(AsIndex(*last_part_, reader_.coroutines.size()));
-    }
-    void Target(const char* key, WeakRef<Behaviour>& behaviour) override {
-        behaviour = reader_.ReadPointer<Behaviour>(At(key));
-    }
-    void Beat(const char* key, PeriodicWait*& periodic) override {
-        auto* const loaded = reader_.ReadPointer<Periodic>(At(key));
-        periodic = loaded != nullptr ? &Access::Inside(*loaded) : nullptr;
-    }
-
-    void Reference(const char* key, void*& target, Referent referent) override {
-        const Json& saved = At(key);
-        if (saved.is_null()) return;
-        if (referent == Referent::Value && (signal_ == nullptr || signal_->value == nullptr))
-            Outdated(Innermost(), "carries no value");
-        target = reader_.ReadReference(saved, referent == Referent::Index  ? Want<size_t>()
-                                              : referent == Referent::Int  ? Want<int>()
-                                              : referent == Referent::Flag ? Want<bool>()
-                                                                           : signal_->value());
-    }
-
-    void Event(EventState*& event, bool /*needed*/) override {
-        void* const signal = FindSignal(false);
-        event = signal_->event(signal);
-    }
-
-    void Channel(ChannelState*& channel, bool /*waits*/) override {
-        signal_ = nullptr;
-        if (detail::Flag(Innermost(), "ended")) {
-            movenext::Channel<bool> ended;  // which its end closes
-            channel = NotNull(Access::Inside(ended).Make(nullptr))->Retained();
-            return;
-        }
-        void* const signal = FindSignal(true);
-        if (Innermost().contains("received")) Expect(!Member(Innermost(), "into").is_null(), Innermost(), "a receive");
-        channel = signal_->channel(signal)->Retained();
-    }
-
-    void Raise(Raised*& raised) override {
-        if (signal_->value == nullptr) return void(raised = NotNull(New<RaisedSignal>()));
-        if (signal_->read_raised == nullptr) Outdated(Innermost(), "has a value that cannot be loaded");
-        try {
-            reader_.ReadWhole([&] { signal_->read_raised(raised, At("value"), reader_); });
-        } catch (...) {
-            if (raised != nullptr) raised->Destroy();
-            throw;
-        }
-    }
-
-    void Item(ChannelItem*& item) override {
-        if (signal_ == nullptr) Damaged("an item is sent to no channel");
-        reader_.ReadWhole([&] { signal_->read_item(item, At("item"), reader_); });
-    }
-
-    void* FindSignal(bool is_channel) {
-        const detail::Target target = reader_.ReadPlace(Innermost(), nullptr);
-        signal_ = target.address != nullptr ? target.type->signal : nullptr;
-        if (signal_ == nullptr || (signal_->channel != nullptr) != is_channel)
-            Outdated(Innermost(), "cannot be waited for");
-        return target.address;
-    }
-
-    GameReader& reader_;
-    std::function<void(size_t index)> read_part_;
-    const SignalType* signal_ = nullptr;  // of the last event or channel
-    const Json* last_part_ = nullptr;
-};
 
 class Loader {
 public:
@@ -128,7 +49,7 @@ public:
         installation_.Prepare(image_, [this](const OwnerGroup& owner) { return state_.IsReplaceable(owner); }, true);
         population.Keep();
         installation_.Commit(image_);
-        for (ChannelContents& each : installation_.channels) each.channel.WakeWaiters();
+        for (ChannelContents& each : installation_.channels) each.channel->WakeWaiters();
         for (size_t i = 0; i < groups_.size(); ++i) {
             if (patch_.FateOf(i) == Patch::Fate::Stopped) reader_.coroutines[i].Stop();
         }
@@ -240,9 +161,9 @@ private:
         if (fate == Patch::Fate::Stopped) return WaitAFrame(index, is_part);
 
         reader_.where = {nullptr, NameOfOutermost(*top), nullptr};
-        std::vector<size_t> parts;
+        std::vector<const CoroutineImage*> parts;
         LoadingArchive archive(installation_, reader_,
-                               [&](size_t part) { ReadPart(index, part), parts.push_back(part); });
+                               [&](size_t part) { ReadPart(index, part), parts.push_back(&image_.coroutines[part]); });
         archive.Begin(saved.json);
         ReadRecord(index, archive, saved.json);
         if (is_part) NotNull(image.record->MakeExtras());
@@ -253,9 +174,9 @@ private:
         const size_t stages = installation_.stages.size();
         Request& request = Access::Inside(top->current.value);
         Transfer(archive, request, image);
-        if (const Race* const race = request.FindWait<Race>()) CheckRace(*race, parts, image);
+        if (Race* const race = request.FindWait<Race>()) CheckRace(*race, image, parts, installation_);
         const bool is_offered = installation_.stages.size() != stages && ChannelWait::In(request) != nullptr;
-        if (!CheckWait(index, request, is_part, !parts.empty(), is_offered))
+        if (!CheckWait(image, request, {queued_[index], is_part, !parts.empty(), is_offered}))
             Damaged("its wait, place and queue disagree");
     }
 
@@ -308,91 +229,6 @@ private:
         if ((image.flags & (Record::kPaused | Record::kOwnerPaused)) == 0) image_.queued.push_back(image.record);
     }
 
-    // Leaves only a wait that a coroutine in its place can have.
-    static void DropStrayWaits(Json& saved, const CoroutineImage& image, bool is_part) {
-        const bool lost = (image.flags & Record::kLost) != 0;
-        const bool waits = !lost && image.place == Place::Elsewhere;
-        const bool woken = !lost && image.place == Place::Woken;
-        const std::pair<const char*, bool> allowed[] = {
-            {"frames", !lost && image.place == Place::Polled},
-            {"race", lost || waits || woken || image.place == Place::NextFrame},
-            {"join", waits || woken},
-            {"event", lost || waits || woken},
-            {"receive", waits || woken},
-            {"send", waits || woken},
-            {"destruction", waits},
-            {"beat", lost || (is_part && IsTimer(image.place))},
-            {"fails", woken}};
-        for (const auto& key : allowed) {
-            Json* const stray = key.second ? nullptr : Find(saved, key.first);
-            if (stray == nullptr) continue;
-            const Document dropped(std::move(*stray));
-            saved.erase(key.first);
-        }
-    }
-
-    void CheckRace(const Race& race, const std::vector<size_t>& parts, const CoroutineImage& waiter) const {
-        NotNull(waiter.record->MakeExtras());
-        if (race.kind == RaceKind::Timeout && race.Size() != 2) Damaged("a timeout does not have two parts");
-        auto part = parts.begin();
-        for (const Branch& branch : race) {
-            if (branch.coroutine.IsDone()) continue;
-            const uint8_t flags = image_.coroutines[*part++].flags;
-            const bool has_lost = race.over && &branch != race.deciding_branch;
-            const bool cleans_up = (flags & (Record::kStopping | Record::kInCleanUp)) != 0;
-            if ((flags & Record::kLost) != 0 ? !has_lost : has_lost && !cleans_up)
-                Damaged("a branch does not belong to its race");
-        }
-        for (OfferedWait& held : const_cast<Race&>(race).held) {
-            CheckListener(held);
-            const auto is_reserved = [&held](const std::pair<ChannelWait*, ChannelWait::Stage>& each) {
-                return each.first == &held && each.second == ChannelWait::Stage::Reserved;
-            };
-            if (held.Type() == WaitType::Send &&
-                std::none_of(installation_.stages.rbegin(), installation_.stages.rend(), is_reserved))
-                Damaged("a race holds a send that has no room");
-        }
-    }
-
-    static void CheckListener(const Wait& wait) {
-        if (wait.Type() != WaitType::Event) return;
-        const auto& listener = static_cast<const Listener&>(wait);
-        if (listener.stage == Listener::Stage::Woken && listener.count == 0) Damaged("a waiter is woken by no raise");
-    }
-
-    // `is_offered`: its channel has reserved something for it, or has finished with it.
-    bool CheckWait(size_t index, Request& request, bool is_part, bool has_parts, bool is_offered) {
-        const CoroutineImage& image = image_.coroutines[index];
-        const bool queued = queued_[index];
-        const bool paused = (image.flags & (Record::kPaused | Record::kOwnerPaused)) != 0;
-        if (request.GetWait() != nullptr) CheckListener(*request.GetWait());
-        const auto* const join = request.FindWait<JoinWait>();
-        const bool joins = join != nullptr && !join->target.IsDone();
-        if (joins) NotNull(RecordOf(join->target)->MakeExtras());
-        if ((image.flags & Record::kLost) != 0) return image.place == Place::Woken && (queued || is_part);
-        // It is in no queue, whatever its place, until the parts of its race have cleaned up.
-        if ((image.flags & Record::kEnding) != 0)
-            return (image.flags & Record::kStopping) != 0 && has_parts && request.FindWait<Race>()->over && !queued;
-        switch (image.place) {
-        case Place::GameTimer:
-        case Place::RealTimer:
-            if (request.GetKind() == Kind::NextFrame)
-                request = Request(image.place == Place::GameTimer ? Kind::GameTimer : Kind::RealTimer, image.deadline);
-            return !queued || (!paused && image.deadline <= 2 * kEndOfTime);
-        case Place::Polled:
-            return request.FindWait<FramesWait>() != nullptr && queued != paused;
-        case Place::Elsewhere:
-            if (const ChannelWait* const offer = ChannelWait::In(request))
-                return !is_offered && offer->channel.channels != 0 &&
-                       (offer->sends ? queued || paused : queued != paused);
-            if (request.FindWait<Race>() != nullptr) return has_parts && !queued;
-            return queued && (joins || request.FindWait<Listener>() != nullptr || request.FindWait<Life>() != nullptr);
-        default:
-            return image.place != Place::Async && image.place != Place::Pending && !has_parts && !joins &&
-                   queued != paused;
-        }
-    }
-
     // The items that the abandoned game has left in a channel that is not listed must not reach the loaded one.
     void PrepareChannels() {
         std::map<const ChannelState*, size_t> reserved;
@@ -400,13 +236,14 @@ private:
             if (each.first->sends ||
                 (each.second != ChannelWait::Stage::Reserved && each.second != ChannelWait::Stage::Held))
                 continue;
-            const auto contents = reader_.channels.find(&each.first->channel);
-            if (contents == reader_.channels.end() || ++reserved[contents->first] > contents->second->size)
+            ++reserved[&each.first->channel];
+        }
+        for (const auto& each : reserved) {
+            const auto contents = reader_.channels.find(each.first);
+            if (contents == reader_.channels.end() || each.second > contents->second->items.Count())
                 Damaged("more of a channel's items are reserved than it has");
         }
-        ListLink& used = state_.core.channels;
-        for (ListLink* link = used.next; link != &used; link = link->next) {
-            auto& channel = *static_cast<ChannelState*>(link);
+        for (ChannelState& channel : state_.core.channels) {
             if (channel.size != 0 && reader_.channels.count(&channel) == 0 && state_.IsUnlistedChannel(channel))
                 installation_.channels.emplace_back(channel, channel.closed);
         }

@@ -191,16 +191,7 @@ void GameReader::ReadChannel(ChannelState& channel, const Json& saved, const Sig
     installation_.channels.emplace_back(channel, AsBool(Member(saved, "closed")));
     ChannelContents& contents = *(channels[&channel] = &installation_.channels.back());
     const InNewValue in_new_value(*this);
-    for (const Json& each : AsList(Member(saved, "items"))) {
-        ChannelItem* item = nullptr;
-        try {
-            type.read_item(item, each, *this);
-        } catch (...) {
-            if (item != nullptr) contents.Add(item);
-            throw;
-        }
-        contents.Add(item);
-    }
+    for (const Json& each : AsList(Member(saved, "items"))) type.read_item(contents.items, each, *this);
 }
 
 void GameReader::Hold(HeldScale& held) {

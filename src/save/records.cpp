@@ -38,6 +38,11 @@ Json& JsonArchive::At(const char* key) {
     return parent[open_.back().second++];
 }
 
+Wanted JsonArchive::WantedFor(Referent referent) const {
+    if (referent == Referent::Value) return signal->value();
+    return referent == Referent::Index ? Want<size_t>() : referent == Referent::Int ? Want<int>() : Want<bool>();
+}
+
 bool JsonArchive::Has(const char* key, bool present) {
     return IsLoading() ? Find(Innermost(), key) != nullptr : present;
 }

@@ -3,6 +3,7 @@
 #define MOVENEXT_SAVE_RECORDS_HPP
 
 #include <movenext/save/json.hpp>
+#include <movenext/save/target.hpp>
 #include "../snapshot/archive.hpp"
 
 namespace movenext {
@@ -37,6 +38,10 @@ protected:
     // The value under the key, or the next of a list. When storing, it is added.
     Json& At(const char* key);
     Json& Innermost() const { return *open_.back().first; }
+
+    Wanted WantedFor(Referent referent) const;
+
+    const SignalType* signal = nullptr;  // of the last event or channel
 
 private:
     std::vector<std::pair<Json*, size_t>> open_;  // each with the index of its next element

@@ -9,6 +9,46 @@
 #include "game_writer.hpp"
 
 namespace movenext {
+namespace detail {
+namespace {
+
+template <class Known>
+void AddKnown(std::map<std::string, Known>& to, const std::string& name, Known known) {
+    if (!IsUtf8(name)) RefuseWith(Cause::CannotSave, "the name " + Quoted(name) + " is not UTF-8");
+    if (name == kSharedKey || !to.emplace(name, std::move(known)).second)
+        RefuseWith(Cause::DuplicateName, "the name " + Quoted(name) + " has already been added");
+}
+
+[[noreturn]] void RefuseSecondName(const std::string& first) {
+    RefuseWith(Cause::DuplicateName, "that class has already been added, as " + Quoted(first));
+}
+
+void AddRoutineTo(Catalog& catalog, const std::string& name, const SaveFunctions& functions) {
+    const Outline refuses_a_repeated_name(functions);
+    const auto known = catalog.routines.find(name);
+    if (known == catalog.routines.end() || known->second != &functions) AddKnown(catalog.routines, name, &functions);
+}
+
+void AddPrefixTo(Catalog& catalog, const std::string& prefix, TypeId its_class, const ProgramNotes& program) {
+    if (!IsUtf8(prefix)) RefuseWith(Cause::CannotSave, "the name " + Quoted(prefix) + " is not UTF-8");
+    const std::pair<std::string, TypeId> added(prefix, its_class);
+    auto& prefixes = catalog.prefixes;
+    if (std::find(prefixes.begin(), prefixes.end(), added) == prefixes.end()) prefixes.push_back(added);
+    catalog.programs.insert(&program);
+}
+
+// A value that cannot be written yet is refused when the game is saved, if it still cannot.
+void KeepValueAsAdded(Catalog& catalog, const std::string& name, Variable variable) try {
+    Writer writer;
+    Document value(variable.type->write(variable.address, writer));
+    catalog.as_added[name] = std::make_shared<Document>(std::move(value));
+} catch (const Error& error) {
+    if (error.Why() == Cause::OutOfMemory) throw;
+}
+
+}  // namespace
+}  // namespace detail
+
 SaveRegistry::SaveRegistry(Scheduler& scheduler, const detail::ProgramNotes& program,
                            detail::ContainerSettings /*settings*/)
     : scheduler_(&scheduler), catalog_(new detail::Catalog(program)) {}
@@ -27,22 +67,33 @@ SaveRegistry& SaveRegistry::operator=(const SaveRegistry& other) {  // NOLINT(ce
 SaveRegistry::~SaveRegistry() { delete catalog_; }
 
 void SaveRegistry::AddKnownObject(const std::string& id, const detail::KnownObject& object) {
-    catalog_->AddObject(id, object);
+    detail::AddKnown(catalog_->objects, id, object);
+    catalog_->objects_in_order.push_back(id);
+    detail::MemberList members;
+    object.list_members(object.target.address, members);
+    for (const auto& each : members.entries) detail::KeepValueAsAdded(*catalog_, id + '.' + each.first, each.second);
 }
 
 void SaveRegistry::AddKnownVariable(const std::string& name, detail::Variable variable) {
-    catalog_->AddVariable(name, variable);
+    detail::AddKnown(catalog_->variables, name, variable);
+    detail::KeepValueAsAdded(*catalog_, name, variable);
 }
 
 detail::KnownClass& SaveRegistry::AddKnownClass(const std::string& name, detail::KnownClass known,
                                                 const detail::ProgramNotes& program) {
-    detail::KnownClass& added = catalog_->AddClass(name, std::move(known));
-    catalog_->AddPrefix(name, added.type, program);
-    return added;
+    for (const detail::Catalog::Class& each : catalog_->classes) {
+        if (each.second.type == known.type) detail::RefuseSecondName(each.first);
+    }
+    if (name.find('#') != std::string::npos)
+        detail::RefuseWith(Cause::CannotSave, "a class's name cannot have a # in it");
+    detail::AddKnown(catalog_->classes, name, known);
+    detail::AddPrefixTo(*catalog_, name, known.type, program);
+    return catalog_->classes.at(name);
 }
 
 void SaveRegistry::AddKnownSubclass(const std::string& name, detail::KnownSubclass known) {
-    catalog_->AddSubclass(name, std::move(known));
+    if (const auto* const first = catalog_->SubclassOf(*known.type)) detail::RefuseSecondName(first->first);
+    detail::AddKnown(catalog_->subclasses, name, std::move(known));
 }
 
 void SaveRegistry::AddFunction(const std::string& name, const char* function, detail::TypeId its_class,
@@ -55,7 +106,7 @@ void SaveRegistry::AddFunction(const std::string& name, const char* function, de
         if (any_class || functions->class_of_this() == its_class) found.push_back(functions);
     }
     catalog_->programs.insert(&program);
-    if (found.size() == 1) return catalog_->AddRoutine(name, *found.front());
+    if (found.size() == 1) return detail::AddRoutineTo(*catalog_, name, *found.front());
     const char* const why = found.empty() ? "no function of that name, and of that class if one is given, begins with "
                                             "CO_BEGIN_WITH(Saveable, ...)"
                                           : "several Saveable functions have that name: give the class, as in "
@@ -67,14 +118,14 @@ void SaveRegistry::AddPrefix(const std::string& prefix, detail::TypeId its_class
     for (const auto* body = program.bodies; body != nullptr; body = body->next) {
         const detail::SaveFunctions* const functions = body->facts.functions;
         if (functions != nullptr && functions->class_of_this() == its_class)
-            return catalog_->AddPrefix(prefix, its_class, program);
+            return detail::AddPrefixTo(*catalog_, prefix, its_class, program);
     }
     detail::RefuseWith(Cause::CannotSave, "cannot add the routines of " + detail::Quoted(prefix) +
                                               ": no member of that very class is Saveable and lists `this`");
 }
 
 void SaveRegistry::AddSample(const std::string& name, const detail::SaveFunctions* functions, const char* function) {
-    if (functions != nullptr) return catalog_->AddRoutine(name, *functions);
+    if (functions != nullptr) return detail::AddRoutineTo(*catalog_, name, *functions);
     detail::RefuseWith(Cause::CannotSave, std::string("cannot add ") + function +
                                               ": pass the result of a function that begins with "
                                               "CO_BEGIN_WITH(Saveable, ...), without Into() or Discard()");

@@ -81,9 +81,7 @@ void GameWriter::RequireNothingUnlisted(const Image& image) {
     }
 
     where = {nullptr, "the game", nullptr};
-    const ListLink& used = state_.core.channels;
-    for (const ListLink* link = used.next; link != &used; link = link->next)
-        RequireListed(*static_cast<const ChannelState*>(link));
+    for (const ChannelState& channel : state_.core.channels) RequireListed(channel);
 }
 
 }  // namespace detail

@@ -21,14 +21,11 @@ Core::~Core() {
     owners.Close();
 #if !MOVENEXT_FREESTANDING
     inbox.Close();
-    if (!checkpoints.Empty()) {  // it cannot run, since what it would save may have gone before the scheduler
-        PendingError error;
-        error.cause = Cause::CheckpointLost;
-        runner.Report("RequestCheckpoint", error);
-    }
+    // A checkpoint cannot run now, since what it would save may have gone before the scheduler.
+    if (!checkpoints.Empty()) runner.Report("RequestCheckpoint", PendingError(Cause::CheckpointLost));
     checkpoints.Clear();
-    if (extension != nullptr) extension->Destroy();
-    while (channels.Linked()) channels.next->Unlink();
+    extension.Reset();
+    channels.UnlinkAll();
 #endif
     runner.Close();
 }

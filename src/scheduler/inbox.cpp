@@ -17,29 +17,6 @@ void DiscardAll(Message* next) {
     }
 }
 
-void MergeByOrder(List<Record>& from, List<Record>& into) {
-    ListLink* position = into.next;
-    while (Record* record = from.PopFront()) {
-        while (position != &into && static_cast<Record*>(position)->order < record->order) position = position->next;
-        record->LinkBefore(*position);
-    }
-}
-
-// A merge sort of the list itself, so that a frame allocates nothing.
-void SortByOrder(List<Record>& list) {
-    if (list.next == list.previous) return;
-    List<Record> half;
-    for (ListLink* link = list.next; link != &list && link->next != &list;) {
-        Record& second = *static_cast<Record*>(link->next);
-        second.Unlink();
-        half.PushBack(second);
-        link = link->next;
-    }
-    SortByOrder(list);
-    SortByOrder(half);
-    MergeByOrder(half, list);
-}
-
 void Arrive(Subscription& subscription, Queues& queues) {
     while (const Subscription::Waiter* waiter = subscription.waiters.PopFront()) {
         Record& record = *waiter->record;
@@ -58,11 +35,7 @@ void JobQueue::RunAll(Runner& runner, const char* name) {
     for (Message* next = TakeAll(); next != nullptr;) {
         auto* const job = static_cast<Job*>(Exchange(next, next->next));
         PendingError error;
-        MOVENEXT_DETAIL_TRY {
-            job->Run();
-        } MOVENEXT_DETAIL_CATCH_ALL {
-            error.failure.Catch();
-        }
+        error.Attempt([job] { job->Run(); });
         if (error.Any()) runner.Report(name, error);
         job->Destroy();
     }
@@ -72,20 +45,9 @@ void JobQueue::Clear() {
     while (!Empty()) DiscardAll(TakeAll());
 }
 
-Subscription::Subscription(AsyncState& its_operation, Inbox& its_inbox)
-    : Message(false), operation(its_operation), inbox(its_inbox) {
-    inbox.Retain();
-}
-
-Subscription::~Subscription() { inbox.Release(); }
-
-void Inbox::Release() {
-    if (--references_ == 0) Delete(this);
-}
-
 // Only a message that finds the inbox empty wakes the host: the frame that it brings about reads the later ones too.
 void Inbox::Send(Message& message) noexcept {
-    Retain();  // the scheduler may read the message, and be destroyed, before this returns
+    const Ref<Inbox> keeps_this(*this);  // the scheduler may read the message, and be destroyed, before this returns
     Message* older = newest_.load();
     do {
         message.next = older;
@@ -95,18 +57,24 @@ void Inbox::Send(Message& message) noexcept {
     } else if (older == nullptr) {
         Wake();
     }
-    Release();
 }
 
 void Inbox::Wake() noexcept {
     ++waking_;
-    if (Job* handler = wake_handler_) handler->Run();
+    const Inbox* const outer = Exchange<const Inbox*>(Running().waking, this);
+    MOVENEXT_DETAIL_TRY {
+        if (Job* handler = wake_handler_) handler->Run();
+    } MOVENEXT_DETAIL_CATCH_ALL {
+        Fatal(Cause::InWakeHandler);
+    }
+    Running().waking = outer;
     --waking_;
 }
 
 void Queues::CallWakeHandler() { Exchange<Inbox*>(sleeping_host, nullptr)->Wake(); }
 
 Job* Inbox::ExchangeWakeHandler(Job* handler) {
+    if (Running().waking == this) Fatal(Cause::InWakeHandler);  // it would wait for itself
     Job* const old = wake_handler_.exchange(nullptr);
     while (waking_ != 0 && old != nullptr) {
     }
@@ -146,12 +114,13 @@ void Inbox::TakeArrivals(Queues& queues) {
     List<Record> due;
     for (ListLink* next = queues.arrived.next; next != &queues.arrived;) {
         Record& record = *static_cast<Record*>(Exchange(next, next->next));
-        if (record.order > queues.last_order_before_frame) continue;
+        if (record.deadline > queues.last_order_before_frame) continue;
         record.Unlink();
         due.PushBack(record);
     }
-    SortByOrder(due);
-    MergeByOrder(due, queues.due_async);
+    if (due.Empty()) return;
+    queues.due_async.MoveAllBefore(*due.next);
+    SortFirstBatch(due, queues.due_async, kAllBits);
 }
 
 void Inbox::ReleaseOperations() { DiscardAll(Exchange<Message*>(read_subscriptions_, nullptr)); }

@@ -21,13 +21,7 @@ const char* WhyStopped(const Record& record) {
 
 }  // namespace
 
-const void* MachineOf(const Record& record) {
-    const Record* yielder = &record;
-    while (const Branch* branch = WaitingBranchOf(*yielder)) yielder = branch->race->waiter;
-    const AnyRoutine routine = RoutineIn(*yielder->top);
-    const AnyRoutine child = routine.InnermostChild();
-    return (child ? child : routine).Locate().head;
-}
+const void* MachineOf(const Record& record) { return YieldingRoutine(record).Locate().head; }
 
 void TellWoken(const Record& record, const std::string& subject, const char* verb, StepObserver::Author author,
                const std::string& detail) {
@@ -75,7 +69,7 @@ std::string ItemsText(ChannelState& channel) {
     constexpr int kMostItems = 16;
     std::string text;
     int count = 0;
-    for (const ChannelItem& item : channel.items) {
+    for (const Item& item : channel.items) {
         if (count != 0) text += ", ";
         if (count++ == kMostItems) return '[' + text + "...]";
         text += item.Text();

@@ -18,7 +18,7 @@ void Queues::Enqueue(Record& record) {
     if (record.place != Place::Pending) WakeHost();
     if (!IsTimer(record.place)) {
 #if !MOVENEXT_FREESTANDING
-        if (record.place != Place::NextFrame) record.order = ++last_order;
+        if (record.place != Place::NextFrame) record.deadline = ++last_order;
 #endif
         return record.LinkBefore(record.place == Place::NextFrame ? *cursor : At(record.place));
     }

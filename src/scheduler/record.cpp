@@ -14,7 +14,7 @@ static void Recycle(Record& record) { Delete(&record); }
 
 // Allocates records in slabs, which spares each the heap's overhead and lets a frame read them in address order.
 // The store lives as long as its scheduler or any of its records.
-class RecordStore {
+class RecordStore : public Counted<RecordStore> {
 public:
     RecordStore() = default;
     RecordStore(const RecordStore&) = delete;
@@ -29,7 +29,7 @@ public:
 
     Record* Take() {
         if (free_ == nullptr && !Grow(next_bytes_) && !Grow(kSmallestSlab)) return nullptr;
-        ++users;
+        Retain();
         FreeRecord* room = Exchange(free_, free_->next);
         MOVENEXT_DETAIL_UNPOISON(room, sizeof(Record));
         return ::new (At{room}) Record;
@@ -39,8 +39,6 @@ public:
         free_ = ::new (At{room}) FreeRecord{free_};
         MOVENEXT_DETAIL_POISON(free_ + 1, sizeof(Record) - sizeof(FreeRecord));
     }
-
-    size_t users = 1;
 
 private:
     struct FreeRecord {
@@ -74,10 +72,8 @@ Record* NewRecord(RecordStore*& store) noexcept {
     return store != nullptr ? store->Take() : nullptr;
 }
 
-size_t CountRecords(const RecordStore& store) { return store.users - 1; }
-
 void Release(RecordStore* store) noexcept {
-    if (store != nullptr && --store->users == 0) Delete(store);
+    if (store != nullptr) store->Release();
 }
 
 static void Recycle(Record& record) {

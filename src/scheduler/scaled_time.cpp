@@ -68,14 +68,6 @@ void Clock::ApplyScales() {
     SetTimeScale(*this, product);
 }
 
-void Clock::Hold(HeldScale& held) {
-    ListLink* position = &held_scales;
-    while (position->previous != &held_scales && static_cast<HeldScale*>(position->previous)->scale > held.scale) {
-        position = position->previous;
-    }
-    held.LinkBefore(*position);
-}
-
 // A source that goes backwards counts as standing still.
 Nanoseconds Clock::SinceTick(Place timer) const {
     const Nanoseconds now = source->Read();
@@ -86,15 +78,15 @@ Nanoseconds Clock::SinceTick(Place timer) const {
 }
 
 Nanoseconds Clock::TakeElapsed() {
-    if (source == nullptr) Refuse(Cause::NoClock);
+    if (source.Get() == nullptr) Refuse(Cause::NoClock);
     const Nanoseconds before = Exchange(read_at_, source->Read());
     just_read_ = true;
     return read_at_ > before ? read_at_ - before : 0;
 }
 
 void Clock::SetSource(TimeSource* new_source) {
-    if (TimeSource* const old = Exchange(source, new_source)) old->Destroy();
-    if (source != nullptr) read_at_ = source->Read();
+    source.Reset(new_source);
+    if (source.Get() != nullptr) read_at_ = source->Read();
 }
 
 #endif

@@ -1,4 +1,4 @@
-#include "prefetch.hpp"
+#include <algorithm>
 
 #if !MOVENEXT_FREESTANDING
 
@@ -20,88 +20,7 @@ unsigned HighestBit(Bits bits) {
 
 unsigned LowestBit(Bits bits) { return HighestBit(bits & (~bits + 1)); }
 
-// Sorts the first batch of a list of due timers.
-class Batch {
-public:
-    Batch(List<Record>& due, unsigned bits)
-        : due_(due), bits_(bits), clock_(due.Front().place), high_bits_(due.Front().deadline >> bits) {}
-
-    // Null past the batch's end.
-    Record* At(ListLink* link) const {
-        if (link == &due_) return nullptr;
-        auto* const record = static_cast<Record*>(link);
-        return record->deadline >> bits_ == high_bits_ && record->place == clock_ ? record : nullptr;
-    }
-
-    // A large batch is usually in order already, because its coroutines began the same wait in the same frame.
-    bool MoveIfInOrder(List<Record>& sorted) const {
-        Record* last = &due_.Front();
-        for (Record* next = nullptr; (next = At(last->next)) != nullptr; last = next) {
-            if (next->deadline < last->deadline) return false;
-        }
-        due_.MoveThrough(*last, sorted);
-        return true;
-    }
-
-    // False if the batch is too large. A timer's rank is the number of keys below its own: counting them takes no
-    // branch that depends on a key, and compilers vectorise it.
-    bool MoveIfFew(List<Record>& sorted) const {
-        enum : unsigned { kIndexBits = 6, kMost = 1U << kIndexBits, kBlock = 4 };
-        Record* records[kMost];
-        std::int32_t keys[kMost + kBlock];
-        unsigned count = 0;
-        ListLink* link = due_.next;
-        for (; Record* const record = At(link); link = link->next) {
-            if (count == kMost) return false;
-            const auto low_bits = static_cast<uint32_t>(record->deadline) % (1U << kBatchBits);
-            keys[count] = static_cast<std::int32_t>(low_bits << kIndexBits | count);
-            records[count++] = record;
-            PrefetchMachine(record->top);
-        }
-        for (size_t i = 0; i < kBlock; ++i) keys[count + i] = 0;
-
-        std::int32_t ranks[kMost];
-        for (size_t first = 0; first < count; first += kBlock) {
-            std::int32_t below[kBlock] = {};
-            for (size_t other = 0; other < count; ++other) {
-                for (size_t i = 0; i < kBlock; ++i) below[i] += keys[other] < keys[first + i] ? 1 : 0;
-            }
-            std::memcpy(ranks + first, below, sizeof below);
-        }
-        Record* ranked[kMost];
-        for (unsigned i = 0; i < count; ++i) ranked[ranks[i]] = records[i];
-        due_.next = link;
-        link->previous = &due_;
-        for (unsigned i = 0; i < count; ++i) sorted.PushBack(*ranked[i]);
-        return true;
-    }
-
-    void MoveByRadix(List<Record>& sorted) const {
-        enum : unsigned { kPartBits = 3, kParts = 1U << kPartBits };
-        static_assert(kBatchBits % kPartBits == 0, "the parts must come down to equal deadlines");
-        List<Record> parts[kParts];
-        while (Record* const record = At(due_.next)) {
-            record->Unlink();
-            parts[(record->deadline >> (bits_ - kPartBits)) % kParts].PushBack(*record);
-        }
-        for (List<Record>& part : parts) {
-            if (!part.Empty()) SortFirstBatch(part, sorted, bits_ - kPartBits);
-        }
-    }
-
-private:
-    List<Record>& due_;
-    unsigned bits_;
-    Place clock_;
-    Nanoseconds high_bits_;
-};
-
 }  // namespace
-
-void SortFirstBatch(List<Record>& due, List<Record>& sorted, unsigned bits) {
-    const Batch batch(due, bits);
-    if (!batch.MoveIfInOrder(sorted) && !batch.MoveIfFew(sorted)) batch.MoveByRadix(sorted);
-}
 
 MOVENEXT_DETAIL_INLINE List<Record>& Timers::Lanes::For(const Record& record) const {
     const Bits hash = static_cast<Bits>(record.deadline) * 0x9E3779B97F4A7C15U >> (64 - kLaneBits);
@@ -243,6 +162,45 @@ void Timers::Restart(Nanoseconds now) {
     base_ = now;
     earliest_ = kNever;
     nearest_.Clear();
+}
+
+bool DeadlineHeap::Open(size_t count, Nanoseconds last_deadline) {
+    Clear();
+    entries_ = static_cast<Entry*>(Allocate(2 * count * sizeof(Entry)));
+    if (entries_ == nullptr) return false;
+    capacity_ = 2 * count;
+    last_deadline_ = last_deadline;
+    return true;
+}
+
+void DeadlineHeap::Add(Record& record) {
+    if (size_ == capacity_) {
+        last_deadline_ = -1;
+        return;
+    }
+    place_ = record.place;
+    ++record.references;
+    entries_[size_++] = {record.deadline, &record};
+    std::push_heap(entries_, entries_ + size_);
+}
+
+// It is asked between frames, when a live timer that is in a list can only be in the wheel.
+Nanoseconds DeadlineHeap::Earliest() {
+    while (size_ != 0 && Covers(entries_->deadline)) {
+        Record& record = *entries_->record;
+        const bool waits = !record.Ending() && record.Linked() && record.place == place_;
+        if (waits && record.deadline == entries_->deadline) return record.deadline;
+        std::pop_heap(entries_, entries_ + size_--);
+        Release(record);
+    }
+    Clear();
+    return kNever;
+}
+
+void DeadlineHeap::Clear() {
+    last_deadline_ = -1;
+    while (size_ != 0) Release(*entries_[--size_].record);
+    if (entries_ != nullptr) Free(Exchange<Entry*>(entries_, nullptr), Exchange<size_t>(capacity_, 0) * sizeof(Entry));
 }
 
 }  // namespace detail

@@ -41,12 +41,12 @@ public:
     virtual void Beat(const char* key, PeriodicWait*& periodic) = 0;
     virtual void Target(const char* key, WeakRef<Behaviour>& behaviour) = 0;
 
-    // These four are a part of the object that is open. An event is null if it has gone, and `needed` says that it may
-    // not have. The caller owns a new reference to a loaded channel, and the loaded raise or item.
+    // These two are a part of the object that is open. An event is null if it has gone, and `needed` says that it may
+    // not have.
     virtual void Event(EventState*& event, bool needed) = 0;
-    virtual void Channel(ChannelState*& channel, bool waits) = 0;
-    virtual void Raise(Raised*& raised) = 0;
-    virtual void Item(ChannelItem*& item) = 0;
+    virtual void Channel(Ref<ChannelState>& channel, bool waits) = 0;
+    // A raise of the last event, or an item of the last channel. `stored` is null when loading.
+    virtual void Payload(const char* key, const Item* stored, Items& loaded) = 0;
 
     // The coroutine of a race's part. A save has it inside its waiter, whose variables it may refer to.
     virtual void Part(const Branch& /*branch*/) {}

@@ -39,9 +39,7 @@ public:
     explicit History(Core& core) : core_(core) {}
 
     void NoteWait(Wait& wait) noexcept override { Keeper::NoteWait(core_, wait); }
-    void Destroy() noexcept override {
-        if (--users_ == 0) delete this;
-    }
+    void Destroy() noexcept override { const std::shared_ptr<History> last = std::move(of_scheduler); }
 
     HistoryNode* Add(const Image& image) {
         std::unique_ptr<HistoryNode> node(new HistoryNode);
@@ -56,7 +54,6 @@ public:
             node->parent = parent;
             parent->children.PushBack(*node);
         }
-        ++users_;
         HistoryNode* const added = base_ = node.release();
         Prune(parent);
         return added;
@@ -79,8 +76,9 @@ public:
     void Remove(HistoryNode& node) {
         node.has_snapshot = false;
         Prune(&node);
-        Destroy();
     }
+
+    std::shared_ptr<History> of_scheduler;  // the scheduler's reference to this
 
 private:
     // The line that the scheduler is running on counts as a child of the base.
@@ -121,7 +119,6 @@ private:
     Core& core_;
     HistoryNode* base_ = nullptr;  // the last that was taken or restored, or its nearest ancestor that is left
     uint64_t last_number_ = 0;
-    size_t users_ = 1;  // the scheduler and the snapshots
 };
 
 PlaceInHistory::~PlaceInHistory() {
@@ -129,12 +126,13 @@ PlaceInHistory::~PlaceInHistory() {
 }
 
 void PlaceInHistory::Enter(Core& core, const Image& image) {
-    if (core.extension == nullptr) core.extension = new History(core);
-    history_ = static_cast<History*>(core.extension);
+    history_ =
+        core.extension ? static_cast<History*>(core.extension.Get())->of_scheduler : std::make_shared<History>(core);
+    if (!core.extension) core.extension.Reset((history_->of_scheduler = history_).get());
     node_ = history_->Add(image);
 }
 
-bool PlaceInHistory::IsOf(const Core& core) const { return core.extension == history_; }
+bool PlaceInHistory::IsOf(const Core& core) const { return core.extension.Get() == history_.get(); }
 
 void PlaceInHistory::Return() const noexcept { history_->ReturnTo(*node_); }
 

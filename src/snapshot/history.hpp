@@ -34,7 +34,7 @@ public:
     void Return() const noexcept;
 
 private:
-    History* history_ = nullptr;
+    std::shared_ptr<History> history_;
     HistoryNode* node_ = nullptr;
 };
 

@@ -20,7 +20,7 @@ bool MayHaveAWait(const Record& record) {
 
 [[noreturn]] void RefuseCoroutine(const Record& record, Cause refusal, const std::string& why) {
     RefuseWith(refusal, (refusal == Cause::CannotSave ? "cannot save " : "cannot clone ") +
-                            std::string(NameForUsers(record)) + ": " + why);
+                            std::string(NameOf(YielderOf(record))) + ": " + why);
 }
 
 void RequirePlainWait(const Record& record, Cause refusal) {
@@ -85,7 +85,7 @@ OwnerImage::OwnerImage(Group& its_group) : group(&its_group), clock(its_group.cl
     if (Behaviour* behaviour = BehaviourOf(its_group)) {
         enabled = behaviour->IsEnabled();
         started = !behaviour->Link(Hook::Start).Linked();
-        matters = owner->life != nullptr && owner->life->IsShared();
+        matters = owner->life != nullptr && owner->life->References() > 1;
         for (const HookLink& link : behaviour->links_)
             matters = matters || (owner->its_class->has_hooks && link.Linked());
     }
@@ -162,12 +162,6 @@ List<Record>* WaitListOf(const Request& request) {
     if (auto* life = request.FindWait<Life>()) return &life->waiters;
     const ChannelWait* const wait = ChannelWait::In(request);
     return wait != nullptr ? &wait->Line() : nullptr;
-}
-
-const char* NameForUsers(const Record& record) {
-    const Record* named = &record;
-    while (const Branch* branch = WaitingBranchOf(*named)) named = branch->race->waiter;
-    return NameOf(*named);
 }
 
 void CaptureImage(Core& core, Image& image, Cause refusal) {

@@ -102,9 +102,6 @@ void ForEachOffer(const Request& request, Visitor visit) {
 // The list in which a coroutine that is Elsewhere waits, or null if it waits for a race.
 List<Record>* WaitListOf(const Request& request);
 
-// The name of the coroutine that the user started, of which this may be a part.
-const char* NameForUsers(const Record& record);
-
 // Lists every owner and live coroutine that is not transient. Refuses a wait that is not plain data.
 void CaptureImage(Core& core, Image& image, Cause refusal);
 

@@ -120,7 +120,7 @@ void Reattach(OfferedWait& wait, Record& waiter, Race* holder) {
     wait.waiter = &waiter;
     waiter.GetCore().NoteWait(wait);
     if (wait.Type() == WaitType::Beat) return static_cast<BeatWait&>(wait).Attach(waiter);
-    if (wait.Type() != WaitType::Event) return static_cast<ChannelWait&>(wait).channel.NoteUse(waiter.GetCore(), true);
+    if (wait.Type() != WaitType::Event) return static_cast<ChannelWait&>(wait).channel.NoteWait(waiter);
     static_cast<Listener&>(wait).holder = holder;
     static_cast<Listener&>(wait).Listen(waiter);
 }
@@ -144,13 +144,13 @@ void Requeue(Core& core, Record& record) {
 
 // The contents get the channel's old items.
 void Install(ChannelContents& contents) {
-    ChannelState& channel = contents.channel;
-    List<ChannelItem> old;
+    ChannelState& channel = *contents.channel;
+    List<Item> old;
     channel.items.MoveAllBefore(old);
     contents.items.MoveAllBefore(channel.items);
     old.MoveAllBefore(contents.items);
-    channel.size = contents.size;
-    channel.closed = contents.closed || channel.channels == 0;
+    channel.size = channel.items.Count();
+    channel.closed = contents.closed || channel.handles == 0;
 }
 
 }  // namespace
@@ -162,11 +162,6 @@ Behaviour* CreatedAfter(Core& core, uint64_t serial) {
         if (!owner.closed && owner.behaviour != nullptr) return owner.behaviour;
     }
     return nullptr;
-}
-
-ChannelContents::~ChannelContents() {
-    while (ChannelItem* item = items.PopFront()) item->Destroy();
-    channel.Release();
 }
 
 Installation::~Installation() {
@@ -211,7 +206,7 @@ void Installation::ChooseEnding(const std::function<bool(const OwnerGroup&)>& is
     for (Group& group : core.owners.groups) {
         OwnerGroup* const owner = AsOwner(group);
         if (owner == nullptr || owner->closed || owner->behaviour == nullptr) continue;
-        if (owner->keeper != nullptr && Keeper::Of(*owner).in_image == this) continue;
+        if (owner->keeper && Keeper::Of(*owner).in_image == this) continue;
         const bool at_once = is_state(*owner);
         if (!at_once && !owner->made_by_game) continue;
         ending_.emplace_back(owner->behaviour);
@@ -219,7 +214,7 @@ void Installation::ChooseEnding(const std::function<bool(const OwnerGroup&)>& is
     }
     if (later.holds.empty()) return;
     core.inbox.Get();
-    delete_later_.reset(&NewJob(std::move(later)));
+    delete_later_.Reset(&NewJob(std::move(later)));
 }
 
 // Owners that were created anew get the image's order, which is that of their hooks. The others keep their positions.
@@ -230,8 +225,7 @@ void Installation::OrderOwners(const Image& image) const {
     core.owners.groups.Forget();
     for (Group* group : all) {
         const OwnerGroup* const owner = AsOwner(*group);
-        const bool ranked =
-            owner == nullptr || (owner->keeper != nullptr && Keeper::Of(*AsOwner(*group)).in_image == this);
+        const bool ranked = owner == nullptr || (owner->keeper && Keeper::Of(*AsOwner(*group)).in_image == this);
         core.owners.groups.PushBack(ranked ? *(next++)->group : *group);
     }
 }
@@ -246,7 +240,7 @@ bool Installation::EndOldGame(const Image& image) {
     for (const WeakRef<Behaviour>& each : ending_) {
         if (!each) continue;
         OwnerGroup& owner = Access::Inside<Owner>(*each);
-        if (owner.keeper != nullptr) Keeper::Of(owner).ended_by_restore = true;
+        if (owner.keeper) Keeper::Of(owner).ended_by_restore = true;
         each->Destroy();
     }
     const bool notified = NotifyAll(core, image);
@@ -254,7 +248,7 @@ bool Installation::EndOldGame(const Image& image) {
     if (SharedRuntime().last_serial != serial || !ending_.empty() || notified) DropAll(core);
     journal.ShowNew();
     journal.Commit();
-    if (delete_later_ != nullptr) core.inbox.Find()->Send(*delete_later_.release());
+    if (delete_later_) core.inbox.Find()->Send(*delete_later_.Take());
     return notified;
 }
 

@@ -11,19 +11,20 @@
 namespace movenext {
 namespace detail {
 
+// Copied or loaded items that no game has had. The enumerators in them are destroyed without their finally blocks.
+struct DetachedItems : Items {
+    ~DetachedItems() {
+        const SkipFinallyBlocks skip_finally;
+        Clear();
+    }
+};
+
 // A channel's items, apart from the channel.
 struct ChannelContents {
-    ChannelContents(ChannelState& its_channel, bool is_closed) : channel(*its_channel.Retained()), closed(is_closed) {}
-    ~ChannelContents();
+    ChannelContents(ChannelState& its_channel, bool is_closed) : channel(its_channel), closed(is_closed) {}
 
-    void Add(ChannelItem* item) {
-        items.PushBack(*NotNull(item));
-        ++size;
-    }
-
-    ChannelState& channel;  // one reference
-    mutable List<ChannelItem> items;
-    size_t size = 0;
+    Ref<ChannelState> channel;
+    mutable Items items;
     bool closed;
 };
 
@@ -55,10 +56,6 @@ public:
     std::vector<WeakRef<Behaviour>> to_start_again;
 
 private:
-    struct JobDeleter {
-        void operator()(Job* job) const { job->Destroy(); }
-    };
-
     void ChooseEnding(const std::function<bool(const OwnerGroup&)>& is_state);
     void OrderOwners(const Image& image) const;
     bool EndOldGame(const Image& image);
@@ -67,7 +64,7 @@ private:
     bool is_loaded_ = false;
     std::vector<OwnerHold> kept_;
     std::vector<WeakRef<Behaviour>> ending_;
-    std::unique_ptr<Job, JobDeleter> delete_later_;
+    Owned<Job> delete_later_;
     Transients transients_;
 };
 

@@ -51,13 +51,8 @@ void CloseChannel(void* member) {
 }  // namespace
 
 Keeper& Keeper::Of(OwnerGroup& owner) {
-    if (owner.keeper == nullptr) owner.keeper = NotNull(New<Keeper>(owner));
-    return *static_cast<Keeper*>(owner.keeper);
-}
-
-Keeper::Signal::~Signal() {
-    in_event.Unlink();
-    if (channel != nullptr) channel->Release();
+    if (!owner.keeper) owner.keeper.Reset(NotNull(New<Keeper>(owner)));
+    return *static_cast<Keeper*>(owner.keeper.Get());
 }
 
 // Without memory for the note, an unlisted signal ends only when its object is deleted.
@@ -69,11 +64,11 @@ void Keeper::NoteWait(Core& core, Wait& wait) noexcept {
     const void* const address = is_event ? event : channel->home;
     OwnerGroup* owner = core.owners.index.Around(reinterpret_cast<uintptr_t>(address), 1);
     while (owner != nullptr && owner->embeddable) owner = owner->links.enclosing;
-    if (owner == nullptr || owner->keeper == nullptr) return;
+    if (owner == nullptr || !owner->keeper) return;
     MOVENEXT_DETAIL_TRY {
         Signal& signal = Of(*owner).waited_for_[address];
         if (event != nullptr && !signal.in_event.Linked()) signal.in_event.LinkBefore((signal.event = event)->watchers);
-        if (channel != nullptr && signal.channel == nullptr) signal.channel = channel->Retained();
+        if (channel != nullptr && !signal.channel) signal.channel = Ref<ChannelState>(*channel);
     } MOVENEXT_DETAIL_CATCH_ALL {
     }
 }
@@ -102,8 +97,8 @@ void Keeper::EndMembers() {
         its->members->layout->parts(const_cast<void*>(owner->object), nullptr, finder);
     for (const auto& each : waited_for_) {
         const Signal& signal = each.second;
-        if (signal.channel != nullptr && signal.channel->home == each.first)
-            ends.push_back({each.first, signal.channel, CloseChannel});
+        if (signal.channel && signal.channel->home == each.first)
+            ends.push_back({each.first, signal.channel.Get(), CloseChannel});
         if (signal.in_event.Linked())
             ends.push_back({each.first, signal.event, [](void* event) { static_cast<EventState*>(event)->WakeAll(); }});
     }

@@ -29,11 +29,11 @@ private:
 
     // An event or a channel that has been waited for.
     struct Signal {
-        ~Signal();
+        ~Signal() { in_event.Unlink(); }
 
         ListLink in_event;  // which unlinks it when it goes
         EventState* event = nullptr;
-        ChannelState* channel = nullptr;  // one reference
+        Ref<ChannelState> channel;
     };
 
     bool Keep() noexcept override;

@@ -33,10 +33,8 @@ void TransferWait(Archive& archive, Node<Yield>& top, const CoroutineImage& imag
 
 GameCopy::~GameCopy() {
     state_.Disarm();
-    bool& skips = ThisThread().skip_finally_blocks;
-    const bool before = Exchange(skips, skips || !complete_);
+    const SkipFinallyBlocks skip_finally(SkipsFinallyBlocks() || !complete_);
     for (auto top = tops_.rbegin(); top != tops_.rend(); ++top) DestroyStack(*top);
-    skips = before;
 }
 
 void GameCopy::Take(Core& core, Roots roots) {
@@ -79,17 +77,16 @@ void GameCopy::CopyOwners(Core& core, StateCopy::Capture& cloner) {
 }
 
 void GameCopy::CopyWaits(Core& core, StateCopy::Capture& cloner) {
-    Tape::Recorder recorder(tape_, core, cloner);
+    TapeArchive recorder(tape_, core, cloner);
     for (const size_t index : waiting_) {
         const CoroutineImage& each = image_.coroutines[index];
-        cloner.field = {[]() -> Origin { return {"the wait of a routine", nullptr}; }, NameForUsers(*each.record)};
+        cloner.field = {[]() -> Origin { return {"the wait of a routine", nullptr}; }, NameOf(YielderOf(*each.record))};
         TransferWait(recorder, *each.record->top, each);
         ForEachOffer(each.record->GetRequest(), [&core](OfferedWait& wait) { Keeper::NoteWait(core, wait); });
     }
     cloner.field = {[]() -> Origin { return {"a Channel", nullptr}; }, nullptr};
-    for (ListLink* link = core.channels.next; link != &core.channels; link = link->next) {
-        auto& channel = *static_cast<ChannelState*>(link);
-        if (channel.channels != 0) cloner.UseChannel(channel);
+    for (ChannelState& channel : core.channels) {
+        if (channel.handles != 0) cloner.UseChannel(channel);
     }
 }
 
@@ -162,7 +159,7 @@ void GameCopy::Restore(Core& core) {
         for (size_t i = 0; i < tops_.size(); ++i) CopyRoutines(tops_[i], installation.tops[i], cloner);
         cloner.CopyPending();
         cloner.PrepareChannels();
-        Tape::Player player(tape_, installation, cloner);
+        TapeArchive player(tape_, installation, cloner);
         cloner.CopyPending();
         cloner.Finish();
         for (const size_t index : waiting_) TransferWait(player, *installation.tops[index], image_.coroutines[index]);
@@ -178,16 +175,14 @@ void BeginTransientsAgain(Core& core, const std::function<Roots()>& roots,
                           const std::vector<WeakRef<Behaviour>>& owners) noexcept {
     if (owners.empty()) return;
     PendingError error;
-    MOVENEXT_DETAIL_TRY {
+    error.Attempt([&] {
         GameCopy before;
         before.Take(core, roots());
         for (const WeakRef<Behaviour>& each : owners) {
             if (each) OwnerImage::StartAgain(*each);
         }
         before.Restore(core);
-    } MOVENEXT_DETAIL_CATCH_ALL {
-        error.failure.Catch();
-    }
+    });
     if (error.Any()) core.runner.Report("Start", error);
 }
 

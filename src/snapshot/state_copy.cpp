@@ -39,13 +39,12 @@ std::string NameOfType(const std::type_info& type) {
     return type.name();
 }
 
-ChannelItem* MakeItemCopy(const ChannelItem& item, ItemFunctions functions) {
-    if (functions.make != nullptr) return NotNull(functions.make(item));
-    Refuse(Cause::CannotClone, "cannot clone the items of a Channel: list it in the Members() of its Behaviour");
-}
-
-void CompleteItemCopy(ChannelItem& copy, const ChannelItem& item, ItemFunctions functions, Cloner& cloner) {
-    if (functions.complete != nullptr) functions.complete(copy, const_cast<ChannelItem&>(item), cloner);
+void CopyItem(const Item& item, Items& to, ItemFunctions functions, Cloner& cloner) {
+    if (functions.make == nullptr && !item.CanCopy())
+        Refuse(Cause::CannotClone, "cannot clone the items of a Channel: list it in the Members() of its Behaviour");
+    Item& copy = *NotNull(functions.make != nullptr ? functions.make(item) : item.Copy());
+    to.PushBack(copy);
+    if (functions.complete != nullptr) functions.complete(copy, item, cloner);
 }
 
 bool Roots::Cover(const OwnerGroup& owner) const {
@@ -62,14 +61,12 @@ void StateCopy::Disarm() {
 // The machines of an unfinished copy have not all been noted, so then every finally block is skipped.
 StateCopy::~StateCopy() {
     Disarm();
-    bool& skips = ThisThread().skip_finally_blocks;
-    const bool before = Exchange(skips, skips || !complete_);
+    const SkipFinallyBlocks skip_finally(SkipsFinallyBlocks() || !complete_);
     channels_.clear();
     for (const Leaf& leaf : leaves_) {
         if (leaf.copy != nullptr) leaf.type->copy->destroy(leaf.copy);
     }
     for (const auto& each : shared_) each.second.functions->copy->destroy(each.second.copy);
-    skips = before;
 }
 
 StateCopy::Capture::Capture(StateCopy& copy, std::vector<Subclass> subclasses)
@@ -143,13 +140,13 @@ void StateCopy::Capture::NoteChannel(ChannelState& channel, ItemFunctions items)
 }
 
 ItemFunctions StateCopy::Capture::UseChannel(ChannelState& channel) {
-    NoteChannel(channel, {channel.copy_item, nullptr});
+    NoteChannel(channel, {});
     return copy_.channels_.at(&channel).functions;
 }
 
-CompleteRaised StateCopy::Capture::ValuesOf(const EventState* event) const {
-    const auto found = values_.find(event);
-    return found != values_.end() ? found->second : nullptr;
+ItemFunctions StateCopy::Capture::RaisesOf(const EventState* event) const {
+    const auto found = raises_.find(event);
+    return found != raises_.end() ? found->second : ItemFunctions();
 }
 
 // From a list and not by recursion, since shared pointers may form a long chain.
@@ -167,10 +164,7 @@ void StateCopy::Capture::CopyPending() {
         ChannelCopy& each = *pending_channels_.back().first;
         field = pending_channels_.back().second;
         pending_channels_.pop_back();
-        for (const ChannelItem& item : each.channel.items) {
-            each.Add(MakeItemCopy(item, each.functions));
-            CompleteItemCopy(*static_cast<ChannelItem*>(each.items.previous), item, each.functions, *this);
-        }
+        for (const Item& item : each.channel->items) CopyItem(item, each.items, each.functions, *this);
     }
 }
 
@@ -272,17 +266,12 @@ void StateCopy::Restore::PrepareChannels() {
     std::list<ChannelContents>& prepared = installation_.channels;
     for (const auto& each : copy_.channels_) {
         const ChannelCopy& saved = each.second;
-        RequireNoTransient(saved.channel, Cause::CannotRestore);
-        prepared.emplace_back(saved.channel, saved.closed);
-        for (const ChannelItem& item : saved.items) {
-            prepared.back().Add(MakeItemCopy(item, saved.functions));
-            CompleteItemCopy(*static_cast<ChannelItem*>(prepared.back().items.previous), item, saved.functions, *this);
-        }
+        RequireNoTransient(*saved.channel, Cause::CannotRestore);
+        prepared.emplace_back(*saved.channel, saved.closed);
+        for (const Item& item : saved.items) CopyItem(item, prepared.back().items, saved.functions, *this);
     }
-    ListLink& used = installation_.core.channels;
-    for (ListLink* link = used.next; link != &used; link = link->next) {
-        auto& channel = *static_cast<ChannelState*>(link);
-        if (channel.channels == 0 || copy_.channels_.count(&channel) != 0) continue;
+    for (ChannelState& channel : installation_.core.channels) {
+        if (channel.handles == 0 || copy_.channels_.count(&channel) != 0) continue;
         RequireNoTransient(channel, Cause::CannotRestore);
         if (channel.first_sent != 0 && channel.first_sent <= copy_.serial_) {
             Refuse(Cause::CannotRestore,

@@ -87,7 +87,7 @@ public:
     void CopyPending();
     // For a channel that a wait or the scheduler knows of, listed or not.
     ItemFunctions UseChannel(ChannelState& channel);
-    CompleteRaised ValuesOf(const EventState* event) const;
+    ItemFunctions RaisesOf(const EventState* event) const;
     void End();
 
 private:
@@ -102,14 +102,14 @@ private:
     const TargetFunctions* FindSubclass(const std::type_info& type) const override;
     std::shared_ptr<void> Share(const std::shared_ptr<void>& target, const TargetFunctions* functions) override;
     void NoteChannel(ChannelState& channel, ItemFunctions items) override;
-    void NoteValueEvent(const EventState& event, CompleteRaised values) override { values_[&event] = values; }
+    void NoteValueEvent(const EventState& event, ItemFunctions raises) override { raises_[&event] = raises; }
 
     StateCopy& copy_;
     std::unordered_set<const void*> copied_;
     std::map<std::weak_ptr<void>, Holders, std::owner_less<std::weak_ptr<void>>> holders_;
     std::vector<const Holders*> pending_targets_;
     std::vector<std::pair<ChannelCopy*, FieldName>> pending_channels_;
-    std::map<const EventState*, CompleteRaised> values_;
+    std::map<const EventState*, ItemFunctions> raises_;
 };
 
 // It changes the game only through the installation.
@@ -143,9 +143,8 @@ private:
     std::vector<Pending> pending_;
 };
 
-// The first value of a copy of the item, and the rest.
-ChannelItem* MakeItemCopy(const ChannelItem& item, ItemFunctions functions);
-void CompleteItemCopy(ChannelItem& copy, const ChannelItem& item, ItemFunctions functions, Cloner& cloner);
+// Adds a copy of the item to the end of the list.
+void CopyItem(const Item& item, Items& to, ItemFunctions functions, Cloner& cloner);
 
 }  // namespace detail
 }  // namespace movenext

@@ -95,8 +95,8 @@ private:
         if (!Has("destruction", life)) return false;
         WeakRef<Behaviour> target = life != nullptr && life->Alive() ? life->owner->behaviour : nullptr;
         archive_.Target("destruction", target);
-        Life* const loaded = Access::Inside(target).life;
-        if (archive_.IsLoading() && loaded != nullptr) request_ = Request::Owning((loaded->Retain(), loaded));
+        Life* const loaded = Access::Inside(target).Get();
+        if (archive_.IsLoading() && loaded != nullptr) request_ = Request::Owning(loaded->Retain());
         return true;
     }
 
@@ -133,15 +133,14 @@ private:
         archive_.OpenList("raises", count);
         ListLink* next = wait.raises.next;
         for (; count != 0; --count) {
-            auto* raised = archive_.IsLoading() ? nullptr : static_cast<Raised*>(Exchange(next, next->next));
+            const Item* raised = archive_.IsLoading() ? nullptr : static_cast<Item*>(Exchange(next, next->next));
             uint64_t age = raised != nullptr ? (std::min)(last - raised->order, uint64_t{kOldest}) : 0;
             archive_.Open(nullptr);
             archive_.Count("age", age, kOldest);
-            archive_.Raise(raised);
+            archive_.Payload("value", raised, wait.raises);
             archive_.Close();
             if (!archive_.IsLoading()) continue;
-            raised->order = last - age;
-            wait.raises.PushBack(*raised);
+            static_cast<Item*>(wait.raises.previous)->order = last - age;
             ++wait.count;
         }
         archive_.Close();
@@ -149,10 +148,8 @@ private:
 
     template <class AnyWait, class... Arguments>
     void Channel(AnyWait*& wait, Arguments... arguments) {
-        ChannelState* channel = wait != nullptr ? &wait->channel : nullptr;
+        Ref<ChannelState> channel(wait != nullptr ? wait->channel.Retain() : nullptr);
         archive_.Channel(channel, waits_);
-        const std::unique_ptr<ChannelState, void (*)(ChannelState*)> reference(
-            archive_.IsLoading() ? channel : nullptr, [](ChannelState* loaded) { loaded->Release(); });
         Load(wait, *channel, arguments...);
     }
 
@@ -166,10 +163,14 @@ private:
         Channel(wait, nullptr, nullptr, nullptr);
         Reference("origin", wait->variable, Referent::Value, false);
         Reference("sent", wait->flag, Referent::Flag, false);
-        if (archive_.Has("item", wait->item != nullptr)) archive_.Item(wait->item);
+        if (archive_.Has("item", wait->item.Get() != nullptr)) {
+            DetachedItems loaded;
+            archive_.Payload("item", wait->item.Get(), loaded);
+            if (archive_.IsLoading()) wait->item.Reset(loaded.PopFront());
+        }
         bool reserved = wait->Reserves();
         archive_.Flag("reserved", reserved);
-        LoadStage(*wait, wait->item == nullptr ? Stage::Done : reserved ? Stage::Reserved : Stage::Waiting);
+        LoadStage(*wait, !wait->item ? Stage::Done : reserved ? Stage::Reserved : Stage::Waiting);
         return Close();
     }
 
@@ -239,16 +240,13 @@ private:
     }
 
     void Held(Race& race) const {
-        size_t count = 0;
-        for (const ListLink* link = race.held.next; link != &race.held; link = link->next) ++count;
+        size_t count = race.held.Count();
         archive_.OpenList("held", count);
         ListLink* next = race.held.next;
         for (; count != 0; --count) {
             Request held;
-            if (!archive_.IsLoading()) {
-                auto* const offer = static_cast<OfferedWait*>(Exchange(next, next->next));
-                held = Request::Owning((offer->Retain(), offer));
-            }
+            if (!archive_.IsLoading())
+                held = Request::Owning(static_cast<OfferedWait*>(Exchange(next, next->next))->Retain());
             archive_.Open(nullptr);
             WaitTransfer(archive_, held, false).Run(&race, false);
             archive_.Close();

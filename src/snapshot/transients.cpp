@@ -70,9 +70,10 @@ void Transients::Prepare(Core& core, const Image& image, const Journal& journal,
     std::map<uint64_t, bool> started;
     core.ForEachTransient([&](Record& record) {
         Collector collector(record, references_);
-        for (Node<Yield>* node = record.top; node != nullptr && !journal.Entries().empty(); node = node->parent)
-            ForEachIn(RoutineIn(*node), [&collector](AnyRoutine each) { each.VisitTies(collector); });
-        if (!journal.Entries().empty()) collector.SeeResults();
+        if (!journal.Entries().empty()) {
+            ForEachIn(record.top, [&collector](AnyRoutine each) { each.VisitTies(collector); });
+            collector.SeeResults();
+        }
         const uint64_t starter = record.has_extras ? record.FindExtras()->begun_by : 0;
         if (starter == 0) return;
         if (started.empty()) {

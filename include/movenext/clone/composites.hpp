@@ -130,7 +130,8 @@ private:
 
     template <class Map, class Pair, class = MappedType<Map>>
     static void Append(T& copy, Pair& original, Cloner& cloner, Rank<2> /*map*/) {
-        RequireCopyBuilt(original.second, AppendMapped{copy, original}, cloner);
+        auto position = copy.end();
+        RequireCopyBuilt(original.second, BuildAtKey<T, const KeyType<Map>>{copy, original.first, position}, cloner);
     }
     template <class Set, class Key, class = KeyType<Set>>
     static void Append(T& /*copy*/, Key& /*original*/, Cloner& cloner, Rank<1> /*set*/) {
@@ -138,24 +139,8 @@ private:
     }
     template <class Sequence>
     static void Append(T& copy, Element& original, Cloner& cloner, Rank<0> /*sequence*/) {
-        RequireCopyBuilt(original, AppendElement{copy}, cloner);
+        RequireCopyBuilt(original, BuildAtEnd<T>{copy}, cloner);
     }
-
-    struct AppendMapped {
-        template <class... Arguments>
-        void operator()(const Arguments&... arguments) const {
-            map.emplace_hint(map.end(), std::piecewise_construct, std::tie(original.first), std::tie(arguments...));
-        }
-        T& map;
-        const Element& original;
-    };
-    struct AppendElement {
-        template <class... Arguments>
-        void operator()(const Arguments&... arguments) const {
-            sequence.emplace_back(arguments...);
-        }
-        T& sequence;
-    };
 };
 
 template <class T>
@@ -168,18 +153,10 @@ struct CopyFunctionsOf {
     static void Destroy(void* copy) { Free(static_cast<T*>(copy), std::is_abstract<T>()); }
 
 private:
-    struct Allocate {
-        template <class... Arguments>
-        void operator()(const Arguments&... arguments) const {
-            made = new T(arguments...);
-        }
-        T*& made;
-    };
-
     static void* Make(void* original) {
-        T* made = nullptr;
-        BuildCopy(*static_cast<T*>(original), Allocate{made}, Rank<2>());
-        return static_cast<void*>(made);
+        void* made = nullptr;
+        BuildCopy(*static_cast<T*>(original), BuildOnHeap<T>{made}, Rank<2>());
+        return made;
     }
     static void Free(T* copy, false_type /*abstract*/) { std::default_delete<T>()(copy); }
     static void Free(T* /*never_made*/, true_type /*abstract*/) {}

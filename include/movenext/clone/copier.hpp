@@ -4,6 +4,7 @@
 #define MOVENEXT_CLONE_COPIER_HPP
 
 #include <movenext/clone/cloner.hpp>
+#include <movenext/reflect/builders.hpp>
 #include <movenext/regions/walk.hpp>
 #include <movenext/sequences/enumerable.hpp>
 
@@ -165,18 +166,9 @@ struct Copier<Slot<T>> {
     static const Slot<T>& First(Slot<T>& original) { return original; }  // the copy of a slot is empty
     static void Complete(Slot<T>& copy, Slot<T>& original, Cloner& cloner) {
         if (!original.Full()) return;
-        RequireCopyBuilt(original.Get(), Fill{copy}, cloner);
+        RequireCopyBuilt(original.Get(), BuildInSlot<T>{copy}, cloner);
         CompleteCopy(copy.Get(), original.Get(), cloner);
     }
-
-private:
-    struct Fill {
-        template <class... Arguments>
-        void operator()(const Arguments&... arguments) const {
-            slot.Emplace(arguments...);
-        }
-        Slot<T>& slot;
-    };
 };
 
 }  // namespace detail

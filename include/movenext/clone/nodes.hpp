@@ -3,6 +3,7 @@
 #define MOVENEXT_CLONE_NODES_HPP
 
 #include <movenext/machine/node.hpp>
+#include <movenext/regions/skip_finally.hpp>
 #include <string>
 
 namespace movenext {
@@ -24,19 +25,6 @@ std::string WhyNotOptedIn(const Node<T>& node, const std::string& feature) {
     if (const auto* explanation = FindThroughWrapper<Explanation>(node)) return explanation->text;
     return "it does not begin with CO_BEGIN_WITH(" + feature + ", ...)";
 }
-
-// While one exists, the machines that its thread destroys do not run their finally blocks. That is for copies that
-// never ran, and for machines that a restore or a load drops.
-class SkipFinallyBlocks {
-public:
-    SkipFinallyBlocks() : before_(Exchange(ThisThread().skip_finally_blocks, true)) {}
-    SkipFinallyBlocks(const SkipFinallyBlocks&) = delete;
-    SkipFinallyBlocks& operator=(const SkipFinallyBlocks&) = delete;
-    ~SkipFinallyBlocks() { ThisThread().skip_finally_blocks = before_; }
-
-private:
-    bool before_;
-};
 
 // Owns a stack of nodes that no program runs yet. If it is not taken, it is destroyed without its finally blocks.
 template <class T>

@@ -19,14 +19,14 @@ class TraceRecorder final : private detail::StepObserver {
 public:
     // It writes to `out` as it goes, and stops after `most_steps`.
     explicit TraceRecorder(std::ostream& out, std::size_t most_steps = 10000)
-        : out_(out), most_steps_(most_steps), outer_(detail::Exchange(Innermost(), Address())) {
+        : out_(out), most_steps_(most_steps), outer_(detail::Exchange<StepObserver*>(Innermost(), this)) {
         WriteLine({{"format", "movenext-trace"}, {"version", 2}});
     }
     TraceRecorder(const TraceRecorder&) = delete;
     TraceRecorder& operator=(const TraceRecorder&) = delete;
     ~TraceRecorder() {
-        void** link = &Innermost();
-        while (*link != nullptr && *link != Address()) link = &At(*link)->outer_;
+        StepObserver** link = &Innermost();
+        while (*link != nullptr && *link != this) link = &At(*link)->outer_;
         if (*link != nullptr) *link = outer_;
     }
 
@@ -51,9 +51,8 @@ private:
         const char* race;        // of which the child is a part, or null
     };
 
-    static void*& Innermost() { return detail::ThisThread().step_observer; }
-    static TraceRecorder* At(void* address) { return static_cast<TraceRecorder*>(static_cast<StepObserver*>(address)); }
-    void* Address() { return static_cast<StepObserver*>(this); }
+    static StepObserver*& Innermost() { return detail::Running().step_observer; }
+    static TraceRecorder* At(StepObserver* observer) { return static_cast<TraceRecorder*>(observer); }
 
     static TraceRecorder* Listening() {
         TraceRecorder* recorder = At(Innermost());
@@ -153,7 +152,7 @@ private:
     const void* running_ = nullptr;          // the machine whose body is innermost on the stack
     const char* delegated_to_ = nullptr;     // the name of the child, if that body has just reached a CO_YIELD_FROM
     Nesting nesting_ = {};
-    void* outer_;  // the recorder that this one hides
+    StepObserver* outer_;  // the recorder that this one hides
 };
 
 }  // namespace movenext

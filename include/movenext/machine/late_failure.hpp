@@ -26,20 +26,25 @@ struct LateFailure {
 class LateFailures {
 public:
     LateFailures() {
-        while (++runtime_.late_failure_users != 1) --runtime_.late_failure_users;
+        while (++list_.users != 1) --list_.users;
     }
     LateFailures(const LateFailures&) = delete;
     LateFailures& operator=(const LateFailures&) = delete;
-    ~LateFailures() { --runtime_.late_failure_users; }
+    ~LateFailures() { --list_.users; }
 
     LateFailure*& Find(int key) {
-        LateFailure** link = &runtime_.late_failures;
+        LateFailure** link = &list_.first;
         while (*link != nullptr && (*link)->key != key) link = &(*link)->next;
         return *link;
     }
 
 private:
-    Runtime& runtime_ = SharedRuntime();
+    struct Shared {
+        AtomicCount users;
+        LateFailure* first;
+    };
+
+    Shared& list_ = SharedRuntime().of_machines.As<Shared>();
 };
 
 // Inside a handler. Returns the machine's new state, which is `otherwise` if the exception cannot be kept.

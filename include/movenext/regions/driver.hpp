@@ -4,6 +4,7 @@
 #define MOVENEXT_REGIONS_DRIVER_HPP
 
 #include <movenext/regions/handler_waits.hpp>
+#include <movenext/regions/skip_finally.hpp>
 #include <movenext/regions/state.hpp>
 
 namespace movenext {
@@ -130,7 +131,7 @@ struct RegionDriver {
     template <class Driver, class Base, class T, size_t Marks, size_t Slots>
     MOVENEXT_DETAIL_NOINLINE static void EndWith(Frame<Base, T, Marks, Slots>& frame, StepFunction<T> step) noexcept {
 #if !MOVENEXT_FREESTANDING
-        if (MOVENEXT_DETAIL_UNLIKELY(ThisThread().skip_finally_blocks)) frame.DropRegions();
+        if (MOVENEXT_DETAIL_UNLIKELY(SkipsFinallyBlocks())) frame.DropRegions();
 #endif
         MOVENEXT_DETAIL_TRY {
             ResumeReason reason(kDispose);

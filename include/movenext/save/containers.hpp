@@ -62,9 +62,9 @@ private:
         for (const Json& each : saved) {
             auto key = ReadKey<KeyType<Map>>(AsList(each, 2)[0], reader);
             const size_t size = map.size();
-            Mapped* mapped = nullptr;
-            BuildValue<Mapped>(each[1], reader, AddMapped<KeyType<Map>, Mapped>{map, key, mapped});
-            if (map.size() != size) CompleteValue(*mapped, each[1], reader);
+            auto position = map.end();
+            BuildValue<Mapped>(each[1], reader, BuildAtKey<T, KeyType<Map>>{map, key, position});
+            if (map.size() != size) CompleteValue(position->second, each[1], reader);
         }
     }
     template <class Set, class Key = KeyType<Set>>
@@ -73,7 +73,7 @@ private:
     }
     template <class Sequence>
     static void Fill(T& sequence, const Json& saved, Reader& reader, Rank<0> /*sequence*/) {
-        for (const Json& each : saved) BuildValue<Element>(each, reader, Append{sequence});
+        for (const Json& each : saved) BuildValue<Element>(each, reader, BuildAtEnd<T>{sequence});
         CompleteElements(sequence, saved, reader, BoolConstant<Codec<Element>::kCompletes>());
     }
 
@@ -84,27 +84,6 @@ private:
     }
     static void CompleteElements(T& /*sequence*/, const Json& /*saved*/, Reader& /*reader*/, false_type /*completes*/) {
     }
-
-    template <class Key, class Mapped>
-    struct AddMapped {
-        template <class... Arguments>
-        void operator()(Arguments&&... arguments) const {
-            mapped =
-                AddressOf(map.emplace_hint(map.end(), std::piecewise_construct, std::forward_as_tuple(std::move(key)),
-                                           std::forward_as_tuple(static_cast<Arguments&&>(arguments)...))
-                              ->second);
-        }
-        T& map;
-        Key& key;
-        Mapped*& mapped;
-    };
-    struct Append {
-        template <class... Arguments>
-        void operator()(Arguments&&... arguments) const {
-            sequence.emplace_back(static_cast<Arguments&&>(arguments)...);
-        }
-        T& sequence;
-    };
 };
 
 template <class T>

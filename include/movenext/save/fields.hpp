@@ -49,7 +49,7 @@ struct Codec<Slot<T>> : FilledCodec<Slot<T>, Codec<Bare<T>>::kFlaw> {
     static void Complete(Slot<T>& slot, const Json& saved, Reader& reader) {
         if (IsAbsent(saved)) return FillEmpty<T>(slot, Rank<1>());
         if (AsList(saved).empty()) return;
-        BuildValue<T>(saved[0], reader, Fill{slot});
+        BuildValue<T>(saved[0], reader, BuildInSlot<T>{slot});
         CompleteValue(slot.Get(), saved[0], reader);
     }
 
@@ -62,14 +62,6 @@ private:
     static void FillEmpty(Slot<T>& /*slot*/, Rank<0> /*unable*/) {
         Refuse(Cause::SaveOutOfDate, "it is new, and has no default constructor: give it a value with Migrate().Add");
     }
-
-    struct Fill {
-        template <class... Arguments>
-        void operator()(Arguments&&... arguments) const {
-            slot.Emplace(static_cast<Arguments&&>(arguments)...);
-        }
-        Slot<T>& slot;
-    };
 };
 
 // A machine's `current`. A value is saved as a list of one, or as an empty list if there is none.

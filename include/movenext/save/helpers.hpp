@@ -59,9 +59,11 @@ SaveableIfAble<Advice, Parts...> FeatureOf(Helper<Advice, Parts...> helper, Rank
 
 template <class... Arguments>
 struct VariantOf<Features<SaveableIfAble<Arguments...>>> {
-    static constexpr bool kIsHelper = true;
     static std::string Get() { return SaveableIfAble<Arguments...>::Variant(); }
 };
+
+template <class... Arguments>
+struct IsReadyMade<Features<SaveableIfAble<Arguments...>>> : true_type {};
 
 // A helper has yields, and no regions.
 template <class... Arguments>

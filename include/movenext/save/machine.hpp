@@ -81,7 +81,6 @@ const TaskType TaskTypeOf<Returns<Result>>::kType = {Want<Result>, Parts, Wrap, 
 // What follows the function's name in a save. Only a ready-made routine has any: see helpers.hpp.
 template <class TheFeatures>
 struct VariantOf {
-    static constexpr bool kIsHelper = false;
     static std::string Get() { return {}; }
 };
 

@@ -84,13 +84,12 @@ const Note<BodyFacts> NotedRoutine<Fields>::kNote MOVENEXT_DETAIL_EARLY(ThisProg
 
 // The user cannot opt in a routine of the library's, so CheckProgram does not ask for that.
 template <class TheFeatures>
-struct IsExplained : false_type {};
+struct IsReadyMade : false_type {};
 template <class Advice>
-struct IsExplained<Features<Explains<Advice>>> : true_type {};
+struct IsReadyMade<Features<Explains<Advice>>> : true_type {};
 
-template <class P, Require<!IsExplained<typename P::Features>::value && YieldTraits<typename P::T>::kIsRoutine &&
-                           !HasFeature<Saveable, typename P::Features>::value &&
-                           !VariantOf<typename P::Features>::kIsHelper> = 0>
+template <class P, Require<!IsReadyMade<typename P::Features>::value && YieldTraits<typename P::T>::kIsRoutine &&
+                           !HasFeature<Saveable, typename P::Features>::value> = 0>
 MOVENEXT_DETAIL_INLINE void NoteType(P* /*null*/) {
     (void)&NotedRoutine<typename P::Fields>::kNote;
 }

@@ -13,8 +13,8 @@ class EventState;
 class PartFinder;
 class Reader;
 class Writer;
-struct ChannelItem;
-struct Raised;
+struct Item;
+struct Items;
 
 // The type of a reference.
 struct Wanted {
@@ -29,10 +29,8 @@ struct SignalType {
     EventState* (*event)(void* signal);
     ChannelState* (*channel)(void* signal);
     Wanted (*value)();
-    Json (*write_raised)(Raised& raised, Writer& writer);
-    void (*read_raised)(Raised*& raised, const Json& saved, Reader& reader);
-    Json (*write_item)(ChannelItem& item, Writer& writer);
-    void (*read_item)(ChannelItem*& item, const Json& saved, Reader& reader);
+    Json (*write_item)(const Item& item, Writer& writer);
+    void (*read_item)(Items& to, const Json& saved, Reader& reader);
 };
 
 struct TargetType {

@@ -128,21 +128,13 @@ struct ValueTypeOf {
 private:
     using MakeFunction = void* (*)(const Json& saved, Reader& reader);
 
-    struct Allocate {
-        template <class... Arguments>
-        void operator()(Arguments&&... arguments) const {
-            made = new T(static_cast<Arguments&&>(arguments)...);
-        }
-        void*& made;
-    };
-
     static void Complete(void* value, const Json& saved, Reader& reader) {
         CompleteValue(*static_cast<T*>(value), saved, reader);
     }
     template <class Same>
     static void* Make(const Json& saved, Reader& reader) {
         void* made = nullptr;
-        BuildValue<Same>(saved, reader, Allocate{made});
+        BuildValue<Same>(saved, reader, BuildOnHeap<T>{made});
         return made;
     }
     template <class Same, Require<!Codec<Same>::kStartsEmpty || is_default_constructible<Same>::value> = 0>

@@ -64,6 +64,17 @@ struct Codec<HeldTimeScale> : FilledCodec<HeldTimeScale> {
     static void Complete(HeldTimeScale& held, const Json& saved, Reader& reader);
 };
 
+template <class AnyItem>
+struct ItemCodec {
+    static Json Write(const Item& item, Writer& writer) { return WriteValue(AnyItem::In(item), writer); }
+
+    static void Read(Items& to, const Json& saved, Reader& reader) {
+        Item& item = *NotNull(AnyItem::Make(Codec<typename AnyItem::Value>::First(saved, reader)));
+        to.PushBack(item);
+        CompleteValue(AnyItem::In(item), saved, reader);
+    }
+};
+
 // An event has no state but its waiters, which are saved with their coroutines.
 template <class AnyEvent>
 struct EventCodec : FilledCodec<AnyEvent> {
@@ -75,7 +86,7 @@ struct EventCodec : FilledCodec<AnyEvent> {
 template <>
 struct Codec<Event> : EventCodec<Event> {
     static std::string Kind() { return "Event"; }
-    static constexpr SignalType Signal() { return {EventIn, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr}; }
+    static constexpr SignalType Signal() { return {EventIn, nullptr, nullptr, nullptr, nullptr}; }
 };
 
 // Its values need be saveable only while raises are kept for a routine.
@@ -86,16 +97,10 @@ struct Codec<ValueEvent<T>> : EventCodec<ValueEvent<T>> {
 
 private:
     static constexpr SignalType Signal(false_type /*has_saveable_values*/) {
-        return {Codec::EventIn, nullptr, Want<T>, nullptr, nullptr, nullptr, nullptr};
+        return {Codec::EventIn, nullptr, Want<T>, nullptr, nullptr};
     }
     static constexpr SignalType Signal(true_type /*has_saveable_values*/) {
-        return {Codec::EventIn, nullptr, Want<T>, WriteRaised, ReadRaised, nullptr, nullptr};
-    }
-    static T& ValueOf(Raised& raised) { return static_cast<RaisedValue<T>&>(raised).value; }
-    static Json WriteRaised(Raised& raised, Writer& writer) { return WriteValue(ValueOf(raised), writer); }
-    static void ReadRaised(Raised*& raised, const Json& saved, Reader& reader) {
-        raised = NotNull(New<RaisedValue<T>>(Codec<T>::First(saved, reader)));
-        CompleteValue(ValueOf(*raised), saved, reader);
+        return {Codec::EventIn, nullptr, Want<T>, ItemCodec<RaiseOf<T>>::Write, ItemCodec<RaiseOf<T>>::Read};
     }
 };
 
@@ -117,18 +122,12 @@ struct Codec<Channel<T>> : FilledCodec<Channel<T>, Codec<T>::kFlaw> {
 
     template <class Same = T, Require<Codec<Same>::kFlaw == Flaw::Sound> = 0>
     static constexpr SignalType Signal() {
-        return {nullptr, StateOf, Want<T>, nullptr, nullptr, WriteItem, ReadItem};
+        return {nullptr, StateOf, Want<T>, ItemCodec<ChannelItemOf<T>>::Write, ItemCodec<ChannelItemOf<T>>::Read};
     }
 
 private:
     static ChannelState* StateOf(void* channel) {
-        return NotNull(Access::Inside(*static_cast<Channel<T>*>(channel)).Make(SureCopyOf<T>(Rank<1>())));
-    }
-    static T& ValueOf(ChannelItem& item) { return static_cast<ChannelItemOf<T>&>(item).value; }
-    static Json WriteItem(ChannelItem& item, Writer& writer) { return WriteValue(ValueOf(item), writer); }
-    static void ReadItem(ChannelItem*& item, const Json& saved, Reader& reader) {
-        item = NotNull(New<ChannelItemOf<T>>(Codec<T>::First(saved, reader), Rank<0>()));
-        CompleteValue(ValueOf(*item), saved, reader);
+        return NotNull(Access::Inside(*static_cast<Channel<T>*>(channel)).Make());
     }
 };
 

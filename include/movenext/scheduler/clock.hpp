@@ -2,7 +2,7 @@
 #ifndef MOVENEXT_SCHEDULER_CLOCK_HPP
 #define MOVENEXT_SCHEDULER_CLOCK_HPP
 
-#include <movenext/scheduler/record.hpp>
+#include <movenext/scheduler/group.hpp>
 
 namespace movenext {
 namespace detail {
@@ -69,7 +69,8 @@ public:
     void Advance(Nanoseconds length) {
         game_ahead += Add(length);
         real_ahead += length;
-        if (MOVENEXT_DETAIL_UNLIKELY(source != nullptr) && !Exchange(just_read_, false)) read_at_ = source->Read();
+        if (MOVENEXT_DETAIL_UNLIKELY(source.Get() != nullptr) && !Exchange(just_read_, false))
+            read_at_ = source->Read();
     }
     void BeginFrame(Nanoseconds length) {
         Advance(length);
@@ -83,7 +84,7 @@ public:
     // The time from which a timer counts. With a source, that includes what has passed since the last tick.
     Nanoseconds Now(Place timer) const {
         const Nanoseconds at_tick = timer == Place::GameTimer ? game : real;
-        return MOVENEXT_DETAIL_UNLIKELY(source != nullptr) ? at_tick + SinceTick(timer) : at_tick;
+        return MOVENEXT_DETAIL_UNLIKELY(source.Get() != nullptr) ? at_tick + SinceTick(timer) : at_tick;
     }
     Nanoseconds SinceTick(Place timer) const;
     // The length of the next tick, by the source.
@@ -97,13 +98,12 @@ public:
     // `base_scale`, unless a transient routine has set that and is still running, as a pause menu is.
     double GameScale() const { return scale_setter.IsDone() ? base_scale : game_scale; }
     // Keeps the list sorted, so that the product does not depend on the order of holding.
-    void Hold(HeldScale& held);
-    ~Clock() {
-        SetSource(nullptr);
-        while (held_scales.Linked()) held_scales.next->Unlink();
+    void Hold(HeldScale& held) {
+        held_scales.InsertSorted(held, [](const HeldScale& each) { return each.scale; });
     }
+    ~Clock() { held_scales.UnlinkAll(); }
 
-    TimeSource* source = nullptr;
+    Owned<TimeSource> source;
     double base_scale = 1;
     double game_scale = 1;
     Coroutine scale_setter;

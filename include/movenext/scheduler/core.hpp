@@ -34,6 +34,8 @@ protected:
     ~SchedulerExtension() = default;
 };
 
+class ChannelState;
+
 class Core {
     // First, where a small processor reaches them with the shortest instructions.
     Phase phase_ = Phase::BetweenFrames;       // the phase that is running, or last ran
@@ -68,7 +70,7 @@ public:
 
     void NoteWait(Wait& wait MOVENEXT_DETAIL_UNUSED) const {
 #if !MOVENEXT_FREESTANDING
-        if (MOVENEXT_DETAIL_UNLIKELY(extension != nullptr)) extension->NoteWait(wait);
+        if (MOVENEXT_DETAIL_UNLIKELY(extension.Get() != nullptr)) extension->NoteWait(wait);
 #endif
     }
 
@@ -104,8 +106,8 @@ public:
 #if !MOVENEXT_FREESTANDING
     InboxPointer inbox;
     JobQueue checkpoints;
-    SchedulerExtension* extension = nullptr;
-    ListLink channels;  // that the game has waited on or taken from
+    Owned<SchedulerExtension> extension;
+    List<ChannelState> channels;  // see ChannelUse
 #endif
 
 private:

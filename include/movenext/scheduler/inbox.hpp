@@ -13,7 +13,7 @@ namespace movenext {
 namespace detail {
 
 class AsyncState;
-class Inbox;
+struct Subscription;
 
 struct Message {
     explicit Message(bool job) : is_job(job) {}
@@ -73,28 +73,10 @@ private:
     Message** end_ = &first_;
 };
 
-// The coroutines of one scheduler that wait for one operation. The operation owns it, and sends it when it ends.
-struct Subscription : Message {
-    struct Waiter : ListLink {
-        ~Waiter() { Unlink(); }
-        Record* record = nullptr;
-    };
-
-    Subscription(AsyncState& its_operation, Inbox& its_inbox);
-    ~Subscription();
-
-    AsyncState& operation;  // a reference is held while this is on its way
-    Inbox& inbox;           // holds a reference
-    Subscription* next_of_operation = nullptr;
-    List<Waiter> waiters;  // for the scheduler's thread alone
-};
-
 // Counted, since an operation may end after the scheduler has gone.
-class Inbox {
+class Inbox : public Counted<Inbox, std::atomic<size_t>> {
 public:
-    // These three are for any thread. Send takes over the message, and discards it if the scheduler has gone.
-    void Retain() { ++references_; }
-    void Release();
+    // For any thread. It takes over the message, and discards it if the scheduler has gone.
     void Send(Message& message) noexcept;
 
     // Takes over `handler`, which may be null.
@@ -125,7 +107,6 @@ private:
     bool HasWork(Queues& queues) const { return newest_ != nullptr || !jobs_.Empty() || !queues.arrived.Empty(); }
     void ReadAll(Queues& queues);
 
-    std::atomic<size_t> references_{1};
     std::atomic<Message*> newest_{nullptr};  // a stack of the unread
     std::atomic<bool> closed_{false};
     std::atomic<Job*> wake_handler_{nullptr};
@@ -133,6 +114,22 @@ private:
 
     JobQueue jobs_;
     Message* read_subscriptions_ = nullptr;
+};
+
+// The coroutines of one scheduler that wait for one operation. The operation owns it, and sends it when it ends.
+struct Subscription : Message {
+    struct Waiter : ListLink {
+        ~Waiter() { Unlink(); }
+        Record* record = nullptr;
+    };
+
+    Subscription(AsyncState& its_operation, Inbox& its_inbox)
+        : Message(false), operation(its_operation), inbox(its_inbox) {}
+
+    AsyncState& operation;  // a reference is held while this is on its way
+    const Ref<Inbox> inbox;
+    Subscription* next_of_operation = nullptr;
+    List<Waiter> waiters;  // for the scheduler's thread alone
 };
 
 // A scheduler's inbox, which the first thread that needs it makes.

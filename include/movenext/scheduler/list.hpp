@@ -35,6 +35,11 @@ struct ListLink {
         next = previous = this;
     }
 
+    // For the head of a list that is about to go.
+    void UnlinkAll() {
+        while (Linked()) next->Unlink();
+    }
+
     // Overwrites this item's links, so it must not be in a list that is still in use.
     void LinkBefore(ListLink& position) {
         next = &position;
@@ -47,12 +52,12 @@ struct ListLink {
     ListLink* previous = this;
 };
 
-template <class Item>
+template <class Element>
 struct List : ListLink {
     class Iterator {
     public:
         explicit Iterator(ListLink* link) : link_(link) {}
-        Item& operator*() const { return *static_cast<Item*>(link_); }
+        Element& operator*() const { return *static_cast<Element*>(link_); }
         void operator++() { link_ = link_->next; }
         bool operator!=(Iterator other) const { return link_ != other.link_; }
 
@@ -63,12 +68,28 @@ struct List : ListLink {
     Iterator end() { return Iterator(this); }
 
     MOVENEXT_DETAIL_INLINE bool Empty() const { return next == this; }
-    MOVENEXT_DETAIL_INLINE Item& Front() const { return *static_cast<Item*>(next); }
-    MOVENEXT_DETAIL_INLINE void PushBack(Item& item) { item.LinkBefore(*this); }
+    // Walks the whole list.
+    size_t Count() const {
+        size_t count = 0;
+        for (const ListLink* link = next; link != this; link = link->next) ++count;
+        return count;
+    }
 
-    Item* PopFront() {
+    MOVENEXT_DETAIL_INLINE Element& Front() const { return *static_cast<Element*>(next); }
+    MOVENEXT_DETAIL_INLINE void PushBack(Element& item) { item.LinkBefore(*this); }
+
+    // Into a list that is sorted by `key`, after the items with an equal one. It searches from the end.
+    template <class Key>
+    void InsertSorted(Element& item, Key key) {
+        ListLink* position = this;
+        while (position->previous != this && key(*static_cast<Element*>(position->previous)) > key(item))
+            position = position->previous;
+        item.LinkBefore(*position);
+    }
+
+    Element* PopFront() {
         if (Empty()) return nullptr;
-        Item& front = Front();
+        Element& front = Front();
         front.Unlink();
         return &front;
     }
@@ -84,7 +105,7 @@ struct List : ListLink {
     }
 
     // Moves the items up to and including `last` to the end of `other`.
-    void MoveThrough(Item& last, List& other) {
+    void MoveThrough(Element& last, List& other) {
         ListLink* const rest = last.next;
         next->previous = other.previous;
         other.previous->next = next;

@@ -80,8 +80,8 @@ public:
     List<Record> due_async;
     List<Record> arrived;            // were Pending, and their operation has ended
     Inbox* sleeping_host = nullptr;  // which has the wake handler, while a call of that would be news
-    uint64_t last_order = 0;
-    uint64_t last_order_before_frame = 0;
+    int64_t last_order = 0;
+    int64_t last_order_before_frame = 0;
     ListLink* prefetch_cursor = &due_timers;  // runs ahead of the coroutine being resumed: see prefetch.hpp
 #endif
     Timers game_timers;

@@ -58,11 +58,12 @@ struct Record : ListLink {
 
     // This union follows the links, so that moving a timer usually reads a single cache line.
     union {
-        Nanoseconds deadline = 0;  // of a timer; while that is in no queue, the time that it has left
-        uint32_t joiner_round;     // Place::Elsewhere: the joiner round in which it began to wait
-        uint64_t order;            // Place::Async and Place::Pending: rises in order of yielding
-        const Record* later;       // Place::NextFrame: a hint, which may dangle; see prefetch.hpp
-        RecordStore* store;        // once it has ended, since it may outlive its scheduler
+        // Of a timer, or while that is in no queue the time that it has left. For Place::Async and Place::Pending,
+        // which are sorted as timers are, a number that rises in order of yielding.
+        Nanoseconds deadline = 0;
+        uint32_t joiner_round;  // Place::Elsewhere: the joiner round in which it began to wait
+        const Record* later;    // Place::NextFrame: a hint, which may dangle; see prefetch.hpp
+        RecordStore* store;     // once it has ended, since it may outlive its scheduler
     };
     Node<Yield>* top = nullptr;  // the innermost routine; null once it has ended
     uint32_t references = 1;
@@ -95,16 +96,7 @@ struct RoutineName {
     bool registered = true;       // false after such a rewind
 };
 
-// An object that a group or the core owns for a feature, without knowing its type.
-class Attachment {
-public:
-    virtual void Destroy() noexcept {}
-
-protected:
-    ~Attachment() = default;
-};
-
-// See stand_in.hpp.
+// See waits/signal.hpp.
 struct StandIn : Attachment {
     StandIn* next = nullptr;
 
@@ -118,14 +110,13 @@ struct RecordExtras : Context {
 #if !MOVENEXT_FREESTANDING
     ~RecordExtras() {
         while (stand_ins != nullptr) Exchange(stand_ins, stand_ins->next)->Destroy();
-        if (error_path != nullptr) error_path->Destroy();
     }
 #endif
 
     List<Record> joiners;
     PendingException failure;
 #if !MOVENEXT_FREESTANDING
-    Attachment* error_path = nullptr;  // see error_path.hpp
+    Owned<Attachment> error_path;  // see error_path.hpp
     RoutineName::Link named;
     uint64_t begun_by = 0;  // for a transient one: the serial of the Behaviour whose Start() began it
     // The rest of these are for owners/borrowers.cpp.
@@ -146,97 +137,8 @@ struct RecordExtras : Context {
     bool joined_by_a_race = false;
 };
 
-// A function that the scheduler calls only after a feature has enabled it. Firmware calls it through the pointer, so
-// that a program that never enables it does not link it. On other targets the caller uses its own copy of the
-// function, since the shared library that enabled it may have been unloaded.
-template <class Pointer, Pointer Function>
-struct OptionalFunction {
-    void Enable(bool on = true) { pointer = on ? Function : nullptr; }
-    explicit operator bool() const { return pointer != nullptr; }
-    Pointer Get() const { return MOVENEXT_FREESTANDING ? pointer : Function; }
-
-    Pointer pointer = nullptr;
-};
-#define MOVENEXT_DETAIL_OPTIONAL(function) OptionalFunction<decltype(&function), &function>
-
-Nanoseconds Divided(Nanoseconds length, double scale);
-Nanoseconds Multiplied(Nanoseconds length, double scale);
-
-// Converts between an owner's time and game time, where they differ.
-struct LocalClock {
-    MOVENEXT_DETAIL_OPTIONAL(Divided) to_game;
-    MOVENEXT_DETAIL_OPTIONAL(Multiplied) to_local;
-    double scale = 1;
-    Nanoseconds game_at_change = 0;
-    Nanoseconds local_at_change = 0;
-    bool paused = false;
-
-    Nanoseconds ToGame(Nanoseconds local) const { return to_game ? to_game.Get()(local, scale) : local; }
-    Nanoseconds ToLocal(Nanoseconds game) const { return to_local ? to_local.Get()(game, scale) : game; }
-    Nanoseconds At(Nanoseconds game_time) const {
-        if (paused || game_time < game_at_change) return local_at_change;
-        const Nanoseconds since = ToLocal(game_time - game_at_change);
-        return since < kEndOfTime - local_at_change ? local_at_change + since : kEndOfTime;
-    }
-    // Called before its rate changes.
-    void Rebase(Nanoseconds game_time) {
-        local_at_change = At(game_time);
-        game_at_change = game_time;
-    }
-};
-
-// Deletes the Behaviour that owns the group, if Scheduler::Create made it.
-void DeleteBehaviour(Group& group);
-
-// The coroutines of one owner, or those of none.
-struct Group : ListLink, Context {
-    Group() : Context{this} {}
-#if !MOVENEXT_FREESTANDING
-    ~Group() {
-        if (names != nullptr) names->Destroy();
-    }
-#endif
-
-    // The caller adds it to `alive` and `pins`.
-    MOVENEXT_DETAIL_INLINE void Append(Record& record) {
-        record.next_in_group = nullptr;
-        *Exchange(last, &record.next_in_group) = &record;
-    }
-    void NoteEnded();
-
-    void SetClock(const LocalClock& new_clock) {
-        clock = new_clock;
-        flags_of_records = clock.paused ? Record::kOwnerPaused : 0;
-    }
-
-    // Releasing the last pin deletes the owner, and this group with it, if Destroy() has been called.
-    void Unpin() {
-        if (--pins == 0 && when_idle) when_idle.Get()(*this);
-    }
-
-    Core* core = nullptr;  // null before it is attached, and after its scheduler is gone
-    // A singly linked list in order of starting. That saves a pointer in each record, but ended records stay in it
-    // until NoteEnded() removes them.
-    Record* first = nullptr;
-    Record** last = &first;
-    size_t alive = 0;
-    size_t pins = 0;  // live coroutines, and calls under way that still need the owner
-    MOVENEXT_DETAIL_OPTIONAL(DeleteBehaviour) when_idle;  // set by Destroy()
-    void (*when_scheduler_ends)(Group&) = nullptr;
-#if !MOVENEXT_FREESTANDING
-    size_t ended = 0;
-    Attachment* names = nullptr;
-#endif
-    LocalClock clock;
-    uint8_t flags_of_records = 0;  // what a new record begins with: kOwnerPaused while its clock is paused
-    bool active = true;
-    bool closed = false;          // its owner has been destroyed, or is being destroyed
-    bool missed_a_start = false;  // a start was refused before it had a scheduler, so Attach reports that
-};
-
 inline RecordExtras* Record::FindExtras() const { return has_extras ? static_cast<RecordExtras*>(context) : nullptr; }
 inline Branch* Record::FindBranch() const { return has_extras ? FindExtras()->branch : nullptr; }
-inline Core& Record::GetCore() const { return *GetGroup().core; }
 
 #if MOVENEXT_FREESTANDING
 inline const char* Record::GivenName() const { return nullptr; }
@@ -262,15 +164,9 @@ inline Record* RecordOf(const Coroutine& coroutine) {
 }
 Coroutine HandleTo(Record& record);
 Coroutine RefusedHandle(Cause cause);
-// For a start in a Behaviour's constructor, which is reported when the object is attached.
-inline Coroutine RefuseUnattached(Group& group) {
-    group.missed_a_start = true;
-    return RefusedHandle(Cause::NoScheduler);
-}
 
 // Null when there is no memory. `store` is made on first use.
 Record* NewRecord(RecordStore*& store) noexcept;
-size_t CountRecords(const RecordStore& store);
 void Release(Record& record) noexcept;
 void Release(RecordStore* store) noexcept;
 

@@ -61,8 +61,7 @@ public:
     // Another reference to the wait that this owns. If it owns none, there was no memory for one.
     Request Share() const {
         if (kind_ != Kind::OwnedWait) return Owning(nullptr);
-        As<Wait*>()->Retain();
-        return Owning(As<Wait*>());
+        return Owning(As<Wait*>()->Retain());
     }
 
     MOVENEXT_DETAIL_INLINE Kind GetKind() const { return kind_; }

@@ -66,7 +66,7 @@ private:
         }
 #if !MOVENEXT_FREESTANDING
         static RoutinePlace Locate(void* node) { return YieldTraits<T>::PlaceOf(*static_cast<Node<T>*>(node)); }
-        static void Visit(void* node, TieVisitor& visitor) { detail::VisitTies(*static_cast<Node<T>*>(node), visitor); }
+
         static void Pop(void* node, PendingException& failure) {
             PopNode(*ChainOf(*static_cast<Node<T>*>(node)), failure);
         }
@@ -81,7 +81,8 @@ private:
 };
 
 template <class T>
-const AnyRoutine::Operations AnyRoutine::Of<T>::kOperations = {Read, MOVENEXT_DETAIL_IF_HOSTED(Locate, Visit, Pop)};
+const AnyRoutine::Operations AnyRoutine::Of<T>::kOperations = {
+    Read, MOVENEXT_DETAIL_IF_HOSTED(Locate, VisitTiesOfNode<T>, Pop)};
 
 // The extension of the node that wraps a Task.
 struct TaskFunctions {
@@ -103,6 +104,12 @@ void ForEachIn(AnyRoutine routine, Visitor visit) {
     visit(routine);
 }
 
+// The same for each node of a stack, from the top down. `visit` must leave the stack as it is.
+template <class Visitor>
+void ForEachIn(Node<Yield>* top, Visitor visit) {
+    for (; top != nullptr; top = top->parent) ForEachIn(RoutineIn(*top), visit);
+}
+
 // Whether it, or a child of its CO_YIELD_FROM, waits in a finally block. One that is running does not.
 inline bool InCleanUp(AnyRoutine routine) {
     bool found = false;
@@ -111,8 +118,8 @@ inline bool InCleanUp(AnyRoutine routine) {
 }
 
 struct Record;
-// Whether the address is in a listed name of the routine that yields the coroutine's wait.
-bool IsListed(const Record& record, const void* address);
+// The routine of the user's that has yielded the coroutine's wait, or is running.
+AnyRoutine YieldingRoutine(const Record& record);
 
 }  // namespace detail
 }  // namespace movenext

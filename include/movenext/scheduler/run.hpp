@@ -18,7 +18,7 @@ class SleepingHost final : Job {
 public:
     explicit SleepingHost(Scheduler& scheduler) : scheduler_(scheduler), core_(Access::Inside(scheduler)) {
         core_.RequireNext(Phase::BetweenFrames);
-        if (core_.clock.source == nullptr) scheduler.SetClock(std::chrono::steady_clock());
+        if (core_.clock.source.Get() == nullptr) scheduler.SetClock(std::chrono::steady_clock());
         outer_ = core_.inbox.Get().ExchangeWakeHandler(this);
     }
     ~SleepingHost() {

@@ -2,9 +2,9 @@
 #ifndef MOVENEXT_SCHEDULER_RUNNER_HPP
 #define MOVENEXT_SCHEDULER_RUNNER_HPP
 
-#include <movenext/scheduler/exit.hpp>
 #include <movenext/scheduler/owners/borrowers.hpp>
 #include <movenext/scheduler/queues.hpp>
+#include <movenext/scheduler/thread.hpp>
 
 // The last parameter of a report. Firmware has no paths.
 #if MOVENEXT_FREESTANDING
@@ -50,11 +50,23 @@ protected:
 
 // Why a coroutine is about to fail: an exception, or a cause that has not been made into one.
 struct PendingError {
+    MOVENEXT_DETAIL_INLINE explicit PendingError(Cause its_cause = Cause()) : cause(its_cause) {}
+
+    // Calls users' code, and keeps what that throws.
+    template <class Function>
+    MOVENEXT_DETAIL_INLINE void Attempt(Function function) {
+        MOVENEXT_DETAIL_TRY {
+            function();
+        } MOVENEXT_DETAIL_CATCH_ALL {
+            failure.Catch();
+        }
+    }
+
     bool Any() const { return cause != Cause() || failure.Pending(); }
     // The cause to report: Cause::Exception for an exception that is not the library's.
     Cause Why() const;
 
-    Cause cause = Cause();
+    Cause cause;
     PendingException failure;
 };
 
@@ -147,7 +159,13 @@ public:
     void CleanUpLater(Record& record) { deferred_cleanups_.PushBack(record); }
     void CleanUpLater(List<Record>& all) { all.MoveAllBefore(deferred_cleanups_); }
     void RunDeferredCleanUps();
-    void Stop(Group& group);
+    // Marks a group, or one record, and cleans up.
+    template <class Stopped>
+    void Stop(Stopped& which) {
+        List<Record> stopped;
+        MarkStopped(which, stopped);
+        CleanUp(stopped);
+    }
     bool IsRunning(const Record& record) const;
     const Call* InnermostCall() const { return call_; }
     // The coroutine whose code is running, or has called what is. Null if there is none.
@@ -157,6 +175,9 @@ public:
         return call != nullptr ? call->record : nullptr;
     }
     bool InsideCall() const { return call_ != nullptr; }
+    // Disposes or stops one of a coroutine's routines, and reports what its finally blocks throw. True if one waits.
+    bool Unwind(Record& record, Node<Yield>& routine, ResumeReason& reason);
+
     // The last step of a scheduler's destruction.
     void Close();
 
@@ -188,7 +209,7 @@ public:
     static const StopDriver* Stops() { return &kStopDriver; }
     SchedulerObserver* Observer() const { return observer; }
     SchedulerObserver* observer = nullptr;
-    Attachment* starters = nullptr;  // see error_path.cpp
+    Owned<Attachment> starters;  // see error_path.cpp
     bool has_had_transients = false;
     bool replaying = false;
     bool races_wait_a_frame = false;  // some have, so the NextFrame queue may hold a wait that must be concluded
@@ -200,7 +221,7 @@ private:
     MOVENEXT_DETAIL_HOT bool StepTop(Record& record, StepContext& step);
     MOVENEXT_DETAIL_HOT void Resume(Record& record, StepContext& step);
     MOVENEXT_DETAIL_HOT void Continue(Record& record, StepContext& step, bool yielded);
-    template <class Prefetcher, bool Contested>
+    template <bool Contested>
     bool RunWhileYieldingNull(StepContext& step);
     bool Return(Record& record, StepContext& step);
     MOVENEXT_DETAIL_HOT bool DispatchYield(Record& record, StepContext& step);

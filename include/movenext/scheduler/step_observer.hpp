@@ -1,13 +1,16 @@
-// How a TraceRecorder learns why each step is taken, in a program that never shows it its scheduler.
+// How a TraceRecorder learns why each step is taken, in a program that never shows it its scheduler, and the names that
+// users give to what coroutines wait on.
 #ifndef MOVENEXT_SCHEDULER_STEP_OBSERVER_HPP
 #define MOVENEXT_SCHEDULER_STEP_OBSERVER_HPP
 
+#include <cstring>
+#include <movenext/scheduler/thread.hpp>
 #include <movenext/scheduler/time.hpp>
 #include <movenext/support/pending_exception.hpp>
+#include <new>
 
 #if !MOVENEXT_FREESTANDING
 
-#include <movenext/support/runtime.hpp>
 #include <string>
 
 namespace movenext {
@@ -39,7 +42,7 @@ protected:
     ~StepObserver() = default;
 };
 
-inline StepObserver* FindStepObserver() { return static_cast<StepObserver*>(ThisThread().step_observer); }
+inline StepObserver* FindStepObserver() { return Running().step_observer; }
 inline bool IsObserved() { return MOVENEXT_DETAIL_UNLIKELY(FindStepObserver() != nullptr); }
 
 inline StepObserver::Author RunningAuthor() {
@@ -57,6 +60,32 @@ inline void NoteFrame(uint64_t frame, Nanoseconds time) {
 // inspect.hpp overloads this, so that only a file which includes it has code to print what events and channels carry.
 struct ForObserver {};
 inline std::string TextOfValue(const volatile void* /*value*/, ForObserver /*tag*/) { return "a value"; }
+
+// A text that few objects have, such as the name of an event. Without one it is a null pointer.
+class Label {
+public:
+    Label() = default;
+    explicit Label(const std::string& text) : text_(CopyOf(text.c_str())) {}
+    Label(const Label& other) noexcept : text_(other.text_ != nullptr ? CopyOf(other.text_) : nullptr) {}
+    Label& operator=(Label other) noexcept {
+        other.text_ = Exchange(text_, other.text_);
+        return *this;
+    }
+    ~Label() { delete[] text_; }
+
+    const char* Get() const { return text_; }
+
+private:
+    // Not from the allocator, which cannot be set once a global has used it. With no memory, the text is lost.
+    static char* CopyOf(const char* text) noexcept {
+        const size_t size = std::strlen(text) + 1;
+        char* const copy = new (std::nothrow) char[size];
+        if (copy != nullptr) std::memcpy(copy, text, size);
+        return copy;
+    }
+
+    char* text_ = nullptr;
+};
 
 }  // namespace detail
 }  // namespace movenext

@@ -11,7 +11,7 @@ namespace movenext {
 namespace detail {
 
 inline Group& RunningGroup() {
-    const auto* const core = static_cast<const Core*>(ThisThread().running_core);
+    Core* const core = Running().core;
     const Record* const record = core != nullptr ? core->runner.InnermostRecord() : nullptr;
     if (record == nullptr)
         Refuse(Cause::NoScheduler, "this_coroutine was asked while no scheduler was running a coroutine");
@@ -30,16 +30,10 @@ inline Scheduler& GetScheduler() {
 }
 
 // The game time of its owner, which that owner's pauses and time scale affect. With no owner, the scheduler's.
-inline double Time() {
-    const detail::Group& group = detail::RunningGroup();
-    return detail::InSeconds(group.clock.At(group.core->Time()));
-}
+inline double Time() { return detail::RunningGroup().Time(); }
 
 // How far that time has moved in this frame, or in this fixed step.
-inline double DeltaTime() {
-    const detail::LocalClock& clock = detail::RunningGroup().clock;
-    return GetScheduler().DeltaTime() * (clock.paused ? 0 : clock.scale);
-}
+inline double DeltaTime() { return detail::RunningGroup().DeltaTime(GetScheduler().DeltaTime()); }
 
 // Real time, which no scale or pause affects.
 inline double UnscaledTime() { return GetScheduler().UnscaledTime(); }

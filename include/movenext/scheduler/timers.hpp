@@ -2,7 +2,7 @@
 #ifndef MOVENEXT_SCHEDULER_TIMERS_HPP
 #define MOVENEXT_SCHEDULER_TIMERS_HPP
 
-#include <movenext/scheduler/record.hpp>
+#include <movenext/scheduler/group.hpp>
 
 namespace movenext {
 namespace detail {
@@ -11,11 +11,7 @@ namespace detail {
 class SortedTimers {
 public:
     void Insert(Record& record) {
-        ListLink* position = &sorted_;
-        while (position->previous != &sorted_ && static_cast<Record*>(position->previous)->deadline > record.deadline) {
-            position = position->previous;
-        }
-        record.LinkBefore(*position);
+        sorted_.InsertSorted(record, [](const Record& each) { return each.deadline; });
     }
 
     void TakeDue(Nanoseconds limit, List<Record>& due) {
@@ -45,6 +41,7 @@ using Timers = SortedTimers;
 // The wheel returns due timers in batches. The batches are in order, but the timers within one are not. The timers of a
 // batch share a clock, and their deadlines differ only in this many low bits.
 constexpr unsigned kBatchBits = 18;
+constexpr unsigned kAllBits = 63;  // which makes one batch of a whole list
 
 // Moves the first batch to `sorted` in order, and prefetches its machines. Sorting just before they run means that each
 // record is loaded into the cache once, for both the sort and the step.

@@ -2,6 +2,7 @@
 #ifndef MOVENEXT_SCHEDULER_WAIT_HPP
 #define MOVENEXT_SCHEDULER_WAIT_HPP
 
+#include <movenext/scheduler/pointers.hpp>
 #include <movenext/support/allocator.hpp>
 
 // g++ warns of a dropped temporary only if its constructor asks for that.
@@ -70,7 +71,7 @@ class Race;
 
 // An exception from Begin or KeepWaiting fails the whole coroutine. One from Confirm or Conclude is thrown at the
 // yield.
-class Wait {
+class Wait : public Counted<Wait> {
 public:
     virtual WaitDescription Describe() const = 0;
     virtual Place Begin(Record& /*waiter*/) { return Place::Over; }
@@ -104,22 +105,14 @@ public:
     } beginning = {0, 0};
 #endif
 
-    bool IsShared() const { return references_ > 1; }
-    void Retain() { ++references_; }
-    void Release() {
-        if (--references_ == 0) Destroy();
-    }
+    // A wait that comes from New() deletes itself here.
+    virtual void Destroy() {}
 
 protected:
     Wait() = default;
-    Wait(const Wait& /*other*/) noexcept {}
+    Wait(const Wait& other) noexcept : Counted(other) {}
     Wait& operator=(const Wait& /*other*/) noexcept { return *this; }  // NOLINT(*-self-assignment): it assigns nothing
     ~Wait() = default;
-
-private:
-    virtual void Destroy() {}  // a wait that comes from New() deletes itself here
-
-    size_t references_ = 1;
 };
 
 }  // namespace detail

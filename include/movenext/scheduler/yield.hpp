@@ -4,8 +4,8 @@
 
 #include <movenext/machine/helper_feature.hpp>
 #include <movenext/regions/foreach.hpp>
-#include <movenext/scheduler/lasting.hpp>
 #include <movenext/scheduler/request.hpp>
+#include <movenext/scheduler/thread.hpp>
 #include <movenext/sequences/enumerable.hpp>
 
 // <windows.h> defines this as nothing, for programs of the 16-bit era.
@@ -36,6 +36,13 @@ private:
 namespace detail {
 
 #if !MOVENEXT_FREESTANDING
+template <class T>
+void VisitTiesOfNode(void* node, TieVisitor& visitor) {
+    detail::VisitTies(*static_cast<Node<T>*>(node), visitor);
+}
+
+// For a routine that the running body is about to yield. RefersToLocal if the routine is tied to that body's stack.
+Cause CheckYieldedTies(void* routine, void (*visit)(void* routine, TieVisitor& visitor));
 // Ties the running coroutine to the owners that a child of its CO_YIELD_FROM refers to. Refuses it if one has gone.
 void NoteDelegate(void* child, void (*visit)(void* child, TieVisitor& visitor));
 
@@ -99,9 +106,7 @@ struct YieldTraits<Yield> {
     // A CO_YIELD_FROM is about to take over this node.
     template <class T>
     static void NoteChild(OwnedNode<T>* child) {
-        if (child->Get()->descriptor->visit_ties == nullptr) return;
-        NoteDelegate(child->Get(),
-                     [](void* node, TieVisitor& visitor) { detail::VisitTies(*static_cast<Node<T>*>(node), visitor); });
+        if (child->Get()->descriptor->visit_ties != nullptr) NoteDelegate(child->Get(), VisitTiesOfNode<T>);
     }
 
     // A routine may be kept unstarted for longer than an owner that it refers to, so it notes when it was made.
@@ -144,7 +149,13 @@ inline Yield YieldOwning(Wait* wait) {
 
 inline Request Nested(Routine routine) {
     OwnedNode<Yield>& node = Access::Inside(routine);
-    return node.IsEmpty() ? Request(Kind::Failed, node.WhyEmpty()) : Request(Kind::Child, node.Release());
+    if (node.IsEmpty()) return {Kind::Failed, node.WhyEmpty()};
+#if !MOVENEXT_FREESTANDING
+    const bool has_ties = node.Get()->descriptor->visit_ties != nullptr;
+    const Cause refusal = has_ties ? CheckYieldedTies(node.Get(), VisitTiesOfNode<Yield>) : Cause();
+    if (refusal != Cause()) return {Kind::Failed, refusal};
+#endif
+    return {Kind::Child, node.Release()};
 }
 
 struct FramePerElementAdvice {

@@ -11,13 +11,39 @@
 namespace movenext {
 namespace detail {
 
-// How to copy a channel's items. `complete` is null for a channel that nothing lists.
+// How to copy the raises of an event, or the items of a channel. Both are null for a signal that nothing lists.
 struct ItemFunctions {
-    CopyItem make;
-    void (*complete)(ChannelItem& copy, ChannelItem& original, Cloner& cloner);
+    Item* (*make)(const Item& original);  // the first value of a copy
+    void (*complete)(Item& copy, const Item& original, Cloner& cloner);
 };
 
-using CompleteRaised = void (*)(Raised& copy, Raised& original, Cloner& cloner);
+template <class AnyItem>
+struct ItemCopier {
+    using T = typename AnyItem::Value;
+
+    static ItemFunctions Functions() { return {Make, Complete}; }
+
+private:
+    struct Build {
+        template <class... Arguments>
+        void operator()(const Arguments&... arguments) const {
+            made = AnyItem::Make(T(arguments...));
+        }
+
+        Item*& made;
+    };
+
+    static Item* Make(const Item& original) {
+        Item* made = nullptr;
+        if (!BuildCopy(AnyItem::In(original), Build{made}, Rank<2>()))
+            Refuse(Cause::CannotClone, "cannot clone the items of a Channel: they are move-only");
+        return made;
+    }
+
+    static void Complete(Item& copy, const Item& original, Cloner& cloner) {
+        CompleteCopy(AnyItem::In(copy), AnyItem::In(original), cloner);
+    }
+};
 
 // The Cloner of a snapshot or a restore.
 class GameCloner : public Cloner {
@@ -29,7 +55,7 @@ public:
 
     // A snapshot is told of these two, and a restore of the third.
     virtual void NoteChannel(ChannelState& /*channel*/, ItemFunctions /*items*/) {}
-    virtual void NoteValueEvent(const EventState& /*event*/, CompleteRaised /*values*/) {}
+    virtual void NoteValueEvent(const EventState& /*event*/, ItemFunctions /*raises*/) {}
     virtual void NoteHeldScale(HeldScale& /*held*/) {}
 
 protected:
@@ -58,12 +84,8 @@ struct Copier<Event> : CopierBase<Event, false> {
 template <class T>
 struct Copier<ValueEvent<T>> : CopierBase<ValueEvent<T>, false> {
     static void Complete(ValueEvent<T>& /*copy*/, ValueEvent<T>& original, Cloner& cloner) {
-        GameCloner::Of(cloner, "a ValueEvent").NoteValueEvent(Access::Inside(original), CompleteValue);
-    }
-
-private:
-    static void CompleteValue(Raised& copy, Raised& original, Cloner& cloner) {
-        CompleteCopy(static_cast<RaisedValue<T>&>(copy).value, static_cast<RaisedValue<T>&>(original).value, cloner);
+        GameCloner::Of(cloner, "a ValueEvent")
+            .NoteValueEvent(Access::Inside(original), ItemCopier<RaiseOf<T>>::Functions());
     }
 };
 
@@ -71,35 +93,15 @@ private:
 template <class T>
 struct Copier<Channel<T>> : CopierBase<Channel<T>, false> {
     static void Complete(Channel<T>& copy, Channel<T>& original, Cloner& cloner) {
-        ChannelState& state = *NotNull(Access::Inside(original).Make(nullptr));
-        GameCloner::Of(cloner, "a Channel").NoteChannel(state, {MakeItem, CompleteItem});
+        ChannelState& state = *NotNull(Access::Inside(original).Make());
+        GameCloner::Of(cloner, "a Channel").NoteChannel(state, ItemCopier<ChannelItemOf<T>>::Functions());
         ChannelHandle& handle = Access::Inside(copy);
         if (handle.state == &state) return;
         const Channel<T> replaced(std::move(copy));
-        handle.state = state.Retained();
+        handle.state = state.Retain();
         handle.capacity = state.capacity;
         handle.borrows = cloner.purpose == Cloner::Purpose::Snapshot;
-        if (!handle.borrows) ++state.channels, handle.BecomeHome();
-    }
-
-private:
-    struct Allocate {
-        template <class... Arguments>
-        void operator()(const Arguments&... arguments) const {
-            made = New<ChannelItemOf<T>>(T(arguments...), Rank<0>());
-        }
-        ChannelItem*& made;
-    };
-
-    static T& ValueOf(const ChannelItem& item) { return Unconst(static_cast<const ChannelItemOf<T>&>(item).value); }
-    static ChannelItem* MakeItem(const ChannelItem& item) {
-        ChannelItem* made = nullptr;
-        if (!BuildCopy(ValueOf(item), Allocate{made}, Rank<2>()))
-            Refuse(Cause::CannotClone, "cannot clone the items of a Channel: they are move-only");
-        return made;
-    }
-    static void CompleteItem(ChannelItem& copy, ChannelItem& original, Cloner& cloner) {
-        CompleteCopy(ValueOf(copy), ValueOf(original), cloner);
+        if (!handle.borrows) ++state.handles, handle.BecomeHome();
     }
 };
 
@@ -120,7 +122,7 @@ template <class T>
 struct SignalEnd<Channel<T>> {
     static constexpr void (*Function())(void* signal) { return End; }
     static void End(void* signal) {
-        ChannelState* const state = Access::Inside(*static_cast<Channel<T>*>(signal)).Make(nullptr);
+        ChannelState* const state = Access::Inside(*static_cast<Channel<T>*>(signal)).Make();
         if (state != nullptr) static_cast<Channel<T>*>(signal)->Close();
     }
 };

@@ -80,7 +80,9 @@
     X(CopiedInTry, "a Resumable was copied inside a CO_TRY, a CO_LOCK or a call of a shared child, and both would clean up: move it, for which a class with a destructor needs X(X&&) = default") \
     X(ClassLimit, "more than 63 Resumable classes have children, a CO_TRY, a CO_LOCK or a virtual function, which is the limit on AVR") \
     X(NoElements, "the sequence has no element, or none that matches: use FirstOrDefault, LastOrDefault or a seed, or ask Any first") \
-    X(SumOverflows, "the sum does not fit its type: Select a wider type first")
+    X(SumOverflows, "the sum does not fit its type: Select a wider type first") \
+    X(RefersToLocal, "a routine that is yielded refers, by `this` or CO_REF, to a local or a temporary of the body, which is gone at the yield: list that in CO_BEGIN") \
+    X(InWakeHandler, "a wake handler threw, replaced itself or destroyed its scheduler: it may only signal the host's loop")
 // clang-format on
 
 #endif

@@ -28,14 +28,22 @@ struct AtomicCount {
 using AtomicCount = std::atomic<size_t>;
 #endif
 
+// Room for the shared state of a layer above, which is a trivial struct that starts as zeroes.
+struct LayerState {
+    template <class State>
+    MOVENEXT_DETAIL_INLINE State& As() {
+        static_assert(sizeof(State) <= sizeof bytes && alignof(State) <= alignof(void*), "");
+        return *static_cast<State*>(static_cast<void*>(bytes));
+    }
+
+    alignas(void*) unsigned char bytes[4 * sizeof(void*)];
+};
+
 // Trivial and zeroed, so that reaching it needs no guard.
 struct ThreadState {
     Pool pool;
-    bool skip_finally_blocks;  // of the machines that this thread destroys
-    bool watching_for_exit;    // see scheduler/exit.hpp
-    bool exiting;
-    void* running_core;   // the scheduler whose routines this thread is running
-    void* step_observer;  // for a feature that watches machines run
+    LayerState of_machines;
+    LayerState of_schedulers;
 };
 
 struct Runtime {
@@ -43,9 +51,8 @@ struct Runtime {
     void (*fatal_handler)(Cause cause, const char* message);
     Allocator* allocator;
     AtomicCount blocks_in_use;
-    AtomicCount last_serial;
-    AtomicCount late_failure_users;  // see machine/late_failure.hpp
-    struct LateFailure* late_failures;
+    AtomicCount last_serial;  // the source of numbers that rise with time, and are never used again
+    LayerState of_machines;
 };
 
 MOVENEXT_DETAIL_PER_MODULE inline ThreadState& OwnThreadState() {
@@ -66,10 +73,10 @@ MOVENEXT_DETAIL_PER_MODULE inline ThreadState& OwnThreadState() {
 #endif
 
 // Weak, so that the files of one module share one. The ELF note tells the other modules where it is.
-// The note's type, 3, is the version of the two structs above.
+// The note's type, 3, is the version of the structs above, and of those that the layers keep in them.
 // NOLINTNEXTLINE(misc-definitions-in-headers)
 MOVENEXT_DETAIL_PER_MODULE Runtime module_runtime __asm__("movenext_detail_runtime")
-    __attribute__((weak, used)) MOVENEXT_DETAIL_UNTAGGED = {OwnThreadState, nullptr, nullptr, {0}, {0}, {0}, nullptr};
+    __attribute__((weak, used)) MOVENEXT_DETAIL_UNTAGGED = {OwnThreadState, nullptr, nullptr, {0}, {0}, {}};
 __asm__(
     ".pushsection .note.movenext, \"a\", %note\n"
     ".balign 4; .long 9, 4, 3; .asciz \"MoveNext\"; .balign 4; .long movenext_detail_runtime - .\n"
@@ -80,7 +87,7 @@ MOVENEXT_DETAIL_INLINE Runtime& OwnRuntime() { return module_runtime; }
 #else
 
 MOVENEXT_DETAIL_PER_MODULE inline Runtime& OwnRuntime() {
-    static Runtime runtime = {OwnThreadState, nullptr, nullptr, {0}, {0}, {0}, nullptr};
+    static Runtime runtime = {OwnThreadState, nullptr, nullptr, {0}, {0}, {}};
     return runtime;
 }
 

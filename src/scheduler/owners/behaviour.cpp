@@ -41,10 +41,7 @@ void Behaviour::Attach(Scheduler& scheduler) {
         links_[hook].behaviour = this;
         inside.core->owners.hooks[hook].PushBack(links_[hook]);
     }
-    if (!inside.missed_a_start) return;
-    detail::PendingError error;
-    error.cause = Cause::NoScheduler;
-    inside.core->runner.Report("StartCoroutine", error);
+    if (inside.missed_a_start) inside.core->runner.Report("StartCoroutine", detail::PendingError(Cause::NoScheduler));
 }
 
 void Behaviour::SetEnabled(bool enabled) {
@@ -108,7 +105,7 @@ void detail::DeleteBehaviour(Group& group) {
         ++owner.pins;
         return;
     }
-    if (owner.keeper != nullptr && group.core != nullptr && !group.core->runner.closing && owner.keeper->Keep()) return;
+    if (owner.keeper && group.core != nullptr && !group.core->runner.closing && owner.keeper->Keep()) return;
 #endif
     owner.behaviour->Build_it_with_Scheduler_Create_or_as_an_Attached();
 }

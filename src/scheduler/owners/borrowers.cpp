@@ -119,9 +119,7 @@ bool IsBusy(const Record& record) {
 // Cleans up a coroutine that is not busy, at once even at the depth limit.
 void StopNow(Record& record) {
     Runner& runner = record.GetCore().runner;
-    List<Record> stopped;
-    runner.MarkStopped(record, stopped);
-    runner.CleanUp(stopped);
+    runner.Stop(record);
     if (record.Alive()) runner.RunDeferredCleanUps();
 }
 
@@ -214,7 +212,7 @@ bool IsTiedToDeletedOwner(const Record& record, Node<Yield>& node) {
 }  // namespace
 
 void PruneBorrowers(OwnerGroup& owner) noexcept {
-    auto* const borrowers = static_cast<Borrowers*>(owner.borrowers);
+    auto* const borrowers = static_cast<Borrowers*>(owner.borrowers.Get());
     if (borrowers == nullptr || borrowers->by_number.size() < borrowers->prune_at) return;
     auto& all = borrowers->by_number;
     for (auto each = all.begin(); each != all.end();) {
@@ -224,11 +222,11 @@ void PruneBorrowers(OwnerGroup& owner) noexcept {
 }
 
 bool AddBorrower(OwnerGroup& owner, Record& record, uint64_t* future_number) noexcept {
-    if (owner.borrowers == nullptr) owner.borrowers = New<Borrowers>();
-    if (owner.borrowers == nullptr || record.MakeExtras() == nullptr) return false;
+    if (!owner.borrowers) owner.borrowers.Reset(New<Borrowers>());
+    if (!owner.borrowers || record.MakeExtras() == nullptr) return false;
     uint64_t& number = future_number != nullptr ? *future_number : record.FindExtras()->borrower_number;
     if (number == 0) number = ++SharedRuntime().last_serial;
-    auto& borrowers = *static_cast<Borrowers*>(owner.borrowers);
+    auto& borrowers = *static_cast<Borrowers*>(owner.borrowers.Get());
     if (future_number == nullptr && borrowers.by_number.count(number) == 0) PruneBorrowers(owner);
     MOVENEXT_DETAIL_TRY {
         borrowers.Add(owner, record, number);
@@ -240,8 +238,8 @@ bool AddBorrower(OwnerGroup& owner, Record& record, uint64_t* future_number) noe
 
 // Users' code may do anything to the list, so the place in it is a number.
 void UnwindBorrowers(const OwnerGuard& owner, bool may_wait) noexcept {
-    for (uint64_t number = 0; owner.Get() != nullptr && owner.Get()->borrowers != nullptr;) {
-        auto& borrowers = static_cast<Borrowers*>(owner.Get()->borrowers)->by_number;
+    for (uint64_t number = 0; owner.Get() != nullptr && owner.Get()->borrowers;) {
+        auto& borrowers = static_cast<Borrowers*>(owner.Get()->borrowers.Get())->by_number;
         const auto next = borrowers.upper_bound(number);
         if (next == borrowers.end()) return;
         number = next->first;
@@ -278,7 +276,6 @@ bool FinishUnwinding(Record& notice) noexcept {
 void Orphan(Record& record, const OwnerGroup& owner) noexcept {
     if (IsExiting() || record.MakeExtras() == nullptr) return;
     const Coroutine keeps_the_record = HandleTo(record);
-    Runner& runner = record.GetCore().runner;
     RecordExtras& extras = *record.FindExtras();
     TieFinder finder(owner.Extent());
     finder.stand_ins = &extras.stand_ins;
@@ -296,11 +293,8 @@ void Orphan(Record& record, const OwnerGroup& owner) noexcept {
         Request& request = Access::Inside(node->current.value);
         Request kept(detail::move(request));  // a running branch needs its race
         ResumeReason reason(kDispose);
-        node->Enter(reason);
+        record.GetCore().runner.Unwind(record, *node, reason);
         request = detail::move(kept);
-        PendingError error;
-        error.failure.TakeFrom(reason.failure);
-        if (error.Any()) runner.Report(record, error);
     }
 }
 
@@ -314,13 +308,9 @@ void CheckOrphan(Record& record) {
 
 bool DropIfOrphaned(Record& record) {
     if (record.FindExtras()->deleted_size == 0 || !IsTiedToDeletedOwner(record, *record.top)) return false;
-    PendingError error;
-    error.cause = Cause::OwnerDeletedInside;
-    record.GetCore().runner.Report(record, error);
-    ThreadState& thread = ThisThread();
-    const bool skipping = Exchange(thread.skip_finally_blocks, true);
+    record.GetCore().runner.Report(record, PendingError(Cause::OwnerDeletedInside));
+    const SkipFinallyBlocks skip_finally;
     Exchange(record.top, record.top->parent)->Destroy();
-    thread.skip_finally_blocks = skipping;
     return true;
 }
 

@@ -32,7 +32,7 @@ bool ResumeGraceful(Head<Yield>* head, Unwinding* /*unwinding*/) {
 
 void DestroyGraceful(Node<Yield>* node) {
     ResumeReason reason;
-    if (!ThisThread().skip_finally_blocks) EndGraceful(node, reason);
+    if (!SkipsFinallyBlocks()) EndGraceful(node, reason);
     Delete(static_cast<GracefulStop*>(node));
 }
 
@@ -80,11 +80,8 @@ void StopWithoutWaiting(const std::vector<Coroutine>& coroutines) {
     for (const Coroutine& each : coroutines) {
         Record* const record = RecordOf(each);
         if (record == nullptr || !record->Alive()) continue;
-        Runner& runner = record->GetCore().runner;
-        List<Record> stopped;
         record->flags |= Record::kHurried;
-        runner.MarkStopped(*record, stopped);
-        runner.CleanUp(stopped);
+        record->GetCore().runner.Stop(*record);
     }
 }
 

@@ -3,18 +3,13 @@
 #if !MOVENEXT_FREESTANDING
 
 #include <map>
-#include <memory>
 
 namespace movenext {
 namespace detail {
 namespace {
 
-struct DestroyAttachment {
-    void operator()(Attachment* attachment) const { attachment->Destroy(); }
-};
-
 struct Entry : RoutineName {
-    std::unique_ptr<NamedRoutine, DestroyAttachment> factory;
+    Owned<NamedRoutine> factory;
 };
 
 struct NameTable final : Attachment {
@@ -46,9 +41,9 @@ Entry& Known(const Group& group, const std::string& name) {
 }  // namespace
 
 void AddName(Group& group, const std::string& name, NamedRoutine& routine) {
-    std::unique_ptr<NamedRoutine, DestroyAttachment> owned(&routine);
-    if (group.names == nullptr) group.names = NotNull(New<NameTable>());
-    auto& table = *static_cast<NameTable*>(group.names);
+    Owned<NamedRoutine> owned(&routine);
+    if (!group.names) group.names.Reset(NotNull(New<NameTable>()));
+    auto& table = *static_cast<NameTable*>(group.names.Get());
     const auto added = table.entries.emplace(std::piecewise_construct, std::tie(name), std::tuple<>());
     Entry& entry = added.first->second;
     if (!added.second && entry.registered) RefuseName(Cause::DuplicateName, name);
@@ -56,18 +51,18 @@ void AddName(Group& group, const std::string& name, NamedRoutine& routine) {
     entry.text = added.first->first.c_str();
     entry.by_game = group.core != nullptr && group.core->InGame();
     entry.registered = true;
-    entry.factory = std::move(owned);
+    entry.factory.Reset(owned.Take());
 }
 
 RoutineName* FindName(const Group& group, const std::string& name) {
-    auto* const table = static_cast<NameTable*>(group.names);
+    auto* const table = static_cast<NameTable*>(group.names.Get());
     if (table == nullptr) return nullptr;
     const auto found = table->entries.find(name);
     return found != table->entries.end() ? &found->second : nullptr;
 }
 
 RoutineName* FirstName(const Group& group) {
-    return group.names != nullptr ? static_cast<NameTable*>(group.names)->first : nullptr;
+    return group.names ? static_cast<NameTable*>(group.names.Get())->first : nullptr;
 }
 
 Coroutine StartByName(Group& group, const std::string& name, const NamedArgument* argument) {

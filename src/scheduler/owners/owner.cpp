@@ -119,9 +119,7 @@ void detail::OwnerGroup::Close() noexcept {
 
 #if !MOVENEXT_FREESTANDING
 detail::OwnerGroup::~OwnerGroup() {
-    if (borrowers != nullptr) borrowers->Destroy();
     if (life != nullptr) life->Detach();
-    if (keeper != nullptr) keeper->Destroy();
 }
 #endif
 
@@ -142,8 +140,11 @@ Scheduler& Owner::GetScheduler() const {
     return *inside_.scheduler;
 }
 
+double detail::Group::Time() const { return InSeconds(clock.At(core->Time())); }
+
 double Owner::Time() const {
-    return detail::InSeconds(inside_.clock.At(detail::Access::Inside(GetScheduler()).Time()));
+    GetScheduler();  // which refuses an owner that has none
+    return inside_.Time();
 }
 
 // The owner's timers are restarted at the new scale. One that is already due is left alone, or a scale that changes

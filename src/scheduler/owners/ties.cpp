@@ -66,17 +66,7 @@ private:
     OwnerGroup* own_ = nullptr;
 };
 
-void Visit(Node<Yield>& node, TieVisitor& visitor) {
-    ForEachIn(RoutineIn(node), [&visitor](AnyRoutine each) { each.VisitTies(visitor); });
-}
-
 }  // namespace
-
-Record* RunningRecord() {
-    const auto* core = static_cast<Core*>(ThisThread().running_core);
-    const Runner::Call* const call = core != nullptr ? core->runner.InnermostCall() : nullptr;
-    return call != nullptr && call->record != nullptr && call->record->Alive() ? call->record : nullptr;
-}
 
 Cause NoteTies(Record& record, Node<Yield>& routine) {
     TieNoter noter(record);
@@ -89,6 +79,7 @@ void NoteDelegate(void* child, void (*visit)(void* child, TieVisitor& visitor)) 
     if (record == nullptr) return;
     CheckOrphan(*record);
     TieNoter noter(*record);
+    noter.refusal = CheckYieldedTies(child, visit);
     visit(child, noter);
     if (noter.refusal != Cause()) Refuse(noter.refusal);
 }
@@ -114,19 +105,19 @@ Cause NoteNewTies(Record& record) {
     if (record.Ending()) return Cause();
     TieNoter noter(record);
     OnlyWalked only_walked(noter);
-    Visit(*record.top, only_walked);
+    ForEachIn(RoutineIn(*record.top), [&only_walked](AnyRoutine each) { each.VisitTies(only_walked); });
     return noter.refusal;
 }
 
 void ReserveTies(Record& record, Group& group, Node<Yield>* top, uint64_t& number) {
     TieNoter noter(record, group, &number);
-    for (Node<Yield>* node = top; node != nullptr; node = node->parent) Visit(*node, noter);
+    ForEachIn(top, [&noter](AnyRoutine each) { each.VisitTies(noter); });
     if (noter.refusal == Cause::OutOfMemory) Refuse(Cause::OutOfMemory);
 }
 
 void NoteRoutines(Record& record) {
     TieNoter noter(record);
-    for (Node<Yield>* node = record.top; node != nullptr; node = node->parent) Visit(*node, noter);
+    ForEachIn(record.top, [&noter](AnyRoutine each) { each.VisitTies(noter); });
     if (noter.refusal == Cause::OutOfMemory) Fatal(Cause::OutOfMemory);
 }
 

@@ -45,7 +45,7 @@ struct ErrorPath final : Attachment {
 };
 
 ErrorPath* FindPath(const Record& record) {
-    return record.has_extras ? static_cast<ErrorPath*>(record.FindExtras()->error_path) : nullptr;
+    return record.has_extras ? static_cast<ErrorPath*>(record.FindExtras()->error_path.Get()) : nullptr;
 }
 
 ErrorPath* FindPath(const Record& record, const PendingException& exception MOVENEXT_DETAIL_UNUSED) {
@@ -63,7 +63,7 @@ void Extend(Record& record, const PendingException& exception, Writer write) noe
         if (FindPath(record, exception) == nullptr) {
             ErrorPath* const path = record.MakeExtras() != nullptr ? New<ErrorPath>() : nullptr;
             if (path == nullptr) return;
-            if (auto* old = Exchange<Attachment*>(record.FindExtras()->error_path, path)) old->Destroy();
+            record.FindExtras()->error_path.Reset(path);
             path->exception = exception;
         }
         write(*FindPath(record));
@@ -121,7 +121,7 @@ void AddStack(const Record& record, Lines& lines) {
     if (!record.Alive() || record.FindBranch() != nullptr) return;
     const Node<Yield>* outermost = record.top;
     while (outermost->parent != nullptr) outermost = outermost->parent;
-    const auto* starters = static_cast<const Starters*>(record.GetCore().runner.starters);
+    const auto* starters = static_cast<const Starters*>(record.GetCore().runner.starters.Get());
     const char* const starter = starters != nullptr ? starters->TextOf(outermost->place) : nullptr;
     if (starter != nullptr) lines.Add(std::string("started by ") + starter);
     if (outermost->place == kStartedByHost) lines.Add("started outside any coroutine or hook");
@@ -158,7 +158,7 @@ void NoteLeaving(Record& record, const RoutinePlace& routine, const PendingExcep
 }
 
 void NoteFailedChild(const RoutinePlace& child, const PendingException& exception) noexcept {
-    auto* const core = static_cast<Core*>(ThisThread().running_core);
+    Core* const core = Running().core;
     Record* const record = core != nullptr ? core->runner.InnermostRecord() : nullptr;
     if (record != nullptr) NoteLeaving(*record, child, exception);
 }
@@ -173,7 +173,7 @@ void NoteFailure(Record& record, const PendingError& error) noexcept {
 void DropErrorPath(Record& record) noexcept {
     const ErrorPath* const path = FindPath(record);
     if (path == nullptr || path->is_whole || (path->may_be_held && record.Alive())) return;
-    Exchange<Attachment*>(record.FindExtras()->error_path, nullptr)->Destroy();
+    record.FindExtras()->error_path.Reset();
 }
 
 std::string PathOf(const Record& record, const PendingError& error, const Record* from) noexcept {
@@ -193,8 +193,8 @@ uint16_t NumberOfStarter(Core& core) noexcept {
     const Record* const running = core.runner.InnermostRecord();
     const bool is_hook = core.owners.running_hook != nullptr && core.runner.InnermostCall()->record == nullptr;
     if (!is_hook && (running == nullptr || !running->Alive())) return kStartedByHost;
-    if (core.runner.starters == nullptr) core.runner.starters = New<Starters>();
-    auto* const starters = static_cast<Starters*>(core.runner.starters);
+    if (!core.runner.starters) core.runner.starters.Reset(New<Starters>());
+    auto* const starters = static_cast<Starters*>(core.runner.starters.Get());
     if (starters == nullptr) return kStarterUnknown;
     if (is_hook) return starters->NumberOf(core.owners.running_hook, nullptr, 0);
     const Origin origin = OriginOf(*running->top);

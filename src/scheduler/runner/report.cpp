@@ -90,7 +90,7 @@ void Runner::ReportAnywhere(const char* name, const PendingError& error) noexcep
 #if MOVENEXT_FREESTANDING
     Runner* const runner = latest_with_handler;
 #else
-    auto* const core = static_cast<Core*>(ThisThread().running_core);
+    Core* const core = Running().core;
     Runner* const runner = core != nullptr ? &core->runner : nullptr;
 #endif
     runner != nullptr ? runner->Report(name, error) : WithReport(name, error, Print);

@@ -12,17 +12,11 @@ namespace {
 void EndWait(Record& record, PendingError& error) {
     Request& request = record.GetRequest();
     if (request.GetKind() == Kind::Failed) error.cause = request.As<Cause>();
-    if (Wait* wait = request.GetWait()) {
-        MOVENEXT_DETAIL_TRY {
-            error.cause = wait->Conclude();
-        } MOVENEXT_DETAIL_CATCH_ALL {
-            error.failure.Catch();
-        }
-    }
+    if (Wait* wait = request.GetWait()) error.Attempt([&] { error.cause = wait->Conclude(); });
 #if !MOVENEXT_FREESTANDING
     if (error.Any()) {
         NoteFailedWait(record, error);
-    } else if (record.has_extras && record.FindExtras()->error_path != nullptr) {
+    } else if (record.has_extras && record.FindExtras()->error_path) {
         DropErrorPath(record);
     }
 #endif
@@ -45,7 +39,7 @@ MOVENEXT_DETAIL_HOT bool RestartTimer(Queues& queues, Nanoseconds now, Record& r
     const Request& request = record.GetRequest();
     if (record.flags != 0 || request.GetKind() != Kind::GameTimer) return false;
     const auto length = request.As<Nanoseconds>();
-    if (length < 0 || length > kEndOfTime || record.GetGroup().clock.to_game || queues.clock.source != nullptr)
+    if (length < 0 || length > kEndOfTime || record.GetGroup().clock.to_game || queues.clock.source.Get() != nullptr)
         return false;
     record.place = Place::GameTimer;
     record.deadline = now + length;
@@ -193,11 +187,7 @@ bool WaitDriver::Begin(Runner& runner, Record& record, Runner::StepContext& step
     record.GetRequest().GetWait()->beginning = {static_cast<uint32_t>(runner.queues_.clock.frames),
                                                 static_cast<uint32_t>(reinterpret_cast<uintptr_t>(&record))};
 #endif
-    MOVENEXT_DETAIL_TRY {
-        place = record.GetRequest().GetWait()->Begin(record);
-    } MOVENEXT_DETAIL_CATCH_ALL {
-        step.error.failure.Catch();
-    }
+    step.error.Attempt([&] { place = record.GetRequest().GetWait()->Begin(record); });
     if (step.error.failure.Pending()) {
         runner.Fail(record, step.error);
         return false;
@@ -314,11 +304,7 @@ void Runner::Poll(Record& record, List<Record>& still_waiting) {
     Wait* const wait = record.GetRequest().GetWait();
     if (record.has_extras) record.FindExtras()->asked_in_frame = static_cast<uint32_t>(queues_.clock.frames);
     bool waiting = false;
-    MOVENEXT_DETAIL_TRY {
-        waiting = wait != nullptr && wait->KeepWaiting();
-    } MOVENEXT_DETAIL_CATCH_ALL {
-        step.error.failure.Catch();
-    }
+    step.error.Attempt([&] { waiting = wait != nullptr && wait->KeepWaiting(); });
     if (step.error.Any()) return Fail(record, step.error);
     if (record.Ending()) return CleanUp(record);
     if (record.Paused()) return;
@@ -368,12 +354,13 @@ void Runner::RunNextFrameQueue() {
 
 // The hot loop: a coroutine that yields nullptr again stays where it is in the queue. At the first step that does
 // anything else, it leaves that coroutine in `step` and returns whether it yielded. Otherwise it leaves none there.
-template <class Prefetcher, bool Contested>
+// With `Contested` it also stops before a coroutine that may be a part of a race.
+template <bool Contested>
 MOVENEXT_DETAIL_NOINLINE bool Runner::RunWhileYieldingNull(StepContext& step) {
     Queues& queues = queues_;
     for (Record* record = step.call.record;; step.call.record = record) {
         Node<Yield>* const top = record->top;
-        Prefetcher::Before(*record, queues);
+        PrefetchAhead(*record, queues);
         if (MOVENEXT_DETAIL_UNLIKELY(!top->MoveNext())) return false;
         const auto kind = static_cast<uint8_t>(Access::Inside(top->current.value).GetKind());
         if (MOVENEXT_DETAIL_UNLIKELY((kind | record->flags) != 0 || !deferred_cleanups_.Empty())) return true;
@@ -389,8 +376,7 @@ MOVENEXT_DETAIL_NOINLINE bool Runner::RunWhileYieldingNull(StepContext& step) {
 void Runner::RunNextFrameQueue() {
     const ListLink* const end = &queues_.At(Place::NextFrame);
     if (queues_.cursor == end) return;
-    const bool fits_in_cache = CountRecords(*store) <= kRecordsInCache;
-    bool scattered = false;
+    BeginPrefetching(queues_);
     do {
         auto& first = *static_cast<Record*>(queues_.cursor);
         // A branch, which has extras, may have lost to one of these waits since its last step.
@@ -401,19 +387,10 @@ void Runner::RunNextFrameQueue() {
             Run(first);
             continue;
         }
-        // If the first two records are not neighbours in memory, the rest probably are not either, so prefetch by
-        // links.
-        if (!scattered && (contested || (!fits_in_cache && first.next != &first + 1))) {
-            scattered = true;
-            PrefetchScattered::Begin(queues_);
-        }
         StepContext step(*this, &first);
         bool yielded = false;
         MOVENEXT_DETAIL_TRY {
-            yielded = contested       ? RunWhileYieldingNull<PrefetchScattered, true>(step)
-                      : scattered     ? RunWhileYieldingNull<PrefetchScattered, false>(step)
-                      : fits_in_cache ? RunWhileYieldingNull<PrefetchNothing, false>(step)
-                                      : RunWhileYieldingNull<PrefetchAdjacent, false>(step);
+            yielded = contested ? RunWhileYieldingNull<true>(step) : RunWhileYieldingNull<false>(step);
         } MOVENEXT_DETAIL_CATCH_ALL {
             step.error.failure.Catch();
         }

@@ -70,10 +70,9 @@ Coroutine Runner::Start(Group& group, OwnedNode<Yield>& routine, RoutineName* na
 #if !MOVENEXT_FREESTANDING
         const Pin keeps_the_name(group);
 #endif
-        PendingError error;
-        error.cause = handle.Why();
+
         report_routine_.Get()(*this, routine.IsEmpty() ? nullptr : routine.Get(),
-                              name != nullptr ? name->text : nullptr, error);
+                              name != nullptr ? name->text : nullptr, PendingError(handle.Why()));
     }
     return handle;
 }

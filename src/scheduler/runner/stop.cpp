@@ -58,12 +58,6 @@ void Runner::RunDeferredCleanUps() {
 #endif
 }
 
-void Runner::Stop(Group& group) {
-    List<Record> stopped;
-    MarkStopped(group, stopped);
-    CleanUp(stopped);
-}
-
 void Runner::Fail(Record& record, const PendingError& error) {
     const bool first_outcome = !record.HasOutcome();
     if (first_outcome) {
@@ -80,6 +74,14 @@ void Runner::Fail(Record& record, const PendingError& error) {
     if (!taken_over) Report(record, error);
 #endif
     CleanUp(record);
+}
+
+bool Runner::Unwind(Record& record, Node<Yield>& routine, ResumeReason& reason) {
+    const bool waits = routine.Enter(reason);
+    PendingError error;
+    error.failure.TakeFrom(reason.failure);
+    if (error.Any()) Report(record, error);
+    return waits;
 }
 
 // Each routine is disposed by itself: were a finally block's exception thrown into the parent, a catch
@@ -103,13 +105,8 @@ void Runner::CleanUp(Record& record) {
         PendingError error;
 #if !MOVENEXT_FREESTANDING
         // A routine whose finally block throws is disposed first, so that it is still there for the path.
-        if (record.top->state > 0) {
-            ResumeReason reason(kDispose);
-            record.top->Enter(reason);
-            error.failure.TakeFrom(reason.failure);
-            if (error.Any()) Report(record, error);
-            error.failure.Clear();
-        }
+        ResumeReason reason(kDispose);
+        if (record.top->state > 0) Unwind(record, *record.top, reason);
 #endif
         PopNode(record.top, error.failure);
         if (error.failure.Pending()) Report(name, error);
@@ -141,7 +138,6 @@ void Runner::ClearRunning(const Record& record) {
 void Runner::Close() {
     if (SchedulerObserver* watching = Observer()) watching->SchedulerEnds();
     if (error_handler_ != nullptr) error_handler_->Destroy();
-    MOVENEXT_DETAIL_IF_HOSTED(if (starters != nullptr) Exchange<Attachment*>(starters, nullptr)->Destroy();)
     Release(store);
 }
 
@@ -149,11 +145,7 @@ void Runner::Close() {
 
 void Coroutine::Stop() const {
     detail::Record* record = detail::RecordOf(*this);
-    if (record == nullptr || (record->Ending() && !record->Lost())) return;
-    detail::Runner& runner = record->GetCore().runner;
-    detail::List<detail::Record> stopped;
-    runner.MarkStopped(*record, stopped);
-    runner.CleanUp(stopped);
+    if (record != nullptr && (!record->Ending() || record->Lost())) record->GetCore().runner.Stop(*record);
 }
 
 }  // namespace movenext

@@ -61,11 +61,7 @@ bool StopDriver::StopTop(Runner& runner, Record& record) {
     }
     if (!CanWait(record) || !MayWait(top) || InCleanUp(RoutineIn(top))) return false;
     ResumeReason stop;
-    const bool waits = top.Enter(stop.AsStop());
-    PendingError error;
-    error.failure.TakeFrom(stop.failure);
-    if (error.Any()) runner.Report(record, error);
-    if (!waits || !CanWait(record)) return false;
+    if (!runner.Unwind(record, top, stop.AsStop()) || !CanWait(record)) return false;
     BeginStopping(record, top);
     record.flags = static_cast<uint8_t>(Record::kStopping | OwnerPausedFlag(record));
     runner.Dispatch(record);
@@ -90,22 +86,18 @@ void YieldTraits<Yield>::EnableStopping() { Runner::installed_stops = &kStopDriv
 
 // A routine that is disposed by hand may belong to no scheduler.
 void YieldTraits<Yield>::ReportCutShort(const char* name, PendingException* in_flight, size_t count) {
+    Runner::ReportAnywhere(name, PendingError(Cause::CleanUpCutShort));
     PendingError error;
-    error.cause = Cause::CleanUpCutShort;
-    Runner::ReportAnywhere(name, error);
-    error.cause = Cause();
     for (size_t i = 0; i < count; ++i) {
         error.failure.TakeFrom(in_flight[i]);
         if (error.Any()) Runner::ReportAnywhere(name, error);
     }
 }
 
-bool IsListed(const Record& record, const void* address) {
-    const Record* yielder = &record;
-    while (const Branch* branch = WaitingBranchOf(*yielder)) yielder = branch->race->waiter;
-    const AnyRoutine routine = RoutineIn(*yielder->top);
+AnyRoutine YieldingRoutine(const Record& record) {
+    const AnyRoutine routine = RoutineIn(*YielderOf(record).top);
     const AnyRoutine child = routine.InnermostChild();
-    return (child ? child : routine).Holds(address);
+    return child ? child : routine;
 }
 
 }  // namespace detail

@@ -20,7 +20,8 @@ bool AsyncState::Subscribe(Subscription::Waiter& waiter) {
     Inbox* const inbox = MustBePolled() ? nullptr : waiter.record->GetCore().inbox.Make();
     if (inbox == nullptr) return false;
     Subscription* subscription = subscriptions_;
-    while (subscription != nullptr && &subscription->inbox != inbox) subscription = subscription->next_of_operation;
+    while (subscription != nullptr && subscription->inbox.Get() != inbox)
+        subscription = subscription->next_of_operation;
     if (subscription == nullptr) {
         subscription = New<Subscription>(*this, *inbox);
         if (subscription == nullptr) return false;
@@ -33,13 +34,13 @@ bool AsyncState::Subscribe(Subscription::Waiter& waiter) {
 }
 
 void AsyncState::Publish(int how) noexcept {
-    ++references;  // a waiter that sees the stage may destroy the copy that the worker is using
+    const Ref<AsyncState> keeps_this(
+        *this);  // a waiter that sees the stage may destroy the copy that the worker is using
     stage = how;
     for (Subscription* each = subscriptions_; each != nullptr; each = each->next_of_operation) {
-        ++references;
-        each->inbox.Send(*each);
+        Retain();
+        each->inbox->Send(*each);
     }
-    Release();
 }
 
 // A subclass may be done by a rule of its own, while the state is still pending.
@@ -61,8 +62,7 @@ void AsyncState::FailIfAbandoned() noexcept {
 }
 
 OperationCopy::OperationCopy(const OperationCopy& yielded, Rank<0> /*for_a_wait*/) noexcept
-    : state_(yielded.state_), claimed_(true) {
-    ++state_->references;
+    : state_(yielded.state_->Retain()), claimed_(true) {
     if (yielded.claimed_) return;
     if (!MayBeListed(&yielded)) {
         state_->yielded_variable = &yielded;
@@ -83,9 +83,8 @@ OperationCopy& OperationCopy::operator=(OperationCopy&& other) noexcept {
 }
 
 AsyncState* OperationCopy::Share() const {
-    ++state_->references;
     ++state_->free_copies;
-    return state_;
+    return state_->Retain();
 }
 
 void OperationCopy::Drop() noexcept {

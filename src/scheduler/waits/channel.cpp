@@ -44,14 +44,17 @@ void TellContents(const ChannelWait& wait) {
 
 }  // namespace
 
-ChannelState::ChannelState(size_t its_capacity, CopyItem copy) : capacity(its_capacity), copy_item(copy) {}
-
-void ChannelState::NoteUse(Core& core MOVENEXT_DETAIL_UNUSED, bool by_game) {
-    if (!by_game) serves_transients = true;
 #if !MOVENEXT_FREESTANDING
-    if (by_game && !Linked()) LinkBefore(core.channels);
-#endif
+void ChannelUse::NoteWait(const Record& waiter) {
+    if (waiter.transient) serves_transients = true;
+    if (!waiter.transient && !Linked()) LinkBefore(waiter.GetCore().channels);
 }
+
+void ChannelUse::NoteTake() {
+    Core* const core = Linked() || serves_transients ? nullptr : Running().core;
+    if (core != nullptr && core->InGame()) LinkBefore(core->channels);
+}
+#endif
 
 void ChannelState::Close() {
     MOVENEXT_DETAIL_IF_HOSTED(if (!closed) closer = RunningAuthor();)
@@ -60,20 +63,15 @@ void ChannelState::Close() {
 }
 
 void ChannelState::Leave() {
-    if (--channels == 0) Close();
+    if (--handles == 0) Close();
     Release();
-}
-
-ChannelState::~ChannelState() {
-    Unlink();
-    while (ChannelItem* item = items.PopFront()) item->Destroy();
 }
 
 bool ChannelState::AcceptsNow() {
     return !closed && senders.Empty() && (HasRoom() || (HandsOver() && FirstStillWaiting(receivers) != nullptr));
 }
 
-void ChannelState::Push(ChannelItem& item) {
+void ChannelState::Push(Item& item) {
 #if !MOVENEXT_FREESTANDING
     if (first_sent == 0) first_sent = ++SharedRuntime().last_serial;
     if (item.author == StepObserver::kUnseen) item.author = RunningAuthor();
@@ -102,10 +100,7 @@ void ChannelState::TakeFrom(Record& sender) {
 }
 
 bool ChannelState::TryTake(void* variable) {
-#if !MOVENEXT_FREESTANDING
-    auto* const core = Linked() ? nullptr : static_cast<Core*>(ThisThread().running_core);
-    if (core != nullptr && core->InGame() && !serves_transients) NoteUse(*core, true);
-#endif
+    MOVENEXT_DETAIL_IF_HOSTED(NoteTake();)
     if (Record* const sender = Unreserved() == 0 ? SenderFor(nullptr) : nullptr) {
         TakeFrom(*sender);
         ++reserved;  // since waking may run WakeWaiters
@@ -171,10 +166,10 @@ void ChannelWait::Rejoin(Record& record) {
 // A send or a receive that need not wait resumes in the next joiner round, as one that has waited does.
 Place SendWait::Begin(Record& record) {
     waiter = &record;
-    if (variable != nullptr && !IsListed(record, variable)) variable = nullptr;
+    if (variable != nullptr && !YieldingRoutine(record).Holds(variable)) variable = nullptr;
     MOVENEXT_DETAIL_IF_HOSTED(if (IsObserved()) item->author = FindStepObserver()->AuthorOf(MachineOf(record));)
     if (flag != nullptr) *flag = false;
-    channel.NoteUse(record.GetCore(), !record.transient);
+    channel.NoteWait(record);
     record.GetCore().NoteWait(*this);
     record.GetCore().ReadInbox();
     if (channel.closed || record.Ending()) return Place::Over;
@@ -196,7 +191,7 @@ Cause SendWait::Conclude() {
 }
 
 void SendWait::PutIn() {
-    channel.Push(*Exchange<ChannelItem*>(item, nullptr));
+    channel.Push(*item.Take());
     Finish();
 }
 
@@ -208,13 +203,13 @@ void SendWait::Commit() {
 
 void SendWait::GiveBack(Record& record) {
     if (waiter == nullptr && flag != nullptr) *flag = false;
-    if (item == nullptr || variable == nullptr || (waiter == nullptr && !IsListed(record, variable))) return;
+    if (!item || variable == nullptr || (waiter == nullptr && !YieldingRoutine(record).Holds(variable))) return;
     item->MoveTo(Exchange<void*>(variable, nullptr));
 }
 
 Place ReceiveWait::Begin(Record& record) {
     waiter = &record;
-    channel.NoteUse(record.GetCore(), !record.transient);
+    channel.NoteWait(record);
     record.GetCore().NoteWait(*this);
     if (record.Paused()) return Place::Elsewhere;
     const bool invited = channel.Unreserved() == 0 && channel.invited == 0 && channel.SenderFor(&record) != nullptr;
@@ -258,7 +253,7 @@ Cause ReceiveWait::Conclude() {
 
 void ReceiveWait::Commit() {
 #if !MOVENEXT_FREESTANDING
-    const ChannelItem& item = channel.items.Front();
+    const Item& item = channel.items.Front();
     if (IsObserved()) TellWoken(*waiter, "The item " + item.Text(), "sent", item.author, "");
 #endif
     channel.Pop(variable);
@@ -274,7 +269,7 @@ bool ReceiveWait::PrepareToBeHeld(Race& race) {
     return true;
 }
 
-Yield SendTo(ChannelState* channel, ChannelItem* item, void* origin, bool* sent) {
+Yield SendTo(ChannelState* channel, Item* item, void* origin, bool* sent) {
     RequireLasting(sent);
     SendWait* const wait =
         channel != nullptr && item != nullptr ? New<SendWait>(*channel, item, origin, sent) : nullptr;

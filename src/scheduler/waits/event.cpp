@@ -6,11 +6,11 @@ namespace detail {
 
 EventState::~EventState() {
     WakeAll();
-    while (listeners.Linked()) listeners.next->Unlink();
-    while (watchers.Linked()) watchers.next->Unlink();
+    listeners.UnlinkAll();
+    watchers.UnlinkAll();
 }
 
-void EventState::Raise(const Raised& raised) {
+void EventState::Raise(const Item& raised) {
     FirstStillWaiting(waiters);
     // Each copy has the same number, so the order of the listeners does not matter.
     for (ListenerLink& link : listeners) ++link.listener.waiter->GetCore().runner.last_raise;
@@ -33,11 +33,6 @@ void EventState::WakeAll(bool by_raise) {
 
 Listener::Listener(EventState* its_event, void* its_destination) : destination(its_destination), event_(its_event) {
     if (event_ != nullptr && !event_->stands_in) link_.LinkBefore(event_->watchers);
-}
-
-Listener::~Listener() {
-    StopListening();
-    while (Raised* raised = raises.PopFront()) raised->Destroy();
 }
 
 void Listener::StopListening() {
@@ -73,7 +68,7 @@ void Listener::Listen(Record& record) {
 }
 
 // A part that has ended hears no more until the whole race has.
-void Listener::Hear(const Raised& raised) {
+void Listener::Hear(const Item& raised) {
     if (SkipsFrame(*waiter)) return;
     const Branch* const part = WaitingBranchOf(*waiter);
     const Race* race = holder != nullptr ? holder : part != nullptr ? part->race : nullptr;
@@ -81,7 +76,7 @@ void Listener::Hear(const Raised& raised) {
         while (const Branch* outer = WaitingBranchOf(*race->waiter)) race = outer->race;
         if (!race->over && race->finished != race->Size()) return;
     }
-    Raised* const copy = raised.Copy();
+    Item* const copy = raised.Copy();
     out_of_memory = out_of_memory || copy == nullptr;
     if (copy == nullptr) return;
     copy->order = waiter->GetCore().runner.last_raise;
@@ -136,10 +131,13 @@ void Listener::Commit() {
     holder = nullptr;
     if (Exchange(stage, Stage::Withdrawn) == Stage::Woken) {
 #if !MOVENEXT_FREESTANDING
-        if (IsObserved())
-            TellWoken(*waiter, TextOf(Describe()), "raised", raises.Front().author, raises.Front().Text());
+        if (IsObserved()) {
+            const std::string value = raises.Front().Text();
+            TellWoken(*waiter, TextOf(Describe()), "raised", raises.Front().author,
+                      value.empty() ? "" : ", with " + value);
+        }
 #endif
-        if (destination != nullptr) raises.Front().AssignTo(destination);
+        if (destination != nullptr) raises.Front().MoveTo(destination);
         raises.PopFront()->Destroy();
         --count;
         delivered = true;

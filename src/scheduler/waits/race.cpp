@@ -232,8 +232,7 @@ void Race::Decide(Branch& branch) {
 void Race::ReportUnhandled(Branch& branch) {
     const Record* record = RecordOf(branch.coroutine);
     if (record == nullptr || !Unsuccessful(branch.coroutine) || Unsuccessful(branch.joined)) return;
-    PendingError error;
-    error.cause = record->cause;
+    PendingError error(record->cause);
     if (record->has_extras) error.failure = record->FindExtras()->failure;  // one that was loaded may have none
     waiter->GetCore().runner.Report(*waiter, error, record);
 }
@@ -313,11 +312,7 @@ void OfferedWait::CommitFor(Record& record) {
 bool OfferedWait::Cancel(Record& record) {
     Withdraw();
     PendingError error;
-    MOVENEXT_DETAIL_TRY {
-        GiveBack(record);
-    } MOVENEXT_DETAIL_CATCH_ALL {
-        error.failure.Catch();
-    }
+    error.Attempt([&] { GiveBack(record); });
     if (error.Any()) record.GetCore().runner.Report(record, error);
     return true;
 }

@@ -4,8 +4,8 @@
 #ifndef MOVENEXT_SCHEDULER_OWNERS_BORROWERS_HPP
 #define MOVENEXT_SCHEDULER_OWNERS_BORROWERS_HPP
 
-#include <movenext/scheduler/exit.hpp>
-#include <movenext/scheduler/record.hpp>
+#include <movenext/scheduler/group.hpp>
+#include <movenext/scheduler/thread.hpp>
 
 namespace movenext {
 namespace detail {
@@ -13,10 +13,6 @@ namespace detail {
 #if MOVENEXT_FREESTANDING
 
 inline Cause NoteRoutine(Record& /*record*/, Node<Yield>& /*routine*/) { return Cause(); }
-
-struct RunningCore {
-    explicit RunningCore(Core& /*core*/) {}
-};
 
 #else
 
@@ -37,8 +33,6 @@ void NoteRoutines(Record& record);
 // Takes the memory that NoteRoutines will need once `record` runs `top` under `group`. `number` is its borrower_number
 // by then; this gives it one if it needs one.
 void ReserveTies(Record& record, Group& group, Node<Yield>* top, uint64_t& number);
-// The one whose step is under way on this thread, if any.
-Record* RunningRecord();
 
 // borrowers.cpp unwinds them.
 
@@ -58,30 +52,6 @@ void Orphan(Record& record, const OwnerGroup& owner) noexcept;
 void CheckOrphan(Record& record);
 // During its clean-up. True if the innermost routine was one of those, and has been destroyed with no finally block.
 bool DropIfOrphaned(Record& record);
-
-// Tells code that knows nothing of schedulers, such as a CO_YIELD_FROM, which one it runs under. Routines that run
-// during a restore, because a destructor has started them, are no part of what is being dropped, and keep their
-// finally blocks.
-class RunningCore {
-public:
-    explicit RunningCore(Core& core)
-        : state_(ThisThread()),
-          outer_(Exchange<void*>(state_.running_core, &core)),
-          skipping_(Exchange(state_.skip_finally_blocks, false)) {
-        WatchForExit(state_);
-    }
-    RunningCore(const RunningCore&) = delete;
-    RunningCore& operator=(const RunningCore&) = delete;
-    ~RunningCore() {
-        state_.running_core = outer_;
-        state_.skip_finally_blocks = skipping_;
-    }
-
-private:
-    ThreadState& state_;
-    void* outer_;
-    bool skipping_;
-};
 
 #endif
 

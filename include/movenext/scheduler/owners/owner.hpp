@@ -73,8 +73,8 @@ struct OwnerGroup : Group {
     const void* object = nullptr;
     size_t object_size = 0;
     Life* life = nullptr;  // one reference, made for the first WeakRef
-    OwnerKeeper* keeper = nullptr;
-    Attachment* borrowers = nullptr;  // see borrowers.cpp
+    Owned<OwnerKeeper> keeper;
+    Owned<Attachment> borrowers;  // see borrowers.cpp
     OwnerIndexLinks links;
     bool embeddable = false;
     OwnerGroup* keeps = nullptr;  // a destroyed owner around it, which it pins until its own code has returned
@@ -145,7 +145,7 @@ public:
     // Its own game time, in seconds, which its scale and its pauses affect.
     double Time() const;
     // How far Time() has moved in this frame, or in this fixed step.
-    double DeltaTime() const { return GetScheduler().DeltaTime() * (IsPaused() ? 0 : TimeScale()); }
+    double DeltaTime() const { return inside_.DeltaTime(GetScheduler().DeltaTime()); }
 
     // Refused while a Behaviour's constructor runs, and after the scheduler is gone.
     Scheduler& GetScheduler() const;

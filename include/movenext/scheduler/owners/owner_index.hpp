@@ -2,7 +2,7 @@
 #ifndef MOVENEXT_SCHEDULER_OWNERS_OWNER_INDEX_HPP
 #define MOVENEXT_SCHEDULER_OWNERS_OWNER_INDEX_HPP
 
-#include <movenext/scheduler/record.hpp>
+#include <movenext/scheduler/group.hpp>
 
 #if !MOVENEXT_FREESTANDING
 

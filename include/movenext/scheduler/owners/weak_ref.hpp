@@ -15,12 +15,10 @@ class Life final : public Wait {
 public:
     static constexpr WaitType kType = WaitType::Life;
 
-    // A new reference.
-    static Life* Of(const Owner& of) { return Of(const_cast<OwnerGroup&>(Access::Inside(of))); }
-    static Life* Of(OwnerGroup& group) {
+    static Life& Of(const Owner& owner) {
+        auto& group = const_cast<OwnerGroup&>(Access::Inside(owner));
         if (group.life == nullptr) group.life = NotNull(New<Life>(group));
-        group.life->Retain();
-        return group.life;
+        return *group.life;
     }
     explicit Life(OwnerGroup& group) : owner(&group) {}
 
@@ -49,25 +47,6 @@ private:
     const void* Source() const override { return owner != nullptr ? owner->object : nullptr; }
 };
 
-// The part of a WeakRef that does not depend on the target's class.
-class LifeReference {
-public:
-    LifeReference() = default;
-    explicit LifeReference(Life* adopted) : life(adopted) {}
-    LifeReference(const LifeReference& other) noexcept : life(other.life) {
-        if (life != nullptr) life->Retain();
-    }
-    LifeReference& operator=(LifeReference other) noexcept {
-        other.life = Exchange(life, other.life);
-        return *this;
-    }
-    ~LifeReference() {
-        if (life != nullptr) life->Release();
-    }
-
-    Life* life = nullptr;
-};
-
 }  // namespace detail
 
 // It tests false from the moment that its target is destroyed, even if another object comes to have that address. It
@@ -77,13 +56,15 @@ class WeakRef {
 public:
     WeakRef() = default;
     WeakRef(decltype(nullptr) /*none*/) {}
-    WeakRef(T* target) : inside_(target != nullptr ? detail::Life::Of(*target) : nullptr), target_(target) {}
+    WeakRef(T* target) : target_(target) {
+        if (target != nullptr) inside_ = detail::Ref<detail::Life>(detail::Life::Of(*target));
+    }
     WeakRef(T& target) : WeakRef(detail::AddressOf(target)) {}
     template <class Derived, detail::Require<detail::is_convertible<Derived*, T*>::value> = 0>
     WeakRef(const WeakRef<Derived>& other) : inside_(detail::Access::Inside(other)), target_(other.Get()) {}
 
     // Null once the target is destroyed.
-    T* Get() const { return inside_.life != nullptr && inside_.life->Alive() ? target_ : nullptr; }
+    T* Get() const { return inside_ && inside_->Alive() ? target_ : nullptr; }
     explicit operator bool() const { return Get() != nullptr; }
     // These two are refused with OwnerDestroyed where Get() is null.
     T* operator->() const {
@@ -93,7 +74,7 @@ public:
     T& operator*() const { return *operator->(); }
 
     friend void swap(WeakRef& a, WeakRef& b) noexcept {  // NOLINT(readability-identifier-naming): the standard's name
-        a.inside_.life = detail::Exchange(b.inside_.life, a.inside_.life);
+        a.inside_.Swap(b.inside_);
         a.target_ = detail::Exchange(b.target_, a.target_);
     }
 
@@ -103,20 +84,19 @@ public:
 
 private:
     friend struct detail::Access;
-    detail::LifeReference inside_;
+    detail::Ref<detail::Life> inside_;
     T* target_ = nullptr;
 };
 
 // Yield this to wait until the target is destroyed.
 template <class T>
 MOVENEXT_DETAIL_NODISCARD Yield WaitForDestroy(const WeakRef<T>& target) {
-    detail::Life* const life = detail::Access::Inside(target).life;
+    detail::Life* const life = detail::Access::Inside(target).Get();
     if (life == nullptr) return Coroutine();  // a wait that is over, unlike nullptr, which in a race would take a frame
-    life->Retain();
-    return detail::YieldOwning(life);
+    return detail::YieldOwning(life->Retain());
 }
 MOVENEXT_DETAIL_NODISCARD inline Yield WaitForDestroy(const Behaviour& target) {
-    return detail::YieldOwning(detail::Life::Of(target));
+    return detail::YieldOwning(detail::Life::Of(target).Retain());
 }
 
 }  // namespace movenext

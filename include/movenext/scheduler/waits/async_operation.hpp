@@ -14,7 +14,7 @@ namespace detail {
 
 // The state that copies of an operation share. Workers touch only this and inboxes, never a scheduler, so either
 // side may be destroyed first and no lock is needed.
-class AsyncState {
+class AsyncState : public Counted<AsyncState, std::atomic<size_t>> {
 public:
     enum : int { kPending, kEnding, kCompleted, kFailed, kAbandoned };
 
@@ -25,9 +25,6 @@ public:
     virtual std::string ResultText() { return {}; }
     virtual bool MustBePolled() const { return false; }
 
-    void Release() {
-        if (--references == 0) Destroy();
-    }
     // Has the waiter's scheduler told of the end. False if there is no memory for that, or it may be too late.
     bool Subscribe(Subscription::Waiter& waiter);
 
@@ -53,7 +50,6 @@ public:
     // Fails it if it is waited for, and no copy is left that could end it: see OperationCopy.
     void FailIfAbandoned() noexcept;
 
-    std::atomic<size_t> references{1};
     std::atomic<size_t> free_copies{1};  // those that no waiter has claimed
     std::atomic<size_t> waits{0};
     std::atomic<const void*> yielded_variable{nullptr};  // a free copy that has been yielded

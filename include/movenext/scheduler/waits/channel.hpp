@@ -2,79 +2,35 @@
 #ifndef MOVENEXT_SCHEDULER_WAITS_CHANNEL_HPP
 #define MOVENEXT_SCHEDULER_WAITS_CHANNEL_HPP
 
-#include <movenext/scheduler/label.hpp>
-#include <movenext/scheduler/stand_in.hpp>
-#include <movenext/scheduler/step_observer.hpp>
-#include <movenext/scheduler/waits/race.hpp>
+#include <movenext/scheduler/waits/signal.hpp>
 
 namespace movenext {
 namespace detail {
 
-struct ChannelItem : ListLink, Attachment {
-    virtual void MoveTo(void* variable) = 0;
-#if !MOVENEXT_FREESTANDING
-    virtual std::string Text() const = 0;
-    StepObserver::Author author = StepObserver::kUnseen;
-#endif
-
-protected:
-    ~ChannelItem() = default;
+#if MOVENEXT_FREESTANDING
+struct ChannelUse {
+    static void NoteWait(const Record& /*waiter*/) {}
 };
+#else
+// Which code has used a channel, and since when. That cannot be worked out later, so it is noted as it happens. A
+// channel that the game has waited on, or taken from, is in its scheduler's list of channels.
+struct ChannelUse : ListLink {
+    ~ChannelUse() { Unlink(); }
 
-template <class T>
-struct ChannelItemOf final : ChannelItem {
-    template <class From>
-    ChannelItemOf(From&& from, Rank<0> /*not_a_copy*/) : value(static_cast<From&&>(from)) {}
+    void NoteWait(const Record& waiter);
+    void NoteTake();
 
-    void MoveTo(void* variable) override { *static_cast<T*>(variable) = detail::move(value); }
-#if !MOVENEXT_FREESTANDING
-    std::string Text() const override { return TextOfValue(detail::AddressOf(value), ForObserver()); }
-#endif
-    void Destroy() noexcept override { Delete(this); }
-
-    T value;
+    uint64_t first_sent = 0;  // when its first item came, on the scale of the owners' serials
+    bool serves_transients = false;
 };
-
-using CopyItem = ChannelItem* (*)(const ChannelItem& item);  // gives null when there is no memory
-
-template <class T>
-ChannelItem* CopyItemOf(const ChannelItem& item) {
-    return New<ChannelItemOf<T>>(static_cast<const ChannelItemOf<T>&>(item).value, Rank<0>());
-}
-
-// A class that holds a vector of move-only things claims to be copyable, and fails to compile if it is copied. So a
-// channel offers snapshots a copy only where that is sure to compile, until it is listed as something that they copy.
-template <class T, class = void>
-struct SurelyCopyable : BoolConstant<std::is_nothrow_copy_constructible<T>::value> {};
-template <class T>
-struct SurelyCopyable<T,
-                      decltype(void(declval<typename T::allocator_type*>()), void(declval<typename T::value_type*>()))>
-    : BoolConstant<std::is_copy_constructible<T>::value && SurelyCopyable<typename T::value_type>::value> {};
-
-template <class T, Require<!MOVENEXT_FREESTANDING && SurelyCopyable<T>::value> = 0>
-constexpr CopyItem SureCopyOf(Rank<1> /*rank*/) {
-    return CopyItemOf<T>;
-}
-template <class T>
-constexpr CopyItem SureCopyOf(Rank<0> /*rank*/) {
-    return nullptr;
-}
+#endif
 
 // What a channel shares with the waits for it. A receiver that is woken has an item reserved, and a sender room for
 // one, but nothing moves until its routine resumes. So one that is stopped in between, or loses a race, has done
 // nothing.
-class ChannelState : public ListLink {
+class ChannelState : public ChannelUse, public Counted<ChannelState> {
 public:
-    ChannelState(size_t its_capacity, CopyItem copy);
-    ~ChannelState();
-
-    ChannelState* Retained() {
-        ++references_;
-        return this;
-    }
-    void Release() {
-        if (--references_ == 0) Delete(this);
-    }
+    explicit ChannelState(size_t its_capacity) : capacity(its_capacity) {}
 
     size_t Unreserved() const { return size - reserved; }
     bool HasRoom() const { return size + reserved_room < capacity; }
@@ -84,7 +40,7 @@ public:
     // False if it is closed and nothing more can come of it.
     bool MayGiveMore() const { return !closed || Unreserved() != 0 || reserved != held || reserved_room != 0; }
 
-    void Push(ChannelItem& item);
+    void Push(Item& item);
     // The waiting sender whose item `receiver`, which may be null, could take straight from it. Null if there is none.
     Record* SenderFor(const Record* receiver);
     // Commits its send. The caller wakes it.
@@ -95,20 +51,15 @@ public:
     // Wakes every sender and receiver that can now go on.
     void WakeWaiters();
 
-    // Enters it among the scheduler's channels, if the game is using it.
-    void NoteUse(Core& core, bool by_game);
     void Close();
 
     // A Channel gives up its reference. The last one closes it.
     void Leave();
 
     const size_t capacity;
-    size_t channels = 1;  // how many Channel objects have it: two while a restore replaces the routine that lists it
-    CopyItem copy_item;   // null if the items are not known to be copyable
+    size_t handles = 1;          // how many Channel objects keep it open
     const void* home = nullptr;  // the address of the Channel, which may have gone
-    uint64_t first_sent = 0;     // when its first item came, on the scale of the owners' serials
-    bool serves_transients = false;
-    List<ChannelItem> items;
+    Items items;
     size_t size = 0;
     size_t reserved = 0;
     size_t held = 0;  // of the reserved: by a WhenAll, which may itself be waiting for the channel to end
@@ -121,9 +72,6 @@ public:
     Label name;
     StepObserver::Author closer = StepObserver::kUnseen;
 #endif
-
-private:
-    size_t references_ = 1;
 };
 
 #if !MOVENEXT_FREESTANDING
@@ -162,7 +110,7 @@ public:
 
 protected:
     ChannelWait(ChannelState& its_channel, bool is_send, void* its_variable, bool* its_flag)
-        : channel(*its_channel.Retained()), sends(is_send), variable(its_variable), flag(its_flag) {}
+        : channel(*its_channel.Retain()), sends(is_send), variable(its_variable), flag(its_flag) {}
     ~ChannelWait();
 };
 
@@ -170,15 +118,12 @@ class SendWait final : public ChannelWait {
 public:
     static constexpr WaitType kType = WaitType::Send;
 
-    SendWait(ChannelState& its_channel, ChannelItem* its_item, void* origin, bool* sent)
+    SendWait(ChannelState& its_channel, Item* its_item, void* origin, bool* sent)
         : ChannelWait(its_channel, true, origin, sent), item(its_item) {}
-    ~SendWait() {
-        if (item != nullptr) item->Destroy();
-    }
 
     void PutIn();
 
-    ChannelItem* item;  // owned, until it is sent
+    Owned<Item> item;  // null once it is sent
 
 private:
     void Destroy() override { Delete(this); }
@@ -237,9 +182,9 @@ struct ChannelMark {
 
 struct ChannelHandle : ChannelMark {
     // The state is made on first use, so that a global channel takes no memory before an allocator is set.
-    ChannelState* Make(CopyItem copy) {
+    ChannelState* Make() {
         if (state != nullptr) return state;
-        state = New<ChannelState>(capacity, copy);
+        state = New<ChannelState>(capacity);
         if (state != nullptr) BecomeHome();
         return state;
     }
@@ -258,7 +203,7 @@ struct ChannelHandle : ChannelMark {
 };
 
 // Takes over `item`. That and `channel` may be null, for want of memory.
-Yield SendTo(ChannelState* channel, ChannelItem* item, void* origin, bool* sent);
+Yield SendTo(ChannelState* channel, Item* item, void* origin, bool* sent);
 Yield ReceiveFrom(ChannelState* channel, void* variable, bool* received);
 
 }  // namespace detail
@@ -327,10 +272,10 @@ public:
     detail::size_t Size() const { return inside_.state != nullptr ? inside_.state->Unreserved() : 0; }
 
 private:
-    detail::ChannelState* State() { return inside_.Make(detail::SureCopyOf<T>(detail::Rank<1>())); }
+    detail::ChannelState* State() { return inside_.Make(); }
     template <class From>
-    static detail::ChannelItem* NewItem(From&& item) {
-        return detail::New<detail::ChannelItemOf<T>>(static_cast<From&&>(item), detail::Rank<0>());
+    static detail::Item* NewItem(From&& item) {
+        return detail::ChannelItemOf<T>::Make(static_cast<From&&>(item));
     }
     // A move leaves a number as it was, so there is nothing to give back.
     Yield SendMoved(T& item, bool* sent) {
@@ -357,10 +302,10 @@ template <class T>
 struct StandInFor<Channel<T>> {
     static constexpr MakeStandIn Maker() { return Make; }
     static void* Make(void* target, StandIn*& list) {
-        ChannelState* const state = Access::Inside(*static_cast<Channel<T>*>(target)).Make(SureCopyOf<T>(Rank<1>()));
+        ChannelState* const state = Access::Inside(*static_cast<Channel<T>*>(target)).Make();
         Channel<T>* const channel = state != nullptr ? NewStandIn<Channel<T>>(list) : nullptr;
         if (channel == nullptr) return nullptr;
-        Access::Inside(*channel).state = state->Retained();
+        Access::Inside(*channel).state = state->Retain();
         Access::Inside(*channel).borrows = true;
         return channel;
     }

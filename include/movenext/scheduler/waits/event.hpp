@@ -2,46 +2,10 @@
 #ifndef MOVENEXT_SCHEDULER_WAITS_EVENT_HPP
 #define MOVENEXT_SCHEDULER_WAITS_EVENT_HPP
 
-#include <movenext/scheduler/label.hpp>
-#include <movenext/scheduler/stand_in.hpp>
-#include <movenext/scheduler/step_observer.hpp>
-#include <movenext/scheduler/waits/race.hpp>
+#include <movenext/scheduler/waits/signal.hpp>
 
 namespace movenext {
 namespace detail {
-
-// One raise that a listener has yet to deliver.
-struct Raised : ListLink, Attachment {
-    virtual Raised* Copy() const = 0;  // null when there is no memory
-    virtual void AssignTo(void* /*variable*/) const {}
-
-    uint64_t order = 0;  // among the raises of all events that its scheduler has heard
-#if !MOVENEXT_FREESTANDING
-    virtual std::string Text() const { return {}; }
-    StepObserver::Author author = StepObserver::kUnseen;
-#endif
-
-protected:
-    ~Raised() = default;
-};
-
-struct RaisedSignal final : Raised {
-    Raised* Copy() const override { return New<RaisedSignal>(); }
-    void Destroy() noexcept override { Delete(this); }
-};
-
-template <class T>
-struct RaisedValue final : Raised {
-    explicit RaisedValue(const T& its_value) : value(its_value) {}
-    Raised* Copy() const override { return New<RaisedValue>(value); }
-    void AssignTo(void* variable) const override { *static_cast<T*>(variable) = value; }
-#if !MOVENEXT_FREESTANDING
-    std::string Text() const override { return ", with " + TextOfValue(detail::AddressOf(value), ForObserver()); }
-#endif
-    void Destroy() noexcept override { Delete(this); }
-
-    T value;
-};
 
 class Listener;
 
@@ -57,7 +21,7 @@ public:
     ~EventState();
 
     // Gives each listener a copy of `raised`, and wakes the waiters.
-    void Raise(const Raised& raised);
+    void Raise(const Item& raised);
     // Wakes the waiters. One that has not been given a raise fails with EventDestroyed.
     void WakeAll(bool by_raise = false);
 
@@ -79,17 +43,17 @@ public:
     enum class Stage : uint8_t { Waiting, Woken, Withdrawn };
 
     Listener(EventState* its_event, void* its_destination);
-    ~Listener();
+    ~Listener() { StopListening(); }
 
     // Null once the event has been destroyed.
     EventState* GetEvent() const { return link_.Linked() ? event_ : nullptr; }
     void Listen(Record& record);
     void StopListening();
-    void Hear(const Raised& raised);
+    void Hear(const Item& raised);
     void Withdraw() override { stage = Stage::Withdrawn; }
 
     void* destination;
-    List<Raised> raises;
+    Items raises;
     size_t count = 0;
     Stage stage = Stage::Waiting;
     bool out_of_memory = false;  // it could not keep a raise
@@ -134,7 +98,7 @@ public:
 
     // The waiters resume in the next joiner round, in order of yielding, so nothing runs inside this call.
     void Raise() {
-        if (!inside_.listeners.Empty()) inside_.Raise(detail::RaisedSignal());
+        if (!inside_.listeners.Empty()) inside_.Raise(detail::EmptyItem());
     }
 
 private:
@@ -163,7 +127,7 @@ public:
 
     // As Event's Raise(). Each waiter is given a copy of `value`.
     void Raise(const T& value) {
-        if (!inside_.listeners.Empty()) inside_.Raise(detail::RaisedValue<T>(value));
+        if (!inside_.listeners.Empty()) inside_.Raise(detail::RaiseOf<T>(value, detail::Rank<0>()));
     }
 
 private:

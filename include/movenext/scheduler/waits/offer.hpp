@@ -2,7 +2,7 @@
 #ifndef MOVENEXT_SCHEDULER_WAITS_OFFER_HPP
 #define MOVENEXT_SCHEDULER_WAITS_OFFER_HPP
 
-#include <movenext/scheduler/record.hpp>
+#include <movenext/scheduler/group.hpp>
 
 namespace movenext {
 namespace detail {

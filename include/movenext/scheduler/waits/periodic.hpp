@@ -2,8 +2,8 @@
 #ifndef MOVENEXT_SCHEDULER_WAITS_PERIODIC_HPP
 #define MOVENEXT_SCHEDULER_WAITS_PERIODIC_HPP
 
+#include <movenext/scheduler/pointers.hpp>
 #include <movenext/scheduler/waits/race.hpp>
-#include <movenext/scheduler/watched.hpp>
 
 namespace movenext {
 namespace detail {

@@ -3,7 +3,7 @@
 #define MOVENEXT_SCHEDULER_WAITS_POLLED_HPP
 
 #include <movenext/machine/wait_until.hpp>
-#include <movenext/scheduler/watched.hpp>
+#include <movenext/scheduler/pointers.hpp>
 #include <movenext/scheduler/yield.hpp>
 
 namespace movenext {

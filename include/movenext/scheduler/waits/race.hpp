@@ -5,7 +5,7 @@
 #define MOVENEXT_SCHEDULER_WAITS_RACE_HPP
 
 #include <movenext/scheduler/core.hpp>
-#include <movenext/scheduler/label.hpp>
+#include <movenext/scheduler/step_observer.hpp>
 #include <movenext/scheduler/waits/offer.hpp>
 
 namespace movenext {
@@ -103,6 +103,13 @@ void Finish(Branch& branch, bool failed);
 inline Branch* WaitingBranchOf(const Record& waiter) {
     Branch* const branch = waiter.FindBranch();
     return branch != nullptr && branch->only_waits ? branch : nullptr;
+}
+
+// The coroutine whose routine has yielded this one's wait: itself, unless it is a branch that only waits.
+inline const Record& YielderOf(const Record& record) {
+    const Record* yielder = &record;
+    while (const Branch* branch = WaitingBranchOf(*yielder)) yielder = branch->race->waiter;
+    return *yielder;
 }
 
 inline bool WaitsForCondition(const Record& record) {
