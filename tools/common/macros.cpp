@@ -34,7 +34,7 @@ Keyword KeywordNamed(const std::string& name) {
     if (name == kYieldWithText) return Keyword::Yield;
     // A check needs to know of these only that they read their arguments, and then wait.
     if (IsOneOf(name, {"MOVENEXT_CALL_FOR", "MOVENEXT_RUN", "MOVENEXT_RUN_FOR", "MOVENEXT_RACE", "MOVENEXT_RACE_FOR",
-                       "MOVENEXT_HAND_OFF", "MOVENEXT_DETAIL_WAIT_FOR_TURN"})) {
+                       "MOVENEXT_HAND_OFF", "MOVENEXT_DETAIL_WAIT_FOR_LOCK"})) {
         return Keyword::Call;
     }
     if (name == "MOVENEXT_DETAIL_TRY_THEN_UNLOCK") return Keyword::Lock;

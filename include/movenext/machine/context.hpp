@@ -105,7 +105,7 @@ struct ResumeContext : Level {
 
     // Only a Resumable has a use for these: see resumable/context.hpp.
     MOVENEXT_DETAIL_INLINE static void NoteActivity() {}
-    MOVENEXT_DETAIL_INLINE static constexpr bool Polls() { return true; }
+    MOVENEXT_DETAIL_INLINE static constexpr bool NotePolling() { return true; }
 
     // After a region. This changes nothing, but clang joins all the ways out of a block, and could not tell.
     MOVENEXT_DETAIL_INLINE void GoOn() {
@@ -128,11 +128,11 @@ struct ResumeContext : Level {
         return BodyResult(Outcome::Ended);
     }
 
-    MOVENEXT_DETAIL_INLINE bool Leaves() const { return label == kLeave; }
+    MOVENEXT_DETAIL_INLINE bool IsLeaving() const { return label == kLeave; }
 
     // At the `default` of a switch, which is where kLeave leads.
-    MOVENEXT_DETAIL_INLINE BodyResult Miss() const {
-        if (MOVENEXT_DETAIL_DROPS_LABELS && !Leaves()) Fatal(Cause::LocalCrossesYield);
+    MOVENEXT_DETAIL_INLINE BodyResult OnDefaultLabel() const {
+        if (MOVENEXT_DETAIL_DROPS_LABELS && !IsLeaving()) Fatal(Cause::LocalCrossesYield);
         return BodyResult(Outcome::Ended);
     }
 

@@ -179,7 +179,7 @@ MOVENEXT_DETAIL_REFUSE_LOST_LOCALS
             MOVENEXT_DETAIL_WARNINGS_ON \
             do switch (static_cast< ::movenext::detail::CaseLabel>(movenext_context.label)) { \
             MOVENEXT_DETAIL_RARE_LABEL default: \
-                if (!movenext_context.StartsAtDefault()) return movenext_context.Miss(); \
+                if (!movenext_context.StartsAtDefault()) return movenext_context.OnDefaultLabel(); \
                 if (false) { MOVENEXT_DETAIL_RARE_LABEL case MOVENEXT_DETAIL_LABEL(0): movenext_context.part = 0; }
 
 #define MOVENEXT_DETAIL_MARK(kind, name) ::movenext::detail::Mark< ::movenext::detail::kind> name MOVENEXT_DETAIL_UNUSED

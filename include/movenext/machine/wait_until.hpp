@@ -15,7 +15,7 @@
 
 // These tell a Resumable when the program may sleep. Each is one token, which movenext-lower leaves out.
 #define MOVENEXT_DETAIL_NOTE_WAIT_BEGINS movenext_context.NoteActivity();
-#define MOVENEXT_DETAIL_NOTE_WAIT_GOES_ON && movenext_context.Polls()
+#define MOVENEXT_DETAIL_NOTE_WAIT_GOES_ON && movenext_context.NotePolling()
 // clang-format on
 
 #ifndef MOVENEXT_NO_SHORT_MACROS

@@ -126,7 +126,7 @@ MOVENEXT_DETAIL_INLINE MaybeEvaluated<Element[N]> Evaluated(Element (&&list)[N])
 #define MOVENEXT_DETAIL_BLOCK(number) \
     switch (::movenext::detail::LabelInRegion(movenext_context, movenext_level, number)) \
     MOVENEXT_DETAIL_RARE_LABEL default: do { \
-        return movenext_context.Miss(); \
+        return movenext_context.OnDefaultLabel(); \
     case MOVENEXT_DETAIL_LABEL(0):;
 
 // Ends such a `do`, and leaves how it ended in `jump`.

@@ -148,7 +148,7 @@ constexpr bool IsStringLiteral(const char (&spelling)[N]) {
         if (movenext_context.entering) goto block; else \
         switch (::movenext::detail::LabelInRegion(movenext_context, movenext_level, number)) \
         MOVENEXT_DETAIL_RARE_LABEL default: \
-            if (true) return movenext_context.Miss(); else \
+            if (true) return movenext_context.OnDefaultLabel(); else \
             MOVENEXT_DETAIL_THEN_GOTO(after) \
             MOVENEXT_DETAIL_THEN_GOTO(next) \
         block:

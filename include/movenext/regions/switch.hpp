@@ -82,7 +82,7 @@ MOVENEXT_DETAIL_INLINE Scope OpenSwitch(Context& context, MaybeEvaluated<Source>
 // switch may be given a number that lies too deep. Numbers follow the source, so the next lower label is the way there.
 template <class Scope, class Context>
 MOVENEXT_DETAIL_INLINE bool ChooseLowerLabel(Context& context, Scope& scope) {
-    if (!(Context::kSharesLabels || Scope::kSwitches > 1) || context.Leaves()) return false;
+    if (!(Context::kSharesLabels || Scope::kSwitches > 1) || context.IsLeaving()) return false;
     scope.label = ~--context.label;
     return true;
 }
@@ -160,7 +160,7 @@ MOVENEXT_DETAIL_INLINE Value SwitchValue(Value value) {
                         if (::movenext::detail::Exchange< ::movenext::detail::WideLabel>(movenext_scope.label, ~0) != ~0) goto retry; \
                     } else { \
                         if (::movenext::detail::ChooseLowerLabel(movenext_context, movenext_scope)) goto retry; \
-                        return movenext_context.Miss(); \
+                        return movenext_context.OnDefaultLabel(); \
                     } \
                     MOVENEXT_DETAIL_WARNINGS_ON \
                 } else

@@ -14,8 +14,8 @@ namespace movenext {
 namespace detail {
 
 // Cleared by a routine that does more than find that it must still wait, since that may end another's wait. Only
-// StepAll reads this variable, or sets `is_wanted` below, so an optimising linker can leave both out.
-MOVENEXT_DETAIL_PER_MODULE MOVENEXT_DETAIL_INLINE bool& PassIsQuiet() {
+// StepAll reads this variable, or sets `is_tracked` below, so an optimising linker can leave both out.
+MOVENEXT_DETAIL_PER_MODULE MOVENEXT_DETAIL_INLINE bool& MaySleep() {
     static MOVENEXT_DETAIL_PER_THREAD bool quiet;
     return quiet;
 }
@@ -25,19 +25,19 @@ using TicksOf = Bare<decltype(Clock::Now())>;
 
 template <class Clock>
 struct MOVENEXT_DETAIL_PER_MODULE NearestDeadline {
-    static MOVENEXT_DETAIL_PER_THREAD bool is_wanted;  // a StepAll of this clock is under way
+    static MOVENEXT_DETAIL_PER_THREAD bool is_tracked;  // a StepAll of this clock is under way
     static MOVENEXT_DETAIL_PER_THREAD TicksOf<Clock> ticks_left;
 };
 template <class Clock>
-MOVENEXT_DETAIL_PER_THREAD bool NearestDeadline<Clock>::is_wanted = false;
+MOVENEXT_DETAIL_PER_THREAD bool NearestDeadline<Clock>::is_tracked = false;
 template <class Clock>
 MOVENEXT_DETAIL_PER_THREAD TicksOf<Clock> NearestDeadline<Clock>::ticks_left;
 
 // A deadline on another clock than StepAll's cannot be converted, so it keeps the program awake.
 template <class Clock>
 MOVENEXT_DETAIL_INLINE void NoteDeadline(TicksOf<Clock> ticks_left) {
-    if (!NearestDeadline<Clock>::is_wanted) {
-        PassIsQuiet() = false;
+    if (!NearestDeadline<Clock>::is_tracked) {
+        MaySleep() = false;
     } else if (ticks_left < NearestDeadline<Clock>::ticks_left) {
         NearestDeadline<Clock>::ticks_left = ticks_left;
     }

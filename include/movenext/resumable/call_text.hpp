@@ -11,36 +11,36 @@ namespace detail {
 constexpr int kLongestCallText = 400;
 
 constexpr bool EndsAt(const char* text, int at) { return at >= kLongestCallText || text[at] == '\0'; }
-constexpr bool IsWordLetter(char letter) {
+constexpr bool IsIdentifierChar(char letter) {
     return letter == '_' || (letter >= '0' && letter <= '9') || ((letter | 32) >= 'a' && (letter | 32) <= 'z');
 }
 
 // Whether the expression is only a name.
 constexpr bool IsName(const char* text, int at = 0) {
-    return EndsAt(text, at) || ((IsWordLetter(text[at]) || text[at] == ':') && IsName(text, at + 1));
+    return EndsAt(text, at) || ((IsIdentifierChar(text[at]) || text[at] == ':') && IsName(text, at + 1));
 }
 
 // Whether it holds `++`, `--` or an assignment.
-constexpr bool Changes(const char* text, int at = 0) {
+constexpr bool HasSideEffect(const char* text, int at = 0) {
     return !EndsAt(text, at) &&
            (text[at + 1] == '=' && (text[at] == '=' || text[at] == '!' || text[at] == '<' || text[at] == '>')
-                ? Changes(text, at + 2)
+                ? HasSideEffect(text, at + 2)
                 : text[at] == '=' || ((text[at] == '+' || text[at] == '-') && text[at + 1] == text[at]) ||
-                      Changes(text, at + 1));
+                      HasSideEffect(text, at + 1));
 }
 
-template <bool HasSideEffect, bool Name>
+template <bool SideEffect, bool Name>
 struct ChildText {
-    static_assert(!HasSideEffect,
+    static_assert(!SideEffect,
                   "the expression for a child is evaluated in every step, so it cannot hold ++, -- or an assignment: "
                   "write that as a statement of its own");
     static constexpr bool kIsName = Name;
 };
 
 // Whether `text` begins with the child's expression, which ends at a comma, and goes on into that child.
-constexpr bool ReachesInto(const char* child, const char* text) {
+constexpr bool NamesMemberOf(const char* child, const char* text) {
     return *child == ',' ? *text == '.' || (text[0] == '-' && text[1] == '>')
-                         : *child != '\0' && *child == *text && ReachesInto(child + 1, text + 1);
+                         : *child != '\0' && *child == *text && NamesMemberOf(child + 1, text + 1);
 }
 
 // In "child, first, second", a bit for each argument that names a part of the child. The lowest is the child's own.
@@ -48,8 +48,8 @@ constexpr uint32_t ArgumentsInChild(const char* text, int at = 0, uint32_t bit =
     return EndsAt(text, at) ? 0
            : quote != '\0'
                ? ArgumentsInChild(text, at + (text[at] == '\\' ? 2 : 1), bit, depth, text[at] == quote ? '\0' : quote)
-               : (bit != 1 && !IsWordLetter(text[at - 1]) && text[at - 1] != '.' &&
-                          ReachesInto(*text == '*' ? text + 1 : text, text + at)
+               : (bit != 1 && !IsIdentifierChar(text[at - 1]) && text[at - 1] != '.' &&
+                          NamesMemberOf(*text == '*' ? text + 1 : text, text + at)
                       ? bit
                       : 0) |
                      ArgumentsInChild(text, at + 1, text[at] == ',' && depth == 0 ? bit << 1U : bit,

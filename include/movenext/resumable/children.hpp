@@ -19,14 +19,14 @@ MOVENEXT_DETAIL_INLINE bool StepParts(StepContext& context, Machine& machine, co
                                       Winner&& winner) {
     constexpr bool kYields = List::template Yields<Inputs>::value;
     static_assert(!kYields || List::kChildren == 1, "in a race of several children, each Step returns void");
-    context.call = Label;
-    const bool has_ended = parts.OneEnds(machine, inputs, winner);
-    context.call = 0;
+    context.call_label = Label;
+    const bool has_ended = parts.StepUntilOneEnds(machine, inputs, winner);
+    context.call_label = 0;
     if (!has_ended) {
         if (List::kIsShared) NoteNeedsStop(machine.head);
-        return context.Polls();
+        return context.NotePolling();
     }
-    if (List::kIsShared) ForgetWait(machine.head);
+    if (List::kIsShared) ClearWaitFlags(machine.head);
     if (kYields && List::kCount > 1) machine.current = {};
     parts.End(List::kCount > 1);
     return false;
@@ -48,7 +48,7 @@ struct AnyWinner {
         [this]() MOVENEXT_DETAIL_INLINE_BODY { return (void)this, ::movenext::detail::AddressOf(child); }(), \
         [&] { (void)(child); })
 #define MOVENEXT_DETAIL_CHILD_TEXT(child) \
-    ::movenext::detail::ChildText< ::movenext::detail::Changes(#child), ::movenext::detail::IsName(#child)>
+    ::movenext::detail::ChildText< ::movenext::detail::HasSideEffect(#child), ::movenext::detail::IsName(#child)>
 
 // `parts` is an expression for the list, and `start` a statement that readies its children. While a child is another
 // caller's, only the conditions are tested. `break` ends the wait.
@@ -57,7 +57,7 @@ struct AnyWinner {
     movenext_children.Use(); \
     if (parts.MayQueue() && MOVENEXT_DETAIL_UNLIKELY(!parts.AreFree(false))) { \
         movenext_context.NoteActivity(); \
-        for (movenext_context.has_waited = false; !movenext_context.has_waited && !parts.OneHolds(winner); \
+        for (movenext_context.has_waited = false; !movenext_context.has_waited && !parts.AnyConditionHolds(winner); \
              movenext_context.has_waited = parts.AreFree(true)) { \
             MOVENEXT_DETAIL_POLL; \
             if (!parts.MayQueue()) MOVENEXT_DETAIL_UNREACHABLE(); \
@@ -69,7 +69,7 @@ struct AnyWinner {
 #define MOVENEXT_DETAIL_AWAIT_PARTS(macro, winner, parts, start) \
     MOVENEXT_DETAIL_DECLARE_STATE(MOVENEXT_DETAIL_NEXT_NUMBER, macro) \
     start; \
-    parts.Take(); \
+    parts.Lock(); \
     MOVENEXT_DETAIL_STEP_TO_END( \
         ::movenext::detail::StepParts<movenext_state>( \
             movenext_context, movenext_machine, movenext_inputs, parts, winner), \

@@ -75,16 +75,16 @@ struct StepContext {
     MOVENEXT_DETAIL_INLINE BodyResult FailInPart() const {
         return (marks & kStepHasTry) != 0 ? Fail(Cause::GotoOutOfTry) : BodyResult(Outcome::Ended);
     }
-    MOVENEXT_DETAIL_INLINE bool Leaves() const { return false; }
+    MOVENEXT_DETAIL_INLINE bool IsLeaving() const { return false; }
     MOVENEXT_DETAIL_INLINE void EnterRegion() { entering = true; }
 
     // Code that does anything ends at the start of a wait, at a plain yield or at the end, so those call this.
     // StepAll cannot step a body that has inputs.
     MOVENEXT_DETAIL_INLINE void NoteActivity() const {
-        if ((marks & kStepHasInputs) == 0 && !stopping) PassIsQuiet() = false;
+        if ((marks & kStepHasInputs) == 0 && !stopping) MaySleep() = false;
     }
     // Before a yield that is part of a wait.
-    MOVENEXT_DETAIL_INLINE bool Polls() { return polls = true; }
+    MOVENEXT_DETAIL_INLINE bool NotePolling() { return is_polling = true; }
 
     template <class Machine, class Scope>
     MOVENEXT_DETAIL_INLINE BodyResult Suspend(Machine& machine, Scope& /*scope*/, uint32_t /*line*/, Outcome /*why*/) {
@@ -92,7 +92,7 @@ struct StepContext {
             NoteOuterLabel(machine.head, Scope::kOutermost != 0 ? int{Scope::kOutermost} : machine.state);
         }
         if (Scope::kTry != 0) NoteNeedsStop(machine.head);
-        if (!polls) NoteActivity();
+        if (!is_polling) NoteActivity();
         next = static_cast<StepState>(machine.state);
         return BodyResult(Outcome::Yielded);
     }
@@ -100,9 +100,9 @@ struct StepContext {
     MOVENEXT_DETAIL_INLINE BodyResult Leave() { return Stop(StepState::Finished); }
 
     // At the body's `default`, which takes every state that is not a yield's. That saves each step a test.
-    MOVENEXT_DETAIL_INLINE BodyResult Miss() {
-        missed = Searches() && target <= static_cast<int>(StepState::Last);
-        if (missed || stopping) return BodyResult(Outcome::Ended);
+    MOVENEXT_DETAIL_INLINE BodyResult OnDefaultLabel() {
+        label_not_found = SearchesForLabel() && target <= static_cast<int>(StepState::Last);
+        if (label_not_found || stopping) return BodyResult(Outcome::Ended);
         next = static_cast<StepState>(target);
         if (MOVENEXT_DETAIL_EXCEPTIONS) core.state = next;  // a refusal leaves the routine as it was
         is_detached = true;
@@ -115,17 +115,19 @@ struct StepContext {
     MOVENEXT_DETAIL_INLINE BodyResult Stop(StepState at) {
         NoteActivity();
         next = at;
-        closes = Innermost();
+        unwind_label = InnermostOpenLabel();
         return BodyResult(Outcome::Yielded);
     }
 
     // Whether the body may be given a label inside a CO_SWITCH, which is none of its own switch.
-    MOVENEXT_DETAIL_INLINE bool Searches() const {
+    MOVENEXT_DETAIL_INLINE bool SearchesForLabel() const {
         return (marks & kStepHasSwitch) != 0 && (stopping || !kKeepsOuterLabel);
     }
 
     // The label at which unwinding goes on, or 0 if nothing is open.
-    MOVENEXT_DETAIL_INLINE uint8_t Innermost() const { return call != 0 ? call : static_cast<uint8_t>(part >> 16); }
+    MOVENEXT_DETAIL_INLINE uint8_t InnermostOpenLabel() const {
+        return call_label != 0 ? call_label : static_cast<uint8_t>(part >> 16);
+    }
 
     StepCore& core;
     int target;
@@ -137,16 +139,16 @@ struct StepContext {
     StepState next = StepState::Finished;  // the state after this step
     StepCore::Unwinder unwinder = nullptr;
     int32_t part = 0;
-    uint8_t closes = 0;  // the try that the body's end has left open
-    uint8_t call = 0;    // the label of the call or race whose children are running
+    uint8_t unwind_label = 0;  // the try that the body's end has left open
+    uint8_t call_label = 0;    // the label of the call or race whose children are running
     Jump jump = Jump::Break;
     uint16_t jumps = 0;
     bool entering = false;
-    bool missed = false;
-    bool polls = false;
-    bool has_waited = false;   // for its turn
-    bool is_detached = false;  // the step must not touch the object again
-    bool unlocks = false;      // it is at the end of a CO_LOCK
+    bool label_not_found = false;
+    bool is_polling = false;
+    bool has_waited = false;    // for its turn
+    bool is_detached = false;   // the step must not touch the object again
+    bool is_unlocking = false;  // it is at the end of a CO_LOCK
 };
 
 // A Resumable has nothing to close when a CO_SWITCH is left.

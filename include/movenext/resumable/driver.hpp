@@ -30,7 +30,7 @@ struct ExceptionGuard {
     MOVENEXT_DETAIL_INLINE ~ExceptionGuard() {
         if (!MOVENEXT_DETAIL_EXCEPTIONS || core == nullptr || context.is_detached) return;
         core->state = StepState::Finished;
-        ChangeFlags(core->flags, kTaken, 0);  // its caller ends too
+        ChangeFlags(core->flags, kLocked, 0);  // its caller ends too
     }
     StepCore* core;
     const StepContext& context;
@@ -49,7 +49,7 @@ struct UnwinderOf<Driver, Inputs, true, false> {
 template <class Driver, class Inputs>
 struct UnwinderOf<Driver, Inputs, true, true> {
     MOVENEXT_DETAIL_INLINE static constexpr StepCore::Unwinder Get() {
-        return &Inputs::template UnwindWithBlanks<Driver>;
+        return &Inputs::template UnwindWithDefaults<Driver>;
     }
 };
 
@@ -67,14 +67,14 @@ struct StepDriver {
     static_assert(!kHasTry || ComesFirstIn<Resumable<Result>, Class>::value,
                   "in a class with a CO_TRY or a CO_LOCK, put Resumable before other bases: an assignment would change "
                   "them before the finally blocks run");
-    static_assert(!kHasTry || Inputs::kHaveBlanks,
+    static_assert(!kHasTry || Inputs::kHaveDefaults,
                   "a stop has no input, so a Step with a CO_TRY or a CO_LOCK takes values or const references whose "
                   "types have default constructors: keep other things in members");
 
     MOVENEXT_DETAIL_INLINE static Yielded Step(StepHead<Result>& head, const Inputs& inputs, const Body& body) {
         using Unwinder = UnwinderOf<StepDriver, Inputs, kUnwinds>;
-        if (MayShareState<Class>::value && !NoteBody<Line>(head, Unwinder())) RefuseAt(Cause::TwoBodies, kLine);
-        if (kHasTry) ForgetWait(head);
+        if (NeedsBodyCheck<Class>::value && !NoteBody<Line>(head, Unwinder())) RefuseAt(Cause::TwoBodies, kLine);
+        if (kHasTry) ClearWaitFlags(head);
         const StepState state = head.state;
         const StepState label = kHasSwitch && IsSuspended(state) ? OuterLabel(head) : state;
         StepContext context(head, static_cast<int>(state), static_cast<int>(label),
@@ -85,11 +85,11 @@ struct StepDriver {
         head.state = StepState::Running;
         ExceptionGuard guard = {&head, context};
         Run(body, machine, context, inputs, BoolConstant<kStops && MOVENEXT_DETAIL_EXCEPTIONS>());
-        if (kHasTry && context.closes != 0) inputs.template Unwind<StepDriver>(head, context.closes);
+        if (kHasTry && context.unwind_label != 0) inputs.template Unwind<StepDriver>(head, context.unwind_label);
         guard.core = nullptr;
         if (context.is_detached) return machine.current.Take();
 
-        Announce<Stops, Class>(BoolConstant<kStops>());
+        MarkUsed<Stops, Class>(BoolConstant<kStops>());
         if (!kStops && !ProgramUses<Stops>()) {
             head.state = context.next;
         } else {
@@ -110,7 +110,7 @@ struct StepDriver {
             StepContext context(core, label, label, kMarks, kLine, true);
             Machine machine = {head, {}, 0};
             Run(closure.body, machine, context, inputs, BoolConstant<kHasTry && MOVENEXT_DETAIL_EXCEPTIONS>());
-            label = context.closes;
+            label = context.unwind_label;
         } while (kHasTry && label != 0);
     }
 
@@ -118,10 +118,10 @@ private:
     // A label inside a CO_SWITCH is none of the body's own switch. The next lower one that is, is that CO_SWITCH.
     MOVENEXT_DETAIL_INLINE static void Run(const Body& body, Machine& machine, StepContext& context,
                                            const Inputs& inputs, false_type /*may_throw*/) {
-        for (int label = context.label;; context.label = --label, context.missed = false) {
+        for (int label = context.label;; context.label = --label, context.label_not_found = false) {
             MOVENEXT_DETAIL_KEEP_LABEL(context);
             inputs.template RunBody<BodyResult>(body, machine, context);
-            if (!context.Searches() || !context.missed) return;
+            if (!context.SearchesForLabel() || !context.label_not_found) return;
         }
     }
 
@@ -132,8 +132,8 @@ private:
         try {
             Run(body, machine, context, inputs, false_type());
         } catch (...) {
-            if (!context.is_detached && context.Innermost() != 0) {
-                inputs.template Unwind<StepDriver>(machine.head, context.Innermost());
+            if (!context.is_detached && context.InnermostOpenLabel() != 0) {
+                inputs.template Unwind<StepDriver>(machine.head, context.InnermostOpenLabel());
             }
             throw;
         }

@@ -16,9 +16,9 @@ namespace detail {
 template <class Machine, class Scope>
 MOVENEXT_DETAIL_INLINE bool HandOff(StepContext& context, Machine& machine, Scope& scope, uint16_t line) {
     StepCore& core = machine.head;
-    Announce<SharedChildren, Machine>();  // so that every child is marked as taken
-    if (MOVENEXT_DETAIL_UNLIKELY(IsTaken(core.flags))) RefuseAt(Cause::HandOffInChild, line);
-    context.Polls();  // StepAll has no part in a hand-off
+    MarkUsed<SharedChildren, Machine>();  // so that every child is marked as taken
+    if (MOVENEXT_DETAIL_UNLIKELY(IsLocked(core.flags))) RefuseAt(Cause::HandOffInChild, line);
+    context.NotePolling();  // StepAll has no part in a hand-off
     context.Suspend(machine, scope, 0, Outcome::Yielded);
     if (MOVENEXT_DETAIL_UNLIKELY(core.state != StepState::Running)) return false;
     NoteHandedOff<Scope::kTry != 0>(core);

@@ -31,17 +31,17 @@ struct StepInputAt {
 
 // A stop has no input, so its finally blocks see T() in place of each.
 template <class Declared, class T = Bare<Declared>>
-using HasBlank =
+using HasDefault =
     BoolConstant<is_default_constructible<T>::value && is_convertible<const T&, StepInput<Declared>>::value>;
 
 template <class Declared, bool Exists>
-struct BlankInput {
+struct DefaultInput {
     MOVENEXT_DETAIL_INLINE StepInput<Declared> Get() const { return value; }
     Bare<Declared> value = Bare<Declared>();
 };
 // For a body with no finally block, whose unwinding reads no input.
 template <class Declared>
-struct BlankInput<Declared, false> {
+struct DefaultInput<Declared, false> {
     MOVENEXT_DETAIL_INLINE StepInput<Declared> Get() {
         return *static_cast<Unreferenced<StepInput<Declared>>*>(RawAddressOf(unread));
     }
@@ -56,11 +56,11 @@ struct IndexedStepInputs<IndexList<Indices...>, Declared...> : StepInputAt<Indic
     using StepWithAll = StepOf<Child, StepInput<Declared>...>;
 
     static constexpr bool kIsEmpty = sizeof...(Declared) == 0;
-    static constexpr bool kHaveBlanks = All<HasBlank<Declared>::value...>::value;
+    static constexpr bool kHaveDefaults = All<HasDefault<Declared>::value...>::value;
 
     template <class Driver>
-    MOVENEXT_DETAIL_FOR_STOPS static void UnwindWithBlanks(StepCore& core, uint8_t label) {
-        Driver::Unwind(core, label, BlankInput<Declared, Driver::kHasTry && kHaveBlanks>().Get()...);
+    MOVENEXT_DETAIL_FOR_STOPS static void UnwindWithDefaults(StepCore& core, uint8_t label) {
+        Driver::Unwind(core, label, DefaultInput<Declared, Driver::kHasTry && kHaveDefaults>().Get()...);
     }
     template <class Driver>
     MOVENEXT_DETAIL_INLINE void Unwind(StepCore& core, uint8_t label) const {

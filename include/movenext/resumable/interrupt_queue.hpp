@@ -56,7 +56,7 @@ public:
         if (front == back_) return false;
         item = detail::move(items_[front % Capacity]);
         front_ = After(front);
-        detail::PassIsQuiet() = false;  // there may be more, even if the wait goes on
+        detail::MaySleep() = false;  // there may be more, even if the wait goes on
         return true;
     }
 

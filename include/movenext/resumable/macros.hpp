@@ -45,7 +45,7 @@ struct IsStepMachine<StepMachine<Result, Yielded>&> : true_type {};
 // The rest is private.
 
 // A yield after which the body only tests its wait again, and so need not keep the program awake.
-#define MOVENEXT_DETAIL_POLL do { movenext_context.Polls(); MOVENEXT_YIELD(); } while (false)
+#define MOVENEXT_DETAIL_POLL do { movenext_context.NotePolling(); MOVENEXT_YIELD(); } while (false)
 
 #define MOVENEXT_DETAIL_LINE ::movenext::detail::PackedLine(__LINE__)
 
@@ -103,7 +103,7 @@ struct IsStepMachine<StepMachine<Result, Yielded>&> : true_type {};
             MOVENEXT_DETAIL_WARNINGS_ON \
             do switch (static_cast< ::movenext::detail::CaseLabel>(movenext_context.label)) { \
             default: \
-                return movenext_context.Miss(); \
+                return movenext_context.OnDefaultLabel(); \
             case MOVENEXT_DETAIL_LABEL(0): \
                 if (movenext_context.stopping) return movenext_context.Leave(); \
                 ::movenext::detail::NoteUnwinder(movenext_machine.head, movenext_context.unwinder);

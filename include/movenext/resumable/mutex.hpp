@@ -16,7 +16,7 @@ namespace movenext {
 class StepMutex {
 public:
     // Whether some routine is inside a CO_LOCK of it.
-    MOVENEXT_DETAIL_INLINE bool IsLocked() const { return detail::IsTaken(inside_); }
+    MOVENEXT_DETAIL_INLINE bool IsLocked() const { return detail::IsLocked(inside_); }
 
 private:
     friend struct detail::Access;
@@ -30,7 +30,7 @@ private:
 // Waits its turn for a StepMutex, and holds it until the block is left in any way, as by a stop.
 #define MOVENEXT_LOCK(mutex) \
     { \
-        MOVENEXT_DETAIL_WAIT_FOR_TURN(mutex); \
+        MOVENEXT_DETAIL_WAIT_FOR_LOCK(mutex); \
         MOVENEXT_DETAIL_TRY_THEN_UNLOCK(mutex)
 
 // Ends a CO_LOCK.
@@ -44,18 +44,18 @@ private:
 // The rest is private.
 
 // A lambda that captures only `this` reads the mutex, since a stop has no input or local to find it by.
-#define MOVENEXT_DETAIL_TURN_OF(mutex) \
+#define MOVENEXT_DETAIL_FLAGS_OF(mutex) \
     ::movenext::detail::Access::Inside(*[this]() MOVENEXT_DETAIL_INLINE_BODY -> ::movenext::StepMutex* { \
         return (void)this, ::movenext::detail::AddressOf(mutex); \
     }())
 
-#define MOVENEXT_DETAIL_WAIT_FOR_TURN(mutex) \
+#define MOVENEXT_DETAIL_WAIT_FOR_LOCK(mutex) \
     do { \
         MOVENEXT_DETAIL_IN_STEP_ONLY("CO_LOCK", "routines of a scheduler share a Channel") \
-        static_assert(!::movenext::detail::Changes(#mutex), \
+        static_assert(!::movenext::detail::HasSideEffect(#mutex), \
                       "the expression for a mutex is evaluated again at the end, so it cannot hold ++, -- or an assignment"); \
         for (movenext_context.has_waited = false; \
-             !::movenext::detail::TryTakeTurn(MOVENEXT_DETAIL_TURN_OF(mutex), movenext_context.has_waited); \
+             !::movenext::detail::TryAcquireLock(MOVENEXT_DETAIL_FLAGS_OF(mutex), movenext_context.has_waited); \
              movenext_context.has_waited = true) MOVENEXT_DETAIL_POLL; \
     } while (false)
 
@@ -66,13 +66,13 @@ private:
         enum : int { movenext_number = MOVENEXT_DETAIL_NEXT_NUMBER }; \
         MOVENEXT_DETAIL_WARNINGS_ON \
         MOVENEXT_DETAIL_BEFORE_REGION(movenext_number) \
-        for (movenext_context.unlocks = false;; movenext_context.unlocks = true) \
-        if (movenext_context.unlocks) { \
+        for (movenext_context.is_unlocking = false;; movenext_context.is_unlocking = true) \
+        if (movenext_context.is_unlocking) { \
             if (movenext_tries.Use(), false) { \
             case MOVENEXT_DETAIL_LABEL(movenext_number): \
                 ::movenext::detail::ArriveAtTry(movenext_context, 0); \
             } \
-            ::movenext::detail::EndTurn(MOVENEXT_DETAIL_TURN_OF(mutex)); \
+            ::movenext::detail::ReleaseLock(MOVENEXT_DETAIL_FLAGS_OF(mutex)); \
             break; \
         } else { \
             MOVENEXT_DETAIL_PART(Try)

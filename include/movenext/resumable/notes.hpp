@@ -21,12 +21,12 @@ ListedUnwinder* first_unwinder __attribute__((weak, section(".bss.movenext_unwin
 
 MOVENEXT_DETAIL_INLINE void ListUnwinder(StepCore& core, ListedUnwinder& entry, StepCore::Unwinder unwinder) {
     entry.unwinder = unwinder;
-    uint8_t place = 1;
+    uint8_t index = 1;
     ListedUnwinder** link = &first_unwinder;
-    for (; *link != nullptr && *link != &entry; link = &(*link)->next) ++place;
-    if (place > kUnwinderPlace) Fatal(Cause::ClassLimit);
+    for (; *link != nullptr && *link != &entry; link = &(*link)->next) ++index;
+    if (index > kUnwinderIndex) Fatal(Cause::ClassLimit);
     *link = &entry;
-    ChangeFlags(core.flags, kUnwinderPlace, place);
+    ChangeFlags(core.flags, kUnwinderIndex, index);
 }
 
 template <class Unwinder>
@@ -39,9 +39,9 @@ MOVENEXT_DETAIL_INLINE ListedUnwinder& EntryFor(Unwinder /*unwinder*/) {
 MOVENEXT_DETAIL_INLINE void NoteUnwinder(StepCore& /*core*/, StepCore::Unwinder /*unwinder*/) {}
 
 MOVENEXT_DETAIL_INLINE void CallUnwinder(StepCore& core, uint8_t label) {
-    if ((core.flags & kUnwinderPlace) == 0) return;
+    if ((core.flags & kUnwinderIndex) == 0) return;
     const ListedUnwinder* entry = first_unwinder;
-    for (uint8_t place = core.flags & kUnwinderPlace; --place != 0;) entry = entry->next;
+    for (uint8_t index = core.flags & kUnwinderIndex; --index != 0;) entry = entry->next;
     entry->unwinder(core, label);
 }
 
@@ -58,8 +58,8 @@ constexpr bool kKeepsOuterLabel = false;
 MOVENEXT_DETAIL_INLINE StepState OuterLabel(const StepCore& core) { return core.state; }
 MOVENEXT_DETAIL_INLINE void NoteOuterLabel(StepCore& /*core*/, int /*label*/) {}
 MOVENEXT_DETAIL_INLINE void NoteNeedsStop(StepCore& /*core*/) {}
-MOVENEXT_DETAIL_INLINE void ForgetWait(StepCore& /*core*/) {}
-MOVENEXT_DETAIL_INLINE bool HasSoleCleanUp(const StepCore& /*core*/) { return false; }
+MOVENEXT_DETAIL_INLINE void ClearWaitFlags(StepCore& /*core*/) {}
+MOVENEXT_DETAIL_INLINE bool OwnsCleanUp(const StepCore& /*core*/) { return false; }
 MOVENEXT_DETAIL_INLINE void TakeOverCleanUp(const StepCore& /*copied*/) {}
 template <bool InTry>
 MOVENEXT_DETAIL_INLINE void NoteHandedOff(StepCore& /*core*/) {
@@ -90,10 +90,10 @@ MOVENEXT_DETAIL_INLINE void NoteOuterLabel(StepCore& core, int label) {
     core.outer_label = static_cast<StepState>(label);
 }
 MOVENEXT_DETAIL_INLINE void NoteNeedsStop(StepCore& core) { ChangeFlags(core.flags, 0, kNeedsStop); }
-MOVENEXT_DETAIL_INLINE bool HasSoleCleanUp(const StepCore& core) {
+MOVENEXT_DETAIL_INLINE bool OwnsCleanUp(const StepCore& core) {
     return (core.flags & (kNeedsStop | kHandedOff)) == kNeedsStop;
 }
-MOVENEXT_DETAIL_INLINE void ForgetWait(StepCore& core) { ChangeFlags(core.flags, kNeedsStop | kHandedOff, 0); }
+MOVENEXT_DETAIL_INLINE void ClearWaitFlags(StepCore& core) { ChangeFlags(core.flags, kNeedsStop | kHandedOff, 0); }
 MOVENEXT_DETAIL_INLINE void TakeOverCleanUp(const StepCore& copied) {
     if ((copied.flags & kHandedOff) == 0) return;
     copied.unwinder = nullptr;

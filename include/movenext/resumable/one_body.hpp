@@ -29,11 +29,11 @@ constexpr bool HaveNoBodies(TypeList<Bases...>* /*bases*/) {
 
 // True if each step has to check that its body is the one that ran last.
 template <class Class>
-struct MayShareState
+struct NeedsBodyCheck
     : BoolConstant<HaveNoBodies(static_cast<typename BasesOf<Class>::Type*>(nullptr)) && __is_polymorphic(Class)> {};
 #else
 template <class Class>
-struct MayShareState : true_type {};
+struct NeedsBodyCheck : true_type {};
 #endif
 
 // A second body in one class defines the first function again.

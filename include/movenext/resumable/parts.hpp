@@ -30,15 +30,14 @@ struct ChildStep {
     static_assert(Chosen::kExists, "a child needs a public Step that takes this Step's parameters, or none");
 
     template <class Parent>
-    MOVENEXT_DETAIL_INLINE static bool Take(Parent& /*parent*/, const Inputs& inputs, Child& child,
-                                            true_type /*void*/) {
+    MOVENEXT_DETAIL_INLINE static bool Run(Parent& /*parent*/, const Inputs& inputs, Child& child, true_type /*void*/) {
         inputs.template Step<void>(child, BoolConstant<WithAll::kExists>());
         return StepHeadOf(child).state < StepState::Finished;
     }
 
     template <class Parent>
-    MOVENEXT_DETAIL_INLINE static bool Take(StepValue<Parent>& parent, const Inputs& inputs, Child& child,
-                                            false_type /*void*/) {
+    MOVENEXT_DETAIL_INLINE static bool Run(StepValue<Parent>& parent, const Inputs& inputs, Child& child,
+                                           false_type /*void*/) {
         static_assert(is_convertible<Yielded, Parent>::value,
                       "a parent yields what its child yields: make this Step return that type");
         auto value = inputs.template Step<Yielded>(child, BoolConstant<WithAll::kExists>());
@@ -51,7 +50,7 @@ struct ChildStep {
 // Before a call. Someone may have stepped the child by hand, and it may be another caller's, or the caller's own
 // caller.
 MOVENEXT_DETAIL_FOR_STOPS inline void RestartChild(StepCore& child, uint16_t line) {
-    if (ProgramUses<SharedChildren>() && (IsTaken(child.flags) || IsRunning(child.state)))
+    if (ProgramUses<SharedChildren>() && (IsLocked(child.flags) || IsRunning(child.state)))
         RefuseAt(Cause::ChildInUse, line);
     StopStep(child, StepState::RunningThenRestart);
 }
@@ -69,9 +68,9 @@ struct ChildPart {
 
     // A parent does not queue for its own member, which would slow every call. It marks it only for others to see.
     MOVENEXT_DETAIL_INLINE static bool MayQueue() { return !IsOwn; }
-    MOVENEXT_DETAIL_INLINE static bool MarksTurn() {
-        Announce<SharedChildren, Child>(BoolConstant<!IsOwn>());
-        Announce<Stops, Child>(BoolConstant<!IsOwn>());
+    MOVENEXT_DETAIL_INLINE static bool UsesLock() {
+        MarkUsed<SharedChildren, Child>(BoolConstant<!IsOwn>());
+        MarkUsed<Stops, Child>(BoolConstant<!IsOwn>());
         return !IsOwn || ProgramUses<SharedChildren>();
     }
     MOVENEXT_DETAIL_INLINE bool IsFree(bool has_waited) const {
@@ -79,21 +78,21 @@ struct ChildPart {
     }
     MOVENEXT_DETAIL_INLINE static bool Holds() { return false; }
     MOVENEXT_DETAIL_INLINE void Restart(uint16_t line) const { RestartChild(Core(), line); }
-    MOVENEXT_DETAIL_INLINE void Take() const {
-        if (MarksTurn()) TakeTurn(Core().flags);
+    MOVENEXT_DETAIL_INLINE void Lock() const {
+        if (UsesLock()) AcquireLock(Core().flags);
     }
     MOVENEXT_DETAIL_INLINE void Check(uint16_t line) const {
-        if (!IsName && MOVENEXT_DETAIL_UNLIKELY(!IsTaken(Core().flags))) RefuseAt(Cause::ChildChanged, line);
+        if (!IsName && MOVENEXT_DETAIL_UNLIKELY(!IsLocked(Core().flags))) RefuseAt(Cause::ChildChanged, line);
     }
     template <class Machine, class Inputs, class Step = ChildStep<Inputs, Child>>
     MOVENEXT_DETAIL_INLINE bool Ends(Machine& parent, const Inputs& inputs) const {
-        return !Step::Take(parent.current, inputs, *child, is_same<typename Step::Yielded, void>());
+        return !Step::Run(parent.current, inputs, *child, is_same<typename Step::Yielded, void>());
     }
     // The turn ends first, since a finally block may throw. A stop does nothing to a child that has ended.
     MOVENEXT_DETAIL_INLINE void End(bool stops) const {
         // A member that has ended has no flag to keep, and a store is less code than a change of one bit.
-        if (MarksTurn())
-            IsOwn && !stops && MOVENEXT_DETAIL_FOR_SPEED ? void(Core().flags = kNoFlags) : EndTurn(Core().flags);
+        if (UsesLock())
+            IsOwn && !stops && MOVENEXT_DETAIL_FOR_SPEED ? void(Core().flags = kNoFlags) : ReleaseLock(Core().flags);
         if (stops) StopStep(Core(), StepState::RunningThenStop);
     }
 
@@ -114,7 +113,7 @@ struct ConditionPart {
     MOVENEXT_DETAIL_INLINE static bool IsFree(bool /*has_waited*/) { return true; }
     MOVENEXT_DETAIL_INLINE bool Holds() const { return test(); }
     MOVENEXT_DETAIL_INLINE static void Restart(uint16_t /*line*/) {}
-    MOVENEXT_DETAIL_INLINE static void Take() {}
+    MOVENEXT_DETAIL_INLINE static void Lock() {}
     MOVENEXT_DETAIL_INLINE static void Check(uint16_t /*line*/) {}
     template <class Machine, class Inputs>
     MOVENEXT_DETAIL_INLINE bool Ends(Machine& /*parent*/, const Inputs& /*inputs*/) const {
@@ -148,15 +147,15 @@ struct Parts {
     MOVENEXT_DETAIL_INLINE static bool MayQueue() { return false; }
     MOVENEXT_DETAIL_INLINE static bool AreFree(bool /*has_waited*/) { return true; }
     template <class Winner>
-    MOVENEXT_DETAIL_INLINE static bool OneHolds(Winner& /*winner*/, int /*index*/) {
+    MOVENEXT_DETAIL_INLINE static bool AnyConditionHolds(Winner& /*winner*/, int /*index*/) {
         return false;
     }
     MOVENEXT_DETAIL_INLINE static void Restart(uint16_t /*line*/) {}
-    MOVENEXT_DETAIL_INLINE static void Take() {}
+    MOVENEXT_DETAIL_INLINE static void Lock() {}
     MOVENEXT_DETAIL_INLINE static void Check(uint16_t /*line*/) {}
     template <class Machine, class Inputs, class Winner>
-    MOVENEXT_DETAIL_INLINE static bool OneEnds(Machine& /*parent*/, const Inputs& /*inputs*/, Winner& /*winner*/,
-                                               int /*index*/) {
+    MOVENEXT_DETAIL_INLINE static bool StepUntilOneEnds(Machine& /*parent*/, const Inputs& /*inputs*/,
+                                                        Winner& /*winner*/, int /*index*/) {
         return false;
     }
     MOVENEXT_DETAIL_INLINE static void End(bool /*stops*/) {}
@@ -177,17 +176,18 @@ struct Parts<First, Rest...> {
         return first.IsFree(has_waited) && rest.AreFree(has_waited);
     }
     template <class Winner>
-    MOVENEXT_DETAIL_INLINE bool OneHolds(Winner&& winner, int index = 0) const {
-        if (!first.Holds()) return rest.OneHolds(winner, index + 1);
+    MOVENEXT_DETAIL_INLINE bool AnyConditionHolds(Winner&& winner, int index = 0) const {
+        if (!first.Holds()) return rest.AnyConditionHolds(winner, index + 1);
         winner = static_cast<Unreferenced<Winner>>(index);
         return true;
     }
     MOVENEXT_DETAIL_INLINE void Restart(uint16_t line) const { first.Restart(line), rest.Restart(line); }
-    MOVENEXT_DETAIL_INLINE void Take() const { first.Take(), rest.Take(); }
+    MOVENEXT_DETAIL_INLINE void Lock() const { first.Lock(), rest.Lock(); }
     MOVENEXT_DETAIL_INLINE void Check(uint16_t line) const { first.Check(line), rest.Check(line); }
     template <class Machine, class Inputs, class Winner>
-    MOVENEXT_DETAIL_INLINE bool OneEnds(Machine& parent, const Inputs& inputs, Winner& winner, int index = 0) const {
-        if (!first.Ends(parent, inputs)) return rest.OneEnds(parent, inputs, winner, index + 1);
+    MOVENEXT_DETAIL_INLINE bool StepUntilOneEnds(Machine& parent, const Inputs& inputs, Winner& winner,
+                                                 int index = 0) const {
+        if (!first.Ends(parent, inputs)) return rest.StepUntilOneEnds(parent, inputs, winner, index + 1);
         winner = static_cast<Winner>(index);
         return true;
     }

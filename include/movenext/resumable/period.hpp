@@ -15,26 +15,26 @@ public:
     // True at the first call, and then once for each `length` ticks. Beats that were missed entirely are skipped.
     template <class Length>
     MOVENEXT_DETAIL_INLINE bool IsDue(Length length, detail::uint16_t line = MOVENEXT_DETAIL_CALLER_LINE) {
-        return TakeBeat(detail::ClockTraits<Clock>::TicksIn(length, false, line));
+        return AdvanceIfDue(detail::ClockTraits<Clock>::TicksIn(length, false, line));
     }
 
     // Makes the next call the first again.
     MOVENEXT_DETAIL_INLINE void Reset() { has_begun_ = false; }
 
 private:
-    bool TakeBeat(Ticks length) {
+    bool AdvanceIfDue(Ticks length) {
         const Ticks now = Clock::Now();
-        const auto elapsed = static_cast<Ticks>(now - last_beat_);
+        const auto elapsed = static_cast<Ticks>(now - period_start_);
         if (has_begun_ && elapsed < length) {
             detail::NoteDeadline<Clock>(static_cast<Ticks>(length - elapsed));
             return false;
         }
-        last_beat_ = has_begun_ && length != 0 ? static_cast<Ticks>(now - elapsed % length) : now;
-        detail::PassIsQuiet() = false;  // the wait may go on, and the next pass then finds the next deadline
+        period_start_ = has_begun_ && length != 0 ? static_cast<Ticks>(now - elapsed % length) : now;
+        detail::MaySleep() = false;  // the wait may go on, and the next pass then finds the next deadline
         return has_begun_ = true;
     }
 
-    Ticks last_beat_ = 0;
+    Ticks period_start_ = 0;
     bool has_begun_ = false;
 };
 

@@ -21,25 +21,25 @@ struct SharedChildren : integral_constant<uint8_t, 2> {};  // it calls a child t
 // builds, a flag that nothing writes is a constant. Each has its own value, since g++ would merge equal ones and then
 // fold neither.
 template <class Feature>
-struct FeatureFlag {
+struct UsageFlag {
     static uint8_t unused;
     __attribute__((constructor)) static void Clear();
 };
 template <class Feature>
-uint8_t FeatureFlag<Feature>::unused = Feature::value;
+uint8_t UsageFlag<Feature>::unused = Feature::value;
 template <class Feature>
-void FeatureFlag<Feature>::Clear() {
+void UsageFlag<Feature>::Clear() {
     unused = 0;
 }
 
 template <class Feature>
 MOVENEXT_DETAIL_INLINE bool ProgramUses() {
-    return FeatureFlag<Feature>::unused == 0;
+    return UsageFlag<Feature>::unused == 0;
 }
 // `Lazy` is any type that keeps the announcement from being made before its template is used.
 template <class Feature, class Lazy>
-MOVENEXT_DETAIL_INLINE void Announce(true_type /*if_so*/ = {}) {
-    (void)&FeatureFlag<If<Never<Lazy>::value, void, Feature>>::Clear;
+MOVENEXT_DETAIL_INLINE void MarkUsed(true_type /*is_used*/ = {}) {
+    (void)&UsageFlag<If<Never<Lazy>::value, void, Feature>>::Clear;
 }
 
 #else
@@ -51,12 +51,12 @@ MOVENEXT_DETAIL_INLINE constexpr bool ProgramUses() {
     return true;
 }
 template <class Feature, class Lazy>
-MOVENEXT_DETAIL_INLINE void Announce(true_type /*if_so*/ = {}) {}
+MOVENEXT_DETAIL_INLINE void MarkUsed(true_type /*is_used*/ = {}) {}
 
 #endif
 
 template <class Feature, class Lazy>
-MOVENEXT_DETAIL_INLINE void Announce(false_type /*if_so*/) {}
+MOVENEXT_DETAIL_INLINE void MarkUsed(false_type /*is_used*/) {}
 
 }  // namespace detail
 }  // namespace movenext

@@ -21,7 +21,7 @@ struct StepResult {
     using ConstReference = If<is_scalar<T>::value, T, const T&>;
     static constexpr bool kCopyable = is_copy_constructible<T>::value;
     // A pointer or reference is often to a member, and would not follow the object to its new place.
-    static constexpr bool kTravels = !IsRawPointer<T>::value && !is_reference<T>::value;
+    static constexpr bool kTransferable = !IsRawPointer<T>::value && !is_reference<T>::value;
 
     MOVENEXT_DETAIL_INLINE T& GetResult() { return result.Get(); }
     MOVENEXT_DETAIL_INLINE void MoveResult(StepResult& from) { result.MoveFrom(from.result); }
@@ -34,7 +34,7 @@ template <>
 struct StepResult<void> {
     using Reference = void;
     using ConstReference = void;
-    static constexpr bool kCopyable = true, kTravels = false;
+    static constexpr bool kCopyable = true, kTransferable = false;
 
     MOVENEXT_DETAIL_INLINE void MoveResult(StepResult& /*from*/) {}
     MOVENEXT_DETAIL_INLINE void CopyResult(StepResult& /*from*/) {}
@@ -58,37 +58,40 @@ struct StepHead : StepCore, StepResult<T> {
     // Two copies would both run one finally block, and both hold one lock.
     MOVENEXT_DETAIL_INLINE void RequireCopyable() const {
         RequireIdle();
-        if (MOVENEXT_DETAIL_UNLIKELY(IsSuspended(state) && HasSoleCleanUp(*this))) Refuse(Cause::CopiedInTry);
+        if (MOVENEXT_DETAIL_UNLIKELY(IsSuspended(state) && OwnsCleanUp(*this))) Refuse(Cause::CopiedInTry);
     }
 
     MOVENEXT_DETAIL_INLINE void MoveFrom(StepHead& other) {
-        if (other.ResultTravels()) this->MoveResult(other);
+        if (other.HasTransferableResult()) this->MoveResult(other);
         CopyState(other);
         other.state = StepState::MovedFrom;
     }
     MOVENEXT_DETAIL_INLINE void CopyFrom(const StepHead& other) {
-        if (other.ResultTravels()) this->CopyResult(const_cast<StepHead&>(other));
+        if (other.HasTransferableResult()) this->CopyResult(const_cast<StepHead&>(other));
         CopyState(other);
         TakeOverCleanUp(other);
     }
 
     // Stops the old routine before its members are assigned. False if it is running, and so restarts after this step.
-    MOVENEXT_DETAIL_INLINE bool MakeWayFor(const StepHead& other) {
+    MOVENEXT_DETAIL_INLINE bool StopForAssignment(const StepHead& other) {
         other.RequireIdle();
         if (other.state != StepState::Unstarted) RequireIdle();
         if (this == &other) return false;
-        Announce<Stops, T>();
+        MarkUsed<Stops, T>();
         StopStep(*this, StepState::RunningThenRestart);
         return !IsRunning(state);
     }
 
 private:
-    MOVENEXT_DETAIL_INLINE bool ResultTravels() const { return this->kTravels && state == StepState::Returned; }
+    MOVENEXT_DETAIL_INLINE bool HasTransferableResult() const {
+        return this->kTransferable && state == StepState::Returned;
+    }
     MOVENEXT_DETAIL_INLINE void CopyState(const StepHead& other) {
-        const unsigned turn = flags & kTaken;  // a caller goes on waiting for the new routine
+        const unsigned lock = flags & kLocked;  // a caller goes on waiting for the new routine
         static_cast<StepCore&>(*this) = other;
-        ChangeFlags(flags, 0, turn);
-        if (!is_same<T, void>::value && !this->kTravels && state == StepState::Returned) state = StepState::Finished;
+        ChangeFlags(flags, 0, lock);
+        if (!is_same<T, void>::value && !this->kTransferable && state == StepState::Returned)
+            state = StepState::Finished;
     }
 };
 
@@ -117,12 +120,12 @@ public:
     // NOLINTBEGIN(*-noexcept-move-*, *-unconventional-assign-operator, cert-oop54-cpp): a finally block may throw
     // An assignment stops the routine that it replaces.
     MOVENEXT_DETAIL_INLINE Resumable& operator=(Resumable&& other) {
-        if (inside_.MakeWayFor(other.inside_)) inside_.MoveFrom(other.inside_);
+        if (inside_.StopForAssignment(other.inside_)) inside_.MoveFrom(other.inside_);
         return *this;
     }
     MOVENEXT_DETAIL_INLINE Resumable& operator=(const CopySource& other) {
         if (this != &other) other.inside_.RequireCopyable();
-        if (inside_.MakeWayFor(other.inside_)) inside_.CopyFrom(other.inside_);
+        if (inside_.StopForAssignment(other.inside_)) inside_.CopyFrom(other.inside_);
         return *this;
     }
     // NOLINTEND(*-noexcept-move-*, *-unconventional-assign-operator, cert-oop54-cpp)
@@ -138,7 +141,7 @@ public:
 
     // Ends the routine: stops its children, and runs its open finally blocks. A running body first goes on to a yield.
     MOVENEXT_DETAIL_INLINE void StopRoutine() {
-        detail::Announce<detail::Stops, T>();
+        detail::MarkUsed<detail::Stops, T>();
         // The destructor of a handler comes here after each move, and an optimiser then removes it all.
         if (MOVENEXT_DETAIL_FOR_SPEED && inside_.state >= detail::StepState::MovedFrom) return;
         detail::StopStep(inside_, detail::StepState::RunningThenStop);
@@ -146,7 +149,7 @@ public:
 
     // Stops the routine, and has its next step start at the top. Its members keep their values.
     MOVENEXT_DETAIL_INLINE void RestartRoutine() {
-        detail::Announce<detail::Stops, T>();
+        detail::MarkUsed<detail::Stops, T>();
         detail::StopStep(inside_, detail::StepState::RunningThenRestart);
     }
 

@@ -29,11 +29,11 @@ MOVENEXT_DETAIL_INLINE bool IsSuspended(StepState state) {
 // The bits of a Resumable's flags. An enum for the reason above.
 enum StepFlags : uint8_t {
     kNoFlags = 0,
-    kTaken = 0x80,         // a caller is running it as a child: see turn.hpp
-    kWanted = 0x40,        // another caller waits for that to end
+    kLocked = 0x80,        // a caller is running it as a child: see turn.hpp
+    kContended = 0x40,     // another caller waits for that to end
     kNeedsStop = 0x20,     // it waits in a CO_TRY, or for a child that others may call
     kHandedOff = 0x10,     // it waits in a CO_HAND_OFF, so a copy takes over its finally blocks
-    kUnwinderPlace = 0x3F  // on AVR, in place of the last two: see notes.hpp
+    kUnwinderIndex = 0x3F  // on AVR, in place of the last two: see notes.hpp
 };
 
 MOVENEXT_DETAIL_INLINE void ChangeFlags(StepFlags& flags, unsigned cleared, unsigned set) {

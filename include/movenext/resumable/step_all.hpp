@@ -25,12 +25,12 @@ template <class Clock>
 struct Pass {
     MOVENEXT_DETAIL_INLINE Pass() {
         if (!is_outermost) return;
-        NearestDeadline<Clock>::ticks_left = ClockTraits<Clock>::kHalfTurn;
-        PassIsQuiet() = true;
+        NearestDeadline<Clock>::ticks_left = ClockTraits<Clock>::kHalfRange;
+        MaySleep() = true;
     }
-    MOVENEXT_DETAIL_INLINE ~Pass() { NearestDeadline<Clock>::is_wanted = !is_outermost; }
+    MOVENEXT_DETAIL_INLINE ~Pass() { NearestDeadline<Clock>::is_tracked = !is_outermost; }
 
-    const bool is_outermost = !Exchange<bool>(NearestDeadline<Clock>::is_wanted, true);
+    const bool is_outermost = !Exchange<bool>(NearestDeadline<Clock>::is_tracked, true);
 };
 
 }  // namespace detail
@@ -43,7 +43,7 @@ MOVENEXT_DETAIL_INLINE detail::TicksOf<Clock> StepAll(Routines&&... routines) {
     const detail::Pass<Clock> pass;
     const bool in_order[] = {false, (detail::StepEach(detail::Rank<2>(), routines), false)...};
     (void)in_order;
-    return detail::PassIsQuiet() ? detail::NearestDeadline<Clock>::ticks_left : 0;
+    return detail::MaySleep() ? detail::NearestDeadline<Clock>::ticks_left : 0;
 }
 
 }  // namespace movenext

@@ -9,8 +9,8 @@ namespace movenext {
 namespace detail {
 
 // Sets the state after the finally blocks, which may have thrown, or asked for a stop or a restart themselves.
-struct EndOfStop {
-    MOVENEXT_DETAIL_INLINE ~EndOfStop() {
+struct StopGuard {
+    MOVENEXT_DETAIL_INLINE ~StopGuard() {
         core.state = core.state == StepState::RunningThenRestart ? StepState::Unstarted : StepState::Finished;
     }
     StepCore& core;
@@ -22,9 +22,9 @@ MOVENEXT_DETAIL_FOR_STOPS inline void StopStep(StepCore& core, StepState request
     if (state >= StepState::MovedFrom && request == StepState::RunningThenStop) return;
     core.state = request;
     if (IsRunning(state)) return;
-    PassIsQuiet() = false;
-    const EndOfStop end = {core};
-    ForgetWait(core);
+    MaySleep() = false;
+    const StopGuard end = {core};
+    ClearWaitFlags(core);
     if (IsSuspended(state)) CallUnwinder(core, static_cast<uint8_t>(state));
 }
 
@@ -38,7 +38,7 @@ constexpr bool kEndOfStepFindsMoves = true;
 MOVENEXT_DETAIL_INLINE void EndStep(StepCore& core, StepState next) {
     if (MOVENEXT_DETAIL_UNLIKELY(core.state != StepState::Running)) {
         if (core.state == StepState::MovedFrom) Fatal(Cause::Running);
-        PassIsQuiet() = false;
+        MaySleep() = false;
         if (next < StepState::Finished) next = StepState::Finished;
         if (core.state == StepState::RunningThenRestart) next = StepState::Unstarted;
     }

@@ -18,8 +18,8 @@ struct ClockTraits {
                   "a Clock needs a static Now() that returns an unsigned integer");
 
     // On a clock that wraps, the half turn before a deadline counts as earlier, and the half turn after it as later.
-    static constexpr Ticks kHalfTurn = static_cast<Ticks>(-1) / 2;
-    static constexpr Ticks kMostLate = kHalfTurn / 8;
+    static constexpr Ticks kHalfRange = static_cast<Ticks>(-1) / 2;
+    static constexpr Ticks kMaxLateness = kHalfRange / 8;
 
     // Inlined, so that a constant length is checked by the compiler.
     template <class Length>
@@ -30,17 +30,19 @@ struct ClockTraits {
         // For a narrow clock, `deadline - now` is an int, and is wrong by a turn when the clock wraps between the two.
         if (may_be_late && sizeof(Ticks) < sizeof(int) && is_same<Promoted, int>::value) {
             const auto wrapped = static_cast<Ticks>(length);
-            const bool is_within_a_turn = +length == Promoted(wrapped) ||
-                                          +length == Promoted(Promoted(wrapped) - Promoted(static_cast<Ticks>(-1)) - 1);
-            if (is_within_a_turn && wrapped <= kHalfTurn) return wrapped;
-            if (is_within_a_turn && static_cast<Ticks>(0 - wrapped) <= kMostLate) return 0;
+            const bool is_within_one_wrap =
+                +length == Promoted(wrapped) ||
+                +length == Promoted(Promoted(wrapped) - Promoted(static_cast<Ticks>(-1)) - 1);
+            if (is_within_one_wrap && wrapped <= kHalfRange) return wrapped;
+            if (is_within_one_wrap && static_cast<Ticks>(0 - wrapped) <= kMaxLateness) return 0;
         }
         const auto ticks = +length > 0 ? +length : 0;
-        if (!MOVENEXT_DETAIL_UNLIKELY(static_cast<uint64_t>(ticks) > kHalfTurn)) {
+        if (!MOVENEXT_DETAIL_UNLIKELY(static_cast<uint64_t>(ticks) > kHalfRange)) {
             return static_cast<Ticks>(static_cast<decltype(ticks + 0U)>(ticks));  // with no code to extend a sign
         }
         // In an unsigned type, `deadline - now` is a little below the type's end when the deadline has passed.
-        if (may_be_late && static_cast<Promoted>(-1) > 0 && static_cast<uint64_t>(0 - +length) <= kMostLate) return 0;
+        if (may_be_late && static_cast<Promoted>(-1) > 0 && static_cast<uint64_t>(0 - +length) <= kMaxLateness)
+            return 0;
         RefuseAt(Cause::WaitTooLong, line);
     }
 };
@@ -72,7 +74,7 @@ public:
 
 private:
     MOVENEXT_DETAIL_ONE_COPY_IF_SMALLER void SetDeadline(Ticks length) {
-        PassIsQuiet() = false;
+        MaySleep() = false;
         deadline_ = static_cast<Ticks>(Clock::Now() + length);
     }
 

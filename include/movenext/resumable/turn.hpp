@@ -1,4 +1,4 @@
-// How routines take turns with a shared child or a StepMutex. Either has the flags kTaken and kWanted.
+// How routines take turns with a shared child or a StepMutex. Either has the flags kLocked and kContended.
 //
 // Whoever finds it wanted lets a pass go by first, so one routine that asks again and again cannot starve the others.
 #ifndef MOVENEXT_RESUMABLE_TURN_HPP
@@ -10,21 +10,21 @@
 namespace movenext {
 namespace detail {
 
-MOVENEXT_DETAIL_INLINE bool IsTaken(StepFlags turn) { return (turn & kTaken) != 0; }
+MOVENEXT_DETAIL_INLINE bool IsLocked(StepFlags flags) { return (flags & kLocked) != 0; }
 
-MOVENEXT_DETAIL_INLINE bool IsFree(StepFlags& turn, bool has_waited) {
-    if (!MOVENEXT_DETAIL_UNLIKELY((turn & (kTaken | (has_waited ? 0 : int{kWanted}))) != 0)) return true;
-    ChangeFlags(turn, 0, kWanted);
+MOVENEXT_DETAIL_INLINE bool IsFree(StepFlags& flags, bool has_waited) {
+    if (!MOVENEXT_DETAIL_UNLIKELY((flags & (kLocked | (has_waited ? 0 : int{kContended}))) != 0)) return true;
+    ChangeFlags(flags, 0, kContended);
     return false;
 }
 
-MOVENEXT_DETAIL_INLINE void TakeTurn(StepFlags& turn) { ChangeFlags(turn, kWanted, kTaken); }
-MOVENEXT_DETAIL_INLINE void EndTurn(StepFlags& turn) { ChangeFlags(turn, kTaken, 0); }
+MOVENEXT_DETAIL_INLINE void AcquireLock(StepFlags& flags) { ChangeFlags(flags, kContended, kLocked); }
+MOVENEXT_DETAIL_INLINE void ReleaseLock(StepFlags& flags) { ChangeFlags(flags, kLocked, 0); }
 
-MOVENEXT_DETAIL_ONE_COPY_IF_SMALLER bool TryTakeTurn(StepFlags& turn, bool has_waited) {
-    if (!has_waited) PassIsQuiet() = false;
-    if (!IsFree(turn, has_waited)) return false;
-    TakeTurn(turn);
+MOVENEXT_DETAIL_ONE_COPY_IF_SMALLER bool TryAcquireLock(StepFlags& flags, bool has_waited) {
+    if (!has_waited) MaySleep() = false;
+    if (!IsFree(flags, has_waited)) return false;
+    AcquireLock(flags);
     return true;
 }
 
