@@ -280,7 +280,7 @@ Wrap(Class& machine) {
 #if !MOVENEXT_FREESTANDING
 template <class... Each>
 struct Ties<lowered::AnySlot<Each...>> {
-    static constexpr bool kRefers = false, kWalks = true;
+    static constexpr bool kHasReference = false, kHasEnumerator = true;
     static void Visit(lowered::AnySlot<Each...>& any, TieVisitor& visitor) {
         if (any.scope != nullptr && any.scope->functions->visit_ties != nullptr)
             any.scope->functions->visit_ties(any.scope, visitor);

@@ -43,10 +43,10 @@ struct alignas(void*) ResumeReason {  // aligned, or g++ for Cortex-M0 clears it
 };
 
 // How a block was left. A region takes the user's `break` and `continue`, cleans up, and then repeats them.
-enum class Jump : uint8_t { FellOut, Break, Continue, Leave };
+enum class Jump : uint8_t { ReachedEnd, Break, Continue, Leave };
 
 // How a body is leaving its regions. They stay open at a yield, and when the way in to one is interrupted.
-enum class Exit : uint8_t { ForGood, Yield, Interrupted };
+enum class Exit : uint8_t { Final, Yield, Interrupted };
 
 // Which part of which CO_TRY a body is in. The bit between the two numbers says that a region's clean-up has thrown.
 constexpr int32_t kCleanUpThrew = 0x8000;
@@ -108,8 +108,8 @@ struct ResumeContext : Level {
     MOVENEXT_DETAIL_INLINE static constexpr bool NotePolling() { return true; }
 
     // After a region. This changes nothing, but clang joins all the ways out of a block, and could not tell.
-    MOVENEXT_DETAIL_INLINE void GoOn() {
-        exit = Exit::ForGood;
+    MOVENEXT_DETAIL_INLINE void ResetExit() {
+        exit = Exit::Final;
         refusal = Cause();
     }
 

@@ -48,7 +48,7 @@ struct PlainDriver {
             const Outcome outcome = closure.body(*head, self->GetFields(), context).outcome;
             if (!MOVENEXT_DETAIL_UNLIKELY(outcome != Outcome::Yielded)) {
                 if (P::Observer::kObserves) P::Observer::See(self, Moment::Yielded);
-                if (P::kRoutineWalks) YieldTraits<typename P::T>::NoteWalks();
+                if (P::kRoutineHasEnumerator) YieldTraits<typename P::T>::NoteWalks();
                 guard.engine = nullptr;
                 return true;
             }
@@ -142,7 +142,7 @@ struct MOVENEXT_DETAIL_DEBUGGABLE Engine : Frame<Base, typename P::T, P::kMarks,
         kHasFields = !is_empty<Fields>::value,
         kTrivialFields = IsTriviallyDestructible<Fields>::value,
         kEndsTrivially = kTrivialFields && P::kMarks == 0 && !P::Observer::kObserves,
-        kRelocatable = !P::kAllocates && PointsNowhere<FieldTypes<Fields>>::value && PointsNowhere<T>::value
+        kRelocatable = !P::kAllocates && IsRelocatable<FieldTypes<Fields>>::value && IsRelocatable<T>::value
     };
     using Ending = If<kEndsTrivially, Frame<Base, T, 0, 0>, Engine>;  // whose Finish() and EndLife() will do
 

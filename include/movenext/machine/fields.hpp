@@ -54,14 +54,14 @@ struct ArrayField {
 
 // A std::string, known by its members so that its header is not needed.
 template <class T>
-using StringOnly = decltype(declval<typename T::traits_type&>(), declval<typename T::allocator_type&>(),
-                            declval<const T&>().c_str(), void());
+using StringMembers = decltype(declval<typename T::traits_type&>(), declval<typename T::allocator_type&>(),
+                               declval<const T&>().c_str(), void());
 
 // A `const std::string&` is copied, as a C# string is a value. A copy of any other reference could differ in silence.
 template <class Declared>
 struct CanBeListedBare : BoolConstant<!is_reference<Declared>::value> {};
 template <class T>
-struct CanBeListedBare<const T&> : Has<StringOnly, T> {};
+struct CanBeListedBare<const T&> : Has<StringMembers, T> {};
 // The caller has given up what an rvalue reference refers to, so it is moved in, unless that could slice it.
 template <class T>
 struct CanBeListedBare<T&&> : BoolConstant<!__is_polymorphic(T)> {};
@@ -108,17 +108,17 @@ private:
 
 // True for a type that cannot hold an address inside its own machine.
 template <class T>
-struct PointsNowhere : BoolConstant<is_arithmetic<T>::value || is_enum<T>::value> {};
+struct IsRelocatable : BoolConstant<is_arithmetic<T>::value || is_enum<T>::value> {};
 template <class T>
-struct PointsNowhere<RefField<T>> : true_type {};
+struct IsRelocatable<RefField<T>> : true_type {};
 template <class T>
-struct PointsNowhere<ThisField<T>> : true_type {};
+struct IsRelocatable<ThisField<T>> : true_type {};
 template <class T>
-struct PointsNowhere<ScalarLocal<T>> : PointsNowhere<Bare<T>> {};
+struct IsRelocatable<ScalarLocal<T>> : IsRelocatable<Bare<T>> {};
 template <class Array>
-struct PointsNowhere<ArrayField<Array>> : PointsNowhere<typename Innermost<Array>::Type> {};
+struct IsRelocatable<ArrayField<Array>> : IsRelocatable<typename Innermost<Array>::Type> {};
 template <class... Types>
-struct PointsNowhere<TypeList<void, Types...>> : All<PointsNowhere<Types>::value...> {};
+struct IsRelocatable<TypeList<void, Types...>> : All<IsRelocatable<Types>::value...> {};
 
 // A local class cannot have a member template, so its movenext_list() writes out each field's name and address, and
 // has their types in its return type. reflect/visit.hpp puts the two together.

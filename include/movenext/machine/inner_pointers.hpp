@@ -14,22 +14,23 @@ using IteratorTag = typename T::iterator_category;
 template <class T>
 using ElementsAddress = decltype(declval<T&>().data() + declval<T&>().size());
 template <class T>
-using ViewOnly = decltype(declval<T&>().remove_prefix(0));
+using StringViewMembers = decltype(declval<T&>().remove_prefix(0));
 template <class T>
-using SpanOnly = decltype(declval<T&>().subspan(0, 0));
+using SpanMembers = decltype(declval<T&>().subspan(0, 0));
 template <class T>
-using ContainerOnly = typename T::allocator_type;
+using ContainerMembers = typename T::allocator_type;
 
 // Stale bytes in a class's padding could pass for a pointer. clang can say that there is no padding, and g++ can clear
 // it.
 #if defined(__clang__) && __clang_major__ >= 6
-#define MOVENEXT_DETAIL_HAS_CLEAN_WORDS(T) __has_unique_object_representations(T)
+#define MOVENEXT_DETAIL_CAN_IGNORE_PADDING(T) __has_unique_object_representations(T)
 #define MOVENEXT_DETAIL_CLEAR_PADDING(address)
 #elif !defined(__clang__) && defined(__GNUC__) && __GNUC__ >= 11
-#define MOVENEXT_DETAIL_HAS_CLEAN_WORDS(T) (__is_trivially_constructible(T, const T&) && alignof(T) == alignof(void*))
+#define MOVENEXT_DETAIL_CAN_IGNORE_PADDING(T) \
+    (__is_trivially_constructible(T, const T&) && alignof(T) == alignof(void*))
 #define MOVENEXT_DETAIL_CLEAR_PADDING(address) __builtin_clear_padding(address)
 #else
-#define MOVENEXT_DETAIL_HAS_CLEAN_WORDS(T) false
+#define MOVENEXT_DETAIL_CAN_IGNORE_PADDING(T) false
 #define MOVENEXT_DETAIL_CLEAR_PADDING(address)
 #endif
 
@@ -37,7 +38,8 @@ using ContainerOnly = typename T::allocator_type;
 template <class T, bool IsClass = __is_class(T)>
 struct IsPlainClosure : false_type {};
 template <class T>
-struct IsPlainClosure<T, true> : BoolConstant<MOVENEXT_DETAIL_HAS_CLEAN_WORDS(T) && !is_move_assignable<T>::value> {};
+struct IsPlainClosure<T, true> : BoolConstant<MOVENEXT_DETAIL_CAN_IGNORE_PADDING(T) && !is_move_assignable<T>::value> {
+};
 
 // True for a class whose every word is set and may be an address: an iterator, a view, or a lambda with captures.
 // In any other class, a stale word could pass for a pointer.
@@ -48,10 +50,11 @@ struct IsMadeOfAddresses<T, true>
     : BoolConstant<sizeof(T) % sizeof(void*) == 0 &&
                    (Has<IteratorTag, T>::value
                         ? is_trivially_destructible<T>::value && sizeof(T) <= 4 * sizeof(void*)
-                        : Has<ViewOnly, T>::value || Has<SpanOnly, T>::value || IsPlainClosure<T>::value)> {};
+                        : Has<StringViewMembers, T>::value || Has<SpanMembers, T>::value || IsPlainClosure<T>::value)> {
+};
 
 template <class Pointee, class Target>
-using MayLieIn =
+using MayPointInto =
     BoolConstant<!is_scalar<Target>::value || is_same<Pointee, Target>::value || is_same<Pointee, void>::value ||
                  is_same<Pointee, char>::value || is_same<Pointee, unsigned char>::value>;
 
@@ -60,7 +63,7 @@ template <class Holder, class... Others>
 struct AddressWords : integral_constant<size_t, IsMadeOfAddresses<Holder>::value ? WordsIn(sizeof(Holder)) : 0> {};
 template <class Pointee, class... Others>
 struct AddressWords<Pointee*, Others...>
-    : integral_constant<size_t, All<!MayLieIn<Bare<Pointee>, Others>::value...>::value ? 0 : 1> {};
+    : integral_constant<size_t, All<!MayPointInto<Bare<Pointee>, Others>::value...>::value ? 0 : 1> {};
 template <class Pointee, class... Others>
 struct AddressWords<RefField<Pointee>, Others...> : AddressWords<Pointee*, Others...> {};
 
@@ -139,7 +142,7 @@ bool HasElementAt(const Container& all, uintptr_t word, Rank<0> /*contiguous*/) 
     return false;
 }
 
-template <class Container, bool Copied, bool = (Copied && Has<ContainerOnly, Container>::value)>
+template <class Container, bool Copied, bool = (Copied && Has<ContainerMembers, Container>::value)>
 struct ElementsOfName {
     static constexpr decltype(NameExtent::has_element_at) Test() { return nullptr; }
 };
@@ -169,7 +172,7 @@ MOVENEXT_DETAIL_INLINE void CheckNames(Rank<0> /*rank*/, const Names&... /*names
 
 // The same before the fields of an unstarted machine are copied.
 template <class Fields, class... Types,
-          Require<MayPointAtAnother<Types...>::value && !All<!Has<ContainerOnly, Types>::value...>::value> = 0>
+          Require<MayPointAtAnother<Types...>::value && !All<!Has<ContainerMembers, Types>::value...>::value> = 0>
 void CheckBeforeCopy(Fields& fields, TypeList<void, Types...>* /*types*/) {
     FieldEntry entries[sizeof...(Types)];
     fields.movenext_list(entries);

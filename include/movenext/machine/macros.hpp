@@ -73,7 +73,7 @@
 
 #define MOVENEXT_DETAIL_SCOPE decltype(movenext_scope)
 #define MOVENEXT_DETAIL_LABEL(number) \
-    static_cast<typename MOVENEXT_DETAIL_SCOPE::Label>(int{number} ^ MOVENEXT_DETAIL_SCOPE::kFlip)
+    static_cast<typename MOVENEXT_DETAIL_SCOPE::Label>(int{number} ^ MOVENEXT_DETAIL_SCOPE::kLabelXor)
 
 // Yields and regions count from their CO_BEGIN, so they have the same numbers in every file that includes the function.
 #define MOVENEXT_DETAIL_NEXT_NUMBER (MOVENEXT_DETAIL_COUNTER - movenext_base)

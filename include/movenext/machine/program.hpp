@@ -36,8 +36,8 @@ struct Program {
     static constexpr size_t kSlots = CountSlots<If<(kMarks & kHasSwitches) != 0, FieldTypes<Fields>, void>>::value;
     static constexpr bool kAllocates = (kMarks & (kHasLoops | kHasUsing | kDelegates)) != 0;
     // A routine that lists an enumerator may come to refer to another owner in any step.
-    static constexpr bool kRoutineWalks =
-        TiesOfFields<If<YieldTraits<T>::kIsRoutine, FieldTypes<Fields>, TypeList<void>>>::kWalks;
+    static constexpr bool kRoutineHasEnumerator =
+        TiesOfFields<If<YieldTraits<T>::kIsRoutine, FieldTypes<Fields>, TypeList<void>>>::kHasEnumerator;
 };
 
 }  // namespace detail

@@ -18,7 +18,7 @@ enum class Block : uint8_t { Body, Try, Finally, Catch, Switch, Loop, Using, InS
 struct BodyScope {
     using Label = CaseLabel;
     enum : int {
-        kFlip = 0,       // the bits in which a label here differs from its number
+        kLabelXor = 0,   // the bits in which a label here differs from its number
         kSwitch = 0,     // the number of the region whose switch has the labels here
         kOutermost = 0,  // the number of the outermost region with a switch
         kTry = 0,        // the CO_TRY that would handle an exception here

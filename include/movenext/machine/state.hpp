@@ -150,10 +150,10 @@ struct Head {
 };
 
 // What State() gives: the key of a late failure is no concern of the user's.
-MOVENEXT_DETAIL_INLINE int ShownState(int state) { return state < kMovedFrom ? int{kFinished} : state; }
+MOVENEXT_DETAIL_INLINE int PublicState(int state) { return state < kMovedFrom ? int{kFinished} : state; }
 
 // Why a machine that is running or moved from cannot be stepped.
-MOVENEXT_DETAIL_INLINE Cause MisuseIn(int state) {
+MOVENEXT_DETAIL_INLINE Cause CauseForState(int state) {
     constexpr int kToCause = static_cast<int>(Cause::Running) - kRunning;  // a sum is less code than a choice
     static_assert(kMovedFrom + kToCause == static_cast<int>(Cause::Empty), "Running must follow Empty");
     return static_cast<Cause>(state + kToCause);
@@ -166,7 +166,7 @@ MOVENEXT_DETAIL_INLINE bool RequireFinished(int state) {
 #if MOVENEXT_DETAIL_LATE_FAILURES
     if (state <= kFirstLateFailure) return ThrowLateFailure(state), false;
 #endif
-    Refuse(MisuseIn(state));
+    Refuse(CauseForState(state));
 }
 
 // What a destructor does in a negative state.

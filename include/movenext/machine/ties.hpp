@@ -50,7 +50,7 @@ protected:
 // Each type that a machine can refer through specialises this.
 template <class T>
 struct Ties {
-    static constexpr bool kRefers = false, kWalks = false;
+    static constexpr bool kHasReference = false, kHasEnumerator = false;
     static void Visit(T& /*field*/, TieVisitor& /*visitor*/) {}
 };
 
@@ -77,7 +77,7 @@ const OwnerBase* AsOwner(T* /*other*/, false_type /*is_owner*/) {
 
 template <class T, bool IsThis>
 struct TiesOfPointer {
-    static constexpr bool kRefers = true, kWalks = false;
+    static constexpr bool kHasReference = true, kHasEnumerator = false;
     template <class Field>
     static void Visit(Field& field, TieVisitor& visitor) {
         visitor.See({&field, reinterpret_cast<uintptr_t>(field.target), SizeIfKnown<T>(Rank<1>()),
@@ -94,8 +94,8 @@ template <class Types>
 struct TiesOfFields;
 template <class... Types>
 struct TiesOfFields<TypeList<void, Types...>> {
-    static constexpr bool kWalks = !All<!Ties<Types>::kWalks...>::value;
-    static constexpr bool kAny = kWalks || !All<!Ties<Types>::kRefers...>::value;
+    static constexpr bool kHasEnumerator = !All<!Ties<Types>::kHasEnumerator...>::value;
+    static constexpr bool kAny = kHasEnumerator || !All<!Ties<Types>::kHasReference...>::value;
 
     // A running machine may be destroying its fields, so then only its references are read.
     template <class Fields>
@@ -110,7 +110,8 @@ struct TiesOfFields<TypeList<void, Types...>> {
 private:
     template <class T>
     MOVENEXT_DETAIL_INLINE static void VisitOne(void* field, int state, TieVisitor& visitor) {
-        if (Ties<T>::kWalks ? state >= 0 : Ties<T>::kRefers) Ties<T>::Visit(*static_cast<T*>(field), visitor);
+        if (Ties<T>::kHasEnumerator ? state >= 0 : Ties<T>::kHasReference)
+            Ties<T>::Visit(*static_cast<T*>(field), visitor);
     }
 };
 
@@ -148,7 +149,7 @@ void VisitChain(Node<T>** chain, TieVisitor& visitor) {
 // For the classes that own a node. An unstarted routine is left out, since it is checked when it begins.
 template <class Holder, class T>
 struct TiesOfNode {
-    static constexpr bool kRefers = false, kWalks = true;
+    static constexpr bool kHasReference = false, kHasEnumerator = true;
     static void Visit(Holder& holder, TieVisitor& visitor) {
         if (Access::Inside(holder).IsEmpty()) return;
         Node<T>& node = *Access::Inside(holder).Get();
@@ -164,7 +165,7 @@ struct TiesOfNode {
 
 template <class Holder, class T>
 struct TiesOfNode {
-    static constexpr bool kRefers = false, kWalks = false;
+    static constexpr bool kHasReference = false, kHasEnumerator = false;
 };
 
 #endif

@@ -59,7 +59,7 @@ public:
     MOVENEXT_DETAIL_INLINE T& Current() { return inside_.current.Get(); }
     MOVENEXT_DETAIL_INLINE const T& Current() const { return const_cast<Machine*>(this)->Current(); }
     // 0 before the start, n while suspended at the n-th yield, and otherwise negative.
-    MOVENEXT_DETAIL_INLINE int State() const { return ShownState(inside_.state); }
+    MOVENEXT_DETAIL_INLINE int State() const { return PublicState(inside_.state); }
     // Refused with ResetUnsupported, as in C#. For a second pass, return an Enumerable.
     [[noreturn]] void Reset() { Refuse(Cause::ResetUnsupported); }
 
@@ -97,8 +97,8 @@ private:
 template <class P>
 struct Ties<Machine<P>> {
     using Inside = Engine<Head<typename P::T>, P>;
-    static constexpr bool kRefers = false;
-    static constexpr bool kWalks = P::kAllocates || TiesOfFields<FieldTypes<typename P::Fields>>::kAny;
+    static constexpr bool kHasReference = false;
+    static constexpr bool kHasEnumerator = P::kAllocates || TiesOfFields<FieldTypes<typename P::Fields>>::kAny;
     static void Visit(Machine<P>& machine, TieVisitor& visitor) {
         Inside& engine = Access::Inside(machine);
         if (engine.state < 0) return;

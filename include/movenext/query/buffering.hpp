@@ -59,8 +59,8 @@ private:
 };
 
 template <class Source, class Selector>
-struct DistinctCursor : LaterCursor<Source, Selector> {
-    using LaterCursor<Source, Selector>::LaterCursor;
+struct DistinctCursor : ChainedCursor<Source, Selector> {
+    using ChainedCursor<Source, Selector>::ChainedCursor;
     using Element = ElementOfStep<Source>;
 
     template <class Sink>
@@ -74,8 +74,8 @@ struct DistinctCursor : LaterCursor<Source, Selector> {
 };
 
 template <class Source, class Size>
-struct ChunkCursor : LaterCursor<Source, Size> {
-    using LaterCursor<Source, Size>::LaterCursor;
+struct ChunkCursor : ChainedCursor<Source, Size> {
+    using ChainedCursor<Source, Size>::ChainedCursor;
     using Element = std::vector<Bare<ElementOfStep<Source>>>&&;
 
     template <class Sink>
@@ -95,8 +95,8 @@ struct ChunkCursor : LaterCursor<Source, Size> {
 };
 
 template <class Source, class Selector>
-struct GroupByCursor : LaterCursor<Source, Selector> {
-    using LaterCursor<Source, Selector>::LaterCursor;
+struct GroupByCursor : ChainedCursor<Source, Selector> {
+    using ChainedCursor<Source, Selector>::ChainedCursor;
     using Key = ValueFrom<Selector, Source>;
     using Element = Grouping<Key, Bare<ElementOfStep<Source>>>&&;
 
@@ -160,8 +160,8 @@ struct NoOrder {
 
 // It gives its copies as const, so that nobody changes one in the belief that it is the original.
 template <class Source, class TheOrder>
-struct OrderByCursor : LaterCursor<Source, TheOrder> {
-    using LaterCursor<Source, TheOrder>::LaterCursor;
+struct OrderByCursor : ChainedCursor<Source, TheOrder> {
+    using ChainedCursor<Source, TheOrder>::ChainedCursor;
     using Value = Bare<ElementOfStep<Source>>;
     using Element = If<is_lvalue_reference<ElementOfStep<Source>>::value, const Value&, Value&&>;
     struct Entry {
@@ -201,9 +201,9 @@ struct Ordered {
 };
 
 template <class Source, class Earlier>
-struct Ordered<LaterStep<OrderByCursor, Source, Earlier>> {
+struct Ordered<ChainedStep<OrderByCursor, Source, Earlier>> {
     template <class Selector, bool Descending>
-    using Then = LaterStep<OrderByCursor, Source, Order<Earlier, Selector, Descending>>;
+    using Then = ChainedStep<OrderByCursor, Source, Order<Earlier, Selector, Descending>>;
 };
 
 template <class Number>

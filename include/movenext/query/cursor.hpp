@@ -18,10 +18,10 @@ struct SourceStep {
     using In = Operand<Source>;
     using Opened = decltype(declval<In&>().Open());
     // What can be read only once is taken by the first pass.
-    using Walked = If<In::kRepeats, Unreferenced<Opened>&, Bare<Opened>>;
+    using Walked = If<In::kIsMultiPass, Unreferenced<Opened>&, Bare<Opened>>;
     using Value = typename ElementsOf<Walked>::Element;
     // A cursor over a container can be opened and dropped with no effect.
-    static constexpr bool kOpensFreely = In::kRepeats && !Has<Disposal, Foreach<Walked>>::value;
+    static constexpr bool kOpensWithoutEffect = In::kIsMultiPass && !Has<Disposal, Foreach<Walked>>::value;
 
     class Cursor {
     public:
@@ -51,7 +51,8 @@ struct SourceStep {
     };
 
     MOVENEXT_DETAIL_INLINE Walked&& Open() {
-        if (!In::kRepeats && Exchange(was_read, true)) Refuse(Cause::Empty, "a query over an enumerator is read once");
+        if (!In::kIsMultiPass && Exchange(was_read, true))
+            Refuse(Cause::Empty, "a query over an enumerator is read once");
         Opened opened = in.Open();
         return static_cast<Walked&&>(opened);
     }
@@ -62,9 +63,9 @@ struct SourceStep {
 
 // Any later step: the step before it, and the argument of its call.
 template <template <class, class> class CursorOf, class Source, class Argument>
-struct LaterStep {
+struct ChainedStep {
     using Cursor = CursorOf<Source, Argument>;
-    static constexpr bool kOpensFreely = Source::kOpensFreely;
+    static constexpr bool kOpensWithoutEffect = Source::kOpensWithoutEffect;
     Source source;
     Argument argument;
 };
@@ -74,9 +75,9 @@ using ElementOfStep = typename Step::Cursor::Element;
 
 // What the cursor of any later step has.
 template <class Source, class Argument>
-struct LaterCursor {
+struct ChainedCursor {
     template <class Step>
-    MOVENEXT_DETAIL_INLINE explicit LaterCursor(Step& step) : source(step.source), argument(step.argument) {}
+    MOVENEXT_DETAIL_INLINE explicit ChainedCursor(Step& step) : source(step.source), argument(step.argument) {}
     MOVENEXT_DETAIL_INLINE void Dispose() { source.Dispose(); }
     void VisitTies(TieVisitor& visitor) { source.VisitTies(visitor); }
 
@@ -106,7 +107,7 @@ public:
     using Element = ElementOfStep<Unreferenced<Step>>;
 
     MOVENEXT_DETAIL_INLINE explicit QueryPass(Step&& step) : step_(static_cast<Step&&>(step)) {
-        if (kOpensAtOnce) cursor_.Emplace(step_);
+        if (kOpensEagerly) cursor_.Emplace(step_);
     }
     // NOLINTNEXTLINE(*-noexcept-move-*): it refuses a started pass
     MOVENEXT_DETAIL_INLINE QueryPass(QueryPass&& other) : QueryPass(other.TakeStep()) {}
@@ -121,7 +122,7 @@ public:
 
     MOVENEXT_DETAIL_INLINE bool MoveNext() {
         if (Exchange(stage_, Stage::Ended) == Stage::Ended) return false;
-        if (!kOpensAtOnce && !cursor_.Full()) cursor_.Emplace(step_);
+        if (!kOpensEagerly && !cursor_.Full()) cursor_.Emplace(step_);
         bool found = false;
         MOVENEXT_DETAIL_TRY {
             found = cursor_.Get().Run([this](Element element) MOVENEXT_DETAIL_INLINE_BODY {
@@ -161,7 +162,7 @@ public:
 private:
     enum class Stage : uint8_t { Unstarted, AtElement, Ended };
     // That keeps a test out of the reader's loop.
-    static constexpr bool kOpensAtOnce = is_reference<Step>::value && Unreferenced<Step>::kOpensFreely;
+    static constexpr bool kOpensEagerly = is_reference<Step>::value && Unreferenced<Step>::kOpensWithoutEffect;
 
     Step step_;
     Slot<typename Unreferenced<Step>::Cursor> cursor_;
@@ -172,7 +173,7 @@ private:
 #if !MOVENEXT_FREESTANDING
 template <class Step>
 struct Ties<QueryPass<Step>> {
-    static constexpr bool kRefers = false, kWalks = true;
+    static constexpr bool kHasReference = false, kHasEnumerator = true;
     static void Visit(QueryPass<Step>& pass, TieVisitor& visitor) { pass.VisitTies(visitor); }
 };
 #endif
@@ -193,20 +194,22 @@ public:
         : pass_(other.pass_.TakeStep()), must_step_(other.must_step_) {}
     QueryIterator& operator=(const QueryIterator&) = delete;
 
-    MOVENEXT_DETAIL_INLINE reference operator*() const { return CatchUp(), pass_.Current(); }
+    MOVENEXT_DETAIL_INLINE reference operator*() const { return TakePendingStep(), pass_.Current(); }
     MOVENEXT_DETAIL_INLINE pointer operator->() const { return detail::AddressOf(**this); }
-    MOVENEXT_DETAIL_INLINE QueryIterator& operator++() { return CatchUp(), must_step_ = true, *this; }
+    MOVENEXT_DETAIL_INLINE QueryIterator& operator++() { return TakePendingStep(), must_step_ = true, *this; }
     // The element stays where it is until the next step, so `*iterator++` needs no copy of the pass.
     MOVENEXT_DETAIL_INLINE pointer operator++(int) {  // NOLINT(cert-dcl21-cpp)
         const pointer element = operator->();
         return ++*this, element;
     }
-    MOVENEXT_DETAIL_INLINE bool operator==(const QueryIterator& other) const { return CatchUp() == other.CatchUp(); }
+    MOVENEXT_DETAIL_INLINE bool operator==(const QueryIterator& other) const {
+        return TakePendingStep() == other.TakePendingStep();
+    }
     MOVENEXT_DETAIL_INLINE bool operator!=(const QueryIterator& other) const { return !(*this == other); }
 
 private:
     // True if it is at an element.
-    MOVENEXT_DETAIL_INLINE bool CatchUp() const {
+    MOVENEXT_DETAIL_INLINE bool TakePendingStep() const {
         if (Exchange(must_step_, false)) has_element_ = pass_.MoveNext();
         return has_element_;
     }

@@ -13,8 +13,8 @@ template <class Function, class... Steps>
 using ValueFrom = typename decay<decltype(declval<Function&>()(declval<ElementOfStep<Steps>&>()...))>::type;
 
 template <class Source, class Predicate>
-struct WhereCursor : LaterCursor<Source, Predicate> {
-    using LaterCursor<Source, Predicate>::LaterCursor;
+struct WhereCursor : ChainedCursor<Source, Predicate> {
+    using ChainedCursor<Source, Predicate>::ChainedCursor;
     using Element = ElementOfStep<Source>;
 
     template <class Sink>
@@ -26,8 +26,8 @@ struct WhereCursor : LaterCursor<Source, Predicate> {
 };
 
 template <class Source, class Selector>
-struct SelectCursor : LaterCursor<Source, Selector> {
-    using LaterCursor<Source, Selector>::LaterCursor;
+struct SelectCursor : ChainedCursor<Source, Selector> {
+    using ChainedCursor<Source, Selector>::ChainedCursor;
     using Element = ValueFrom<Selector, Source>&&;
 
     template <class Sink>
@@ -40,8 +40,8 @@ struct SelectCursor : LaterCursor<Source, Selector> {
 
 // It never steps its source past the last element that it gives.
 template <class Source, class Count>
-struct TakeCursor : LaterCursor<Source, Count> {
-    using LaterCursor<Source, Count>::LaterCursor;
+struct TakeCursor : ChainedCursor<Source, Count> {
+    using ChainedCursor<Source, Count>::ChainedCursor;
     using Element = ElementOfStep<Source>;
 
     template <class Sink>
@@ -61,8 +61,8 @@ struct TakeCursor : LaterCursor<Source, Count> {
 };
 
 template <class Source, class Predicate>
-struct TakeWhileCursor : LaterCursor<Source, Predicate> {
-    using LaterCursor<Source, Predicate>::LaterCursor;
+struct TakeWhileCursor : ChainedCursor<Source, Predicate> {
+    using ChainedCursor<Source, Predicate>::ChainedCursor;
     using Element = ElementOfStep<Source>;
 
     template <class Sink>
@@ -79,8 +79,8 @@ struct TakeWhileCursor : LaterCursor<Source, Predicate> {
 };
 
 template <class Source, class Count>
-struct SkipCursor : LaterCursor<Source, Count> {
-    using LaterCursor<Source, Count>::LaterCursor;
+struct SkipCursor : ChainedCursor<Source, Count> {
+    using ChainedCursor<Source, Count>::ChainedCursor;
     using Element = ElementOfStep<Source>;
 
     template <class Sink>
@@ -93,8 +93,8 @@ struct SkipCursor : LaterCursor<Source, Count> {
 };
 
 template <class Source, class Predicate>
-struct SkipWhileCursor : LaterCursor<Source, Predicate> {
-    using LaterCursor<Source, Predicate>::LaterCursor;
+struct SkipWhileCursor : ChainedCursor<Source, Predicate> {
+    using ChainedCursor<Source, Predicate>::ChainedCursor;
     using Element = ElementOfStep<Source>;
 
     template <class Sink>
@@ -126,8 +126,8 @@ template <class Source>
 using StepFor = decltype(detail::QueryStep(declval<Source>(), Rank<1>()));
 
 template <class Source, class Selector>
-struct SelectManyCursor : LaterCursor<Source, Selector> {
-    using LaterCursor<Source, Selector>::LaterCursor;
+struct SelectManyCursor : ChainedCursor<Source, Selector> {
+    using ChainedCursor<Source, Selector>::ChainedCursor;
     using Inner = StepFor<decltype(declval<Selector&>()(declval<ElementOfStep<Source>&>()))>;
     using Element = ElementOfStep<Inner>;
 
@@ -168,8 +168,8 @@ struct SelectManyCursor : LaterCursor<Source, Selector> {
 
 // The second sequence is opened when the first has ended.
 template <class First, class Second>
-struct ConcatCursor : LaterCursor<First, Second> {
-    using LaterCursor<First, Second>::LaterCursor;
+struct ConcatCursor : ChainedCursor<First, Second> {
+    using ChainedCursor<First, Second>::ChainedCursor;
     using Common = decltype(true ? declval<ElementOfStep<First>>() : declval<ElementOfStep<Second>>());
     using Value = If<is_lvalue_reference<Common>::value, Common, Bare<Common>>;
     using Element = Value&&;
@@ -205,8 +205,8 @@ struct Zipped {
 };
 
 template <class First, class Argument>
-struct ZipCursor : LaterCursor<First, Argument> {
-    using LaterCursor<First, Argument>::LaterCursor;
+struct ZipCursor : ChainedCursor<First, Argument> {
+    using ChainedCursor<First, Argument>::ChainedCursor;
     using Second = decltype(Argument::second);
     using Element = ValueFrom<decltype(Argument::selector), First, Second>&&;
 

@@ -22,7 +22,7 @@ class MOVENEXT_DETAIL_NODISCARD Query : public detail::QueryResults<TheStep> {
     using detail::QueryResults<TheStep>::step_;
 
     template <template <class, class> class Cursor, class Argument>
-    using Next = Query<detail::LaterStep<Cursor, TheStep, Argument>>;
+    using Next = Query<detail::ChainedStep<Cursor, TheStep, Argument>>;
 #if !MOVENEXT_FREESTANDING
     template <class Ordered, class Selector, bool Descending>
     using Reordered = Query<typename detail::Ordered<Ordered>::template Then<Selector, Descending>>;
@@ -131,11 +131,11 @@ public:
 
 #if !MOVENEXT_FREESTANDING
     // The first of each set of equal elements, or of those whose keys are equal. A key needs std::hash or operator<.
-    template <class Selector = detail::Itself>
+    template <class Selector = detail::Identity>
     MOVENEXT_DETAIL_INLINE Next<detail::DistinctCursor, Selector> Distinct(Selector key = Selector()) && {
         return {{detail::move(step_), detail::move(key)}};
     }
-    template <class Selector = detail::Itself>
+    template <class Selector = detail::Identity>
     MOVENEXT_DETAIL_INLINE Next<detail::DistinctCursor, Selector> Distinct(Selector key = Selector()) const& {
         return {{step_, detail::move(key)}};
     }
@@ -161,24 +161,24 @@ public:
     }
 
     // Copies of the elements, by rising key. Equal ones keep their order. It reads the whole source at its first step.
-    template <class Selector = detail::Itself>
+    template <class Selector = detail::Identity>
     MOVENEXT_DETAIL_INLINE Next<detail::OrderByCursor, detail::Order<detail::NoOrder, Selector, false>> OrderBy(
         Selector key = Selector()) && {
         return {{detail::move(step_), {{}, detail::move(key)}}};
     }
-    template <class Selector = detail::Itself>
+    template <class Selector = detail::Identity>
     MOVENEXT_DETAIL_INLINE Next<detail::OrderByCursor, detail::Order<detail::NoOrder, Selector, false>> OrderBy(
         Selector key = Selector()) const& {
         return {{step_, {{}, detail::move(key)}}};
     }
 
     // The same by falling key.
-    template <class Selector = detail::Itself>
+    template <class Selector = detail::Identity>
     MOVENEXT_DETAIL_INLINE Next<detail::OrderByCursor, detail::Order<detail::NoOrder, Selector, true>>
     OrderByDescending(Selector key = Selector()) && {
         return {{detail::move(step_), {{}, detail::move(key)}}};
     }
-    template <class Selector = detail::Itself>
+    template <class Selector = detail::Identity>
     MOVENEXT_DETAIL_INLINE Next<detail::OrderByCursor, detail::Order<detail::NoOrder, Selector, true>>
     OrderByDescending(Selector key = Selector()) const& {
         return {{step_, {{}, detail::move(key)}}};

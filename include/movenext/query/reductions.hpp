@@ -18,7 +18,7 @@ MOVENEXT_DETAIL_INLINE bool IsLess(double a, double b) { return !(a >= b) && b <
 MOVENEXT_DETAIL_INLINE bool IsLess(float a, float b) { return !(a >= b) && b <= b; }
 // NOLINTEND(misc-redundant-expression)
 
-struct Itself {
+struct Identity {
     template <class T>
     MOVENEXT_DETAIL_INLINE T& operator()(T& element) const {
         return element;  // NOLINT(bugprone-return-const-ref-from-parameter): it takes no temporary

@@ -72,7 +72,7 @@ public:
     }
 
     // The total of the elements, or of what the selector gives. An integer that overflows is refused with SumOverflows.
-    template <class Selector = Itself, class Adder = Total<ValueFrom<Selector, TheStep>>>
+    template <class Selector = Identity, class Adder = Total<ValueFrom<Selector, TheStep>>>
     MOVENEXT_DETAIL_INLINE typename Adder::Result Sum(Selector selector = Selector()) const {
         Adder total;
         Each([&](Element element) MOVENEXT_DETAIL_INLINE_BODY { return total.Add(selector(element)), true; });
@@ -80,7 +80,7 @@ public:
     }
 
     // The least of the elements, or of what the selector gives. With none it is refused with NoElements.
-    template <class Selector = Itself, class T = ValueFrom<Selector, TheStep>>
+    template <class Selector = Identity, class T = ValueFrom<Selector, TheStep>>
     MOVENEXT_DETAIL_INLINE T Min(Selector selector = Selector()) const {
         return Reduce<T>(selector, [&](T& least, Element element) MOVENEXT_DETAIL_INLINE_BODY {
             const T& next = selector(element);
@@ -89,7 +89,7 @@ public:
     }
 
     // The greatest, likewise.
-    template <class Selector = Itself, class T = ValueFrom<Selector, TheStep>>
+    template <class Selector = Identity, class T = ValueFrom<Selector, TheStep>>
     MOVENEXT_DETAIL_INLINE T Max(Selector selector = Selector()) const {
         return Reduce<T>(selector, [&](T& greatest, Element element) MOVENEXT_DETAIL_INLINE_BODY {
             const T& next = selector(element);
@@ -108,9 +108,10 @@ public:
     // The same with the first element as the seed. With none it is refused with NoElements.
     template <class Combine>
     MOVENEXT_DETAIL_INLINE Value Aggregate(Combine combine) const {
-        Itself itself;
-        return Reduce<Value>(itself, [&](Value& seed, Element element)
-                                         MOVENEXT_DETAIL_INLINE_BODY { seed = combine(detail::move(seed), element); });
+        Identity identity;
+        return Reduce<Value>(identity, [&](Value& seed, Element element) MOVENEXT_DETAIL_INLINE_BODY {
+            seed = combine(detail::move(seed), element);
+        });
     }
 
 #if !MOVENEXT_FREESTANDING

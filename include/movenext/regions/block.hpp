@@ -20,7 +20,7 @@ struct RegionScope : BodyScope {
 
     using Label = If<kHasSwitch, CaseLabel, typename Outer::Label>;
     enum : int {
-        kFlip = kHasSwitch ? 0 : int{Outer::kFlip},
+        kLabelXor = kHasSwitch ? 0 : int{Outer::kLabelXor},
         kSwitch = kHasSwitch ? Number : int{Outer::kSwitch},
         kOutermost = Outer::kOutermost != 0 ? int{Outer::kOutermost} : int{kSwitch},
         kTry = Kind == Block::Try || Kind == Block::Catch ? Number : int{Outer::kTry},
@@ -62,7 +62,7 @@ protected:
 
     // False if the region stays open: at a yield, and while a CO_TRY inside it has handlers to run.
     MOVENEXT_DETAIL_INLINE bool NoteLeft() const {
-        if (context_.exit != Exit::ForGood || context_.part >= PartOf(number_ + 1, 0)) return false;
+        if (context_.exit != Exit::Final || context_.part >= PartOf(number_ + 1, 0)) return false;
         *outer_.inner_region = static_cast<int16_t>(outer_number_);
         return true;
     }
@@ -117,7 +117,7 @@ MOVENEXT_DETAIL_INLINE MaybeEvaluated<Element[N]> Evaluated(Element (&&list)[N])
     else if (use_mark, movenext_context.EnterRegion(), false) { afterwards } \
     else case MOVENEXT_DETAIL_LABEL(number):
 
-#define MOVENEXT_DETAIL_AFTER_REGION movenext_context.GoOn(); MOVENEXT_DETAIL_CHECK_PART
+#define MOVENEXT_DETAIL_AFTER_REGION movenext_context.ResetExit(); MOVENEXT_DETAIL_CHECK_PART
 
 #define MOVENEXT_DETAIL_SOURCE(...) \
     (movenext_context.entering ? ::movenext::detail::Evaluated(__VA_ARGS__) : ::movenext::detail::Unevaluated())
@@ -131,11 +131,11 @@ MOVENEXT_DETAIL_INLINE MaybeEvaluated<Element[N]> Evaluated(Element (&&list)[N])
 
 // Ends such a `do`, and leaves how it ended in `jump`.
 #define MOVENEXT_DETAIL_END_BLOCK \
-        movenext_context.jump = ::movenext::detail::Jump::FellOut; \
+        movenext_context.jump = ::movenext::detail::Jump::ReachedEnd; \
         break; \
     } while (movenext_context.jump = ::movenext::detail::Jump::Continue, false);
 
-#define MOVENEXT_DETAIL_REPEAT(jump) \
+#define MOVENEXT_DETAIL_REPEAT_JUMP(jump) \
     if (jump == ::movenext::detail::Jump::Break) break; \
     if (jump == ::movenext::detail::Jump::Continue) continue;
 

@@ -35,7 +35,7 @@ struct RegionDriver {
         ResumeContext context(head->state);
         context.has_regions = true;
         context.entering = false;
-        context.exit = Exit::ForGood;
+        context.exit = Exit::Final;
         context.jump = Jump::Break;
         context.target = context.label;
         context.clause = 0;
@@ -44,7 +44,7 @@ struct RegionDriver {
         context.checks_sources = unwinding == nullptr || (kWaits && Exchange(unwinding->reason.checks_sources, false));
         context.handlers = kWaits ? self->Handlers() : nullptr;
         if (kWaits) context.yielded_in = Block::Body;
-        if (kWaits && in_handler) AimInHandlers(context);
+        if (kWaits && in_handler) SetTargetInHandlers(context);
         if (P::kMarks & kHasTry) context.part = PartOf(*(context.open_try = self->OpenTry()), 0);
         if (P::kMarks & kHasLoops) context.loop_rooms = self->LoopRooms();
         context.next_scope = (P::kMarks & (kHasLoops | kHasUsing)) != 0 ? self->Scopes() : nullptr;
@@ -62,7 +62,8 @@ struct RegionDriver {
             if (P::Observer::kObserves && head->state > 0) {
                 P::Observer::See(self, outcome == Outcome::Yielded ? Moment::Yielded : Moment::Delegated);
             }
-            if (YieldTraits<typename P::T>::kIsRoutine && head->state > 0 && (P::kRoutineWalks || self->ScopesWalk())) {
+            if (YieldTraits<typename P::T>::kIsRoutine && head->state > 0 &&
+                (P::kRoutineHasEnumerator || self->ScopesHaveEnumerator())) {
                 YieldTraits<typename P::T>::NoteWalks();
             }
             if (kWaits && head->state > 0 && !Waits::AfterYield(*head, context, outcome)) return false;

@@ -30,7 +30,7 @@ public:
     MOVENEXT_DETAIL_INLINE_CLEAN_UP ~Loop() = default;
 
     // Returns with every region open, so that the rare work is not a part of the body.
-    MOVENEXT_DETAIL_INLINE BodyResult HaveSourceChecked() const {
+    MOVENEXT_DETAIL_INLINE BodyResult ReturnForSourceCheck() const {
         ResumeContext& context = this->context_;
         context.exit = Exit::Interrupted;
         context.changed = {&walk, *this->inner_region != this->number_ ? Follow<true> : Follow<false>};
@@ -142,7 +142,7 @@ constexpr bool IsStringLiteral(const char (&spelling)[N]) {
             if (MOVENEXT_DETAIL_UNLIKELY(!movenext_loop.walk.MoveNextUnchecked())) goto after; \
             goto element; \
         } else if (MOVENEXT_DETAIL_RARELY(movenext_loop.walk.ElementMayBeGone()) && movenext_context.checks_sources) \
-            return movenext_loop.HaveSourceChecked(); \
+            return movenext_loop.ReturnForSourceCheck(); \
         else element: \
         MOVENEXT_DETAIL_DECLARING(auto& name MOVENEXT_DETAIL_UNUSED = movenext_loop.walk.Current()) \
         if (movenext_context.entering) goto block; else \

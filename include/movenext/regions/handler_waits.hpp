@@ -8,7 +8,7 @@ namespace movenext {
 namespace detail {
 
 // Leads the way in to the outermost CO_CATCH that has yet to be entered again, or past the last of them to the yield.
-MOVENEXT_DETAIL_INLINE void AimInHandlers(ResumeContext& context) {
+MOVENEXT_DETAIL_INLINE void SetTargetInHandlers(ResumeContext& context) {
     const SuspendedHandlers& handlers = *context.handlers;
     context.jumps = context.unwinding->jumps;
     context.target = handlers.catches != 0 ? handlers.places[handlers.catches - 1].number : handlers.target;

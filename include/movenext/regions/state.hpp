@@ -46,12 +46,12 @@ constexpr size_t InnerRegionCount(size_t marks, size_t slot_count) {
 
 // An array that may be empty, and is then null. `Tag` tells two bases of one type apart.
 template <class Element, size_t Count, class Tag = void>
-struct Optional {
+struct OptionalArray {
     MOVENEXT_DETAIL_INLINE Element* Get() { return elements; }
     Element elements[Count] = {};
 };
 template <class Element, class Tag>
-struct Optional<Element, 0, Tag> {
+struct OptionalArray<Element, 0, Tag> {
     MOVENEXT_DETAIL_INLINE Element* Get() { return nullptr; }
 };
 
@@ -63,18 +63,18 @@ struct Rooms {
     void* words[Words];
 };
 template <>
-struct Rooms<0> : Optional<void*, 0> {};
+struct Rooms<0> : OptionalArray<void*, 0> {};
 
 template <size_t Marks>
-using ScopeListOf = Optional<HeapScope*, (Marks & (kHasLoops | kHasUsing)) != 0 ? 1 : 0>;
+using ScopeListOf = OptionalArray<HeapScope*, (Marks & (kHasLoops | kHasUsing)) != 0 ? 1 : 0>;
 template <size_t Marks>
 using RoomsOf = Rooms<(Marks & kHasLoops) != 0 ? kLoopRooms * kLoopRoomWords : 0>;
 template <size_t Marks>
-using OpenTryOf = Optional<int16_t, (Marks & kHasTry) != 0 ? 1 : 0, struct OpenTryTag>;
+using OpenTryOf = OptionalArray<int16_t, (Marks & kHasTry) != 0 ? 1 : 0, struct OpenTryTag>;
 template <size_t Marks>
-using HandlersOf = Optional<SuspendedHandlers, (Marks & kWaitsInHandler) != 0 ? 1 : 0>;
+using HandlersOf = OptionalArray<SuspendedHandlers, (Marks & kWaitsInHandler) != 0 ? 1 : 0>;
 template <size_t Marks, size_t Slots>
-using InnerRegionsOf = Optional<int16_t, InnerRegionCount(Marks, Slots)>;
+using InnerRegionsOf = OptionalArray<int16_t, InnerRegionCount(Marks, Slots)>;
 
 template <class Base, class T, size_t Marks, size_t Slots>
 struct Frame<Base, T, Marks, Slots, true> : If<(Marks & kDelegates) != 0, Delegator<Base, T>, Base>,
@@ -109,7 +109,7 @@ struct Frame<Base, T, Marks, Slots, true> : If<(Marks & kDelegates) != 0, Delega
     }
 
     // Whether an open region holds an enumerator.
-    MOVENEXT_DETAIL_INLINE bool ScopesWalk() {
+    MOVENEXT_DETAIL_INLINE bool ScopesHaveEnumerator() {
         const HeapScope* scope = Scopes() != nullptr ? *Scopes() : nullptr;
         while (scope != nullptr && scope->functions->visit_ties == nullptr) scope = scope->inner;
         return scope != nullptr;
@@ -121,7 +121,7 @@ struct Frame<Base, T, Marks, Slots, true> : If<(Marks & kDelegates) != 0, Delega
     }
     struct Closed : OpenTryOf<Marks>, InnerRegionsOf<Marks, Slots> {};
 #else
-    static constexpr bool ScopesWalk() { return false; }
+    static constexpr bool ScopesHaveEnumerator() { return false; }
 #endif
 };
 

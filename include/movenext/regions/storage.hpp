@@ -38,7 +38,7 @@ struct ScopeNode : HeapScope {
         ScopeNode* scope = InRoom ? ::new (At{room}) ScopeNode : Allocate();
 #if !MOVENEXT_FREESTANDING
         static const ScopeFunctions table = {InRoom ? Forget : Destroy, TheFeatures::template FindForScope<ScopeNode>,
-                                             Ties<Stored>::kWalks ? VisitTies : nullptr};
+                                             Ties<Stored>::kHasEnumerator ? VisitTies : nullptr};
         scope->functions = &table;
 #endif
         return scope;

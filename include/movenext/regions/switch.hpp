@@ -43,21 +43,23 @@ MOVENEXT_DETAIL_INLINE constexpr WideLabel LabelOfValue(Value value) {
                ? WideLabel{static_cast<If<sizeof(WideLabel) == 8, uint32_t, uint16_t>>(value)}
                : ~static_cast<WideLabel>(static_cast<uint64_t>(value) + 0x5A3C96E1D2780000);
 }
-MOVENEXT_DETAIL_INLINE constexpr bool IsOurLabel(WideLabel label) { return label < 0 && label >= ~WideLabel{kLeave}; }
+MOVENEXT_DETAIL_INLINE constexpr bool IsReservedLabel(WideLabel label) {
+    return label < 0 && label >= ~WideLabel{kLeave};
+}
 
 // It is declared in the condition of a switch, which unlike a `for` leaves `continue` alone, and so converts to int.
 template <class Outer, int Number, class Source>
 struct SwitchScope : RegionScope<Outer, Number, Block::Switch> {
     using Label = SwitchLabel;
-    enum : int { kFlip = ~0 };
+    enum : int { kLabelXor = ~0 };
     using Value = decltype(CaseType<Source>(Rank<2>()));
     static_assert(is_scalar<Value>::value, "CO_SWITCH takes an integer or an enum: compare others with if and else");
     static_assert(sizeof(If<is_scalar<Value>::value, Value, char>) <= (sizeof(WideLabel) == 8 ? 16 : 4),
                   "on AVR, CO_SWITCH takes at most 32 bits: compare others with if and else");
 
     static constexpr Label Case(Value value) {
-        return IsOurLabel(LabelOfValue(value)) ? This_CO_CASE_value_is_reserved()
-                                               : static_cast<Label>(LabelOfValue(value));
+        return IsReservedLabel(LabelOfValue(value)) ? This_CO_CASE_value_is_reserved()
+                                                    : static_cast<Label>(LabelOfValue(value));
     }
     static Label This_CO_CASE_value_is_reserved() { return Label(); }
 
@@ -71,7 +73,7 @@ MOVENEXT_DETAIL_INLINE Scope OpenSwitch(Context& context, MaybeEvaluated<Source>
     Scope scope;
     if (context.entering) {
         scope.label = LabelOfValue<typename Scope::Value>(*value.source);
-        if (IsOurLabel(scope.label)) scope.label = ~0;
+        if (IsReservedLabel(scope.label)) scope.label = ~0;
     } else {
         scope.label = ~context.label;
     }

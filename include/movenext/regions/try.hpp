@@ -37,7 +37,7 @@ MOVENEXT_DETAIL_INLINE void ArriveAtTry(ResumeContext& context, int depth) {
 }
 
 // At a CO_CATCH: whether it is this clause's turn to be offered the exception.
-MOVENEXT_DETAIL_INLINE bool IsOffered(ResumeContext& context) {
+MOVENEXT_DETAIL_INLINE bool IsNextClause(ResumeContext& context) {
     if (context.clause == 0) return false;
     return --context.clause == 0;
 }
@@ -46,8 +46,8 @@ MOVENEXT_DETAIL_INLINE bool IsOffered(ResumeContext& context) {
 template <class Scope, class Context>
 MOVENEXT_DETAIL_INLINE bool EndPart(Context& context) {
     const Jump jump = Exchange(context.jump, Jump::Break);
-    if (jump != Jump::FellOut && Scope::kBlock != Block::Finally) SetJump(context, Scope::kFinallies, jump);
-    return jump == Jump::FellOut || Scope::kBlock != Block::Finally;
+    if (jump != Jump::ReachedEnd && Scope::kBlock != Block::Finally) SetJump(context, Scope::kFinallies, jump);
+    return jump == Jump::ReachedEnd || Scope::kBlock != Block::Finally;
 }
 
 // What follows a CO_TRY. A machine that is stopped goes on leaving, even if a CO_CATCH has handled what an inner
@@ -57,7 +57,7 @@ MOVENEXT_DETAIL_INLINE Jump EndTry(ResumeContext& context) {
     constexpr unsigned kOwn = JumpAt(Scope::kFinallies, Jump::Leave);
     BeginPart<Scope>(context);
     const unsigned jump = context.jumps & (Scope::kInHandler ? kOwn : kOwn | kStopped);
-    if (!MOVENEXT_DETAIL_UNLIKELY(jump != 0)) return Jump::FellOut;
+    if (!MOVENEXT_DETAIL_UNLIKELY(jump != 0)) return Jump::ReachedEnd;
     context.jumps = static_cast<uint16_t>(Scope::kInHandler ? context.jumps & ~kOwn : 0);
     return jump >= kOwn ? Jump::Leave : jump == JumpAt(Scope::kFinallies, Jump::Break) ? Jump::Break : Jump::Continue;
 }
@@ -102,12 +102,12 @@ struct CatchClause {
         context.entering = context.handlers == nullptr || context.handlers->catches == 0;
         if (context.entering) {
             unwinding.unmatched = false;
-            SetJump(context, Outer::kFinallies, Jump::FellOut);
+            SetJump(context, Outer::kFinallies, Jump::ReachedEnd);
             return {Number, Number, 0, static_cast<int16_t>(unwinding.clause), unwinding.count};
         }
         const CatchPlace place = context.handlers->TakeCatch();
         if (Outer::kSwitch != 0) *outer.inner_region = place.shared_region;
-        AimInHandlers(context);
+        SetTargetInHandlers(context);
         return place;
     }
 
@@ -148,8 +148,8 @@ struct CatchesByValue<void(Caught)> : BoolConstant<!is_reference<Caught>::value>
 #if MOVENEXT_DETAIL_EXCEPTIONS
 #define MOVENEXT_CATCH(...) \
         MOVENEXT_DETAIL_NEXT_PART \
-        if (::movenext::detail::IsOffered(movenext_context)) try { \
-            movenext_context.unwinding->Offer(movenext_context.handlers); \
+        if (::movenext::detail::IsNextClause(movenext_context)) try { \
+            movenext_context.unwinding->RethrowAtCatch(movenext_context.handlers); \
         } catch (__VA_ARGS__) { \
             MOVENEXT_DETAIL_WARNINGS_OFF \
             for (::movenext::detail::CatchClause<MOVENEXT_DETAIL_SCOPE, movenext_number> movenext_clause = { \
@@ -182,7 +182,7 @@ struct CatchesByValue<void(Caught)> : BoolConstant<!is_reference<Caught>::value>
         const auto movenext_next = ::movenext::detail::EndTry<MOVENEXT_DETAIL_SCOPE>(movenext_context); \
         MOVENEXT_DETAIL_WARNINGS_ON \
         if (movenext_next == ::movenext::detail::Jump::Leave) return movenext_context.Leave(); \
-        MOVENEXT_DETAIL_REPEAT(movenext_next) \
+        MOVENEXT_DETAIL_REPEAT_JUMP(movenext_next) \
     }
 
 #ifndef MOVENEXT_NO_SHORT_MACROS

@@ -46,7 +46,7 @@ struct Unwinding : RunningHandlers {
     }
 
     // Throws the exception at a CO_CATCH. If that does not match, the driver has it again, and tries the next.
-    [[noreturn]] MOVENEXT_DETAIL_NOINLINE void Offer(const SuspendedHandlers* suspended) {
+    [[noreturn]] MOVENEXT_DETAIL_NOINLINE void RethrowAtCatch(const SuspendedHandlers* suspended) {
         if (suspended != nullptr && suspended->catches != 0) {
             PendingException(suspended->caught[suspended->catches - 1]).Rethrow();
         }

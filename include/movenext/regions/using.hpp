@@ -63,7 +63,7 @@ MOVENEXT_DETAIL_INLINE ValueGuard<InScope<typename decay<Source>::type, TheFeatu
         const auto movenext_next = ::movenext::detail::Exchange(movenext_context.jump, ::movenext::detail::Jump::Break); \
         MOVENEXT_DETAIL_WARNINGS_ON \
         MOVENEXT_DETAIL_AFTER_REGION \
-        MOVENEXT_DETAIL_REPEAT(movenext_next) \
+        MOVENEXT_DETAIL_REPEAT_JUMP(movenext_next) \
     }
 
 #ifndef MOVENEXT_NO_SHORT_MACROS

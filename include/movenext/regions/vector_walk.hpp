@@ -9,9 +9,8 @@ namespace detail {
 
 // A std::vector or a std::string, known by its members so that their headers are not needed.
 template <class Source>
-using Reallocates =
-    decltype(declval<typename Bare<Source>::allocator_type&>(), declval<Bare<Source>&>().shrink_to_fit(),
-             declval<Source&>().capacity(), declval<Source&>()[0], void());
+using VectorLike = decltype(declval<typename Bare<Source>::allocator_type&>(), declval<Bare<Source>&>().shrink_to_fit(),
+                            declval<Source&>().capacity(), declval<Source&>()[0], void());
 
 // Such a container invalidates its iterators when it grows, so this walk notices a change, and refuses to go on.
 // It keeps addresses as numbers, which may still be compared once the storage is gone.

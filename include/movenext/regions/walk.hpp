@@ -178,7 +178,7 @@ template <class Source, Require<IsEnumerable<Bare<Source>>::value> = 0>
 EnumerableWalk<Source>* ChooseWalk(Rank<4>);
 template <class Source, class = EnumeratorOf<Source>>
 CollectionWalk<Source>* ChooseWalk(Rank<3>);
-template <class Source, class = Reallocates<Source>>
+template <class Source, class = VectorLike<Source>>
 VectorWalk<Source>* ChooseWalk(Rank<2>);
 template <class Source, class = StandardContainer<Source>>
 ContainerWalk<Source>* ChooseWalk(Rank<1>);

@@ -185,7 +185,7 @@ MOVENEXT_DETAIL_INLINE Jump EndTry(StepContext& context) {
 }
 
 template <class Context, size_t = sizeof(If<is_same<Context, StepContext>::value, NoCatchInStep<Context>, char>)>
-bool IsOffered(Context& context);
+bool IsNextClause(Context& context);
 
 }  // namespace detail
 }  // namespace movenext

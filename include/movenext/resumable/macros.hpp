@@ -56,7 +56,7 @@ struct IsStepMachine<StepMachine<Result, Yielded>&> : true_type {};
 // pass(name) for each input. An empty list has one empty name, and `this` is there already.
 #define MOVENEXT_DETAIL_EACH_INPUT(pass, names) MOVENEXT_DETAIL_MAP(MOVENEXT_DETAIL_IF_INPUT, pass, names)
 #define MOVENEXT_DETAIL_IF_INPUT(pass, name) BOOST_PP_IIF(MOVENEXT_DETAIL_IS_NO_INPUT(name), MOVENEXT_DETAIL_SKIP, pass)(name)
-#define MOVENEXT_DETAIL_IS_NO_INPUT(name) MOVENEXT_DETAIL_HIT(MOVENEXT_DETAIL_NO_INPUT_##name)
+#define MOVENEXT_DETAIL_IS_NO_INPUT(name) MOVENEXT_DETAIL_IS_PROBE(MOVENEXT_DETAIL_NO_INPUT_##name)
 #define MOVENEXT_DETAIL_NO_INPUT_ ~, 1
 #define MOVENEXT_DETAIL_NO_INPUT_this ~, 1
 #define MOVENEXT_DETAIL_SKIP(name)

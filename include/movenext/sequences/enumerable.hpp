@@ -10,7 +10,7 @@ namespace detail {
 
 // An enumerator over a sequence that it borrows or keeps. It can be copied until it starts.
 template <class Source>
-struct LatePass {
+struct LazyPass {
     bool MoveNext() {
         if (!walk.Full()) walk.Emplace(static_cast<Source&&>(kept.Get()), false);
         return walk.Get().MoveNext();
@@ -25,7 +25,7 @@ struct LatePass {
 };
 
 template <class Source>
-LatePass<Source> PassOver(Source&& source) {
+LazyPass<Source> PassOver(Source&& source) {
     return {OwnedOrBorrowed<Source>(static_cast<Source&&>(source), Rank<0>()), {}};
 }
 

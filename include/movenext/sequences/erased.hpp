@@ -61,7 +61,7 @@ public:
     MOVENEXT_DETAIL_INLINE const T& Current() const { return GetNode()->current.Get(); }
 
     // 0 before the start, n while suspended at the n-th yield, and otherwise negative.
-    int State() const { return *this ? ShownState(GetNode()->state) : int{kMovedFrom}; }
+    int State() const { return *this ? PublicState(GetNode()->state) : int{kMovedFrom}; }
 
     // Runs the pending finally blocks and destroys the fields. It throws what a finally block throws.
     void Dispose() {

@@ -62,7 +62,7 @@ public:
     using Walk = Foreach<Stored>;
 
     // A container of move-only elements claims that it can be copied.
-    static constexpr bool kRepeats =
+    static constexpr bool kIsMultiPass =
         is_reference<Stored>::value || IsEnumerable<Stored>::value ||
         (!kSinglePass && is_copy_constructible<Stored>::value && !ElementsOf<Stored>::Choice::kMoves);
 
@@ -84,13 +84,13 @@ struct Ties<Operand<Source, Stored>> : Ties<OwnedOrBorrowed<Stored>> {
 };
 
 template <class Argument>
-struct Repeats : is_copy_constructible<Argument> {};
+struct IsMultiPass : is_copy_constructible<Argument> {};
 template <class Source, class Stored>
-struct Repeats<Operand<Source, Stored>> : BoolConstant<Operand<Source, Stored>::kRepeats> {};
+struct IsMultiPass<Operand<Source, Stored>> : BoolConstant<Operand<Source, Stored>::kIsMultiPass> {};
 
 // An operator's result can be walked again if all its arguments can.
 template <class T, class... Arguments>
-using Sequence = If<All<Repeats<Arguments>::value...>::value, Enumerable<T>, Enumerator<T>>;
+using Sequence = If<All<IsMultiPass<Arguments>::value...>::value, Enumerable<T>, Enumerator<T>>;
 
 // A value, since a reference that a selector returns may be to its argument.
 template <class Selector, class... Operands>

@@ -121,8 +121,8 @@ Sequence ConcatAsRope(First&& /*first*/, Second&& /*second*/, false_type /*may_b
 template <class First, class Second, class A = detail::Operand<First>, class B = detail::Operand<Second>,
           class T = detail::CommonElement<A, B>>
 detail::Sequence<T, A, B> Concat(First&& first, Second&& second) {
-    constexpr int kMostAsOneMachine = 8;
-    if (detail::DepthOf(first) >= kMostAsOneMachine || detail::DepthOf(second) >= kMostAsOneMachine) {
+    constexpr int kMaxDepthWithoutRope = 8;
+    if (detail::DepthOf(first) >= kMaxDepthWithoutRope || detail::DepthOf(second) >= kMaxDepthWithoutRope) {
         using MayBeDeep = detail::BoolConstant<detail::IsErased<detail::Bare<First>>::value ||
                                                detail::IsErased<detail::Bare<Second>>::value>;
         return detail::ConcatAsRope<T, detail::Sequence<T, A, B>>(static_cast<First&&>(first),

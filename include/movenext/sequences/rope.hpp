@@ -66,7 +66,7 @@ struct RopeFunctions {
 
 // The feature of a machine that lists its tree as `rope`.
 template <class Sequence>
-struct Roped : MachineFeature {
+struct ExposesRope : MachineFeature {
     template <class MachineNode>
     MOVENEXT_DETAIL_PER_MODULE static const void* FindForMachine(Extension extension) {
         static const RopeFunctions<Sequence> functions = {[](void* node) -> const Rope<Sequence>& {
@@ -100,7 +100,7 @@ Enumerator<T> PassOverLeaf(Enumerator<T>& leaf) {
 
 template <class T, class Sequence>
 Sequence WalkRope(Rope<Sequence> rope, int depth) {
-    MOVENEXT_BEGIN_WITH((CountsDepth, Roped<Sequence>), T, rope, depth)
+    MOVENEXT_BEGIN_WITH((CountsDepth, ExposesRope<Sequence>), T, rope, depth)
     if (rope.IsLeaf()) {
         MOVENEXT_YIELD_FROM(detail::PassOverLeaf(rope.Leaf()));
     } else {
