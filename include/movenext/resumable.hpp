@@ -4,6 +4,6 @@
 #include <movenext/resumable/hand_off.hpp>
 #include <movenext/resumable/interrupt_queue.hpp>
 #include <movenext/resumable/mutex.hpp>
-#include <movenext/resumable/period.hpp>
 #include <movenext/resumable/race.hpp>
 #include <movenext/resumable/step_all.hpp>
+#include <movenext/resumable/timer.hpp>

@@ -2,7 +2,7 @@
 #ifndef MOVENEXT_RESUMABLE_CHILDREN_HPP
 #define MOVENEXT_RESUMABLE_CHILDREN_HPP
 
-#include <movenext/resumable/call_text.hpp>
+#include <movenext/resumable/checks.hpp>
 #include <movenext/resumable/macros.hpp>
 #include <movenext/resumable/parts.hpp>
 

@@ -3,7 +3,7 @@
 #define MOVENEXT_RESUMABLE_CONTEXT_HPP
 
 #include <movenext/regions/try.hpp>
-#include <movenext/resumable/no_regions.hpp>
+#include <movenext/resumable/checks.hpp>
 #include <movenext/resumable/resumable.hpp>
 
 namespace movenext {

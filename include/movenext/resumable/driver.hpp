@@ -3,11 +3,9 @@
 #define MOVENEXT_RESUMABLE_DRIVER_HPP
 
 #include <movenext/machine/features.hpp>
-#include <movenext/resumable/base_order.hpp>
+#include <movenext/resumable/checks.hpp>
 #include <movenext/resumable/context.hpp>
 #include <movenext/resumable/inputs.hpp>
-#include <movenext/resumable/no_regions.hpp>
-#include <movenext/resumable/one_body.hpp>
 
 namespace movenext {
 namespace detail {

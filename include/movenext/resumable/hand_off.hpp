@@ -3,7 +3,6 @@
 #define MOVENEXT_RESUMABLE_HAND_OFF_HPP
 
 #include <movenext/resumable/macros.hpp>
-#include <movenext/resumable/turn.hpp>
 
 #if MOVENEXT_DETAIL_GCC_BEFORE(12)
 #pragma GCC system_header  // see machine/macros.hpp

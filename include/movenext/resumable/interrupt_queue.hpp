@@ -2,7 +2,7 @@
 #ifndef MOVENEXT_RESUMABLE_INTERRUPT_QUEUE_HPP
 #define MOVENEXT_RESUMABLE_INTERRUPT_QUEUE_HPP
 
-#include <movenext/resumable/activity.hpp>
+#include <movenext/resumable/step_all.hpp>
 
 #if !MOVENEXT_DETAIL_GNU && !MOVENEXT_NO_STD
 #include <atomic>

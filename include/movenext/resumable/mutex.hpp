@@ -2,15 +2,24 @@
 #ifndef MOVENEXT_RESUMABLE_MUTEX_HPP
 #define MOVENEXT_RESUMABLE_MUTEX_HPP
 
-#include <movenext/resumable/call_text.hpp>
+#include <movenext/resumable/checks.hpp>
 #include <movenext/resumable/macros.hpp>
-#include <movenext/resumable/turn.hpp>
 
 #if MOVENEXT_DETAIL_GCC_BEFORE(12)
 #pragma GCC system_header  // see machine/macros.hpp
 #endif
 
 namespace movenext {
+namespace detail {
+
+MOVENEXT_DETAIL_ONE_COPY_IF_SMALLER bool TryAcquireLock(StepFlags& flags, bool has_waited) {
+    if (!has_waited) MaySleep() = false;
+    if (!IsFree(flags, has_waited)) return false;
+    AcquireLock(flags);
+    return true;
+}
+
+}  // namespace detail
 
 // What CO_LOCK locks. It is for the routines of one thread, and not for threads or interrupts.
 class StepMutex {

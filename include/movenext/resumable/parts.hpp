@@ -4,7 +4,6 @@
 
 #include <movenext/resumable/context.hpp>
 #include <movenext/resumable/inputs.hpp>
-#include <movenext/resumable/turn.hpp>
 
 namespace movenext {
 namespace detail {

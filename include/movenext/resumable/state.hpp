@@ -40,6 +40,20 @@ MOVENEXT_DETAIL_INLINE void ChangeFlags(StepFlags& flags, unsigned cleared, unsi
     flags = static_cast<StepFlags>((flags & ~cleared) | set);
 }
 
+// A shared child and a StepMutex are locked in the same way. A newcomer that finds kContended set waits for one pass,
+// so a routine that locks again and again cannot starve the others.
+
+MOVENEXT_DETAIL_INLINE bool IsLocked(StepFlags flags) { return (flags & kLocked) != 0; }
+
+MOVENEXT_DETAIL_INLINE bool IsFree(StepFlags& flags, bool has_waited) {
+    if (!MOVENEXT_DETAIL_UNLIKELY((flags & (kLocked | (has_waited ? 0 : int{kContended}))) != 0)) return true;
+    ChangeFlags(flags, 0, kContended);
+    return false;
+}
+
+MOVENEXT_DETAIL_INLINE void AcquireLock(StepFlags& flags) { ChangeFlags(flags, kContended, kLocked); }
+MOVENEXT_DETAIL_INLINE void ReleaseLock(StepFlags& flags) { ChangeFlags(flags, kLocked, 0); }
+
 // The part of a Resumable that does not depend on its result. RAM is scarce on AVR, so there it has two bytes.
 struct StepCore {
     // Stops the children of a body that waits at `label`, and runs its open finally blocks.

@@ -2,8 +2,8 @@
 #ifndef MOVENEXT_RESUMABLE_STOP_HPP
 #define MOVENEXT_RESUMABLE_STOP_HPP
 
-#include <movenext/resumable/activity.hpp>
 #include <movenext/resumable/notes.hpp>
+#include <movenext/resumable/step_all.hpp>
 
 namespace movenext {
 namespace detail {
