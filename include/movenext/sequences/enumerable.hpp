@@ -3,7 +3,7 @@
 #define MOVENEXT_SEQUENCES_ENUMERABLE_HPP
 
 #include <movenext/regions/walk.hpp>
-#include <movenext/sequences/shared_cursor.hpp>
+#include <movenext/sequences/enumerator.hpp>
 
 namespace movenext {
 namespace detail {

@@ -3,10 +3,55 @@
 #define MOVENEXT_SEQUENCES_ENUMERATOR_HPP
 
 #include <movenext/sequences/erased.hpp>
-#include <movenext/sequences/owned_node.hpp>
+#include <movenext/support/allocator.hpp>
 
 namespace movenext {
 namespace detail {
+
+struct OnHeap {
+    template <class AnyNode>
+    using For = MemoryFor<AnyNode>;
+};
+
+// Owns an allocated node, in one word. It remembers a failed allocation, so that the first use can name the cause.
+template <class T>
+class OwnedNode {
+public:
+    OwnedNode() = default;
+    // Null means that there was no memory.
+    MOVENEXT_DETAIL_INLINE explicit OwnedNode(Node<T>* allocated) noexcept
+        : node_(allocated != nullptr ? allocated : NoMemory()) {}
+    MOVENEXT_DETAIL_INLINE OwnedNode(OwnedNode&& other) noexcept : node_(other.node_) { other.node_ = nullptr; }
+    OwnedNode& operator=(OwnedNode&& other) noexcept {
+        OwnedNode old(static_cast<OwnedNode&&>(other));
+        old.node_ = Exchange(node_, old.node_);
+        return *this;
+    }
+    MOVENEXT_DETAIL_INLINE ~OwnedNode() {
+        if (!IsEmpty()) node_->Destroy();
+    }
+
+    MOVENEXT_DETAIL_INLINE bool IsEmpty() const noexcept { return reinterpret_cast<uintptr_t>(node_) <= 1; }
+    Cause WhyEmpty() const noexcept { return node_ == nullptr ? Cause::Empty : Cause::OutOfMemory; }
+
+    MOVENEXT_DETAIL_INLINE Node<T>* Get() const {
+        if (MOVENEXT_DETAIL_UNLIKELY(IsEmpty())) Refuse(WhyEmpty());
+        return node_;
+    }
+
+    Node<T>* Release() {
+        Node<T>* node = Get();
+        node_ = nullptr;
+        return node;
+    }
+
+private:
+    static Node<T>* NoMemory() noexcept {
+        return reinterpret_cast<Node<T>*>(uintptr_t{1});  // NOLINT(performance-no-int-to-ptr): never followed
+    }
+
+    Node<T>* node_ = nullptr;
+};
 
 // Null when there is no memory.
 template <class AnyNode, class Source>
@@ -61,6 +106,30 @@ namespace detail {
 
 template <class T>
 struct Ties<Enumerator<T>> : TiesOfNode<Enumerator<T>, T> {};
+
+// For a range-for that starts its own pass. Copies of the iterator share the enumerator, and the last disposes it.
+template <class T>
+class SharedCursor : public NodeCursor<T> {
+public:
+    SharedCursor() : NodeCursor<T>{nullptr} {}
+    explicit SharedCursor(Enumerator<T> pass) : NodeCursor<T>{Access::Inside(pass).Release()} {
+        this->node->iterators = 1;
+    }
+    SharedCursor(const SharedCursor& other) noexcept : NodeCursor<T>{other.node} {
+        if (this->node != nullptr) ++this->node->iterators;
+    }
+    SharedCursor(SharedCursor&& other) noexcept : NodeCursor<T>{other.node} { other.node = nullptr; }
+    SharedCursor& operator=(SharedCursor other) noexcept {
+        other.node = Exchange(this->node, other.node);
+        return *this;
+    }
+    ~SharedCursor() {
+        if (this->node != nullptr && --this->node->iterators == 0) this->node->Destroy();
+    }
+};
+
+template <class T>
+using PassIterator = Iterator<T, SharedCursor<T>>;
 
 }  // namespace detail
 }  // namespace movenext

@@ -5,7 +5,6 @@
 #include <movenext/machine/machine_node.hpp>
 #include <movenext/sequences/adapter_node.hpp>
 #include <movenext/sequences/delegation.hpp>
-#include <movenext/sequences/void_sequence.hpp>
 
 namespace movenext {
 namespace detail {
@@ -97,6 +96,14 @@ public:
 
 private:
     MOVENEXT_DETAIL_INLINE Node<T>* GetNode() const { return Access::Inside(*static_cast<const Derived*>(this)).Get(); }
+};
+
+// Stands in for Enumerator<void> and the like, so that the mistake draws one message and not one for each member.
+struct VoidSequence {
+    template <class Void = void, class... Anything>
+    VoidSequence(const Anything&... /*source*/) {
+        (void)sizeof(Current<Void>);
+    }
 };
 
 }  // namespace detail

@@ -2,7 +2,7 @@
 #ifndef MOVENEXT_SEQUENCES_INTERFACES_HPP
 #define MOVENEXT_SEQUENCES_INTERFACES_HPP
 
-#include <movenext/sequences/shared_cursor.hpp>
+#include <movenext/sequences/enumerator.hpp>
 
 namespace movenext {
 

@@ -4,8 +4,8 @@
 #define MOVENEXT_SEQUENCES_OPERATORS_HPP
 
 #include <movenext/regions/using.hpp>
+#include <movenext/sequences/nesting.hpp>
 #include <movenext/sequences/operand.hpp>
-#include <movenext/sequences/rope.hpp>
 
 #if !MOVENEXT_FREESTANDING
 #include <vector>
