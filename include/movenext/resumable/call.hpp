@@ -131,7 +131,7 @@ MOVENEXT_DETAIL_INLINE void BeginCall(uint16_t line, Child& child, Arguments&&..
 
 #define MOVENEXT_DETAIL_CALL_CHILD(macro, and_limit, text, child, ...) \
     MOVENEXT_DETAIL_AWAIT(macro, ::movenext::detail::AnyWinner(), \
-        ::movenext::detail::PartsOf(MOVENEXT_DETAIL_CHILD(child) MOVENEXT_DETAIL_UNWRAP and_limit), \
+        ::movenext::detail::PartsOf(0, MOVENEXT_DETAIL_CHILD(child) MOVENEXT_DETAIL_SCAN and_limit), \
         (::movenext::detail::BeginCall<decltype(child), ::movenext::detail::ArgumentsInChild(text)>( \
             MOVENEXT_DETAIL_LINE, __VA_ARGS__)))
 

@@ -204,8 +204,9 @@ struct Parts<First, Rest...> {
     Parts<Rest...> rest;
 };
 
+// The first argument lets a macro put a comma before each part.
 template <class... Each>
-MOVENEXT_DETAIL_INLINE Parts<Each...> PartsOf(Each... each) {
+MOVENEXT_DETAIL_INLINE Parts<Each...> PartsOf(int /*unused*/, Each... each) {
     return Parts<Each...>(each...);
 }
 

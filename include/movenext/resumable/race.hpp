@@ -40,12 +40,6 @@ MOVENEXT_DETAIL_INLINE ConditionPart<Read> AsPart(Read read, Probe /*probe*/) {
     return {read};
 }
 
-// The macro puts a comma before each part.
-template <class... Each>
-MOVENEXT_DETAIL_INLINE Parts<Each...> PartsAfter(int /*nothing*/, Each... each) {
-    return Parts<Each...>(each...);
-}
-
 template <class Winner>
 MOVENEXT_DETAIL_INLINE Winner& AsWinner(Winner& winner) {
     static_assert((is_integral<Winner>::value && !is_same<Winner, bool>::value) || is_enum<Winner>::value,
@@ -90,12 +84,12 @@ MOVENEXT_DETAIL_INLINE Winner& AsWinner(Winner& winner) {
 
 #define MOVENEXT_DETAIL_RUN(macro, and_limit, child) \
     MOVENEXT_DETAIL_RUN_PARTS(macro, ::movenext::detail::AnyWinner(), \
-        ::movenext::detail::PartsOf(MOVENEXT_DETAIL_CHILD(child) MOVENEXT_DETAIL_UNWRAP and_limit))
+        ::movenext::detail::PartsOf(0, MOVENEXT_DETAIL_CHILD(child) MOVENEXT_DETAIL_SCAN and_limit))
 
 #define MOVENEXT_DETAIL_RACE(macro, and_limit, winner, ...) \
-    MOVENEXT_DETAIL_RUN_PARTS(macro, ::movenext::detail::AsWinner(winner), ::movenext::detail::PartsAfter(0 \
+    MOVENEXT_DETAIL_RUN_PARTS(macro, ::movenext::detail::AsWinner(winner), ::movenext::detail::PartsOf(0 \
         MOVENEXT_DETAIL_MAP(MOVENEXT_DETAIL_RACE_PART, ~, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__)) \
-        MOVENEXT_DETAIL_UNWRAP and_limit))
+        MOVENEXT_DETAIL_SCAN and_limit))
 
 #define MOVENEXT_DETAIL_RUN_PARTS(macro, winner, parts) \
     MOVENEXT_DETAIL_AWAIT(macro, winner, parts, (movenext_races.Use(), parts.Restart(MOVENEXT_DETAIL_LINE)))

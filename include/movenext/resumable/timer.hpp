@@ -187,7 +187,6 @@ void StepTimerOf(AnyClass self);
     ::movenext::detail::StepTimerOf(*this).timed_out = false;
 #define MOVENEXT_DETAIL_AND_LIMIT \
     (, ::movenext::detail::AsCondition([this] { return ::movenext::detail::StepTimerOf(*this).EndsWait(false); }))
-#define MOVENEXT_DETAIL_UNWRAP(...) __VA_ARGS__
 
 // clang-format on
 
