@@ -98,12 +98,15 @@ MOVENEXT_DETAIL_REFUSE_LOST_LOCALS
         MOVENEXT_DETAIL_RETURN_AND_LABEL(outcome) \
         if (movenext_context.stopping) return movenext_context.Leave();
 
-// Compilers show the label's line, and so its comment, when a local crosses it.
 #define MOVENEXT_DETAIL_RETURN_AND_LABEL(outcome) \
         MOVENEXT_DETAIL_BEFORE_LABEL(movenext_state) \
         movenext_machine.state = movenext_state; \
         return movenext_context.Suspend(movenext_machine, movenext_scope, __LINE__, ::movenext::detail::Outcome::outcome); \
-    case MOVENEXT_DETAIL_LABEL(movenext_state): /* a local that crosses a yield goes in CO_BEGIN's list */ \
+        MOVENEXT_DETAIL_RESUME_LABEL
+
+// Compilers show the label's line, and so its comment, when a local crosses the label.
+#define MOVENEXT_DETAIL_RESUME_LABEL \
+    case MOVENEXT_DETAIL_LABEL(movenext_state): /* a local that crosses a yield goes in CO_BEGIN's list, or a member */ \
         MOVENEXT_DETAIL_AFTER_LABEL(movenext_state) \
         movenext_context.part = MOVENEXT_DETAIL_SCOPE::kPart;
 

@@ -42,9 +42,7 @@ MOVENEXT_DETAIL_INLINE bool HandOff(StepContext& context, Machine& machine, Scop
             __VA_ARGS__; \
         } \
         return ::movenext::detail::BodyResult(::movenext::detail::Outcome::Yielded); \
-    case MOVENEXT_DETAIL_LABEL(movenext_state): /* a local that crosses a wait is made a member */ \
-        MOVENEXT_DETAIL_AFTER_LABEL(movenext_state) \
-        movenext_context.part = MOVENEXT_DETAIL_SCOPE::kPart; \
+        MOVENEXT_DETAIL_RESUME_LABEL \
         if (movenext_context.stopping) return movenext_context.Leave(); \
     } while (false)
 
