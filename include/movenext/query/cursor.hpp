@@ -85,6 +85,18 @@ struct ChainedCursor {
     Argument& argument;
 };
 
+// Disposes the cursor however `action` ends. An exception from Dispose() replaces one in flight, as with C#'s `using`.
+template <class Cursor, class Action>
+MOVENEXT_DETAIL_INLINE void DisposeAfter(Cursor& cursor, Action action) {
+    MOVENEXT_DETAIL_TRY {
+        action();
+    } MOVENEXT_DETAIL_CATCH_ALL {
+        cursor.Dispose();
+        MOVENEXT_DETAIL_RETHROW;
+    }
+    cursor.Dispose();
+}
+
 // Keeps an element after its sink has returned.
 template <class Element>
 struct KeptElement {

@@ -144,15 +144,10 @@ struct SelectManyCursor : ChainedCursor<Source, Selector> {
         });
     }
 
-    // The source is disposed even if the inner sequence's finally block throws.
     MOVENEXT_DETAIL_INLINE void Dispose() {
-        MOVENEXT_DETAIL_TRY {
+        detail::DisposeAfter(this->source, [this]() MOVENEXT_DETAIL_INLINE_BODY {
             if (inner.Full()) inner.Get().Dispose();
-        } MOVENEXT_DETAIL_CATCH_ALL {
-            this->source.Dispose();
-            MOVENEXT_DETAIL_RETHROW;
-        }
-        this->source.Dispose();
+        });
     }
 
     void VisitTies(TieVisitor& visitor) {
@@ -223,13 +218,7 @@ struct ZipCursor : ChainedCursor<First, Argument> {
     }
 
     MOVENEXT_DETAIL_INLINE void Dispose() {
-        MOVENEXT_DETAIL_TRY {
-            second.Dispose();
-        } MOVENEXT_DETAIL_CATCH_ALL {
-            this->source.Dispose();
-            MOVENEXT_DETAIL_RETHROW;
-        }
-        this->source.Dispose();
+        detail::DisposeAfter(this->source, [this]() MOVENEXT_DETAIL_INLINE_BODY { second.Dispose(); });
     }
 
     void VisitTies(TieVisitor& visitor) { second.VisitTies(visitor), this->source.VisitTies(visitor); }

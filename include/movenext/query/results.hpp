@@ -137,18 +137,11 @@ protected:
     mutable TheStep step_;  // a function in it may have state, which its passes share as they would a C# closure
 
 private:
-    // Disposes however `read(cursor)` ends. An exception from that replaces one in flight, as with C#'s `using`.
     template <class Read>
     MOVENEXT_DETAIL_INLINE bool Pass(Read read) const {
         Cursor cursor(step_);
         bool result = false;
-        MOVENEXT_DETAIL_TRY {
-            result = read(cursor);
-        } MOVENEXT_DETAIL_CATCH_ALL {
-            cursor.Dispose();
-            MOVENEXT_DETAIL_RETHROW;
-        }
-        cursor.Dispose();
+        detail::DisposeAfter(cursor, [&]() MOVENEXT_DETAIL_INLINE_BODY { result = read(cursor); });
         return result;
     }
 
