@@ -21,7 +21,7 @@
 namespace movenext {
 namespace detail {
 
-// A machine has the data and the code for a kind of statement only if its body has one. So each such macro names a
+// A machine has the data and code for a kind of statement only if its body uses that kind. So each such macro names a
 // mark, which the body's lambda then captures. Each mark is twice the size of the last.
 enum : size_t {
     kWaitsInHandler = 1,  // a yield in a CO_CATCH or a CO_FINALLY: see HandlerMark
@@ -39,8 +39,8 @@ struct Mark {
     void* unused[Words];
 };
 
-// Every yield names this mark, but only one in a handler takes it by reference, and a lambda does not capture a
-// constant that it only reads. Older g++ never captures a constant, so there every routine with a CO_TRY has the mark.
+// Every yield names this mark, but only a yield in a handler binds a reference to it, which makes the lambda capture
+// it. Older g++ never captures a constant, so there every routine with a CO_TRY has the mark.
 #define MOVENEXT_DETAIL_SEES_HANDLER_WAITS (MOVENEXT_DETAIL_GNU && !MOVENEXT_DETAIL_GCC_BEFORE(9))
 using HandlerMark = If<MOVENEXT_DETAIL_SEES_HANDLER_WAITS, const size_t, size_t>;
 
@@ -64,7 +64,7 @@ struct CopiesOfPointer<IndexList<>> {
 };
 
 // A machine does not store its body's closure, and C++11 cannot construct one, so each step makes it in this union.
-// Every word gets `this`, so the order of the captures is no matter. Nothing reads a mark.
+// Every word gets `this`, so the order of the captures is irrelevant. Nothing reads a mark.
 template <class Body, size_t Words>
 union Closure {
     CopiesOfPointer<typename IndicesBelow<Words>::Type> words;  // none if there is no `this`
@@ -72,7 +72,7 @@ union Closure {
 };
 
 // A body is compiled once, for the layout of a value, and a node is stepped by the same code. That needs the Itanium
-// ABI, and a Link that shifts the machine by a multiple of its alignment. Otherwise each Base has its own.
+// ABI, and a Link that shifts the machine by a multiple of its alignment. Otherwise each Base has a copy.
 #if defined(__GXX_ABI_VERSION) && !defined(_MSC_VER)
 template <class Base, class ValueBase, class Link, class Value>
 using SharedBase = If<sizeof(Link) % alignof(Value) == 0, ValueBase, Base>;

@@ -20,7 +20,7 @@ enum class Block : uint8_t { Body, Try, Finally, Catch, Switch, Loop, Using, InS
 struct BodyScope {
     using Label = CaseLabel;
     enum : int {
-        kLabelXor = 0,   // the bits in which a label here differs from its number
+        kLabelXor = 0,   // a label here is its number XOR this
         kSwitch = 0,     // the number of the region whose switch has the labels here
         kOutermost = 0,  // the number of the outermost region with a switch
         kTry = 0,        // the CO_TRY that would handle an exception here
@@ -35,11 +35,11 @@ struct BodyScope {
     static constexpr int32_t kPart = 0;  // kTry and kHandler as one number
     static constexpr Block kBlock = Block::Body;
     static constexpr bool kInHandler = false;
-    static constexpr bool kCaughtByValue = false;  // by one of those
+    static constexpr bool kCaughtByValue = false;  // by any catch block around
     static char UseMark(size_t /*never_captured*/) { return 0; }
 };
 
-// Why a body returned. Handled is the end of a CO_CATCH block. SourceChanged is from a loop on the way in.
+// Why a body returned. Handled: a CO_CATCH block has ended. SourceChanged: see ChangedLoop.
 enum class Outcome : uint8_t { Ended, Yielded, Delegated, Handled, SourceChanged };
 
 // The compiler prints this name when a body holds a plain `return`.
@@ -74,7 +74,7 @@ struct alignas(void*) ResumeReason {  // aligned, or g++ for Cortex-M0 clears it
 // How a block was left. A region takes the user's `break` and `continue`, cleans up, and then repeats them.
 enum class Jump : uint8_t { ReachedEnd, Break, Continue, Leave };
 
-// How a body is leaving its regions. They stay open at a yield, and when the way in to one is interrupted.
+// How a body is leaving its regions. Only Final closes them. Interrupted goes with Outcome::SourceChanged.
 enum class Exit : uint8_t { Final, Yield, Interrupted };
 
 // Which part of which CO_TRY a body is in. The bit between the two numbers says that a region's clean-up has thrown.
@@ -113,30 +113,30 @@ struct Level {
     HeapScope** next_scope;  // the link that holds, or will hold, a CO_USING or CO_FOREACH without a slot
 };
 
-// It is a local of the driver, which inlines the body, so an optimiser keeps it in registers and folds most of it away.
+// The body's `movenext_context`. The driver inlines the body, so an optimiser folds most of this away.
 struct ResumeContext : Level {
     static constexpr bool kSharesLabels = false;  // see regions/switch.hpp
     static constexpr bool stopping = false;       // NOLINT(readability-identifier-naming): a variable in a StepContext
 
     MOVENEXT_DETAIL_INLINE explicit ResumeContext(int state) : label(state) {}
 
-    // Leaves the body as if it had thrown this.
+    // Leaves the body as if it had thrown `cause`.
     MOVENEXT_DETAIL_INLINE BodyResult Fail(Cause cause) {
         refusal = cause;
         return BodyResult(Outcome::Ended);
     }
 
-    // After a region's clean-up has thrown, or a goto has crossed a CO_TRY. The first leaves an exception, which is
-    // thrown in place of this. After the second, the try that the goto left is still open, and so still cleans up.
+    // For a wrong `part`. If a region's clean-up has thrown, that exception replaces this refusal. If a goto has left a
+    // CO_TRY, the try is still open, and so still cleans up.
     MOVENEXT_DETAIL_INLINE BodyResult FailInPart() { return Fail(Cause::GotoOutOfTry); }
 
     MOVENEXT_DETAIL_INLINE void EnterRegion() { entering = true; }
 
-    // Only a Resumable has a use for these: see resumable/context.hpp.
+    // Only StepContext does anything here.
     MOVENEXT_DETAIL_INLINE static void NoteActivity() {}
     MOVENEXT_DETAIL_INLINE static constexpr bool NotePolling() { return true; }
 
-    // After a region. This changes nothing, but clang joins all the ways out of a block, and could not tell.
+    // After a region. The values are already these, but clang merges a block's exits and cannot tell.
     MOVENEXT_DETAIL_INLINE void ResetExit() {
         exit = Exit::Final;
         refusal = Cause();
@@ -176,9 +176,9 @@ struct ResumeContext : Level {
 
     // The rest is set only for a body with regions.
 
-    bool entering;  // a region from above, as opposed to being on the way in to `target`
+    bool entering;  // a region is entered afresh, and not to resume at `target`
     Exit exit;
-    Jump jump;          // it rests at Break, since the user's `break` cannot set it
+    Jump jump;          // Break by default, since the user's `break` cannot set it
     int target;         // a yield, a CO_TRY or kLeave
     int clause;         // counts down to the CO_CATCH that is offered the exception
     uint16_t jumps;     // what is to follow each CO_TRY whose handlers are running: see unwinding.hpp
@@ -187,7 +187,7 @@ struct ResumeContext : Level {
     void* child;        // the node that a CO_YIELD_FROM delegates to
     ChangedLoop changed = {};
     Unwinding* unwinding;  // null in an ordinary step
-    bool checks_sources;   // of the loops on the way in
+    bool checks_sources;   // resumed loops check their sources
     // For a body that waits in a handler. In any other, `handlers` is null.
     SuspendedHandlers* handlers;
     Block yielded_in;

@@ -11,7 +11,7 @@ namespace detail {
 template <class Base, class P>
 struct Engine;
 
-// The end of every machine. It counts as running meanwhile, in case a field's destructor reaches back to it.
+// Ends a machine, which counts as running meanwhile, in case a field's destructor calls back into it.
 template <class T, class Fields>
 MOVENEXT_DETAIL_INLINE void Finish(Head<T>& head, Fields& fields) {
     head.state = kRunning;
@@ -28,8 +28,7 @@ MOVENEXT_DETAIL_INLINE void RequireMovable(int state, bool relocatable) {
 
 // Drives a body without regions, which has nothing to clean up but its fields.
 struct PlainDriver {
-    // One call of the body. No function stands between the two, since a compiler optimises the body again in each
-    // one that it is inlined through.
+    // Calls the body directly, since a compiler optimises the body again in each function that it is inlined through.
     template <class Base, class P>
     MOVENEXT_DETAIL_INLINE_STEP static bool Step(Head<typename P::T>* head, Unwinding* /*unwinding*/) {
         auto* const self = &static_cast<Engine<Base, P>&>(*head);  // the gdb printers read its type from this name
@@ -99,7 +98,7 @@ struct Frame : Base {
     void VisitScopes(TieVisitor& /*visitor*/) {}
     MOVENEXT_DETAIL_INLINE void CopyPlaceFrom(const Head<T>& /*other*/) {}
 
-    // Engine's two functions, for a machine with nothing to destroy. These are not compiled again for each body.
+    // Stand in for Engine's functions when there is nothing to destroy, and are not compiled again for each body.
     MOVENEXT_DETAIL_INLINE void Finish() {
         this->current.ForgetReference();
         this->state = kFinished;
@@ -144,7 +143,7 @@ struct MOVENEXT_DETAIL_DEBUGGABLE Engine : Frame<Base, typename P::T, P::kMarks,
         kEndsTrivially = kTrivialFields && P::kMarks == 0 && !P::Observer::kObserves,
         kRelocatable = !P::kAllocates && IsRelocatable<FieldTypes<Fields>>::value && IsRelocatable<T>::value
     };
-    using Ending = If<kEndsTrivially, Frame<Base, T, 0, 0>, Engine>;  // whose Finish() and EndLife() will do
+    using Ending = If<kEndsTrivially, Frame<Base, T, 0, 0>, Engine>;  // supplies Finish() and EndLife()
 
     // Finished, until it is given its fields.
     MOVENEXT_DETAIL_INLINE Engine() { this->state = kFinished; }
@@ -163,7 +162,7 @@ struct MOVENEXT_DETAIL_DEBUGGABLE Engine : Frame<Base, typename P::T, P::kMarks,
         if (this->state > 0) this->VisitScopes(visitor);
     }
 
-    // What its owner's destructor does.
+    // Called by the owner's destructor.
     MOVENEXT_DETAIL_INLINE void EndLife() noexcept {
         if (this->state > 0) {
             Driver::EndStarted(*this);

@@ -53,7 +53,7 @@ struct SlotSite;
 // A CO_USING or a CO_FOREACH, with the guard of its storage. `Name::Get()` is its variable.
 template <class Fields, int Number, class Guard, class Name>
 struct RegionSite;
-// The same in a lowered class, which keeps it in one of its unnamed fields.
+// A region of a lowered class, kept in an unnamed field.
 template <class Fields, int Number, uint32_t Index, class Name>
 struct FieldRegionSite;
 

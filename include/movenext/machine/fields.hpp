@@ -57,7 +57,7 @@ template <class T>
 using StringMembers = decltype(declval<typename T::traits_type&>(), declval<typename T::allocator_type&>(),
                                declval<const T&>().c_str(), void());
 
-// A `const std::string&` is copied, as a C# string is a value. A copy of any other reference could differ in silence.
+// A `const std::string&` is copied, as a C# string is a value. Copying any other reference could hide a bug.
 template <class Declared>
 struct CanBeListedBare : BoolConstant<!is_reference<Declared>::value> {};
 template <class T>

@@ -8,7 +8,7 @@
 namespace movenext {
 namespace detail {
 
-// `Advice::Text()` says why its fields may not allow it. `Parts` tell it from the function's other instantiations.
+// `Advice::Text()` says why a clone or a save may be refused. `Parts` tell the function's instantiations apart.
 template <class Advice, class... Parts>
 struct Helper {};
 
@@ -32,7 +32,7 @@ struct Explains : MachineFeature {
 template <class AnyHelper>
 Explains<IncludeAdvice> FeatureOf(AnyHelper helper, Rank<0> neither);
 
-// Use it as a default template argument, so that files which include different headers call different functions.
+// For a default template argument, so that files which include different headers call different functions.
 template <class Advice, class... Parts>
 using HelperFeature = decltype(FeatureOf(Helper<Advice, Parts...>(), Rank<2>()));
 

@@ -1,5 +1,5 @@
-// Refuses a list in which one name points at another, as `it` does after `auto it = text.begin();`. The listed names
-// move into the machine, so such a pointer would be left behind. Only a list with the types for that has any check.
+// Refuses a list in which one name points at another, as after `auto it = text.begin();`. The listed names move into
+// the machine, so such a pointer would dangle. Lists whose types rule that out are not checked.
 #ifndef MOVENEXT_MACHINE_INNER_POINTERS_HPP
 #define MOVENEXT_MACHINE_INNER_POINTERS_HPP
 
@@ -20,8 +20,7 @@ using SpanMembers = decltype(declval<T&>().subspan(0, 0));
 template <class T>
 using ContainerMembers = typename T::allocator_type;
 
-// Stale bytes in a class's padding could pass for a pointer. clang can say that there is no padding, and g++ can clear
-// it.
+// Stale padding bytes could pass for a pointer. clang can tell that there is no padding, and g++ can clear it.
 #if defined(__clang__) && __clang_major__ >= 6
 #define MOVENEXT_DETAIL_CAN_IGNORE_PADDING(T) __has_unique_object_representations(T)
 #define MOVENEXT_DETAIL_CLEAR_PADDING(address)
@@ -99,7 +98,7 @@ struct WordsOf<T, true> {
     static constexpr decltype(NameExtent::word_at) Reader() { return Read; }
 };
 
-// The end of the caller's array may be where a listed name happens to begin. Its start is then listed too.
+// The end of an unlisted array may equal the address of a listed name. True if the array's start is listed too.
 inline bool EndsARange(const NameExtent* names, size_t count, uintptr_t word) {
     for (const NameExtent* name = names; name != names + count; ++name) {
         for (size_t i = 0; i < name->address_words; ++i) {
@@ -170,7 +169,7 @@ MOVENEXT_DETAIL_INLINE void CheckNames(Rank<1> /*rank*/, Names&&... names) {
 template <class... Names>
 MOVENEXT_DETAIL_INLINE void CheckNames(Rank<0> /*rank*/, const Names&... /*names*/) {}
 
-// The same before the fields of an unstarted machine are copied.
+// CheckNames for the fields of an unstarted machine that is to be copied.
 template <class Fields, class... Types,
           Require<MayPointAtAnother<Types...>::value && !All<!Has<ContainerMembers, Types>::value...>::value> = 0>
 void CheckBeforeCopy(Fields& fields, TypeList<void, Types...>* /*types*/) {

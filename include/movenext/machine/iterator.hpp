@@ -23,9 +23,9 @@ struct CopyFlag {
 };
 // NOLINTEND(*-copy-constructor-mutates-argument)
 
-// `++` only notes that a step is pending, and the next look at the element takes it, so that taking n elements runs
-// n steps. The copies of an iterator share one machine, which counts their steps, so a copy that another has left
-// behind is refused. A Cursor has IsNull(), GetHead() and MoveNext().
+// `++` only notes that a step is pending, and the next `*` or comparison takes the step, so n elements cost n steps.
+// Copies of an iterator share one machine, which counts their steps, so a stale copy is refused. A Cursor has IsNull(),
+// GetHead() and MoveNext().
 template <class T, class Cursor>
 class Iterator {
 public:

@@ -64,7 +64,7 @@ MOVENEXT_DETAIL_INLINE void DefineLabelSymbol() {
 namespace movenext {
 namespace detail {
 
-// Where a switch has no label for a state. The check above misses one if another file has the same symbol.
+// For a state with no label. The symbols above miss a dropped label if another file defines the same symbol.
 MOVENEXT_DETAIL_INLINE void NoLabel() {
     if (MOVENEXT_DETAIL_DROPS_LABELS) Fatal(Cause::LocalCrossesYield);
     MOVENEXT_DETAIL_UNREACHABLE();

@@ -33,7 +33,7 @@
 #define MOVENEXT_DETAIL_FIRST(...) BOOST_PP_VARIADIC_ELEM(0, __VA_ARGS__, ~)
 #define MOVENEXT_DETAIL_TYPE(type) BOOST_PP_REMOVE_PARENS(type)
 
-// 1 if the argument has expanded to `~, 1`.
+// 1 if the argument has expanded to `~, 1`, and otherwise 0.
 #define MOVENEXT_DETAIL_IS_PROBE(...) BOOST_PP_VARIADIC_ELEM(1, __VA_ARGS__, 0, ~)
 
 // `name, a, b` gives `(a, b)`, and `name` alone gives `()`: C++11 allows no empty `...`.

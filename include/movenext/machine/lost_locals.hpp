@@ -21,8 +21,8 @@
 #endif
 // clang-format on
 
-// The attributes of a body. g++ looks for a lost value before it optimises only in a function that it is not to
-// optimise, and afterwards it has often made one up. The body is optimised in the function that it is inlined into.
+// The attributes of a body. g++ finds a lost value reliably only in a function that it does not optimise. The body is
+// still optimised in the function that it is inlined into.
 #if !defined(MOVENEXT_NO_LOST_LOCAL_CHECK) && defined(__OPTIMIZE__) && !defined(__clang__) && defined(__GNUC__) && \
     __GNUC__ >= 12
 #define MOVENEXT_DETAIL_BODY __attribute__((always_inline, optimize("O0")))

@@ -35,7 +35,7 @@ void DestroyRegions(Node<T>* node) {
     DestroyTrivially<T, AnyMemory>(node);
 }
 
-// Shared by the machines whose fields refer to nothing.
+// For machines whose fields hold no references.
 template <class T, class AnyFrame>
 void VisitScopesOf(Node<T>* node, TieVisitor& visitor) {
     if (node->state > 0) static_cast<AnyFrame*>(node)->VisitScopes(visitor);

@@ -93,7 +93,7 @@ MOVENEXT_DETAIL_REFUSE_LOST_LOCALS
 #pragma GCC diagnostic pop
 #endif
 
-// Only a Resumable is ever `stopping`. It is unwound from the label of its yield, which tells it the open try.
+// Only a Resumable is ever `stopping`. It unwinds from its yield's label, which sets `part` to the open try.
 #define MOVENEXT_DETAIL_SUSPEND(outcome) \
         MOVENEXT_DETAIL_RETURN_AND_LABEL(outcome) \
         if (movenext_context.stopping) return movenext_context.Leave();
@@ -117,8 +117,8 @@ MOVENEXT_DETAIL_REFUSE_LOST_LOCALS
     MOVENEXT_DETAIL_NOTE(movenext_state, text) \
     MOVENEXT_DETAIL_CHECK_PART
 
-// `part` follows the CO_TRY that the body is in, so only a goto or a clean-up that throws can make it disagree.
-// Where there is neither, an optimiser removes this.
+// Only a goto or a clean-up that throws can make `part` differ from the scope's. In a body with neither, an optimiser
+// removes this test.
 #define MOVENEXT_DETAIL_CHECK_PART \
     if (MOVENEXT_DETAIL_UNLIKELY(movenext_context.part != MOVENEXT_DETAIL_SCOPE::kPart)) \
         return movenext_context.FailInPart();
@@ -140,7 +140,7 @@ MOVENEXT_DETAIL_REFUSE_LOST_LOCALS
 #define MOVENEXT_DETAIL_ALLOW_UNUSED
 #endif
 
-// Each of these two steps has the preprocessor finish an argument that the next one needs.
+// Two steps, so that the preprocessor expands each argument before the next macro needs it.
 #define MOVENEXT_DETAIL_BEGIN(features, ...) \
     static_assert(MOVENEXT_DETAIL_FITS(__VA_ARGS__), "CO_BEGIN takes at most 60 names: group some in a struct"); \
     MOVENEXT_DETAIL_BEGIN_ENTRIES(features, MOVENEXT_DETAIL_FIRST(__VA_ARGS__), \

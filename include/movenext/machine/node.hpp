@@ -7,8 +7,8 @@
 namespace movenext {
 namespace detail {
 
-// Names something that only some enumerators can do. Each is a struct of functions, defined with its feature, that
-// has `static constexpr Extension kExtension = ExtensionNamed("...")`. Unlike an address, that holds across modules.
+// Names an optional ability of an enumerator: a struct of functions, defined with its feature, that has `static
+// constexpr Extension kExtension = ExtensionNamed("...")`. Unlike an address, a name is the same in all modules.
 enum class Extension : uint32_t;
 constexpr Extension ExtensionNamed(const char* name) { return static_cast<Extension>(HashOf(name)); }
 using FindExtension = const void* (*)(Extension extension);
@@ -40,13 +40,13 @@ struct Descriptor {
     bool (*unwind)(Node<T>* node, ResumeReason& reason);  // true if it caught the exception and yielded
     void (*destroy)(Node<T>* node);                       // disposes it first
     Origin (*origin)();
-    FindExtension find;               // null when there are none
+    FindExtension find;               // null without extensions
     StepFunction<T> resume_as_child;  // of a CO_YIELD_FROM: see sequences/delegation.hpp
     bool delegates;                   // the node is a Delegator
     bool waits_in_handlers;
     uint16_t size;  // of the node, or less
 #if !MOVENEXT_FREESTANDING
-    void (*visit_ties)(Node<T>* node, TieVisitor& visitor);  // null when there can be none: see ties.hpp
+    void (*visit_ties)(Node<T>* node, TieVisitor& visitor);  // null without ties: see ties.hpp
 #endif
 };
 
@@ -55,7 +55,7 @@ struct Link {
     const Descriptor<T>* descriptor = nullptr;
     union {
         Node<T>* parent = nullptr;              // the node that waits for this one to end
-        size_t iterators;                       // or how many share it, in a range-for over an Enumerable
+        size_t iterators;                       // or the iterators that share it, in a range-for
         void (*move)(Node<T>* from, void* to);  // or how an InplaceEnumerator moves it
     };
 };
@@ -65,7 +65,7 @@ struct Node : Link<T>, Head<T> {
     MOVENEXT_DETAIL_INLINE bool MoveNext() { return this->descriptor->resume(this, nullptr); }
     void Destroy() noexcept { this->descriptor->destroy(this); }
 
-    // Resumes or unwinds it, as `reason` asks, and leaves any exception in `reason`.
+    // Resumes or unwinds the node, as `reason` asks, and leaves any exception in `reason`.
     MOVENEXT_DETAIL_INLINE bool Enter(ResumeReason& reason) noexcept {
         MOVENEXT_DETAIL_TRY {
             if (MOVENEXT_DETAIL_UNLIKELY(reason.Unwinds())) return this->descriptor->unwind(this, reason);
@@ -115,7 +115,7 @@ struct WrapperFunctions {
     const void* (*find)(const Node<T>* node, Extension extension);  // among the other's extensions
 };
 
-// The extension of a coroutine of the library's own, which says why it has no other.
+// Says why one of the library's own coroutines has no other extension.
 struct Explanation {
     static constexpr Extension kExtension = ExtensionNamed("Explanation");
     static constexpr Extension kForWrapper = kExtension;
@@ -128,7 +128,7 @@ Origin OriginOf(const Node<T>& node) {
     return wrapper != nullptr ? wrapper->origin(&node) : node.descriptor->origin();
 }
 
-// Nodes that wait for one another form a stack, linked by `parent`. This puts the one that ends in `top` on `stack`.
+// Nodes that wait for one another form a stack, linked by `parent`. This pushes `top` and its parents on `stack`.
 template <class T>
 void Push(Node<T>*& stack, Node<T>* top) {
     Node<T>* bottom = top;

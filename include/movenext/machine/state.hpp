@@ -15,8 +15,8 @@ enum : int16_t { kLeave = kLastState + 1 };
 
 // What a suspended routine notes beside its wait.
 enum class RoutineFlag : uint8_t {
-    InCleanUp = 0x80,        // it waits in a finally block, which a stop must not interrupt
-    StopsAfterChain = 0x40,  // it is stopped, and is unwound when the child of its CO_YIELD_FROM has ended
+    InCleanUp = 0x80,        // waiting in a finally block, which a stop must not interrupt
+    StopsAfterChain = 0x40,  // stopped, and to be unwound when the child of its CO_YIELD_FROM ends
     StopsAfterChild = 0x20   // the same for a routine that it has yielded
 };
 
@@ -142,14 +142,14 @@ struct Head {
     MOVENEXT_DETAIL_INLINE ~Head() = default;
 
     int16_t state = kUnstarted;
-    // It counts its iterators' steps, from any number, and fills what would be padding. If all three members began
-    // at 0, clang would treat them as one integer, and could not vectorise a reader's loop.
-    // A coroutine has no iterators, so its outermost routine keeps here the number of its starter.
+    // Counts the iterators' steps, and fills what would be padding. It starts at 1 for speed: clang would treat three
+    // zero members as one integer, and could not vectorise a reader's loop. A scheduled coroutine has no iterators, so
+    // its outermost routine keeps its starter's number here.
     If<alignof(Current<T>) == 1, uint8_t, uint16_t> place = MOVENEXT_DETAIL_FOR_SPEED;
     Current<T> current;
 };
 
-// What State() gives: the key of a late failure is no concern of the user's.
+// What State() returns, which hides the key of a late failure.
 MOVENEXT_DETAIL_INLINE int PublicState(int state) { return state < kMovedFrom ? int{kFinished} : state; }
 
 // Why a machine that is running or moved from cannot be stepped.
@@ -177,7 +177,7 @@ MOVENEXT_DETAIL_INLINE void RequireIdle(int state) noexcept {
 #endif
 }
 
-// The same out of line. Compilers jump to it, so a step that calls nothing else needs no stack frame.
+// Compilers tail-call this, so a step that calls nothing else needs no stack frame.
 MOVENEXT_DETAIL_COLD inline bool RequireFinishedOutOfLine(int state) { return RequireFinished(state); }
 
 }  // namespace detail

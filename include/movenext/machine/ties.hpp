@@ -12,8 +12,8 @@ namespace detail {
 // The base of the scheduler's Owner.
 struct OwnerBase {};
 
-// Makes an object to which a reference can be pointed when its target is destroyed, and adds that to `list`. The
-// scheduler specialises this for events and channels.
+// Makes a substitute for a reference's destroyed target, and adds it to `list`. The scheduler specialises StandInFor
+// for events and channels.
 struct StandIn;
 using MakeStandIn = void* (*)(void* target, StandIn*& list);
 template <class T>
@@ -25,7 +25,7 @@ struct Tie {
     void* field;  // which holds `address`
     uintptr_t address;
     size_t size;
-    const OwnerBase* owner;  // if the type says that the target is one
+    const OwnerBase* owner;  // null unless the target's type is an Owner
     MakeStandIn stand_in;
     bool is_this;
 };
@@ -124,7 +124,7 @@ void VisitTies(Node<T>& node, TieVisitor& visitor) {
     if (has_fields && node.descriptor->visit_ties != nullptr) node.descriptor->visit_ties(&node, visitor);
 }
 
-// While this lives, the ties are those of an enumerator that the routine holds.
+// While this lives, visited ties belong to an enumerator that the routine holds.
 class WalkedScope {
 public:
     WalkedScope(TieVisitor& visitor, Walked walked) : visitor_(visitor), outer_(visitor.walked) {

@@ -13,7 +13,7 @@ namespace detail {
 template <class Enumerator>
 struct Include_movenext_clone_hpp;
 
-// Its type has no name that a user can write: hold it with `auto`.
+// A user cannot name this type: hold a machine with `auto`.
 template <class P>
 class MOVENEXT_DETAIL_NODISCARD MOVENEXT_DETAIL_DEBUGGABLE Machine : public FillsBuffers<Machine<P>, typename P::T> {
     using T = typename P::T;

@@ -13,7 +13,7 @@
             MOVENEXT_DETAIL_YIELD(MOVENEXT_DETAIL_NEXT_NUMBER, "CO_WAIT_UNTIL(" #__VA_ARGS__ ")", nullptr); \
     } while (false)
 
-// These tell a Resumable when the program may sleep. Each is one token, which movenext-lower leaves out.
+// These tell StepAll when the program may sleep. Each is one token, which movenext-lower leaves out.
 #define MOVENEXT_DETAIL_NOTE_WAIT_BEGINS movenext_context.NoteActivity();
 #define MOVENEXT_DETAIL_NOTE_WAIT_GOES_ON && movenext_context.NotePolling()
 // clang-format on

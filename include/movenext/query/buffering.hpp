@@ -46,7 +46,7 @@ using StandardHash = Require<(std::is_integral<Key>::value || is_enum<Key>::valu
 template <class Key>
 class KeyNumbers {
 public:
-    // Its number, and whether it is new.
+    // The key's number, and whether the key is new.
     std::pair<size_t, bool> Add(const Key& key) {
         const auto found = numbers_.find(key);
         if (found != numbers_.end()) return {found->second, false};
@@ -158,7 +158,7 @@ struct NoOrder {
     static int Compare(NoOrder /*a*/, NoOrder /*b*/) { return 0; }
 };
 
-// It gives its copies as const, so that nobody changes one in the belief that it is the original.
+// Gives its copies as const, so that nobody changes a copy in mistake for the original.
 template <class Source, class TheOrder>
 struct OrderByCursor : ChainedCursor<Source, TheOrder> {
     using ChainedCursor<Source, TheOrder>::ChainedCursor;

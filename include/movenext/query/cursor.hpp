@@ -20,7 +20,6 @@ struct SourceStep {
     // What can be read only once is taken by the first pass.
     using Walked = If<In::kIsMultiPass, Unreferenced<Opened>&, Bare<Opened>>;
     using Value = typename ElementsOf<Walked>::Element;
-    // A cursor over a container can be opened and dropped with no effect.
     static constexpr bool kOpensWithoutEffect = In::kIsMultiPass && !Has<Disposal, Foreach<Walked>>::value;
 
     class Cursor {
@@ -61,7 +60,7 @@ struct SourceStep {
     bool was_read;
 };
 
-// Any later step: the step before it, and the argument of its call.
+// A step after the first: the step before it, and the argument of its call.
 template <template <class, class> class CursorOf, class Source, class Argument>
 struct ChainedStep {
     using Cursor = CursorOf<Source, Argument>;
@@ -73,7 +72,7 @@ struct ChainedStep {
 template <class Step>
 using ElementOfStep = typename Step::Cursor::Element;
 
-// What the cursor of any later step has.
+// The base of a ChainedStep's cursor.
 template <class Source, class Argument>
 struct ChainedCursor {
     template <class Step>
@@ -158,7 +157,7 @@ public:
         if (cursor_.Full()) cursor_.Get().Dispose();
     }
 
-    // For another pass, which could not go on from where a started one is.
+    // Gives the step to another pass, which could not go on from a started pass's position.
     MOVENEXT_DETAIL_INLINE Step&& TakeStep() {
         if (stage_ != Stage::Unstarted) {
             Refuse(Cause::CopiedAfterStart,
@@ -173,7 +172,7 @@ public:
 
 private:
     enum class Stage : uint8_t { Unstarted, AtElement, Ended };
-    // That keeps a test out of the reader's loop.
+    // Opening in the constructor keeps a test out of the reader's loop.
     static constexpr bool kOpensEagerly = is_reference<Step>::value && Unreferenced<Step>::kOpensWithoutEffect;
 
     Step step_;
@@ -220,7 +219,7 @@ public:
     MOVENEXT_DETAIL_INLINE bool operator!=(const QueryIterator& other) const { return !(*this == other); }
 
 private:
-    // True if it is at an element.
+    // False at the end.
     MOVENEXT_DETAIL_INLINE bool TakePendingStep() const {
         if (Exchange(must_step_, false)) has_element_ = pass_.MoveNext();
         return has_element_;

@@ -38,7 +38,7 @@ struct SelectCursor : ChainedCursor<Source, Selector> {
     }
 };
 
-// It never steps its source past the last element that it gives.
+// Never steps its source past the last element that it gives.
 template <class Source, class Count>
 struct TakeCursor : ChainedCursor<Source, Count> {
     using ChainedCursor<Source, Count>::ChainedCursor;
@@ -111,7 +111,7 @@ struct SkipWhileCursor : ChainedCursor<Source, Predicate> {
     bool skips = true;
 };
 
-// The step that reads a source. That of a query is its own last step.
+// The step that reads a source. For a query, that is its last step.
 template <class Source>
 MOVENEXT_DETAIL_INLINE auto QueryStep(Source&& query, Rank<1> /*query*/) -> typename Bare<Source>::LastStep {
     return static_cast<Source&&>(query).Step();

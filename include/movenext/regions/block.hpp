@@ -39,17 +39,17 @@ struct RegionScope : BodyScope {
     static char UseMark(If<kInHandler, const size_t&, size_t> /*mark*/) { return 0; }
 };
 
-// Where in the machine's array a CO_SWITCH, or a region in a slot, has its inner region.
+// The index of a CO_SWITCH, or of a region in a slot, in the machine's InnerRegions().
 template <class Outer>
 constexpr int InnerRegionIndex(Block kind) {
     return kind == Block::InSlot ? kInnerOfSlots + int{Outer::kSlots}
                                  : (Outer::kSwitches == 0 ? kInnerOfSwitch : kInnerOfNestedSwitches);
 }
 
-// The level of a region with a switch. It is made again at each resumption, and its destructor closes the region.
+// The Level of a region with a switch, made again at each resumption. A derived destructor closes the region.
 class RegionLevel : public Level {
 public:
-    // Lets it be declared in the condition of a switch.
+    // Allows a declaration in the condition of a switch.
     MOVENEXT_DETAIL_INLINE operator int() const { return 0; }
 
 protected:
@@ -109,8 +109,7 @@ MOVENEXT_DETAIL_INLINE MaybeEvaluated<Element[N]> Evaluated(Element (&&list)[N])
 #define MOVENEXT_DETAIL_REGION_SCOPE(number, kind) \
     ::movenext::detail::RegionScope<MOVENEXT_DETAIL_SCOPE, number, ::movenext::detail::Block::kind>
 
-// A region's label in the switch around it. Only the code above passes through the two conditions. Only a goto reaches
-// `afterwards`.
+// A region's label in the switch around it. A resume jumps past the two conditions. Only a goto reaches `afterwards`.
 #define MOVENEXT_DETAIL_REGION_LABEL(number, use_mark, afterwards) \
     MOVENEXT_DETAIL_BEFORE_REGION(number) \
     MOVENEXT_DETAIL_CHECK_PART \

@@ -7,8 +7,8 @@
 namespace movenext {
 namespace detail {
 
-// Any other standard container that the loop borrows. It may free an element at any change, so the walk notes the size
-// and where the first and last elements are, and refuses to go on when one of them differs.
+// A borrowed standard container that is not VectorLike. Any change may free an element, so the walk notes the size and
+// the first and last addresses, and refuses to go on when they differ.
 template <class Source>
 using StandardContainer =
     decltype(declval<typename Bare<Source>::allocator_type&>(), declval<Source&>().max_size(),
@@ -48,7 +48,7 @@ public:
     size_t Index() const { return steps_ - 1; }
     void Restart() { Watch(kept.Get()), steps_ = 0; }
 
-    // A change that `other` has yet to report is one for this walk to report too.
+    // A change that `other` has yet to report carries over to this walk.
     bool SeekLike(ContainerWalk& other, Source source, bool in_snapshot) {
         const uint32_t wanted = other.steps_;
         const bool changed = other.size_ >= kChangedByTheBody || (!in_snapshot && other.ElementMayBeGone());

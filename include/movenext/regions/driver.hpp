@@ -17,8 +17,8 @@ MOVENEXT_DETAIL_INLINE void ChooseLabel(ResumeContext& context, int inner_region
 }
 
 struct RegionDriver {
-    // One call of the body. It is false after a CO_YIELD_FROM too, whose child it does not run. `self` may have
-    // another Base than this says, so only its parts are used: see SharedBase.
+    // One call of the body. Also false after a CO_YIELD_FROM, whose child the caller runs. The real Base of `self` may
+    // differ, so only its parts are used: see SharedBase.
     template <class Base, class P>
     static bool Step(Head<typename P::T>* head, Unwinding* unwinding) {
         auto* const self = &static_cast<Engine<Base, P>&>(*head);  // the gdb printers read its type from this name

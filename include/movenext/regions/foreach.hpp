@@ -13,7 +13,7 @@
 namespace movenext {
 namespace detail {
 
-// What the statements of one CO_FOREACH ask. It is made again at each resumption.
+// The guard of a CO_FOREACH, made again at each resumption.
 template <class Storage>
 class Loop : public RegionGuard<Storage> {
 public:
@@ -29,7 +29,7 @@ public:
 
     MOVENEXT_DETAIL_INLINE_CLEAN_UP ~Loop() = default;
 
-    // Returns with every region open, so that the rare work is not a part of the body.
+    // Leaves every region open, so that the rare check is compiled outside the body.
     MOVENEXT_DETAIL_INLINE BodyResult ReturnForSourceCheck() const {
         ResumeContext& context = this->context_;
         context.exit = Exit::Interrupted;
@@ -122,8 +122,8 @@ constexpr bool IsStringLiteral(const char (&spelling)[N]) {
                          BOOST_PP_CAT(movenext_element_, counter), BOOST_PP_CAT(movenext_block_, counter), \
                          BOOST_PP_CAT(movenext_after_, counter), kind, mark, storage, name, literal, __VA_ARGS__)
 
-// Jumps join the parts, and no flags, so that an optimiser sees the loop that the user wrote. The end of the block
-// and a `continue` reach the inner THEN_GOTO, and a `break` the outer.
+// Gotos join the parts, with no flags, so that an optimiser sees the loop that the user wrote. The end of the block and
+// a `continue` reach the inner THEN_GOTO, and a `break` the outer.
 #define MOVENEXT_DETAIL_LOOP(number, next, element, block, after, kind, mark, storage, name, literal, ...) \
     MOVENEXT_DETAIL_REGION_LABEL(number, (MOVENEXT_DETAIL_NOTE_SLOT(number, storage), mark.Use()), \
                                  after: MOVENEXT_DETAIL_AFTER_REGION) \

@@ -7,7 +7,7 @@
 namespace movenext {
 namespace detail {
 
-// Leads the way in to the outermost CO_CATCH that has yet to be entered again, or past the last of them to the yield.
+// Targets the outermost CO_CATCH that has yet to be entered again, or after the last CO_CATCH the yield.
 MOVENEXT_DETAIL_INLINE void SetTargetInHandlers(ResumeContext& context) {
     const SuspendedHandlers& handlers = *context.handlers;
     context.jumps = context.unwinding->jumps;
@@ -16,7 +16,7 @@ MOVENEXT_DETAIL_INLINE void SetTargetInHandlers(ResumeContext& context) {
     if (handlers.catches != 0) context.unwinding->clause = handlers.places[handlers.catches - 1].clause;
 }
 
-// For any other body these are only named, and never called.
+// Stubs for a body that never waits in a handler.
 template <class T, bool Waits>
 struct HandlerWaits {
     static void Enable() {}
@@ -44,7 +44,7 @@ struct HandlerWaits<T, true> {
         return yielded;
     }
 
-    // Before such a call, or one that leaves the handler. False for a stop, which must let a clean-up go on.
+    // Before a call that resumes or leaves a handler. False for a stop, which must let a clean-up go on.
     MOVENEXT_DETAIL_NOINLINE static bool Reopen(Head<T>& machine, SuspendedHandlers& handlers, Unwinding& unwinding,
                                                 Origin (*origin)()) {
         const bool leaves = machine.state == kLeave;
@@ -73,7 +73,7 @@ struct HandlerWaits<T, true> {
                        outcome == Outcome::Delegated ? static_cast<Node<T>*>(context.child) : nullptr);
     }
 
-    // A loop on the way in has found its source changed, so the machine is as it was.
+    // A resumed loop has found its source changed, so this undoes Reopen().
     MOVENEXT_DETAIL_INLINE static void Interrupt(Head<T>& machine, ResumeContext& context) {
         machine.state = context.handlers->target;
         context.handlers->tries.TakeFrom(*context.unwinding);

@@ -14,8 +14,8 @@ MOVENEXT_DETAIL_INLINE constexpr unsigned JumpAt(int depth, Jump jump) {
     return static_cast<unsigned>(jump) << (static_cast<unsigned>(depth) * kJumpBits);
 }
 
-// Each try whose handlers are running holds the exception that they were entered with, or none. One of those tries
-// may lie in the finally block of another, so they form a stack.
+// The tries whose handlers are running, each with its pending exception, if any. A try may lie in another's finally
+// block, so they form a stack.
 struct RunningHandlers {
     void TakeFrom(RunningHandlers& other) noexcept {
         jumps = static_cast<uint16_t>(jumps | Exchange<uint16_t>(other.jumps, 0));
@@ -63,7 +63,7 @@ struct SuspendedHandlers {
     RunningHandlers tries;
     PendingException caught[kMostCatches];
     CatchPlace places[kMostCatches];
-    int16_t target = 0;  // where the way in leads once it has passed the catches: a yield, or kLeave
+    int16_t target = 0;  // where a resume goes after the catches: a yield, or kLeave
     uint8_t catches = 0;
     bool suspended = false;
     bool in_clean_up = false;  // in a finally block, or anywhere after a stop

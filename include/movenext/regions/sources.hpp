@@ -62,7 +62,7 @@ auto EndOf(Range& range, Rank<1> /*rank*/) -> decltype(end(range)) {
 template <class Range>
 using IteratorOf = decltype(detail::BeginOf(declval<Range&>(), Rank<2>()));
 
-// `Source` is a reference for a source that is borrowed, and a plain type for one that is owned.
+// `Source` is a reference for a source that is borrowed, and otherwise a plain type.
 template <class Source>
 struct OwnedOrBorrowed {
     template <class From>

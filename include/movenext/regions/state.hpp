@@ -30,8 +30,8 @@ inline void DestroyScopes(HeapScope* outermost) {
 }
 #endif
 
-// A body that has a CO_FOREACH carries room for two nested loops over containers, so that those allocate nothing.
-// Firmware has no RAM to spare for it.
+// A machine with a CO_FOREACH has room for two nested loops over containers, which then allocate nothing. Firmware has
+// no RAM to spare for that.
 enum : size_t { kLoopRooms = MOVENEXT_FREESTANDING ? 0 : 2, kLoopRoomWords = 7 };
 
 // C++ cannot jump past a declaration, so a region with a variable has a switch of its own. Each switch stores its
@@ -44,7 +44,7 @@ constexpr size_t InnerRegionCount(size_t marks, size_t slot_count) {
     return (marks & kHasSwitches) != 0 ? kInnerOfSlots + slot_count : ((marks & (kHasLoops | kHasUsing)) != 0 ? 1 : 0);
 }
 
-// An array that may be empty, and is then null. `Tag` tells two bases of one type apart.
+// Get() is null if `Count` is 0. `Tag` tells two bases of one type apart.
 template <class Element, size_t Count, class Tag = void>
 struct OptionalArray {
     MOVENEXT_DETAIL_INLINE Element* Get() { return elements; }
@@ -55,7 +55,7 @@ struct OptionalArray<Element, 0, Tag> {
     MOVENEXT_DETAIL_INLINE Element* Get() { return nullptr; }
 };
 
-// Left as it is found, since clearing it would cost each new machine more than the rest of its construction.
+// Left uninitialised, since clearing it would cost more than the rest of a machine's construction.
 template <size_t Words>
 struct Rooms {
     MOVENEXT_DETAIL_INLINE Rooms() {}  // NOLINT(modernize-use-equals-default): that would allow it to be cleared
@@ -108,7 +108,6 @@ struct Frame<Base, T, Marks, Slots, true> : If<(Marks & kDelegates) != 0, Delega
         CopyPlaceFrom(Closed());
     }
 
-    // Whether an open region holds an enumerator.
     MOVENEXT_DETAIL_INLINE bool ScopesHaveEnumerator() {
         const HeapScope* scope = Scopes() != nullptr ? *Scopes() : nullptr;
         while (scope != nullptr && scope->functions->visit_ties == nullptr) scope = scope->inner;

@@ -9,7 +9,7 @@
 namespace movenext {
 namespace detail {
 
-// In a CO_SLOT of the machine, inside `Index` other regions that have one.
+// Storage in a CO_SLOT, inside `Index` other regions with slots.
 template <class T, int Index>
 struct InSlot {
     using Type = T;
@@ -32,7 +32,7 @@ template <class T>
 struct ScopeNode : HeapScope {
     using Stored = Slot<T>;
 
-    // In `room`, or if that is null in the allocator's memory. Only a trivial one is given a room.
+    // Built in `room` if `InRoom`, and otherwise allocated. Only a trivial object is given a room.
     template <class TheFeatures, bool InRoom>
     MOVENEXT_DETAIL_PER_MODULE MOVENEXT_DETAIL_INLINE static ScopeNode* Make(void* room) {
         ScopeNode* scope = InRoom ? ::new (At{room}) ScopeNode : Allocate();
@@ -57,8 +57,8 @@ struct ScopeNode : HeapScope {
     } slot;
 };
 
-// In the machine's list of scopes. Regions are entered outermost first, so each finds its own at the next link.
-// `Room` is its place in the machine's own room, or -1 for one that is allocated.
+// Storage in the machine's list of scopes. Regions are entered outermost first, so each finds its scope at the next
+// link. `Room` is an index into the machine's LoopRooms(), or -1 to allocate.
 template <class T, class TheFeatures, int Room = -1>
 struct InScope {
     using Type = T;
@@ -98,7 +98,7 @@ PendingException::Bytes Close(Slot<T>& slot, PendingException::Bytes earlier) no
     return failure.Take();
 }
 
-// The same in a body. The usual object cannot throw, and is just destroyed with its storage.
+// Close() for a body. An object whose end cannot throw is just destroyed with its storage.
 template <class T, Require<!Has<Disposal, T>::value && noexcept(declval<T&>().~T())> = 0>
 MOVENEXT_DETAIL_INLINE void CloseInBody(Slot<T>& /*slot*/, ResumeContext& /*context*/, Rank<1> /*rank*/) {}
 template <class T>
@@ -130,7 +130,7 @@ public:
     RegionGuard(const RegionGuard&) = delete;
     RegionGuard& operator=(const RegionGuard&) = delete;
 
-    // Were it called out of line, even on an exception's path, the context could not live in registers.
+    // A call out of line, even on an exception's path, would keep the context out of registers.
     MOVENEXT_DETAIL_INLINE_CLEAN_UP ~RegionGuard() {
         if (context_.exit == Exit::Yield) detail::BeforeYield(slot.Get(), Rank<1>());
         if (!NoteLeft()) return;

@@ -24,6 +24,7 @@ using WideLabel = int64_t;
 
 // The compiler prints this name for a plain `case` in a CO_SWITCH, and for a yield in a plain switch inside one.
 enum class Use_CO_SWITCH_with_CO_CASE_for_a_switch_that_yields : WideLabel;
+using SwitchLabel = Use_CO_SWITCH_with_CO_CASE_for_a_switch_that_yields;
 
 // As in a plain switch, a case is a constant of the promoted type, so 256 never matches a zero byte.
 template <class Value, Require<is_enum<Value>::value> = 0>
@@ -33,10 +34,8 @@ auto CaseType(Rank<1>) -> decltype(declval<Value>() % 2);
 template <class Value>
 void CaseType(Rank<0>);
 
-// Our labels are negative, so that they lie beside the usual small cases. A narrower value is taken as unsigned. One
-// as wide cannot be kept clear of ours, so it is moved by an amount that only an unlikely value would undo.
-using SwitchLabel = Use_CO_SWITCH_with_CO_CASE_for_a_switch_that_yields;
-
+// Yields have negative labels, beside the usual small cases. A value narrower than a label is taken as unsigned. A
+// value as wide could equal a yield's label, so it is offset by an amount that only an unlikely value would undo.
 template <class Value>
 MOVENEXT_DETAIL_INLINE constexpr WideLabel LabelOfValue(Value value) {
     return sizeof value < sizeof(WideLabel)
@@ -47,7 +46,7 @@ MOVENEXT_DETAIL_INLINE constexpr bool IsReservedLabel(WideLabel label) {
     return label < 0 && label >= ~WideLabel{kLeave};
 }
 
-// It is declared in the condition of a switch, which unlike a `for` leaves `continue` alone, and so converts to int.
+// Converts to int, to be declared in the condition of a switch, which unlike a `for` leaves `continue` alone.
 template <class Outer, int Number, class Source>
 struct SwitchScope : RegionScope<Outer, Number, Block::Switch> {
     using Label = SwitchLabel;
@@ -80,8 +79,8 @@ MOVENEXT_DETAIL_INLINE Scope OpenSwitch(Context& context, MaybeEvaluated<Source>
     return scope;
 }
 
-// A CO_SWITCH inside another shares its inner region with any further in, and one in a Resumable has none. So such a
-// switch may be given a number that lies too deep. Numbers follow the source, so the next lower label is the way there.
+// Nested CO_SWITCHes share one inner region, and a Resumable stores none, so a switch may be given a label from deeper
+// inside. Labels are numbered in source order, so counting down finds the region that leads there.
 template <class Scope, class Context>
 MOVENEXT_DETAIL_INLINE bool ChooseLowerLabel(Context& context, Scope& scope) {
     if (!(Context::kSharesLabels || Scope::kSwitches > 1) || context.IsLeaving()) return false;

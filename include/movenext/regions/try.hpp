@@ -22,7 +22,7 @@ MOVENEXT_DETAIL_INLINE void BeginPart(ResumeContext& context) {
     context.clause = 0;
 }
 
-// The jump that follows the handlers of a try, inside `depth` finally blocks. Those of tries further in are void.
+// Sets the jump that follows the handlers of a try inside `depth` finally blocks, and clears deeper tries' jumps.
 template <class Context>
 MOVENEXT_DETAIL_INLINE void SetJump(Context& context, int depth, Jump jump) {
     const unsigned kept = (JumpAt(depth, Jump::Break) - 1) | kStopped;
@@ -36,13 +36,13 @@ MOVENEXT_DETAIL_INLINE void ArriveAtTry(ResumeContext& context, int depth) {
     context.clause = context.unwinding->clause;
 }
 
-// At a CO_CATCH: whether it is this clause's turn to be offered the exception.
+// Whether this CO_CATCH is the next to be offered the exception.
 MOVENEXT_DETAIL_INLINE bool IsNextClause(ResumeContext& context) {
     if (context.clause == 0) return false;
     return --context.clause == 0;
 }
 
-// A `break` or a `continue` waits until the finally block has run. False for one out of that block.
+// Defers a `break` or a `continue` until the finally block has run. False if the jump leaves a finally block.
 template <class Scope, class Context>
 MOVENEXT_DETAIL_INLINE bool EndPart(Context& context) {
     const Jump jump = Exchange(context.jump, Jump::Break);
@@ -62,8 +62,8 @@ MOVENEXT_DETAIL_INLINE Jump EndTry(ResumeContext& context) {
     return jump >= kOwn ? Jump::Leave : jump == JumpAt(Scope::kFinallies, Jump::Break) ? Jump::Break : Jump::Continue;
 }
 
-// Runs a CO_CATCH block, which is a lambda inside a real catch clause. This calls it again for each CO_TRY inside it,
-// as the driver would, so the clause is not left before its end and its variable stays as it is.
+// Runs a CO_CATCH block, a lambda inside a real catch clause. Like the driver, this calls the lambda again for each
+// CO_TRY inside it, so the clause and its variable last to the block's end.
 template <class Outer, int Number>
 struct CatchClause {
     template <class Lambda>
@@ -194,7 +194,7 @@ struct CatchesByValue<void(Caught)> : BoolConstant<!is_reference<Caught>::value>
 
 // The rest is private.
 
-// Its first brace stands where a CO_CATCH has that of its lambda, so that one macro ends every part.
+// The first brace matches that of a CO_CATCH's lambda, so that one macro ends every part.
 #define MOVENEXT_DETAIL_PART(kind) \
             { \
                 MOVENEXT_DETAIL_WARNINGS_OFF \

@@ -9,7 +9,7 @@
 namespace movenext {
 namespace detail {
 
-// What a call of a body has left to be thrown. A body refuses by returning, so that it need call no function.
+// The exception that a call of a body leaves. A body refuses by returning, so that it calls no function.
 MOVENEXT_DETAIL_COLD inline PendingException::Bytes FailureOf(PendingException::Bytes thrown, Cause refusal) noexcept {
     PendingException failure(thrown);
     MOVENEXT_DETAIL_TRY {
@@ -27,7 +27,7 @@ struct Unwinding : RunningHandlers {
         if (reason.disposing) jumps = kStopped;
     }
 
-    // Before the handlers of the try `number`. Any try that is not around it has been left by an exception.
+    // Keeps the exception while the handlers of try `number` run. Drops the tries that an exception has left.
     MOVENEXT_DETAIL_NOINLINE void Hold(int number) noexcept {
         while (count != 0 && numbers[count - 1] >= number) exceptions[--count].Clear();
         clause = reason.failure.Pending() ? (Exchange(unmatched, false) ? clause + 1 : 1) : 0;
@@ -35,8 +35,8 @@ struct Unwinding : RunningHandlers {
         exceptions[count++].TakeFrom(reason.failure);
     }
 
-    // After a call. If that has not thrown, it has come to the end of the innermost try above the first `outer`,
-    // whose exception now goes on.
+    // After a call of the body. Unless the call threw, it has ended the innermost try above the first `outer`, whose
+    // exception is then pending again.
     MOVENEXT_DETAIL_NOINLINE void Release(int outer, PendingException::Bytes thrown, Cause refusal) noexcept {
         const bool came_to_an_end = !Exchange(leaves_a_wait, false);
         PendingException failure(FailureOf(thrown, refusal));
@@ -45,7 +45,7 @@ struct Unwinding : RunningHandlers {
         if (came_to_an_end && count > outer_count) reason.failure.TakeFrom(exceptions[--count]);
     }
 
-    // Throws the exception at a CO_CATCH. If that does not match, the driver has it again, and tries the next.
+    // If the CO_CATCH does not match, the driver catches the exception again and tries the next clause.
     [[noreturn]] MOVENEXT_DETAIL_NOINLINE void RethrowAtCatch(const SuspendedHandlers* suspended) {
         if (suspended != nullptr && suspended->catches != 0) {
             PendingException(suspended->caught[suspended->catches - 1]).Rethrow();
@@ -65,7 +65,7 @@ struct Unwinding : RunningHandlers {
     bool leaves_a_wait = false;  // this call only leaves a wait in a handler
 };
 
-// True if a CO_CATCH has handled the exception and the body has then yielded. Otherwise it stays in `reason`.
+// True if a CO_CATCH handled the exception and the body then yielded. An unhandled exception stays in `reason`.
 template <class T>
 MOVENEXT_DETAIL_NOINLINE bool UnwindBody(Head<T>* machine, StepFunction<T> step, ResumeReason& reason,
                                          int label = kLeave, uint16_t jumps = 0) {
@@ -120,7 +120,7 @@ MOVENEXT_DETAIL_NOINLINE bool ResumeAfterChange(Head<T>* machine, StepFunction<T
     return yielded;
 }
 
-// The end of such a call for a body without a CO_TRY, which has finished.
+// AfterLeaving for a body without a CO_TRY.
 MOVENEXT_DETAIL_NOINLINE inline bool ThrowFailure(PendingException::Bytes thrown, Cause refusal) {
     PendingException(FailureOf(thrown, refusal)).RethrowIfPending();
     return false;

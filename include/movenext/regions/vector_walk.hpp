@@ -34,7 +34,7 @@ public:
         return EndMoved() || MOVENEXT_DETAIL_UNLIKELY(FirstOf(kept.Get(), ByReference()) != first_);
     }
 
-    // Plain elements can still be read wherever their storage has stayed.
+    // Trivially destructible elements stay readable while their storage has not moved.
     MOVENEXT_DETAIL_INLINE bool ElementMayBeGone() {
         if (MOVENEXT_DETAIL_RARELY(FirstOf(kept.Get(), ByReference()) != first_)) return true;
         return !kPlainElements && EndMoved();
@@ -45,9 +45,9 @@ public:
         if (MOVENEXT_DETAIL_RARELY(EndMoved()) && last_ != kChanged) last_ = kChangedByTheBody;
     }
 
-    // After a change during a yield, the body may go on until the loop's next step, as in C#, so that it can break.
-    // The loop's variable is then the element at the same index. If there is none that is safe to touch, or a region
-    // inside the loop may still refer to the old one, this is false, and the change is refused at once.
+    // After a change during a yield, the body may go on until the loop's next step, as in C#, so that it can break. The
+    // loop's variable is then the element at the same index. False, which refuses the change at once, if no element is
+    // safe to touch or a region inside the loop may still refer to the old element.
     bool FollowChange(bool in_region) {
         const bool by_the_body = last_ == kChangedByTheBody;
         const bool exists = Index() < kept.Get().size();
@@ -63,7 +63,7 @@ public:
 
     void Restart() { Bind(kept.Get(), ~size_t{0}); }
 
-    // A change that `other` has yet to report is one for this walk to report too.
+    // A change that `other` has yet to report carries over to this walk.
     bool SeekLike(VectorWalk& other, Source& source, bool in_snapshot) {
         const bool noted = other.last_ >= kChangedByTheBody;
         Bind(source, other.Index());

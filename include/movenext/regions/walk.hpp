@@ -22,7 +22,7 @@ struct Unwatched {
     MOVENEXT_DETAIL_INLINE static void NoteChangeByTheBody() {}
 };
 
-// Our own enumerators have a form of MoveNext() that is less code, since a body is no tight loop.
+// The library's enumerators are stepped through their node, which is less code than their MoveNext().
 template <class Source>
 MOVENEXT_DETAIL_INLINE auto StepInBody(Source& source, Rank<1> /*rank*/)
     -> decltype(Access::Inside(source).Get()->MoveNext()) {
@@ -101,7 +101,7 @@ struct EnumerableWalk : EnumeratorWalk<EnumeratorOf<Source>> {
         : EnumeratorWalk<EnumeratorOf<Source>>(tag, detail::move(pass)) {}
 };
 
-// It counts its steps, so that a clone or a load can find the same position in another copy.
+// Counts its steps, so that a clone or a load can find the same position in a copy.
 template <class Source>
 struct RangeWalk : Latest<decltype(*declval<IteratorOf<Source>&>())>, Unwatched {
     template <class From>

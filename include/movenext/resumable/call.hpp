@@ -13,7 +13,7 @@
 namespace movenext {
 namespace detail {
 
-// The old child is destroyed before the new one reads its arguments, so none may be a part of it.
+// The old child is destroyed before the new child reads its arguments, so no argument may lie inside it.
 template <class Child, class Argument>
 MOVENEXT_DETAIL_INLINE bool IsPartOf(Child& child, Argument& argument, true_type /*is_lvalue*/) {
     return Contains(child, RawAddressOf(argument));
@@ -24,7 +24,7 @@ MOVENEXT_DETAIL_INLINE bool IsPartOf(Child& /*child*/, Argument& /*moved_out*/, 
 }
 #if MOVENEXT_DETAIL_GNU
 // A `static const` member often has no definition, so an optimised build must not need its address.
-// This one is not forced inline: inside a body, g++ would answer that nothing is constant (see lost_locals.hpp).
+// Not forced inline: inside a body, g++ would answer that nothing is constant (see lost_locals.hpp).
 template <class Child, class Argument,
           Require<is_scalar<Argument>::value && !is_same<volatile Argument, Argument>::value> = 0>
 inline bool IsPartOf(Child& child, const Argument& argument, true_type is_lvalue) {
@@ -32,7 +32,7 @@ inline bool IsPartOf(Child& child, const Argument& argument, true_type is_lvalue
 }
 #endif
 
-// If a child's constructor throws, its parent will still destroy it, so a default child takes its place.
+// The parent destroys its child even if the child's constructor throws, so a default child then takes its place.
 template <class Child, bool MayThrow>
 struct ReplacementGuard {
     MOVENEXT_DETAIL_INLINE explicit ReplacementGuard(Child& /*child*/) {}
@@ -69,7 +69,7 @@ MOVENEXT_DETAIL_INLINE void RebuildChild(uint16_t line, Child& child, Arguments.
     guard.Dismiss();
 }
 
-// An argument that names a part of the old child, or something that it owns, has to be a copy that owns its contents.
+// An argument that comes from the old child must be a copy that owns its contents.
 template <class Argument, bool InChild, class Value = Bare<Argument>>
 struct PassedToChild {
     static constexpr bool kIsNumber = is_arithmetic<Value>::value || is_enum<Value>::value;
@@ -90,7 +90,7 @@ struct ChildBuilder {
     }
 };
 
-// `Declared` is a reference unless the expression names an object, whose class is then known to be that one.
+// `Declared` is a reference unless the expression names an object, whose exact class is then known.
 template <class Declared, uint32_t InChild, class Child, class... Arguments>
 MOVENEXT_DETAIL_INLINE void BeginCall(uint16_t line, Child& child, Arguments&&... arguments) {
     static_assert(!is_reference<Declared>::value || !__is_polymorphic(Child) || __is_final(Child),
@@ -98,7 +98,7 @@ MOVENEXT_DETAIL_INLINE void BeginCall(uint16_t line, Child& child, Arguments&&..
     StepCore& old = StepHeadOf(child);
     const bool is_idle = MOVENEXT_DETAIL_FOR_SPEED && old.state >= StepState::Finished;
     if (ProgramUses<Stops>() && MOVENEXT_DETAIL_UNLIKELY(!is_idle)) RestartChild(old, line);
-    old.state = StepState::Finished;  // from which an optimiser sees that the destructor has nothing to report
+    old.state = StepState::Finished;  // lets an optimiser drop the destructor's check
     ChildBuilder<Child, Arguments...>::template Build<InChild>(typename IndicesBelow<sizeof...(Arguments)>::Type(),
                                                                line, child, static_cast<Arguments&&>(arguments)...);
 }

@@ -13,7 +13,7 @@ namespace detail {
 
 // An object has one state, so two bodies would resume at each other's yields.
 
-// A body's base classes define this function with another result type than a body of theirs would.
+// Instantiated for each base of a class with a body. If the base has a body too, OnlyBodyOf's friend clashes with this.
 template <class Class>
 struct HasNoBody {
     friend int A_class_and_its_base_cannot_both_have_a_CO_BEGIN_STEP_unless_Step_is_virtual(
@@ -33,7 +33,7 @@ constexpr bool HaveNoBodies(TypeList<Bases...>* /*bases*/) {
     return All < sizeof(If<__is_polymorphic(Bases), char, HasNoBody<Bases>>) != 0 ... > ::value;
 }
 
-// True if each step has to check that its body is the one that ran last.
+// True if each step must check that no other body is suspended in the object.
 template <class Class>
 struct NeedsBodyCheck
     : BoolConstant<HaveNoBodies(static_cast<typename BasesOf<Class>::Type*>(nullptr)) && __is_polymorphic(Class)> {};
@@ -117,7 +117,7 @@ constexpr bool IsName(const char* text, int at = 0) {
     return EndsAt(text, at) || ((IsIdentifierChar(text[at]) || text[at] == ':') && IsName(text, at + 1));
 }
 
-// Whether it holds `++`, `--` or an assignment.
+// Whether the text holds `++`, `--` or an assignment.
 constexpr bool HasSideEffect(const char* text, int at = 0) {
     return !EndsAt(text, at) &&
            (text[at + 1] == '=' && (text[at] == '=' || text[at] == '!' || text[at] == '<' || text[at] == '>')
@@ -134,13 +134,13 @@ struct ChildText {
     static constexpr bool kIsName = Name;
 };
 
-// Whether `text` begins with the child's expression, which ends at a comma, and goes on into that child.
+// Whether `text` begins with `child`, which ends at a comma, and then `.` or `->`.
 constexpr bool NamesMemberOf(const char* child, const char* text) {
     return *child == ',' ? *text == '.' || (text[0] == '-' && text[1] == '>')
                          : *child != '\0' && *child == *text && NamesMemberOf(child + 1, text + 1);
 }
 
-// In "child, first, second", a bit for each argument that names a part of the child. The lowest is the child's own.
+// For "child, first, second": a bit for each argument that names a member of the child. Bit 0 is the child.
 constexpr uint32_t ArgumentsInChild(const char* text, int at = 0, uint32_t bit = 1, int depth = 0, char quote = '\0') {
     return EndsAt(text, at) ? 0
            : quote != '\0'

@@ -1,4 +1,4 @@
-// The one wait behind CO_CALL, CO_RUN and CO_RACE: it steps some children and tests some conditions until one ends.
+// The loop behind CO_CALL, CO_RUN and CO_RACE, which steps children and tests conditions until one of them ends.
 #ifndef MOVENEXT_RESUMABLE_CHILDREN_HPP
 #define MOVENEXT_RESUMABLE_CHILDREN_HPP
 
@@ -13,7 +13,7 @@
 namespace movenext {
 namespace detail {
 
-// One step of each part, up to the first that ends. False when one has, and the others have then been stopped.
+// Steps each part in order. If a part ends, this stops the others and returns false.
 template <int Label, class Machine, class Inputs, class List, class Winner>
 MOVENEXT_DETAIL_INLINE bool StepParts(StepContext& context, Machine& machine, const Inputs& inputs, const List& parts,
                                       Winner&& winner) {
@@ -32,7 +32,7 @@ MOVENEXT_DETAIL_INLINE bool StepParts(StepContext& context, Machine& machine, co
     return false;
 }
 
-// Takes the place of a winner that nobody asks for.
+// Discards the winner's index.
 struct AnyWinner {
     MOVENEXT_DETAIL_INLINE explicit AnyWinner(int /*index*/ = 0) {}
 };
@@ -42,7 +42,7 @@ struct AnyWinner {
 
 // clang-format off
 
-// A lambda that captures only `this` reads the child, since a stop has no input or local to find it by.
+// A stop has no inputs or locals, so the child is read by a lambda that captures only `this`.
 #define MOVENEXT_DETAIL_CHILD(child) \
     ::movenext::detail::AsChild<MOVENEXT_DETAIL_CHILD_TEXT(child), decltype(child)>( \
         [this]() MOVENEXT_DETAIL_INLINE_BODY { return (void)this, ::movenext::detail::AddressOf(child); }(), \
@@ -50,8 +50,8 @@ struct AnyWinner {
 #define MOVENEXT_DETAIL_CHILD_TEXT(child) \
     ::movenext::detail::ChildText< ::movenext::detail::HasSideEffect(#child), ::movenext::detail::IsName(#child)>
 
-// `parts` is an expression for the list, and `start` a statement that readies its children. While a child is another
-// caller's, only the conditions are tested. `break` ends the wait.
+// `parts` makes the list, and `start` readies its children. While another caller has a child locked, only the
+// conditions are tested. `break` ends the wait.
 #define MOVENEXT_DETAIL_AWAIT(macro, winner, parts, start) \
     MOVENEXT_DETAIL_IN_STEP_ONLY(macro, "elsewhere, use CO_YIELD_FROM or yield the routine") \
     movenext_children.Use(); \
@@ -77,7 +77,7 @@ struct AnyWinner {
         parts.Check(MOVENEXT_DETAIL_LINE); \
         if (movenext_context.stopping) return parts.End(true), movenext_context.Leave();)
 
-// A first step that stands apart is compiled for a child that is known to be new. One loop is less code.
+// A separate first step is optimised for a child that is known to be new. A single loop is less code.
 #if MOVENEXT_DETAIL_FOR_SPEED
 #define MOVENEXT_DETAIL_STEP_TO_END(step, ...) if (step) do { __VA_ARGS__ } while (step);
 #else

@@ -9,7 +9,7 @@
 namespace movenext {
 namespace detail {
 
-// What the step will return. Unless it yields a value that is T(), and null counts as no value, as in C#.
+// What Step returns: T() unless the body yields a value. Null counts as no value, as in C#.
 template <class T>
 struct StepValue {
     static_assert(!is_reference<T>::value && is_default_constructible<T>::value,
@@ -62,8 +62,8 @@ enum : size_t { kStepHasSwitch = 1, kStepHasTry = 2, kStepHasChildren = 4, kStep
 
 // The body's `movenext_context`. ResumeContext describes the functions that the usual macros call.
 //
-// The body is inlined twice: once to step it, and once to unwind it. `stopping` is a constant in each copy, so the
-// second is little more than the finally blocks.
+// The body is inlined twice: to step and to unwind. `stopping` is a constant in each copy, so the second copy is little
+// more than the finally blocks.
 struct StepContext {
     static constexpr bool kSharesLabels = true;
 
@@ -78,8 +78,8 @@ struct StepContext {
     MOVENEXT_DETAIL_INLINE bool IsLeaving() const { return false; }
     MOVENEXT_DETAIL_INLINE void EnterRegion() { entering = true; }
 
-    // Code that does anything ends at the start of a wait, at a plain yield or at the end, so those call this.
-    // StepAll cannot step a body that has inputs.
+    // Keeps StepAll awake. Called wherever work can end: at the start of a wait, at a plain yield and at the body's
+    // end. StepAll cannot step a body that has inputs.
     MOVENEXT_DETAIL_INLINE void NoteActivity() const {
         if ((marks & kStepHasInputs) == 0 && !stopping) MaySleep() = false;
     }
@@ -99,7 +99,7 @@ struct StepContext {
 
     MOVENEXT_DETAIL_INLINE BodyResult Leave() { return Stop(StepState::Finished); }
 
-    // At the body's `default`, which takes every state that is not a yield's. That saves each step a test.
+    // `default` takes every state that is not a yield's, which saves each step a test.
     MOVENEXT_DETAIL_INLINE BodyResult OnDefaultLabel() {
         label_not_found = SearchesForLabel() && target <= static_cast<int>(StepState::Last);
         if (label_not_found || stopping) return BodyResult(Outcome::Ended);
@@ -119,7 +119,7 @@ struct StepContext {
         return BodyResult(Outcome::Yielded);
     }
 
-    // Whether the body may be given a label inside a CO_SWITCH, which is none of its own switch.
+    // Whether the body's switch may be given a label that lies inside a CO_SWITCH.
     MOVENEXT_DETAIL_INLINE bool SearchesForLabel() const {
         return (marks & kStepHasSwitch) != 0 && (stopping || !kKeepsOuterLabel);
     }
@@ -139,16 +139,16 @@ struct StepContext {
     StepState next = StepState::Finished;  // the state after this step
     StepCore::Unwinder unwinder = nullptr;
     int32_t part = 0;
-    uint8_t unwind_label = 0;  // the try that the body's end has left open
-    uint8_t call_label = 0;    // the label of the call or race whose children are running
+    uint8_t unwind_label = 0;  // where unwinding goes on once the body has returned
+    uint8_t call_label = 0;    // of the call or race whose children are running
     Jump jump = Jump::Break;
     uint16_t jumps = 0;
     bool entering = false;
     bool label_not_found = false;
     bool is_polling = false;
-    bool has_waited = false;    // for its turn
+    bool has_waited = false;    // for a lock
     bool is_detached = false;   // the step must not touch the object again
-    bool is_unlocking = false;  // it is at the end of a CO_LOCK
+    bool is_unlocking = false;  // at the end of a CO_LOCK
 };
 
 // A Resumable has nothing to close when a CO_SWITCH is left.
@@ -162,7 +162,7 @@ MOVENEXT_DETAIL_INLINE NoLevel GuardSwitch(StepContext& context, NoLevel /*outer
     return {};
 }
 
-// The functions of regions/try.hpp. A finally block does not wait here, so the context can hold all that they note.
+// The functions of regions/try.hpp. A Resumable's finally block cannot wait, so the context holds all their state.
 
 template <class Scope>
 MOVENEXT_DETAIL_INLINE void BeginPart(StepContext& context) {

@@ -10,7 +10,7 @@
 namespace movenext {
 namespace detail {
 
-// Stands where a feature's Sites would, since that is told the number of each yield.
+// Takes the place of a feature's Sites, to check each yield's number.
 struct StepSites {
     template <class Fields, int State, class Scope, int Line, class Text>
     MOVENEXT_DETAIL_INLINE static void Note(const Site<Fields, State, Scope, Line, Text>* /*site*/) {
@@ -28,13 +28,13 @@ struct ExceptionGuard {
     MOVENEXT_DETAIL_INLINE ~ExceptionGuard() {
         if (!MOVENEXT_DETAIL_EXCEPTIONS || core == nullptr || context.is_detached) return;
         core->state = StepState::Finished;
-        ChangeFlags(core->flags, kLocked, 0);  // its caller ends too
+        ChangeFlags(core->flags, kLocked, 0);  // the exception ends the caller too
     }
     StepCore* core;
     const StepContext& context;
 };
 
-// The function that a stop calls. With no inputs, that is the driver's own.
+// The function that a stop calls to unwind the body.
 template <class Driver, class Inputs, bool Unwinds, bool HasInputs = !Inputs::kIsEmpty>
 struct UnwinderOf {
     static void Nothing(StepCore& /*core*/, uint8_t /*label*/) {}
@@ -51,7 +51,7 @@ struct UnwinderOf<Driver, Inputs, true, true> {
     }
 };
 
-// Runs the body of `Class`. `Outer` is the lambda that returns it.
+// Runs the body of `Class`. `Outer` is the lambda that returns the body.
 template <class Class, class Result, class Yielded, class Inputs, long Line, class Outer>
 struct StepDriver {
     using Machine = StepMachine<Result, Yielded>;
@@ -78,7 +78,7 @@ struct StepDriver {
         StepContext context(head, static_cast<int>(state), static_cast<int>(label),
                             kMarks | (Inputs::kIsEmpty ? 0U : size_t{kStepHasInputs}), kLine, false);
         if (kUnwinds) context.unwinder = Unwinder::Get();
-        if (kHasTry) NoteUnwinder(head, context.unwinder);  // anew, since a copy may have taken it
+        if (kHasTry) NoteUnwinder(head, context.unwinder);  // again, since a copy may have cleared it
         Machine machine = {head, {}, 0};
         head.state = StepState::Running;
         ExceptionGuard guard = {&head, context};
@@ -113,7 +113,7 @@ struct StepDriver {
     }
 
 private:
-    // A label inside a CO_SWITCH is none of the body's own switch. The next lower one that is, is that CO_SWITCH.
+    // The body's switch lacks the labels inside a CO_SWITCH, so this counts down to the label of that CO_SWITCH.
     MOVENEXT_DETAIL_INLINE static void Run(const Body& body, Machine& machine, StepContext& context,
                                            const Inputs& inputs, false_type /*may_throw*/) {
         for (int label = context.label;; context.label = --label, context.label_not_found = false) {

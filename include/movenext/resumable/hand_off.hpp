@@ -15,7 +15,7 @@ namespace detail {
 template <class Machine, class Scope>
 MOVENEXT_DETAIL_INLINE bool HandOff(StepContext& context, Machine& machine, Scope& scope, uint16_t line) {
     StepCore& core = machine.head;
-    MarkUsed<SharedChildren, Machine>();  // so that every child is marked as taken
+    MarkUsed<SharedChildren, Machine>();  // so that every child is locked while it runs
     if (MOVENEXT_DETAIL_UNLIKELY(IsLocked(core.flags))) RefuseAt(Cause::HandOffInChild, line);
     context.NotePolling();  // StepAll has no part in a hand-off
     context.Suspend(machine, scope, 0, Outcome::Yielded);
@@ -30,8 +30,8 @@ MOVENEXT_DETAIL_INLINE bool HandOff(StepContext& context, Machine& machine, Scop
 
 // clang-format off
 
-// Suspends the routine, and then runs the statement, which may copy or move *this. The step touches the object no
-// more, so the completion may step it at once, on any thread. That step goes on after this statement.
+// Suspends the routine, and then runs the statement, which may copy or move *this. This step never touches the object
+// again, so the completion may step it at once, on any thread, to go on after the statement.
 #define MOVENEXT_HAND_OFF(...) \
     do { \
         MOVENEXT_DETAIL_IN_STEP_ONLY("CO_HAND_OFF", "a Routine yields an AsyncOperation") \

@@ -8,7 +8,7 @@
 namespace movenext {
 namespace detail {
 
-// A change to a parameter would be lost at the next yield, so one that is passed by value becomes read-only.
+// A change to a by-value parameter would be lost at the next yield, so the body sees it as const.
 template <class Declared>
 using StepInput = If<is_reference<Declared>::value, Declared, const Declared>&;
 

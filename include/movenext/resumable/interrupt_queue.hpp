@@ -67,7 +67,7 @@ public:
     MOVENEXT_DETAIL_INLINE unsigned Dropped() const { return dropped_; }
 
 private:
-    // The positions go round twice, so that a full queue differs from an empty one.
+    // Positions count to twice the capacity, to tell a full queue from an empty one.
     MOVENEXT_DETAIL_INLINE static Byte After(Byte position) {
         return static_cast<Byte>((position + 1U) % (2 * Capacity));
     }

@@ -44,7 +44,7 @@ struct IsStepMachine<StepMachine<Result, Yielded>&> : true_type {};
 
 // The rest is private.
 
-// A yield after which the body only tests its wait again, and so need not keep the program awake.
+// A yield that only polls a wait, and so lets the program sleep.
 #define MOVENEXT_DETAIL_POLL do { movenext_context.NotePolling(); MOVENEXT_YIELD(); } while (false)
 
 #define MOVENEXT_DETAIL_LINE ::movenext::detail::PackedLine(__LINE__)

@@ -1,4 +1,4 @@
-// CO_LOCK(mutex) { ... } CO_END_LOCK: a block that one routine at a time is in, though it waits there.
+// CO_LOCK(mutex) { ... } CO_END_LOCK: a block that admits one routine at a time, even across waits.
 #ifndef MOVENEXT_RESUMABLE_MUTEX_HPP
 #define MOVENEXT_RESUMABLE_MUTEX_HPP
 
@@ -36,7 +36,7 @@ private:
 
 // clang-format off
 
-// Waits its turn for a StepMutex, and holds it until the block is left in any way, as by a stop.
+// Waits for a StepMutex, and holds it until the block is left in any way, even by a stop.
 #define MOVENEXT_LOCK(mutex) \
     { \
         MOVENEXT_DETAIL_WAIT_FOR_LOCK(mutex); \
@@ -52,7 +52,7 @@ private:
 
 // The rest is private.
 
-// A lambda that captures only `this` reads the mutex, since a stop has no input or local to find it by.
+// Captures only `this`, as MOVENEXT_DETAIL_CHILD does.
 #define MOVENEXT_DETAIL_FLAGS_OF(mutex) \
     ::movenext::detail::Access::Inside(*[this]() MOVENEXT_DETAIL_INLINE_BODY -> ::movenext::StepMutex* { \
         return (void)this, ::movenext::detail::AddressOf(mutex); \

@@ -1,4 +1,4 @@
-// What a step notes in its Resumable beside the state. AVR has a byte for all of it, so it has its own form.
+// What a Resumable stores beside its state. AVR has only one byte for that, so each function has two forms.
 #ifndef MOVENEXT_RESUMABLE_NOTES_HPP
 #define MOVENEXT_RESUMABLE_NOTES_HPP
 
@@ -10,12 +10,12 @@ namespace detail {
 
 #ifdef __AVR__
 
-// The unwinders that have been needed so far. A Resumable holds a place in this list, counted from 1.
+// The unwinders used so far. A Resumable holds an index into this list, from 1.
 struct ListedUnwinder {
     ListedUnwinder* next;
     StepCore::Unwinder unwinder;
 };
-// Weak, so that all files share one, and in a section of its own, so that the linker can remove it.
+// Weak, so that all files share the list, and in its own section, so that the linker can remove it.
 // NOLINTNEXTLINE(misc-definitions-in-headers)
 ListedUnwinder* first_unwinder __attribute__((weak, section(".bss.movenext_unwinders")));
 
@@ -35,7 +35,7 @@ MOVENEXT_DETAIL_INLINE ListedUnwinder& EntryFor(Unwinder /*unwinder*/) {
     return entry;
 }
 
-// EndStep notes it here, which is less code.
+// On AVR, EndStep stores the unwinder, which is less code.
 MOVENEXT_DETAIL_INLINE void NoteUnwinder(StepCore& /*core*/, StepCore::Unwinder /*unwinder*/) {}
 
 MOVENEXT_DETAIL_INLINE void CallUnwinder(StepCore& core, uint8_t label) {
@@ -45,7 +45,7 @@ MOVENEXT_DETAIL_INLINE void CallUnwinder(StepCore& core, uint8_t label) {
     entry->unwinder(core, label);
 }
 
-// False if another body has run before this one.
+// False if another body is suspended in this object.
 template <long Line, class Unwinder>
 MOVENEXT_DETAIL_INLINE bool NoteBody(StepCore& core, Unwinder unwinder) {
     const StepFlags before = core.flags;
@@ -75,7 +75,7 @@ MOVENEXT_DETAIL_INLINE void CallUnwinder(StepCore& core, uint8_t label) {
     if (core.unwinder != nullptr) core.unwinder(core, label);
 }
 
-// By its line, since one function may have an address in each shared library.
+// A body is known by its line, since its address may differ between shared libraries.
 template <long Line, class Unwinder>
 MOVENEXT_DETAIL_INLINE bool NoteBody(StepCore& core, Unwinder /*unwinder*/) {
     if (!MOVENEXT_DETAIL_UNLIKELY(core.body != Line % 251)) return true;

@@ -20,7 +20,7 @@ MOVENEXT_DETAIL_INLINE bool Contains(Object& object, const volatile void* addres
     return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(RawAddressOf(object)) < sizeof object;
 }
 
-// One step of a child. Both forms are false when it has ended, and until then the parent yields what the child does.
+// One step of a child, whose value the parent yields. Run() is false once the child has ended.
 template <class Inputs, class Child>
 struct ChildStep {
     using WithAll = typename Inputs::template StepWithAll<Child>;
@@ -46,16 +46,15 @@ struct ChildStep {
     }
 };
 
-// Before a call. Someone may have stepped the child by hand, and it may be another caller's, or the caller's own
-// caller.
+// Resets a child that may have been stepped by hand. Refuses a child that is locked or running.
 MOVENEXT_DETAIL_FOR_STOPS inline void RestartChild(StepCore& child, uint16_t line) {
     if (ProgramUses<SharedChildren>() && (IsLocked(child.flags) || IsRunning(child.state)))
         RefuseAt(Cause::ChildInUse, line);
     StopStep(child, StepState::RunningThenRestart);
 }
 
-// The parent has no room for a child's address, so it evaluates the child's expression in every step. `IsName` says
-// that the expression is only a name, which cannot come to mean another child, and `IsOwn` that it names a member.
+// The parent has no room for a child's address, so it evaluates the child's expression in every step. `IsName`: the
+// expression is a plain name, so always the same child. `IsOwn`: it names a member of the parent.
 template <class Child, bool IsName, bool IsOwn>
 struct ChildPart {
     static_assert(Has<HeadOfChild, Child>::value,
@@ -65,7 +64,8 @@ struct ChildPart {
     template <class Inputs>
     using Yields = BoolConstant<!is_same<typename ChildStep<Inputs, Child>::Yielded, void>::value>;
 
-    // A parent does not queue for its own member, which would slow every call. It marks it only for others to see.
+    // A parent does not wait for its own member's lock, which would slow every call, but sets the lock for others to
+    // see.
     MOVENEXT_DETAIL_INLINE static bool MayQueue() { return !IsOwn; }
     MOVENEXT_DETAIL_INLINE static bool UsesLock() {
         MarkUsed<SharedChildren, Child>(BoolConstant<!IsOwn>());
@@ -87,7 +87,7 @@ struct ChildPart {
     MOVENEXT_DETAIL_INLINE bool Ends(Machine& parent, const Inputs& inputs) const {
         return !Step::Run(parent.current, inputs, *child, is_same<typename Step::Yielded, void>());
     }
-    // The turn ends first, since a finally block may throw. A stop does nothing to a child that has ended.
+    // Unlocks first, since a finally block may throw. A stop does nothing to a child that has ended.
     MOVENEXT_DETAIL_INLINE void End(bool stops) const {
         // A member that has ended has no flag to keep, and a store is less code than a change of one bit.
         if (UsesLock())
@@ -123,7 +123,7 @@ struct ConditionPart {
     Test test;
 };
 
-// `Probe` is a lambda that names the child, and so is empty unless it has captured `this` to do so.
+// `Probe` is a lambda that names the child, and so is empty unless the child is a member.
 template <class Text, class Declared, class Child, class Probe>
 MOVENEXT_DETAIL_INLINE
     ChildPart<Child, Text::kIsName, Text::kIsName && !is_reference<Declared>::value && !is_empty<Probe>::value>
@@ -135,7 +135,7 @@ MOVENEXT_DETAIL_INLINE ConditionPart<Test> AsCondition(Test test) {
     return {test};
 }
 
-// A list of parts. Each function does for all of them, in order, what a part's function of that name does.
+// A list of parts. Each function applies the matching function of every part, in order.
 template <class... Each>
 struct Parts {
     static constexpr int kCount = 0, kChildren = 0;

@@ -1,4 +1,4 @@
-// Whether a program uses a feature anywhere, so that a sketch for AVR has no code for those that it does not.
+// Whether a program uses a feature anywhere, so that an AVR sketch has no code for unused features.
 #ifndef MOVENEXT_RESUMABLE_PROGRAM_USES_HPP
 #define MOVENEXT_RESUMABLE_PROGRAM_USES_HPP
 
@@ -7,8 +7,8 @@
 namespace movenext {
 namespace detail {
 
-struct Stops : integral_constant<uint8_t, 1> {};           // it stops or assigns a Resumable, or has a try or a race
-struct SharedChildren : integral_constant<uint8_t, 2> {};  // it calls a child that is not a member of the caller
+struct Stops : integral_constant<uint8_t, 1> {};           // a stop, an assignment, a try or a race
+struct SharedChildren : integral_constant<uint8_t, 2> {};  // a call of a child that is not the caller's member
 
 #ifdef __AVR__
 
@@ -17,9 +17,9 @@ struct SharedChildren : integral_constant<uint8_t, 2> {};  // it calls a child t
 // else at -Os.
 #define MOVENEXT_DETAIL_FOR_STOPS __attribute__((hot, noinline, noclone))
 
-// Only a start-up function clears the flag, and only an announcement makes that function. With -flto, as Arduino
-// builds, a flag that nothing writes is a constant. Each has its own value, since g++ would merge equal ones and then
-// fold neither.
+// Only a start-up function clears the flag, and only MarkUsed instantiates that function. With -flto, as Arduino
+// builds, a flag that nothing writes is a constant. Each flag has its own value, since g++ would merge equal flags and
+// then fold neither.
 template <class Feature>
 struct UsageFlag {
     static uint8_t unused;
@@ -36,7 +36,7 @@ template <class Feature>
 MOVENEXT_DETAIL_INLINE bool ProgramUses() {
     return UsageFlag<Feature>::unused == 0;
 }
-// `Lazy` is any type that keeps the announcement from being made before its template is used.
+// `Lazy` is any dependent type. It delays the effect until the calling template is instantiated.
 template <class Feature, class Lazy>
 MOVENEXT_DETAIL_INLINE void MarkUsed(true_type /*is_used*/ = {}) {
     (void)&UsageFlag<If<Never<Lazy>::value, void, Feature>>::Clear;

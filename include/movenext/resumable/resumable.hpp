@@ -72,7 +72,7 @@ struct StepHead : StepCore, StepResult<T> {
         TakeOverCleanUp(other);
     }
 
-    // Stops the old routine before its members are assigned. False if it is running, and so restarts after this step.
+    // False if nothing is to be assigned: the source is this object, or this is running and restarts after its step.
     MOVENEXT_DETAIL_INLINE bool StopForAssignment(const StepHead& other) {
         other.RequireIdle();
         if (other.state != StepState::Unstarted) RequireIdle();
@@ -107,7 +107,7 @@ class Resumable {
 public:
     MOVENEXT_DETAIL_INLINE Resumable() = default;
 
-    // It cannot throw, or a growing vector would copy its elements.
+    // noexcept, or a growing vector would copy its elements.
     MOVENEXT_DETAIL_INLINE Resumable(Resumable&& other) noexcept {
         if (!detail::kEndOfStepFindsMoves && detail::IsRunning(other.inside_.state)) detail::Fatal(Cause::Running);
         inside_.MoveFrom(other.inside_);
@@ -130,7 +130,7 @@ public:
     }
     // NOLINTEND(*-noexcept-move-*, *-unconventional-assign-operator, cert-oop54-cpp)
 
-    // Firmware pays for a global's destructor even though it never runs, so there it has none.
+    // Firmware pays for a global's destructor even though it never runs, so firmware gets none.
 #if !MOVENEXT_FREESTANDING
     MOVENEXT_DETAIL_INLINE ~Resumable() {
         if (inside_.state >= detail::StepState::MovedFrom) return;
@@ -142,7 +142,7 @@ public:
     // Ends the routine: stops its children, and runs its open finally blocks. A running body first goes on to a yield.
     MOVENEXT_DETAIL_INLINE void StopRoutine() {
         detail::MarkUsed<detail::Stops, T>();
-        // The destructor of a handler comes here after each move, and an optimiser then removes it all.
+        // An Asio handler's destructor comes here after each move, and this test lets an optimiser remove the call.
         if (MOVENEXT_DETAIL_FOR_SPEED && inside_.state >= detail::StepState::MovedFrom) return;
         detail::StopStep(inside_, detail::StepState::RunningThenStop);
     }

@@ -1,4 +1,4 @@
-// The state of a Resumable, and how a stop or a restart changes it.
+// The state and the flags of a Resumable.
 #ifndef MOVENEXT_RESUMABLE_STATE_HPP
 #define MOVENEXT_RESUMABLE_STATE_HPP
 
@@ -7,7 +7,7 @@
 namespace movenext {
 namespace detail {
 
-// Up to Last it is the number of a yield. An enum, since a store of a plain byte may change any other object.
+// A value up to Last is a yield's number. An enum, since a store of a plain byte may alias any object.
 enum class StepState : uint8_t {
     Unstarted = 0,
     Last = 249,
@@ -26,13 +26,13 @@ MOVENEXT_DETAIL_INLINE bool IsSuspended(StepState state) {
     return state != StepState::Unstarted && state <= StepState::Last;
 }
 
-// The bits of a Resumable's flags. An enum for the reason above.
+// An enum for the same reason.
 enum StepFlags : uint8_t {
     kNoFlags = 0,
-    kLocked = 0x80,        // a caller is running it as a child: see turn.hpp
-    kContended = 0x40,     // another caller waits for that to end
-    kNeedsStop = 0x20,     // it waits in a CO_TRY, or for a child that others may call
-    kHandedOff = 0x10,     // it waits in a CO_HAND_OFF, so a copy takes over its finally blocks
+    kLocked = 0x80,        // a caller is running the routine as a child
+    kContended = 0x40,     // another caller waits for the lock
+    kNeedsStop = 0x20,     // waiting in a CO_TRY, or for a shared child
+    kHandedOff = 0x10,     // waiting in a CO_HAND_OFF, so a copy takes over the finally blocks
     kUnwinderIndex = 0x3F  // on AVR, in place of the last two: see notes.hpp
 };
 
@@ -62,7 +62,7 @@ struct StepCore {
     StepState state = StepState::Unstarted;
     mutable StepFlags flags = kNoFlags;
 #ifndef __AVR__
-    StepState outer_label = StepState::Unstarted;  // in a body with a CO_SWITCH, where the body's own switch goes
+    StepState outer_label = StepState::Unstarted;  // the label for the body's own switch, if it has a CO_SWITCH
     uint8_t body = 0;                              // tells the bodies of a base and a derived class apart
     mutable Unwinder unwinder = nullptr;
 #endif

@@ -13,11 +13,11 @@
 namespace movenext {
 namespace detail {
 
-// Cleared by a routine that does more than find that it must still wait, since that may end another's wait. Only
-// StepAll reads this variable, or sets `is_tracked` below, so an optimising linker can leave both out.
+// Cleared by a routine that does any work, since that may end another routine's wait. Only StepAll reads this flag or
+// sets `is_tracked`, so a linker can drop both from other programs.
 MOVENEXT_DETAIL_PER_MODULE MOVENEXT_DETAIL_INLINE bool& MaySleep() {
-    static MOVENEXT_DETAIL_PER_THREAD bool quiet;
-    return quiet;
+    static MOVENEXT_DETAIL_PER_THREAD bool may_sleep;
+    return may_sleep;
 }
 
 template <class Clock>

@@ -16,7 +16,7 @@ struct StopGuard {
     StepCore& core;
 };
 
-// `request` is RunningThenStop or RunningThenRestart. A running body keeps it for the end of its step.
+// `request` is RunningThenStop or RunningThenRestart. For a running body, EndStep carries it out.
 MOVENEXT_DETAIL_FOR_STOPS inline void StopStep(StepCore& core, StepState request) {
     const StepState state = core.state;
     if (state >= StepState::MovedFrom && request == StepState::RunningThenStop) return;
@@ -31,10 +31,10 @@ MOVENEXT_DETAIL_FOR_STOPS inline void StopStep(StepCore& core, StepState request
 // Ends a step, in which the body may have asked for a stop or a restart. The second form is for a body that unwinds.
 #if MOVENEXT_DETAIL_FOR_SPEED && !defined(__AVR__)
 
-// A body that has moved its own object is found here, so that each of Asio's many moves need not look.
+// EndStep detects a body that has moved its own object, so Asio's many moves need no check.
 constexpr bool kEndOfStepFindsMoves = true;
 
-// It passes no address on, so a routine that is a local can stay in registers.
+// The address of `core` does not escape, so a routine that is a local can stay in registers.
 MOVENEXT_DETAIL_INLINE void EndStep(StepCore& core, StepState next) {
     if (MOVENEXT_DETAIL_UNLIKELY(core.state != StepState::Running)) {
         if (core.state == StepState::MovedFrom) Fatal(Cause::Running);
@@ -50,7 +50,7 @@ MOVENEXT_DETAIL_NOINLINE inline StepState StateAfterRequest(StepCore& core, Step
     StopStep(core, Exchange(core.state, next));
     return core.state;
 }
-// With one store last of all, a loop around Step goes straight from a yield to its label.
+// A single final store lets a loop around Step jump straight from a yield to its label.
 template <class Unwinder>
 MOVENEXT_DETAIL_INLINE void EndStep(StepCore& core, StepState next, Unwinder /*unwinder*/) {
     if (MOVENEXT_DETAIL_UNLIKELY(core.state != StepState::Running)) next = StateAfterRequest(core, next);

@@ -17,7 +17,7 @@ struct ClockTraits {
     static_assert(is_integral<Ticks>::value && static_cast<Ticks>(-1) > 1,
                   "a Clock needs a static Now() that returns an unsigned integer");
 
-    // On a clock that wraps, the half turn before a deadline counts as earlier, and the half turn after it as later.
+    // On a clock that wraps, the half range before a deadline counts as earlier, and the other half as later.
     static constexpr Ticks kHalfRange = static_cast<Ticks>(-1) / 2;
     static constexpr Ticks kMaxLateness = kHalfRange / 8;
 
@@ -27,7 +27,7 @@ struct ClockTraits {
         static_assert(is_integral<decltype(+length)>::value,
                       "the length of a wait is a whole number of its clock's ticks");
         using Promoted = decltype(+length);
-        // For a narrow clock, `deadline - now` is an int, and is wrong by a turn when the clock wraps between the two.
+        // For a narrow clock, `deadline - now` is an int, and is off by the clock's range if the clock has wrapped.
         if (may_be_late && sizeof(Ticks) < sizeof(int) && is_same<Promoted, int>::value) {
             const auto wrapped = static_cast<Ticks>(length);
             const bool is_within_one_wrap =
@@ -95,13 +95,13 @@ private:
     detail::StepTimer<Clock> inside_;
 };
 
-// A member for `CO_WAIT_UNTIL(period.IsDue(100))`. Its beats keep to the times that its first one has set.
+// A member for `CO_WAIT_UNTIL(period.IsDue(100))`. Periods count from the first call, so they do not drift.
 template <class Clock>
 class StepPeriod {
     using Ticks = typename detail::ClockTraits<Clock>::Ticks;
 
 public:
-    // True at the first call, and then once for each `length` ticks. Beats that were missed entirely are skipped.
+    // True at the first call, and then once for each `length` ticks. Periods that were missed entirely are skipped.
     template <class Length>
     MOVENEXT_DETAIL_INLINE bool IsDue(Length length, detail::uint16_t line = MOVENEXT_DETAIL_CALLER_LINE) {
         return AdvanceIfDue(detail::ClockTraits<Clock>::TicksIn(length, false, line));
@@ -173,7 +173,7 @@ void StepTimerOf(AnyClass self);
     ::movenext::detail::StepTimerOf(*this).Start( \
         __VA_ARGS__, MOVENEXT_DETAIL_MAY_BE_LATE(__VA_ARGS__), MOVENEXT_DETAIL_LINE);
 
-// A constant such as UINT32_MAX means a very long wait, and no deadline that has passed.
+// A constant such as UINT32_MAX means a very long wait, never a missed deadline.
 #if MOVENEXT_DETAIL_GNU
 #define MOVENEXT_DETAIL_MAY_BE_LATE(...) !__builtin_constant_p(__VA_ARGS__)
 #else

@@ -54,8 +54,8 @@ private:
         return static_cast<Node<T>&>(*root).descriptor->resume_as_child(root, unwinding);
     }
 
-    // A stop may take many steps, so each routine that is to be unwound notes that. True if one is in a finally block
-    // already: that one goes on as it was, with its children, and the stop begins when it has ended.
+    // A stop may take many steps, so this flags each routine that is to be unwound. True if a routine is already in a
+    // finally block: it and its children run on, and the stop begins when the block ends.
     template <class T>
     static bool MarkStopped(Head<T>& root, StepFunction<T> body, ResumeReason& stop) {
         Head<T>* const in_clean_up = OutermostInCleanUp(root, ChainAfter(root));
@@ -69,7 +69,7 @@ private:
         return in_clean_up != nullptr;
     }
 
-    // Before a routine of the chain is entered. One that a finally block has begun during a stop runs as usual.
+    // Before a routine of the chain is entered. A routine that a finally block began during a stop runs as usual.
     template <class T>
     MOVENEXT_DETAIL_INLINE static void ApplyStop(Head<T>& routine, ResumeReason& reason) {
         if (!YieldTraits<T>::kIsRoutine || (reason.disposing && !reason.may_wait)) return;
@@ -105,7 +105,7 @@ private:
         return body(&root, nullptr) || (ChainAfter(root) != nullptr && FinishStep(root, body, root.state, {}));
     }
 
-    // Goes on with a step whose last call has not yielded. If the root is running, that was the innermost child's.
+    // Goes on with a step whose last call did not yield. If the root is running, that call was to the innermost child.
     template <class T>
     MOVENEXT_DETAIL_NOINLINE static bool FinishStep(Head<T>& root, StepFunction<T> body, int16_t state,
                                                     PendingException::Bytes exception) {

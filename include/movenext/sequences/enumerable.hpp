@@ -36,7 +36,7 @@ struct MayBeStringLiteral<const C (&)[N]>
     : BoolConstant<is_same<C, char>::value || is_same<C, wchar_t>::value || is_same<C, char16_t>::value ||
                    is_same<C, char32_t>::value || is_same<C, Bare<decltype(*u8"")>>::value> {};
 
-// True for a collection whose elements convert to T, unless it has a way of its own to become an Enumerable<T>.
+// True for a collection whose elements convert to T, unless it has its own conversion to Enumerable<T>.
 template <class Source, class T, class = decltype(declval<Source>().operator Enumerable<T>())>
 false_type IsCollectionOf(Rank<2>);
 template <class Source, class T, class = ElementOf<Source>, Require<!is_array<Bare<Source>>::value> = 0>

@@ -103,7 +103,7 @@ private:
 
 }  // namespace detail
 
-// Its members are those of detail::Erased. It moves when the machine that it holds would.
+// An Enumerator that stores its machine inline, and so can move only when that machine can.
 template <class T, detail::size_t Bytes>
 class MOVENEXT_DETAIL_NODISCARD InplaceEnumerator : public detail::Erased<InplaceEnumerator<T, Bytes>, T> {
 public:

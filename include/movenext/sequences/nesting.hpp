@@ -1,5 +1,5 @@
-// How deeply operators are nested. Stepping, copying and destroying one all recurse through those inside it, so a chain
-// that could overflow the stack is refused as it is built.
+// Keeps nested operators from overflowing the stack. Stepping, copying and destroying an operator all recurse, so too
+// deep a chain is refused as it is built, and a run of Concats becomes a Rope.
 #ifndef MOVENEXT_SEQUENCES_NESTING_HPP
 #define MOVENEXT_SEQUENCES_NESTING_HPP
 
@@ -51,7 +51,7 @@ int DepthOf(const Other& /*source*/) {
     return 0;
 }
 
-// The depth of an operator over sources of these depths. It is asked before they are taken, so a refusal loses nothing.
+// The depth of an operator over sources of these depths. Call it before moving them, so that a refusal loses nothing.
 inline int DepthAbove(int first, int second = 0) {
     const int deepest = first > second ? first : second;
     if (deepest >= kMostNesting) Refuse(Cause::ChainTooDeep);
@@ -72,7 +72,7 @@ public:
     Rope(const Rope& other) noexcept : Rope(other.piece_) {}
     Rope& operator=(const Rope&) = delete;
 
-    // Each piece that dies waits in a list, linked by `left`, until its right branch has been seen to.
+    // Without recursion: a dead piece waits in a list, linked by `left`, until its right branch is released.
     ~Rope() {
         Piece* waiting = nullptr;
         for (Piece* next = piece_; next != nullptr || waiting != nullptr;) {

@@ -17,7 +17,7 @@ struct Yields {
 template <class Value>
 using YieldsCopiesOf = Yields<Value, !is_copy_constructible<Value>::value>;
 
-// Our own sequences keep their yield type. A value is the pass's own, so it is moved along.
+// The library's sequences keep their yield type. A value belongs to the pass, so it is moved along.
 template <class Source, class T, class Cursor>
 Yields<T, true> YieldsOfIterator(Iterator<T, Cursor>* /*position*/, Rank<2> /*rank*/);
 // A borrowed container gives references to its elements, so that a change reaches them.
@@ -68,7 +68,7 @@ public:
 
     explicit Operand(Source&& source) : kept_(static_cast<Source&&>(source), Rank<0>()) {}
 
-    // Once in a pass, which has its own copy of what is kept.
+    // Called once in a pass, which has its own copy of the operand.
     Stored&& Open() { return static_cast<Stored&&>(kept_.Get()); }
 
 private:

@@ -187,7 +187,7 @@ auto FillerOf(EnumeratorWalk<Source>& walk) -> decltype(detail::AsFiller(walk.ke
     return walk.kept.Get();
 }
 
-// In bulk, for elements whose making and overwriting nobody can see. vector<bool> has no data().
+// In bulk, for elements whose construction and assignment have no side effects. vector<bool> has no data().
 template <class Elements, class Walk, class T,
           Require<Elements::Choice::kMoves && std::is_move_assignable<T>::value &&
                   std::is_trivially_copyable<T>::value && std::is_trivially_default_constructible<T>::value> = 0>

@@ -30,7 +30,7 @@ struct Child {
     }
 };
 
-// Our own sequences of the same yield type join the chain as they are.
+// The library's sequences of the same yield type join the chain as they are.
 template <class T, class TheFeatures, class Source>
 struct Child<T, TheFeatures, Source, Enumerable<T>> {
     static Enumerator<T> From(Source&& source, bool /*literal*/) {
