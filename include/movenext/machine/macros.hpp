@@ -106,7 +106,7 @@ MOVENEXT_DETAIL_REFUSE_LOST_LOCALS
 
 // Compilers show the label's line, and so its comment, when a local crosses the label.
 #define MOVENEXT_DETAIL_RESUME_LABEL \
-    case MOVENEXT_DETAIL_LABEL(movenext_state): /* a local that crosses a yield goes in CO_BEGIN's list, or a member */ \
+    case MOVENEXT_DETAIL_LABEL(movenext_state): /* a local that crosses a yield goes in CO_BEGIN's list or a member */ \
         MOVENEXT_DETAIL_AFTER_LABEL(movenext_state) \
         movenext_context.part = MOVENEXT_DETAIL_SCOPE::kPart;
 

@@ -7,8 +7,8 @@
 namespace movenext {
 namespace detail {
 
-// Names an optional ability of an enumerator: a struct of functions, defined with its feature, that has `static
-// constexpr Extension kExtension = ExtensionNamed("...")`. Unlike an address, a name is the same in all modules.
+// Names an optional ability of an enumerator: a struct of functions, defined with its feature, that has
+// `static constexpr Extension kExtension = ExtensionNamed("...")`. Unlike an address, a name holds across modules.
 enum class Extension : uint32_t;
 constexpr Extension ExtensionNamed(const char* name) { return static_cast<Extension>(HashOf(name)); }
 using FindExtension = const void* (*)(Extension extension);

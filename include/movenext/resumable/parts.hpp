@@ -64,8 +64,7 @@ struct ChildPart {
     template <class Inputs>
     using Yields = BoolConstant<!is_same<typename ChildStep<Inputs, Child>::Yielded, void>::value>;
 
-    // A parent does not wait for its own member's lock, which would slow every call, but sets the lock for others to
-    // see.
+    // A parent locks its own member only to keep others out. Waiting for that lock would slow every call.
     MOVENEXT_DETAIL_INLINE static bool MayQueue() { return !IsOwn; }
     MOVENEXT_DETAIL_INLINE static bool UsesLock() {
         MarkUsed<SharedChildren, Child>(BoolConstant<!IsOwn>());

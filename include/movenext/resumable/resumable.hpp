@@ -72,7 +72,8 @@ struct StepHead : StepCore, StepResult<T> {
         TakeOverCleanUp(other);
     }
 
-    // False if nothing is to be assigned: the source is this object, or this is running and restarts after its step.
+    // Stops the old routine before its members are assigned. False for a self-assignment, and for a running routine,
+    // which restarts after its step.
     MOVENEXT_DETAIL_INLINE bool StopForAssignment(const StepHead& other) {
         other.RequireIdle();
         if (other.state != StepState::Unstarted) RequireIdle();

@@ -26,7 +26,7 @@ MOVENEXT_DETAIL_INLINE bool IsSuspended(StepState state) {
     return state != StepState::Unstarted && state <= StepState::Last;
 }
 
-// An enum for the same reason.
+// The bits of StepCore::flags. An enum for the same reason as StepState.
 enum StepFlags : uint8_t {
     kNoFlags = 0,
     kLocked = 0x80,        // a caller is running the routine as a child
