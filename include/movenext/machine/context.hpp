@@ -1,16 +1,45 @@
-// What the driver and a body tell each other during one call.
+// What the macros in a body use: their scope, known at compile time, and the context of the driver's call.
 #ifndef MOVENEXT_MACHINE_CONTEXT_HPP
 #define MOVENEXT_MACHINE_CONTEXT_HPP
 
 #include <movenext/machine/label_check.hpp>
-#include <movenext/machine/scope.hpp>
 #include <movenext/machine/state.hpp>
 #include <movenext/support/pending_exception.hpp>
 
 namespace movenext {
 namespace detail {
 
-// Why a body returned. Handled is the end of a CO_CATCH block. SourceChanged is from a loop on the way in.
+// The type of a yield's label. The compiler prints this name for a yield in a plain `switch`.
+enum class Use_CO_SWITCH_for_a_switch_that_yields : int;
+using CaseLabel = Use_CO_SWITCH_for_a_switch_that_yields;
+
+// The kinds of block. Try and Finally are a part of the switch around them, and each of the others has its own.
+enum class Block : uint8_t { Body, Try, Finally, Catch, Switch, Loop, Using, InSlot };
+
+// The type of `movenext_scope`. Each region hides that name with another: see RegionScope.
+struct BodyScope {
+    using Label = CaseLabel;
+    enum : int {
+        kLabelXor = 0,   // a label here is its number XOR this
+        kSwitch = 0,     // the number of the region whose switch has the labels here
+        kOutermost = 0,  // the number of the outermost region with a switch
+        kTry = 0,        // the CO_TRY that would handle an exception here
+        kHandler = 0,    // the CO_TRY whose handler is around, if that is nearer than kTry
+        kDepth = 0,      // how many regions are around
+        kLoops = 0,      // how many of them are loops without a slot
+        kSwitches = 0,   // are CO_SWITCHes
+        kSlots = 0,      // are in a slot
+        kFinallies = 0,  // are finally blocks
+        kCatches = 0     // are catch blocks
+    };
+    static constexpr int32_t kPart = 0;  // kTry and kHandler as one number
+    static constexpr Block kBlock = Block::Body;
+    static constexpr bool kInHandler = false;
+    static constexpr bool kCaughtByValue = false;  // by any catch block around
+    static char UseMark(size_t /*never_captured*/) { return 0; }
+};
+
+// Why a body returned. Handled: a CO_CATCH block has ended. SourceChanged: see ChangedLoop.
 enum class Outcome : uint8_t { Ended, Yielded, Delegated, Handled, SourceChanged };
 
 // The compiler prints this name when a body holds a plain `return`.
@@ -43,10 +72,10 @@ struct alignas(void*) ResumeReason {  // aligned, or g++ for Cortex-M0 clears it
 };
 
 // How a block was left. A region takes the user's `break` and `continue`, cleans up, and then repeats them.
-enum class Jump : uint8_t { FellOut, Break, Continue, Leave };
+enum class Jump : uint8_t { ReachedEnd, Break, Continue, Leave };
 
-// How a body is leaving its regions. They stay open at a yield, and when the way in to one is interrupted.
-enum class Exit : uint8_t { ForGood, Yield, Interrupted };
+// How a body is leaving its regions. Only Final closes them. Interrupted goes with Outcome::SourceChanged.
+enum class Exit : uint8_t { Final, Yield, Interrupted };
 
 // Which part of which CO_TRY a body is in. The bit between the two numbers says that a region's clean-up has thrown.
 constexpr int32_t kCleanUpThrew = 0x8000;
@@ -84,32 +113,32 @@ struct Level {
     HeapScope** next_scope;  // the link that holds, or will hold, a CO_USING or CO_FOREACH without a slot
 };
 
-// It is a local of the driver, which inlines the body, so an optimiser keeps it in registers and folds most of it away.
+// The body's `movenext_context`. The driver inlines the body, so an optimiser folds most of this away.
 struct ResumeContext : Level {
     static constexpr bool kSharesLabels = false;  // see regions/switch.hpp
     static constexpr bool stopping = false;       // NOLINT(readability-identifier-naming): a variable in a StepContext
 
     MOVENEXT_DETAIL_INLINE explicit ResumeContext(int state) : label(state) {}
 
-    // Leaves the body as if it had thrown this.
+    // Leaves the body as if it had thrown `cause`.
     MOVENEXT_DETAIL_INLINE BodyResult Fail(Cause cause) {
         refusal = cause;
         return BodyResult(Outcome::Ended);
     }
 
-    // After a region's clean-up has thrown, or a goto has crossed a CO_TRY. The first leaves an exception, which is
-    // thrown in place of this. After the second, the try that the goto left is still open, and so still cleans up.
+    // For a wrong `part`. If a region's clean-up has thrown, that exception replaces this refusal. If a goto has left a
+    // CO_TRY, the try is still open, and so still cleans up.
     MOVENEXT_DETAIL_INLINE BodyResult FailInPart() { return Fail(Cause::GotoOutOfTry); }
 
     MOVENEXT_DETAIL_INLINE void EnterRegion() { entering = true; }
 
-    // Only a Resumable has a use for these: see resumable/context.hpp.
+    // Only StepContext does anything here.
     MOVENEXT_DETAIL_INLINE static void NoteActivity() {}
-    MOVENEXT_DETAIL_INLINE static constexpr bool Polls() { return true; }
+    MOVENEXT_DETAIL_INLINE static constexpr bool NotePolling() { return true; }
 
-    // After a region. This changes nothing, but clang joins all the ways out of a block, and could not tell.
-    MOVENEXT_DETAIL_INLINE void GoOn() {
-        exit = Exit::ForGood;
+    // After a region. The values are already these, but clang merges a block's exits and cannot tell.
+    MOVENEXT_DETAIL_INLINE void ResetExit() {
+        exit = Exit::Final;
         refusal = Cause();
     }
 
@@ -128,11 +157,11 @@ struct ResumeContext : Level {
         return BodyResult(Outcome::Ended);
     }
 
-    MOVENEXT_DETAIL_INLINE bool Leaves() const { return label == kLeave; }
+    MOVENEXT_DETAIL_INLINE bool IsLeaving() const { return label == kLeave; }
 
     // At the `default` of a switch, which is where kLeave leads.
-    MOVENEXT_DETAIL_INLINE BodyResult Miss() const {
-        if (MOVENEXT_DETAIL_DROPS_LABELS && !Leaves()) Fatal(Cause::LocalCrossesYield);
+    MOVENEXT_DETAIL_INLINE BodyResult OnDefaultLabel() const {
+        if (MOVENEXT_DETAIL_DROPS_LABELS && !IsLeaving()) Fatal(Cause::LocalCrossesYield);
         return BodyResult(Outcome::Ended);
     }
 
@@ -147,9 +176,9 @@ struct ResumeContext : Level {
 
     // The rest is set only for a body with regions.
 
-    bool entering;  // a region from above, as opposed to being on the way in to `target`
+    bool entering;  // a region is entered afresh, and not to resume at `target`
     Exit exit;
-    Jump jump;          // it rests at Break, since the user's `break` cannot set it
+    Jump jump;          // Break by default, since the user's `break` cannot set it
     int target;         // a yield, a CO_TRY or kLeave
     int clause;         // counts down to the CO_CATCH that is offered the exception
     uint16_t jumps;     // what is to follow each CO_TRY whose handlers are running: see unwinding.hpp
@@ -158,7 +187,7 @@ struct ResumeContext : Level {
     void* child;        // the node that a CO_YIELD_FROM delegates to
     ChangedLoop changed = {};
     Unwinding* unwinding;  // null in an ordinary step
-    bool checks_sources;   // of the loops on the way in
+    bool checks_sources;   // resumed loops check their sources
     // For a body that waits in a handler. In any other, `handlers` is null.
     SuspendedHandlers* handlers;
     Block yielded_in;

@@ -1,5 +1,5 @@
-// Refuses a list in which one name points at another, as `it` does after `auto it = text.begin();`. The listed names
-// move into the machine, so such a pointer would be left behind. Only a list with the types for that has any check.
+// Refuses a list in which one name points at another, as after `auto it = text.begin();`. The listed names move into
+// the machine, so such a pointer would dangle. Lists whose types rule that out are not checked.
 #ifndef MOVENEXT_MACHINE_INNER_POINTERS_HPP
 #define MOVENEXT_MACHINE_INNER_POINTERS_HPP
 
@@ -14,22 +14,22 @@ using IteratorTag = typename T::iterator_category;
 template <class T>
 using ElementsAddress = decltype(declval<T&>().data() + declval<T&>().size());
 template <class T>
-using ViewOnly = decltype(declval<T&>().remove_prefix(0));
+using StringViewMembers = decltype(declval<T&>().remove_prefix(0));
 template <class T>
-using SpanOnly = decltype(declval<T&>().subspan(0, 0));
+using SpanMembers = decltype(declval<T&>().subspan(0, 0));
 template <class T>
-using ContainerOnly = typename T::allocator_type;
+using ContainerMembers = typename T::allocator_type;
 
-// Stale bytes in a class's padding could pass for a pointer. clang can say that there is no padding, and g++ can clear
-// it.
+// Stale padding bytes could pass for a pointer. clang can tell that there is no padding, and g++ can clear it.
 #if defined(__clang__) && __clang_major__ >= 6
-#define MOVENEXT_DETAIL_HAS_CLEAN_WORDS(T) __has_unique_object_representations(T)
+#define MOVENEXT_DETAIL_CAN_IGNORE_PADDING(T) __has_unique_object_representations(T)
 #define MOVENEXT_DETAIL_CLEAR_PADDING(address)
 #elif !defined(__clang__) && defined(__GNUC__) && __GNUC__ >= 11
-#define MOVENEXT_DETAIL_HAS_CLEAN_WORDS(T) (__is_trivially_constructible(T, const T&) && alignof(T) == alignof(void*))
+#define MOVENEXT_DETAIL_CAN_IGNORE_PADDING(T) \
+    (__is_trivially_constructible(T, const T&) && alignof(T) == alignof(void*))
 #define MOVENEXT_DETAIL_CLEAR_PADDING(address) __builtin_clear_padding(address)
 #else
-#define MOVENEXT_DETAIL_HAS_CLEAN_WORDS(T) false
+#define MOVENEXT_DETAIL_CAN_IGNORE_PADDING(T) false
 #define MOVENEXT_DETAIL_CLEAR_PADDING(address)
 #endif
 
@@ -37,7 +37,8 @@ using ContainerOnly = typename T::allocator_type;
 template <class T, bool IsClass = __is_class(T)>
 struct IsPlainClosure : false_type {};
 template <class T>
-struct IsPlainClosure<T, true> : BoolConstant<MOVENEXT_DETAIL_HAS_CLEAN_WORDS(T) && !is_move_assignable<T>::value> {};
+struct IsPlainClosure<T, true> : BoolConstant<MOVENEXT_DETAIL_CAN_IGNORE_PADDING(T) && !is_move_assignable<T>::value> {
+};
 
 // True for a class whose every word is set and may be an address: an iterator, a view, or a lambda with captures.
 // In any other class, a stale word could pass for a pointer.
@@ -48,10 +49,11 @@ struct IsMadeOfAddresses<T, true>
     : BoolConstant<sizeof(T) % sizeof(void*) == 0 &&
                    (Has<IteratorTag, T>::value
                         ? is_trivially_destructible<T>::value && sizeof(T) <= 4 * sizeof(void*)
-                        : Has<ViewOnly, T>::value || Has<SpanOnly, T>::value || IsPlainClosure<T>::value)> {};
+                        : Has<StringViewMembers, T>::value || Has<SpanMembers, T>::value || IsPlainClosure<T>::value)> {
+};
 
 template <class Pointee, class Target>
-using MayLieIn =
+using MayPointInto =
     BoolConstant<!is_scalar<Target>::value || is_same<Pointee, Target>::value || is_same<Pointee, void>::value ||
                  is_same<Pointee, char>::value || is_same<Pointee, unsigned char>::value>;
 
@@ -60,7 +62,7 @@ template <class Holder, class... Others>
 struct AddressWords : integral_constant<size_t, IsMadeOfAddresses<Holder>::value ? WordsIn(sizeof(Holder)) : 0> {};
 template <class Pointee, class... Others>
 struct AddressWords<Pointee*, Others...>
-    : integral_constant<size_t, All<!MayLieIn<Bare<Pointee>, Others>::value...>::value ? 0 : 1> {};
+    : integral_constant<size_t, All<!MayPointInto<Bare<Pointee>, Others>::value...>::value ? 0 : 1> {};
 template <class Pointee, class... Others>
 struct AddressWords<RefField<Pointee>, Others...> : AddressWords<Pointee*, Others...> {};
 
@@ -96,7 +98,7 @@ struct WordsOf<T, true> {
     static constexpr decltype(NameExtent::word_at) Reader() { return Read; }
 };
 
-// The end of the caller's array may be where a listed name happens to begin. Its start is then listed too.
+// The end of an unlisted array may equal the address of a listed name. True if the array's start is listed too.
 inline bool EndsARange(const NameExtent* names, size_t count, uintptr_t word) {
     for (const NameExtent* name = names; name != names + count; ++name) {
         for (size_t i = 0; i < name->address_words; ++i) {
@@ -139,7 +141,7 @@ bool HasElementAt(const Container& all, uintptr_t word, Rank<0> /*contiguous*/) 
     return false;
 }
 
-template <class Container, bool Copied, bool = (Copied && Has<ContainerOnly, Container>::value)>
+template <class Container, bool Copied, bool = (Copied && Has<ContainerMembers, Container>::value)>
 struct ElementsOfName {
     static constexpr decltype(NameExtent::has_element_at) Test() { return nullptr; }
 };
@@ -167,9 +169,9 @@ MOVENEXT_DETAIL_INLINE void CheckNames(Rank<1> /*rank*/, Names&&... names) {
 template <class... Names>
 MOVENEXT_DETAIL_INLINE void CheckNames(Rank<0> /*rank*/, const Names&... /*names*/) {}
 
-// The same before the fields of an unstarted machine are copied.
+// CheckNames for the fields of an unstarted machine that is to be copied.
 template <class Fields, class... Types,
-          Require<MayPointAtAnother<Types...>::value && !All<!Has<ContainerOnly, Types>::value...>::value> = 0>
+          Require<MayPointAtAnother<Types...>::value && !All<!Has<ContainerMembers, Types>::value...>::value> = 0>
 void CheckBeforeCopy(Fields& fields, TypeList<void, Types...>* /*types*/) {
     FieldEntry entries[sizeof...(Types)];
     fields.movenext_list(entries);

@@ -73,7 +73,7 @@
 
 #define MOVENEXT_DETAIL_SCOPE decltype(movenext_scope)
 #define MOVENEXT_DETAIL_LABEL(number) \
-    static_cast<typename MOVENEXT_DETAIL_SCOPE::Label>(int{number} ^ MOVENEXT_DETAIL_SCOPE::kFlip)
+    static_cast<typename MOVENEXT_DETAIL_SCOPE::Label>(int{number} ^ MOVENEXT_DETAIL_SCOPE::kLabelXor)
 
 // Yields and regions count from their CO_BEGIN, so they have the same numbers in every file that includes the function.
 #define MOVENEXT_DETAIL_NEXT_NUMBER (MOVENEXT_DETAIL_COUNTER - movenext_base)
@@ -93,17 +93,20 @@ MOVENEXT_DETAIL_REFUSE_LOST_LOCALS
 #pragma GCC diagnostic pop
 #endif
 
-// Only a Resumable is ever `stopping`. It is unwound from the label of its yield, which tells it the open try.
+// Only a Resumable is ever `stopping`. It unwinds from its yield's label, which sets `part` to the open try.
 #define MOVENEXT_DETAIL_SUSPEND(outcome) \
         MOVENEXT_DETAIL_RETURN_AND_LABEL(outcome) \
         if (movenext_context.stopping) return movenext_context.Leave();
 
-// Compilers show the label's line, and so its comment, when a local crosses it.
 #define MOVENEXT_DETAIL_RETURN_AND_LABEL(outcome) \
         MOVENEXT_DETAIL_BEFORE_LABEL(movenext_state) \
         movenext_machine.state = movenext_state; \
         return movenext_context.Suspend(movenext_machine, movenext_scope, __LINE__, ::movenext::detail::Outcome::outcome); \
-    case MOVENEXT_DETAIL_LABEL(movenext_state): /* a local that crosses a yield goes in CO_BEGIN's list */ \
+        MOVENEXT_DETAIL_RESUME_LABEL
+
+// Compilers show the label's line, and so its comment, when a local crosses the label.
+#define MOVENEXT_DETAIL_RESUME_LABEL \
+    case MOVENEXT_DETAIL_LABEL(movenext_state): /* a local that crosses a yield goes in CO_BEGIN's list or a member */ \
         MOVENEXT_DETAIL_AFTER_LABEL(movenext_state) \
         movenext_context.part = MOVENEXT_DETAIL_SCOPE::kPart;
 
@@ -114,8 +117,8 @@ MOVENEXT_DETAIL_REFUSE_LOST_LOCALS
     MOVENEXT_DETAIL_NOTE(movenext_state, text) \
     MOVENEXT_DETAIL_CHECK_PART
 
-// `part` follows the CO_TRY that the body is in, so only a goto or a clean-up that throws can make it disagree.
-// Where there is neither, an optimiser removes this.
+// Only a goto or a clean-up that throws can make `part` differ from the scope's. In a body with neither, an optimiser
+// removes this test.
 #define MOVENEXT_DETAIL_CHECK_PART \
     if (MOVENEXT_DETAIL_UNLIKELY(movenext_context.part != MOVENEXT_DETAIL_SCOPE::kPart)) \
         return movenext_context.FailInPart();
@@ -137,7 +140,7 @@ MOVENEXT_DETAIL_REFUSE_LOST_LOCALS
 #define MOVENEXT_DETAIL_ALLOW_UNUSED
 #endif
 
-// Each of these two steps has the preprocessor finish an argument that the next one needs.
+// Two steps, so that the preprocessor expands each argument before the next macro needs it.
 #define MOVENEXT_DETAIL_BEGIN(features, ...) \
     static_assert(MOVENEXT_DETAIL_FITS(__VA_ARGS__), "CO_BEGIN takes at most 60 names: group some in a struct"); \
     MOVENEXT_DETAIL_BEGIN_ENTRIES(features, MOVENEXT_DETAIL_FIRST(__VA_ARGS__), \
@@ -179,7 +182,7 @@ MOVENEXT_DETAIL_REFUSE_LOST_LOCALS
             MOVENEXT_DETAIL_WARNINGS_ON \
             do switch (static_cast< ::movenext::detail::CaseLabel>(movenext_context.label)) { \
             MOVENEXT_DETAIL_RARE_LABEL default: \
-                if (!movenext_context.StartsAtDefault()) return movenext_context.Miss(); \
+                if (!movenext_context.StartsAtDefault()) return movenext_context.OnDefaultLabel(); \
                 if (false) { MOVENEXT_DETAIL_RARE_LABEL case MOVENEXT_DETAIL_LABEL(0): movenext_context.part = 0; }
 
 #define MOVENEXT_DETAIL_MARK(kind, name) ::movenext::detail::Mark< ::movenext::detail::kind> name MOVENEXT_DETAIL_UNUSED

@@ -12,8 +12,8 @@ namespace detail {
 // The base of the scheduler's Owner.
 struct OwnerBase {};
 
-// Makes an object to which a reference can be pointed when its target is destroyed, and adds that to `list`. The
-// scheduler specialises this for events and channels.
+// Makes a substitute for a reference's destroyed target, and adds it to `list`. The scheduler specialises StandInFor
+// for events and channels.
 struct StandIn;
 using MakeStandIn = void* (*)(void* target, StandIn*& list);
 template <class T>
@@ -25,7 +25,7 @@ struct Tie {
     void* field;  // which holds `address`
     uintptr_t address;
     size_t size;
-    const OwnerBase* owner;  // if the type says that the target is one
+    const OwnerBase* owner;  // null unless the target's type is an Owner
     MakeStandIn stand_in;
     bool is_this;
 };
@@ -50,7 +50,7 @@ protected:
 // Each type that a machine can refer through specialises this.
 template <class T>
 struct Ties {
-    static constexpr bool kRefers = false, kWalks = false;
+    static constexpr bool kHasReference = false, kHasEnumerator = false;
     static void Visit(T& /*field*/, TieVisitor& /*visitor*/) {}
 };
 
@@ -77,7 +77,7 @@ const OwnerBase* AsOwner(T* /*other*/, false_type /*is_owner*/) {
 
 template <class T, bool IsThis>
 struct TiesOfPointer {
-    static constexpr bool kRefers = true, kWalks = false;
+    static constexpr bool kHasReference = true, kHasEnumerator = false;
     template <class Field>
     static void Visit(Field& field, TieVisitor& visitor) {
         visitor.See({&field, reinterpret_cast<uintptr_t>(field.target), SizeIfKnown<T>(Rank<1>()),
@@ -94,8 +94,8 @@ template <class Types>
 struct TiesOfFields;
 template <class... Types>
 struct TiesOfFields<TypeList<void, Types...>> {
-    static constexpr bool kWalks = !All<!Ties<Types>::kWalks...>::value;
-    static constexpr bool kAny = kWalks || !All<!Ties<Types>::kRefers...>::value;
+    static constexpr bool kHasEnumerator = !All<!Ties<Types>::kHasEnumerator...>::value;
+    static constexpr bool kAny = kHasEnumerator || !All<!Ties<Types>::kHasReference...>::value;
 
     // A running machine may be destroying its fields, so then only its references are read.
     template <class Fields>
@@ -110,7 +110,8 @@ struct TiesOfFields<TypeList<void, Types...>> {
 private:
     template <class T>
     MOVENEXT_DETAIL_INLINE static void VisitOne(void* field, int state, TieVisitor& visitor) {
-        if (Ties<T>::kWalks ? state >= 0 : Ties<T>::kRefers) Ties<T>::Visit(*static_cast<T*>(field), visitor);
+        if (Ties<T>::kHasEnumerator ? state >= 0 : Ties<T>::kHasReference)
+            Ties<T>::Visit(*static_cast<T*>(field), visitor);
     }
 };
 
@@ -123,7 +124,7 @@ void VisitTies(Node<T>& node, TieVisitor& visitor) {
     if (has_fields && node.descriptor->visit_ties != nullptr) node.descriptor->visit_ties(&node, visitor);
 }
 
-// While this lives, the ties are those of an enumerator that the routine holds.
+// While this lives, visited ties belong to an enumerator that the routine holds.
 class WalkedScope {
 public:
     WalkedScope(TieVisitor& visitor, Walked walked) : visitor_(visitor), outer_(visitor.walked) {
@@ -148,7 +149,7 @@ void VisitChain(Node<T>** chain, TieVisitor& visitor) {
 // For the classes that own a node. An unstarted routine is left out, since it is checked when it begins.
 template <class Holder, class T>
 struct TiesOfNode {
-    static constexpr bool kRefers = false, kWalks = true;
+    static constexpr bool kHasReference = false, kHasEnumerator = true;
     static void Visit(Holder& holder, TieVisitor& visitor) {
         if (Access::Inside(holder).IsEmpty()) return;
         Node<T>& node = *Access::Inside(holder).Get();
@@ -164,7 +165,7 @@ struct TiesOfNode {
 
 template <class Holder, class T>
 struct TiesOfNode {
-    static constexpr bool kRefers = false, kWalks = false;
+    static constexpr bool kHasReference = false, kHasEnumerator = false;
 };
 
 #endif

@@ -18,10 +18,9 @@ struct SourceStep {
     using In = Operand<Source>;
     using Opened = decltype(declval<In&>().Open());
     // What can be read only once is taken by the first pass.
-    using Walked = If<In::kRepeats, Unreferenced<Opened>&, Bare<Opened>>;
+    using Walked = If<In::kIsMultiPass, Unreferenced<Opened>&, Bare<Opened>>;
     using Value = typename ElementsOf<Walked>::Element;
-    // A cursor over a container can be opened and dropped with no effect.
-    static constexpr bool kOpensFreely = In::kRepeats && !Has<Disposal, Foreach<Walked>>::value;
+    static constexpr bool kOpensWithoutEffect = In::kIsMultiPass && !Has<Disposal, Foreach<Walked>>::value;
 
     class Cursor {
     public:
@@ -51,7 +50,8 @@ struct SourceStep {
     };
 
     MOVENEXT_DETAIL_INLINE Walked&& Open() {
-        if (!In::kRepeats && Exchange(was_read, true)) Refuse(Cause::Empty, "a query over an enumerator is read once");
+        if (!In::kIsMultiPass && Exchange(was_read, true))
+            Refuse(Cause::Empty, "a query over an enumerator is read once");
         Opened opened = in.Open();
         return static_cast<Walked&&>(opened);
     }
@@ -60,11 +60,11 @@ struct SourceStep {
     bool was_read;
 };
 
-// Any later step: the step before it, and the argument of its call.
+// A step after the first: the step before it, and the argument of its call.
 template <template <class, class> class CursorOf, class Source, class Argument>
-struct LaterStep {
+struct ChainedStep {
     using Cursor = CursorOf<Source, Argument>;
-    static constexpr bool kOpensFreely = Source::kOpensFreely;
+    static constexpr bool kOpensWithoutEffect = Source::kOpensWithoutEffect;
     Source source;
     Argument argument;
 };
@@ -72,17 +72,29 @@ struct LaterStep {
 template <class Step>
 using ElementOfStep = typename Step::Cursor::Element;
 
-// What the cursor of any later step has.
+// The base of a ChainedStep's cursor.
 template <class Source, class Argument>
-struct LaterCursor {
+struct ChainedCursor {
     template <class Step>
-    MOVENEXT_DETAIL_INLINE explicit LaterCursor(Step& step) : source(step.source), argument(step.argument) {}
+    MOVENEXT_DETAIL_INLINE explicit ChainedCursor(Step& step) : source(step.source), argument(step.argument) {}
     MOVENEXT_DETAIL_INLINE void Dispose() { source.Dispose(); }
     void VisitTies(TieVisitor& visitor) { source.VisitTies(visitor); }
 
     typename Source::Cursor source;
     Argument& argument;
 };
+
+// Disposes the cursor however `action` ends. An exception from Dispose() replaces one in flight, as with C#'s `using`.
+template <class Cursor, class Action>
+MOVENEXT_DETAIL_INLINE void DisposeAfter(Cursor& cursor, Action action) {
+    MOVENEXT_DETAIL_TRY {
+        action();
+    } MOVENEXT_DETAIL_CATCH_ALL {
+        cursor.Dispose();
+        MOVENEXT_DETAIL_RETHROW;
+    }
+    cursor.Dispose();
+}
 
 // Keeps an element after its sink has returned.
 template <class Element>
@@ -106,7 +118,7 @@ public:
     using Element = ElementOfStep<Unreferenced<Step>>;
 
     MOVENEXT_DETAIL_INLINE explicit QueryPass(Step&& step) : step_(static_cast<Step&&>(step)) {
-        if (kOpensAtOnce) cursor_.Emplace(step_);
+        if (kOpensEagerly) cursor_.Emplace(step_);
     }
     // NOLINTNEXTLINE(*-noexcept-move-*): it refuses a started pass
     MOVENEXT_DETAIL_INLINE QueryPass(QueryPass&& other) : QueryPass(other.TakeStep()) {}
@@ -121,7 +133,7 @@ public:
 
     MOVENEXT_DETAIL_INLINE bool MoveNext() {
         if (Exchange(stage_, Stage::Ended) == Stage::Ended) return false;
-        if (!kOpensAtOnce && !cursor_.Full()) cursor_.Emplace(step_);
+        if (!kOpensEagerly && !cursor_.Full()) cursor_.Emplace(step_);
         bool found = false;
         MOVENEXT_DETAIL_TRY {
             found = cursor_.Get().Run([this](Element element) MOVENEXT_DETAIL_INLINE_BODY {
@@ -145,7 +157,7 @@ public:
         if (cursor_.Full()) cursor_.Get().Dispose();
     }
 
-    // For another pass, which could not go on from where a started one is.
+    // Gives the step to another pass, which could not go on from a started pass's position.
     MOVENEXT_DETAIL_INLINE Step&& TakeStep() {
         if (stage_ != Stage::Unstarted) {
             Refuse(Cause::CopiedAfterStart,
@@ -160,8 +172,8 @@ public:
 
 private:
     enum class Stage : uint8_t { Unstarted, AtElement, Ended };
-    // That keeps a test out of the reader's loop.
-    static constexpr bool kOpensAtOnce = is_reference<Step>::value && Unreferenced<Step>::kOpensFreely;
+    // Opening in the constructor keeps a test out of the reader's loop.
+    static constexpr bool kOpensEagerly = is_reference<Step>::value && Unreferenced<Step>::kOpensWithoutEffect;
 
     Step step_;
     Slot<typename Unreferenced<Step>::Cursor> cursor_;
@@ -172,7 +184,7 @@ private:
 #if !MOVENEXT_FREESTANDING
 template <class Step>
 struct Ties<QueryPass<Step>> {
-    static constexpr bool kRefers = false, kWalks = true;
+    static constexpr bool kHasReference = false, kHasEnumerator = true;
     static void Visit(QueryPass<Step>& pass, TieVisitor& visitor) { pass.VisitTies(visitor); }
 };
 #endif
@@ -193,20 +205,22 @@ public:
         : pass_(other.pass_.TakeStep()), must_step_(other.must_step_) {}
     QueryIterator& operator=(const QueryIterator&) = delete;
 
-    MOVENEXT_DETAIL_INLINE reference operator*() const { return CatchUp(), pass_.Current(); }
+    MOVENEXT_DETAIL_INLINE reference operator*() const { return TakePendingStep(), pass_.Current(); }
     MOVENEXT_DETAIL_INLINE pointer operator->() const { return detail::AddressOf(**this); }
-    MOVENEXT_DETAIL_INLINE QueryIterator& operator++() { return CatchUp(), must_step_ = true, *this; }
+    MOVENEXT_DETAIL_INLINE QueryIterator& operator++() { return TakePendingStep(), must_step_ = true, *this; }
     // The element stays where it is until the next step, so `*iterator++` needs no copy of the pass.
     MOVENEXT_DETAIL_INLINE pointer operator++(int) {  // NOLINT(cert-dcl21-cpp)
         const pointer element = operator->();
         return ++*this, element;
     }
-    MOVENEXT_DETAIL_INLINE bool operator==(const QueryIterator& other) const { return CatchUp() == other.CatchUp(); }
+    MOVENEXT_DETAIL_INLINE bool operator==(const QueryIterator& other) const {
+        return TakePendingStep() == other.TakePendingStep();
+    }
     MOVENEXT_DETAIL_INLINE bool operator!=(const QueryIterator& other) const { return !(*this == other); }
 
 private:
-    // True if it is at an element.
-    MOVENEXT_DETAIL_INLINE bool CatchUp() const {
+    // False at the end.
+    MOVENEXT_DETAIL_INLINE bool TakePendingStep() const {
         if (Exchange(must_step_, false)) has_element_ = pass_.MoveNext();
         return has_element_;
     }

@@ -13,8 +13,8 @@ template <class Function, class... Steps>
 using ValueFrom = typename decay<decltype(declval<Function&>()(declval<ElementOfStep<Steps>&>()...))>::type;
 
 template <class Source, class Predicate>
-struct WhereCursor : LaterCursor<Source, Predicate> {
-    using LaterCursor<Source, Predicate>::LaterCursor;
+struct WhereCursor : ChainedCursor<Source, Predicate> {
+    using ChainedCursor<Source, Predicate>::ChainedCursor;
     using Element = ElementOfStep<Source>;
 
     template <class Sink>
@@ -26,8 +26,8 @@ struct WhereCursor : LaterCursor<Source, Predicate> {
 };
 
 template <class Source, class Selector>
-struct SelectCursor : LaterCursor<Source, Selector> {
-    using LaterCursor<Source, Selector>::LaterCursor;
+struct SelectCursor : ChainedCursor<Source, Selector> {
+    using ChainedCursor<Source, Selector>::ChainedCursor;
     using Element = ValueFrom<Selector, Source>&&;
 
     template <class Sink>
@@ -38,10 +38,10 @@ struct SelectCursor : LaterCursor<Source, Selector> {
     }
 };
 
-// It never steps its source past the last element that it gives.
+// Never steps its source past the last element that it gives.
 template <class Source, class Count>
-struct TakeCursor : LaterCursor<Source, Count> {
-    using LaterCursor<Source, Count>::LaterCursor;
+struct TakeCursor : ChainedCursor<Source, Count> {
+    using ChainedCursor<Source, Count>::ChainedCursor;
     using Element = ElementOfStep<Source>;
 
     template <class Sink>
@@ -61,8 +61,8 @@ struct TakeCursor : LaterCursor<Source, Count> {
 };
 
 template <class Source, class Predicate>
-struct TakeWhileCursor : LaterCursor<Source, Predicate> {
-    using LaterCursor<Source, Predicate>::LaterCursor;
+struct TakeWhileCursor : ChainedCursor<Source, Predicate> {
+    using ChainedCursor<Source, Predicate>::ChainedCursor;
     using Element = ElementOfStep<Source>;
 
     template <class Sink>
@@ -79,8 +79,8 @@ struct TakeWhileCursor : LaterCursor<Source, Predicate> {
 };
 
 template <class Source, class Count>
-struct SkipCursor : LaterCursor<Source, Count> {
-    using LaterCursor<Source, Count>::LaterCursor;
+struct SkipCursor : ChainedCursor<Source, Count> {
+    using ChainedCursor<Source, Count>::ChainedCursor;
     using Element = ElementOfStep<Source>;
 
     template <class Sink>
@@ -93,8 +93,8 @@ struct SkipCursor : LaterCursor<Source, Count> {
 };
 
 template <class Source, class Predicate>
-struct SkipWhileCursor : LaterCursor<Source, Predicate> {
-    using LaterCursor<Source, Predicate>::LaterCursor;
+struct SkipWhileCursor : ChainedCursor<Source, Predicate> {
+    using ChainedCursor<Source, Predicate>::ChainedCursor;
     using Element = ElementOfStep<Source>;
 
     template <class Sink>
@@ -111,7 +111,7 @@ struct SkipWhileCursor : LaterCursor<Source, Predicate> {
     bool skips = true;
 };
 
-// The step that reads a source. That of a query is its own last step.
+// The step that reads a source. For a query, that is its last step.
 template <class Source>
 MOVENEXT_DETAIL_INLINE auto QueryStep(Source&& query, Rank<1> /*query*/) -> typename Bare<Source>::LastStep {
     return static_cast<Source&&>(query).Step();
@@ -126,8 +126,8 @@ template <class Source>
 using StepFor = decltype(detail::QueryStep(declval<Source>(), Rank<1>()));
 
 template <class Source, class Selector>
-struct SelectManyCursor : LaterCursor<Source, Selector> {
-    using LaterCursor<Source, Selector>::LaterCursor;
+struct SelectManyCursor : ChainedCursor<Source, Selector> {
+    using ChainedCursor<Source, Selector>::ChainedCursor;
     using Inner = StepFor<decltype(declval<Selector&>()(declval<ElementOfStep<Source>&>()))>;
     using Element = ElementOfStep<Inner>;
 
@@ -144,15 +144,10 @@ struct SelectManyCursor : LaterCursor<Source, Selector> {
         });
     }
 
-    // The source is disposed even if the inner sequence's finally block throws.
     MOVENEXT_DETAIL_INLINE void Dispose() {
-        MOVENEXT_DETAIL_TRY {
+        detail::DisposeAfter(this->source, [this]() MOVENEXT_DETAIL_INLINE_BODY {
             if (inner.Full()) inner.Get().Dispose();
-        } MOVENEXT_DETAIL_CATCH_ALL {
-            this->source.Dispose();
-            MOVENEXT_DETAIL_RETHROW;
-        }
-        this->source.Dispose();
+        });
     }
 
     void VisitTies(TieVisitor& visitor) {
@@ -168,8 +163,8 @@ struct SelectManyCursor : LaterCursor<Source, Selector> {
 
 // The second sequence is opened when the first has ended.
 template <class First, class Second>
-struct ConcatCursor : LaterCursor<First, Second> {
-    using LaterCursor<First, Second>::LaterCursor;
+struct ConcatCursor : ChainedCursor<First, Second> {
+    using ChainedCursor<First, Second>::ChainedCursor;
     using Common = decltype(true ? declval<ElementOfStep<First>>() : declval<ElementOfStep<Second>>());
     using Value = If<is_lvalue_reference<Common>::value, Common, Bare<Common>>;
     using Element = Value&&;
@@ -205,8 +200,8 @@ struct Zipped {
 };
 
 template <class First, class Argument>
-struct ZipCursor : LaterCursor<First, Argument> {
-    using LaterCursor<First, Argument>::LaterCursor;
+struct ZipCursor : ChainedCursor<First, Argument> {
+    using ChainedCursor<First, Argument>::ChainedCursor;
     using Second = decltype(Argument::second);
     using Element = ValueFrom<decltype(Argument::selector), First, Second>&&;
 
@@ -223,13 +218,7 @@ struct ZipCursor : LaterCursor<First, Argument> {
     }
 
     MOVENEXT_DETAIL_INLINE void Dispose() {
-        MOVENEXT_DETAIL_TRY {
-            second.Dispose();
-        } MOVENEXT_DETAIL_CATCH_ALL {
-            this->source.Dispose();
-            MOVENEXT_DETAIL_RETHROW;
-        }
-        this->source.Dispose();
+        detail::DisposeAfter(this->source, [this]() MOVENEXT_DETAIL_INLINE_BODY { second.Dispose(); });
     }
 
     void VisitTies(TieVisitor& visitor) { second.VisitTies(visitor), this->source.VisitTies(visitor); }

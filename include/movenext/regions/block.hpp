@@ -20,7 +20,7 @@ struct RegionScope : BodyScope {
 
     using Label = If<kHasSwitch, CaseLabel, typename Outer::Label>;
     enum : int {
-        kFlip = kHasSwitch ? 0 : int{Outer::kFlip},
+        kLabelXor = kHasSwitch ? 0 : int{Outer::kLabelXor},
         kSwitch = kHasSwitch ? Number : int{Outer::kSwitch},
         kOutermost = Outer::kOutermost != 0 ? int{Outer::kOutermost} : int{kSwitch},
         kTry = Kind == Block::Try || Kind == Block::Catch ? Number : int{Outer::kTry},
@@ -39,17 +39,17 @@ struct RegionScope : BodyScope {
     static char UseMark(If<kInHandler, const size_t&, size_t> /*mark*/) { return 0; }
 };
 
-// Where in the machine's array a CO_SWITCH, or a region in a slot, has its inner region.
+// The index of a CO_SWITCH, or of a region in a slot, in the machine's InnerRegions().
 template <class Outer>
 constexpr int InnerRegionIndex(Block kind) {
     return kind == Block::InSlot ? kInnerOfSlots + int{Outer::kSlots}
                                  : (Outer::kSwitches == 0 ? kInnerOfSwitch : kInnerOfNestedSwitches);
 }
 
-// The level of a region with a switch. It is made again at each resumption, and its destructor closes the region.
+// The Level of a region with a switch, made again at each resumption. A derived destructor closes the region.
 class RegionLevel : public Level {
 public:
-    // Lets it be declared in the condition of a switch.
+    // Allows a declaration in the condition of a switch.
     MOVENEXT_DETAIL_INLINE operator int() const { return 0; }
 
 protected:
@@ -62,7 +62,7 @@ protected:
 
     // False if the region stays open: at a yield, and while a CO_TRY inside it has handlers to run.
     MOVENEXT_DETAIL_INLINE bool NoteLeft() const {
-        if (context_.exit != Exit::ForGood || context_.part >= PartOf(number_ + 1, 0)) return false;
+        if (context_.exit != Exit::Final || context_.part >= PartOf(number_ + 1, 0)) return false;
         *outer_.inner_region = static_cast<int16_t>(outer_number_);
         return true;
     }
@@ -109,15 +109,14 @@ MOVENEXT_DETAIL_INLINE MaybeEvaluated<Element[N]> Evaluated(Element (&&list)[N])
 #define MOVENEXT_DETAIL_REGION_SCOPE(number, kind) \
     ::movenext::detail::RegionScope<MOVENEXT_DETAIL_SCOPE, number, ::movenext::detail::Block::kind>
 
-// A region's label in the switch around it. Only the code above passes through the two conditions. Only a goto reaches
-// `afterwards`.
+// A region's label in the switch around it. A resume jumps past the two conditions. Only a goto reaches `afterwards`.
 #define MOVENEXT_DETAIL_REGION_LABEL(number, use_mark, afterwards) \
     MOVENEXT_DETAIL_BEFORE_REGION(number) \
     MOVENEXT_DETAIL_CHECK_PART \
     else if (use_mark, movenext_context.EnterRegion(), false) { afterwards } \
     else case MOVENEXT_DETAIL_LABEL(number):
 
-#define MOVENEXT_DETAIL_AFTER_REGION movenext_context.GoOn(); MOVENEXT_DETAIL_CHECK_PART
+#define MOVENEXT_DETAIL_AFTER_REGION movenext_context.ResetExit(); MOVENEXT_DETAIL_CHECK_PART
 
 #define MOVENEXT_DETAIL_SOURCE(...) \
     (movenext_context.entering ? ::movenext::detail::Evaluated(__VA_ARGS__) : ::movenext::detail::Unevaluated())
@@ -126,16 +125,16 @@ MOVENEXT_DETAIL_INLINE MaybeEvaluated<Element[N]> Evaluated(Element (&&list)[N])
 #define MOVENEXT_DETAIL_BLOCK(number) \
     switch (::movenext::detail::LabelInRegion(movenext_context, movenext_level, number)) \
     MOVENEXT_DETAIL_RARE_LABEL default: do { \
-        return movenext_context.Miss(); \
+        return movenext_context.OnDefaultLabel(); \
     case MOVENEXT_DETAIL_LABEL(0):;
 
 // Ends such a `do`, and leaves how it ended in `jump`.
 #define MOVENEXT_DETAIL_END_BLOCK \
-        movenext_context.jump = ::movenext::detail::Jump::FellOut; \
+        movenext_context.jump = ::movenext::detail::Jump::ReachedEnd; \
         break; \
     } while (movenext_context.jump = ::movenext::detail::Jump::Continue, false);
 
-#define MOVENEXT_DETAIL_REPEAT(jump) \
+#define MOVENEXT_DETAIL_REPEAT_JUMP(jump) \
     if (jump == ::movenext::detail::Jump::Break) break; \
     if (jump == ::movenext::detail::Jump::Continue) continue;
 

@@ -30,8 +30,8 @@ inline void DestroyScopes(HeapScope* outermost) {
 }
 #endif
 
-// A body that has a CO_FOREACH carries room for two nested loops over containers, so that those allocate nothing.
-// Firmware has no RAM to spare for it.
+// A machine with a CO_FOREACH has room for two nested loops over containers, which then allocate nothing. Firmware has
+// no RAM to spare for that.
 enum : size_t { kLoopRooms = MOVENEXT_FREESTANDING ? 0 : 2, kLoopRoomWords = 7 };
 
 // C++ cannot jump past a declaration, so a region with a variable has a switch of its own. Each switch stores its
@@ -44,18 +44,18 @@ constexpr size_t InnerRegionCount(size_t marks, size_t slot_count) {
     return (marks & kHasSwitches) != 0 ? kInnerOfSlots + slot_count : ((marks & (kHasLoops | kHasUsing)) != 0 ? 1 : 0);
 }
 
-// An array that may be empty, and is then null. `Tag` tells two bases of one type apart.
+// Get() is null if `Count` is 0. `Tag` tells two bases of one type apart.
 template <class Element, size_t Count, class Tag = void>
-struct Optional {
+struct OptionalArray {
     MOVENEXT_DETAIL_INLINE Element* Get() { return elements; }
     Element elements[Count] = {};
 };
 template <class Element, class Tag>
-struct Optional<Element, 0, Tag> {
+struct OptionalArray<Element, 0, Tag> {
     MOVENEXT_DETAIL_INLINE Element* Get() { return nullptr; }
 };
 
-// Left as it is found, since clearing it would cost each new machine more than the rest of its construction.
+// Left uninitialised, since clearing it would cost more than the rest of a machine's construction.
 template <size_t Words>
 struct Rooms {
     MOVENEXT_DETAIL_INLINE Rooms() {}  // NOLINT(modernize-use-equals-default): that would allow it to be cleared
@@ -63,18 +63,18 @@ struct Rooms {
     void* words[Words];
 };
 template <>
-struct Rooms<0> : Optional<void*, 0> {};
+struct Rooms<0> : OptionalArray<void*, 0> {};
 
 template <size_t Marks>
-using ScopeListOf = Optional<HeapScope*, (Marks & (kHasLoops | kHasUsing)) != 0 ? 1 : 0>;
+using ScopeListOf = OptionalArray<HeapScope*, (Marks & (kHasLoops | kHasUsing)) != 0 ? 1 : 0>;
 template <size_t Marks>
 using RoomsOf = Rooms<(Marks & kHasLoops) != 0 ? kLoopRooms * kLoopRoomWords : 0>;
 template <size_t Marks>
-using OpenTryOf = Optional<int16_t, (Marks & kHasTry) != 0 ? 1 : 0, struct OpenTryTag>;
+using OpenTryOf = OptionalArray<int16_t, (Marks & kHasTry) != 0 ? 1 : 0, struct OpenTryTag>;
 template <size_t Marks>
-using HandlersOf = Optional<SuspendedHandlers, (Marks & kWaitsInHandler) != 0 ? 1 : 0>;
+using HandlersOf = OptionalArray<SuspendedHandlers, (Marks & kWaitsInHandler) != 0 ? 1 : 0>;
 template <size_t Marks, size_t Slots>
-using InnerRegionsOf = Optional<int16_t, InnerRegionCount(Marks, Slots)>;
+using InnerRegionsOf = OptionalArray<int16_t, InnerRegionCount(Marks, Slots)>;
 
 template <class Base, class T, size_t Marks, size_t Slots>
 struct Frame<Base, T, Marks, Slots, true> : If<(Marks & kDelegates) != 0, Delegator<Base, T>, Base>,
@@ -108,8 +108,7 @@ struct Frame<Base, T, Marks, Slots, true> : If<(Marks & kDelegates) != 0, Delega
         CopyPlaceFrom(Closed());
     }
 
-    // Whether an open region holds an enumerator.
-    MOVENEXT_DETAIL_INLINE bool ScopesWalk() {
+    MOVENEXT_DETAIL_INLINE bool ScopesHaveEnumerator() {
         const HeapScope* scope = Scopes() != nullptr ? *Scopes() : nullptr;
         while (scope != nullptr && scope->functions->visit_ties == nullptr) scope = scope->inner;
         return scope != nullptr;
@@ -121,7 +120,7 @@ struct Frame<Base, T, Marks, Slots, true> : If<(Marks & kDelegates) != 0, Delega
     }
     struct Closed : OpenTryOf<Marks>, InnerRegionsOf<Marks, Slots> {};
 #else
-    static constexpr bool ScopesWalk() { return false; }
+    static constexpr bool ScopesHaveEnumerator() { return false; }
 #endif
 };
 

@@ -22,7 +22,7 @@ MOVENEXT_DETAIL_INLINE void BeginPart(ResumeContext& context) {
     context.clause = 0;
 }
 
-// The jump that follows the handlers of a try, inside `depth` finally blocks. Those of tries further in are void.
+// Sets the jump that follows the handlers of a try inside `depth` finally blocks, and clears deeper tries' jumps.
 template <class Context>
 MOVENEXT_DETAIL_INLINE void SetJump(Context& context, int depth, Jump jump) {
     const unsigned kept = (JumpAt(depth, Jump::Break) - 1) | kStopped;
@@ -36,18 +36,18 @@ MOVENEXT_DETAIL_INLINE void ArriveAtTry(ResumeContext& context, int depth) {
     context.clause = context.unwinding->clause;
 }
 
-// At a CO_CATCH: whether it is this clause's turn to be offered the exception.
-MOVENEXT_DETAIL_INLINE bool IsOffered(ResumeContext& context) {
+// Whether this CO_CATCH is the next to be offered the exception.
+MOVENEXT_DETAIL_INLINE bool IsNextClause(ResumeContext& context) {
     if (context.clause == 0) return false;
     return --context.clause == 0;
 }
 
-// A `break` or a `continue` waits until the finally block has run. False for one out of that block.
+// Defers a `break` or a `continue` until the finally block has run. False if the jump leaves a finally block.
 template <class Scope, class Context>
 MOVENEXT_DETAIL_INLINE bool EndPart(Context& context) {
     const Jump jump = Exchange(context.jump, Jump::Break);
-    if (jump != Jump::FellOut && Scope::kBlock != Block::Finally) SetJump(context, Scope::kFinallies, jump);
-    return jump == Jump::FellOut || Scope::kBlock != Block::Finally;
+    if (jump != Jump::ReachedEnd && Scope::kBlock != Block::Finally) SetJump(context, Scope::kFinallies, jump);
+    return jump == Jump::ReachedEnd || Scope::kBlock != Block::Finally;
 }
 
 // What follows a CO_TRY. A machine that is stopped goes on leaving, even if a CO_CATCH has handled what an inner
@@ -57,13 +57,13 @@ MOVENEXT_DETAIL_INLINE Jump EndTry(ResumeContext& context) {
     constexpr unsigned kOwn = JumpAt(Scope::kFinallies, Jump::Leave);
     BeginPart<Scope>(context);
     const unsigned jump = context.jumps & (Scope::kInHandler ? kOwn : kOwn | kStopped);
-    if (!MOVENEXT_DETAIL_UNLIKELY(jump != 0)) return Jump::FellOut;
+    if (!MOVENEXT_DETAIL_UNLIKELY(jump != 0)) return Jump::ReachedEnd;
     context.jumps = static_cast<uint16_t>(Scope::kInHandler ? context.jumps & ~kOwn : 0);
     return jump >= kOwn ? Jump::Leave : jump == JumpAt(Scope::kFinallies, Jump::Break) ? Jump::Break : Jump::Continue;
 }
 
-// Runs a CO_CATCH block, which is a lambda inside a real catch clause. This calls it again for each CO_TRY inside it,
-// as the driver would, so the clause is not left before its end and its variable stays as it is.
+// Runs a CO_CATCH block, a lambda inside a real catch clause. Like the driver, this calls the lambda again for each
+// CO_TRY inside it, so the clause and its variable last to the block's end.
 template <class Outer, int Number>
 struct CatchClause {
     template <class Lambda>
@@ -102,12 +102,12 @@ struct CatchClause {
         context.entering = context.handlers == nullptr || context.handlers->catches == 0;
         if (context.entering) {
             unwinding.unmatched = false;
-            SetJump(context, Outer::kFinallies, Jump::FellOut);
+            SetJump(context, Outer::kFinallies, Jump::ReachedEnd);
             return {Number, Number, 0, static_cast<int16_t>(unwinding.clause), unwinding.count};
         }
         const CatchPlace place = context.handlers->TakeCatch();
         if (Outer::kSwitch != 0) *outer.inner_region = place.shared_region;
-        AimInHandlers(context);
+        SetTargetInHandlers(context);
         return place;
     }
 
@@ -148,8 +148,8 @@ struct CatchesByValue<void(Caught)> : BoolConstant<!is_reference<Caught>::value>
 #if MOVENEXT_DETAIL_EXCEPTIONS
 #define MOVENEXT_CATCH(...) \
         MOVENEXT_DETAIL_NEXT_PART \
-        if (::movenext::detail::IsOffered(movenext_context)) try { \
-            movenext_context.unwinding->Offer(movenext_context.handlers); \
+        if (::movenext::detail::IsNextClause(movenext_context)) try { \
+            movenext_context.unwinding->RethrowAtCatch(movenext_context.handlers); \
         } catch (__VA_ARGS__) { \
             MOVENEXT_DETAIL_WARNINGS_OFF \
             for (::movenext::detail::CatchClause<MOVENEXT_DETAIL_SCOPE, movenext_number> movenext_clause = { \
@@ -182,7 +182,7 @@ struct CatchesByValue<void(Caught)> : BoolConstant<!is_reference<Caught>::value>
         const auto movenext_next = ::movenext::detail::EndTry<MOVENEXT_DETAIL_SCOPE>(movenext_context); \
         MOVENEXT_DETAIL_WARNINGS_ON \
         if (movenext_next == ::movenext::detail::Jump::Leave) return movenext_context.Leave(); \
-        MOVENEXT_DETAIL_REPEAT(movenext_next) \
+        MOVENEXT_DETAIL_REPEAT_JUMP(movenext_next) \
     }
 
 #ifndef MOVENEXT_NO_SHORT_MACROS
@@ -194,7 +194,7 @@ struct CatchesByValue<void(Caught)> : BoolConstant<!is_reference<Caught>::value>
 
 // The rest is private.
 
-// Its first brace stands where a CO_CATCH has that of its lambda, so that one macro ends every part.
+// The first brace matches that of a CO_CATCH's lambda, so that one macro ends every part.
 #define MOVENEXT_DETAIL_PART(kind) \
             { \
                 MOVENEXT_DETAIL_WARNINGS_OFF \

@@ -1,8 +1,8 @@
-// The one wait behind CO_CALL, CO_RUN and CO_RACE: it steps some children and tests some conditions until one ends.
+// The loop behind CO_CALL, CO_RUN and CO_RACE, which steps children and tests conditions until one of them ends.
 #ifndef MOVENEXT_RESUMABLE_CHILDREN_HPP
 #define MOVENEXT_RESUMABLE_CHILDREN_HPP
 
-#include <movenext/resumable/call_text.hpp>
+#include <movenext/resumable/checks.hpp>
 #include <movenext/resumable/macros.hpp>
 #include <movenext/resumable/parts.hpp>
 
@@ -13,26 +13,26 @@
 namespace movenext {
 namespace detail {
 
-// One step of each part, up to the first that ends. False when one has, and the others have then been stopped.
+// Steps each part in order. If a part ends, this stops the others and returns false.
 template <int Label, class Machine, class Inputs, class List, class Winner>
 MOVENEXT_DETAIL_INLINE bool StepParts(StepContext& context, Machine& machine, const Inputs& inputs, const List& parts,
                                       Winner&& winner) {
     constexpr bool kYields = List::template Yields<Inputs>::value;
     static_assert(!kYields || List::kChildren == 1, "in a race of several children, each Step returns void");
-    context.call = Label;
-    const bool has_ended = parts.OneEnds(machine, inputs, winner);
-    context.call = 0;
+    context.call_label = Label;
+    const bool has_ended = parts.StepUntilOneEnds(machine, inputs, winner);
+    context.call_label = 0;
     if (!has_ended) {
         if (List::kIsShared) NoteNeedsStop(machine.head);
-        return context.Polls();
+        return context.NotePolling();
     }
-    if (List::kIsShared) ForgetWait(machine.head);
+    if (List::kIsShared) ClearWaitFlags(machine.head);
     if (kYields && List::kCount > 1) machine.current = {};
     parts.End(List::kCount > 1);
     return false;
 }
 
-// Takes the place of a winner that nobody asks for.
+// Discards the winner's index.
 struct AnyWinner {
     MOVENEXT_DETAIL_INLINE explicit AnyWinner(int /*index*/ = 0) {}
 };
@@ -42,22 +42,22 @@ struct AnyWinner {
 
 // clang-format off
 
-// A lambda that captures only `this` reads the child, since a stop has no input or local to find it by.
+// A stop has no inputs or locals, so the child is read by a lambda that captures only `this`.
 #define MOVENEXT_DETAIL_CHILD(child) \
     ::movenext::detail::AsChild<MOVENEXT_DETAIL_CHILD_TEXT(child), decltype(child)>( \
         [this]() MOVENEXT_DETAIL_INLINE_BODY { return (void)this, ::movenext::detail::AddressOf(child); }(), \
         [&] { (void)(child); })
 #define MOVENEXT_DETAIL_CHILD_TEXT(child) \
-    ::movenext::detail::ChildText< ::movenext::detail::Changes(#child), ::movenext::detail::IsName(#child)>
+    ::movenext::detail::ChildText< ::movenext::detail::HasSideEffect(#child), ::movenext::detail::IsName(#child)>
 
-// `parts` is an expression for the list, and `start` a statement that readies its children. While a child is another
-// caller's, only the conditions are tested. `break` ends the wait.
+// `parts` makes the list, and `start` readies its children. While another caller has a child locked, only the
+// conditions are tested. `break` ends the wait.
 #define MOVENEXT_DETAIL_AWAIT(macro, winner, parts, start) \
     MOVENEXT_DETAIL_IN_STEP_ONLY(macro, "elsewhere, use CO_YIELD_FROM or yield the routine") \
     movenext_children.Use(); \
     if (parts.MayQueue() && MOVENEXT_DETAIL_UNLIKELY(!parts.AreFree(false))) { \
         movenext_context.NoteActivity(); \
-        for (movenext_context.has_waited = false; !movenext_context.has_waited && !parts.OneHolds(winner); \
+        for (movenext_context.has_waited = false; !movenext_context.has_waited && !parts.AnyConditionHolds(winner); \
              movenext_context.has_waited = parts.AreFree(true)) { \
             MOVENEXT_DETAIL_POLL; \
             if (!parts.MayQueue()) MOVENEXT_DETAIL_UNREACHABLE(); \
@@ -69,7 +69,7 @@ struct AnyWinner {
 #define MOVENEXT_DETAIL_AWAIT_PARTS(macro, winner, parts, start) \
     MOVENEXT_DETAIL_DECLARE_STATE(MOVENEXT_DETAIL_NEXT_NUMBER, macro) \
     start; \
-    parts.Take(); \
+    parts.Lock(); \
     MOVENEXT_DETAIL_STEP_TO_END( \
         ::movenext::detail::StepParts<movenext_state>( \
             movenext_context, movenext_machine, movenext_inputs, parts, winner), \
@@ -77,7 +77,7 @@ struct AnyWinner {
         parts.Check(MOVENEXT_DETAIL_LINE); \
         if (movenext_context.stopping) return parts.End(true), movenext_context.Leave();)
 
-// A first step that stands apart is compiled for a child that is known to be new. One loop is less code.
+// A separate first step is optimised for a child that is known to be new. A single loop is less code.
 #if MOVENEXT_DETAIL_FOR_SPEED
 #define MOVENEXT_DETAIL_STEP_TO_END(step, ...) if (step) do { __VA_ARGS__ } while (step);
 #else

@@ -3,16 +3,14 @@
 #define MOVENEXT_RESUMABLE_DRIVER_HPP
 
 #include <movenext/machine/features.hpp>
-#include <movenext/resumable/base_order.hpp>
+#include <movenext/resumable/checks.hpp>
 #include <movenext/resumable/context.hpp>
 #include <movenext/resumable/inputs.hpp>
-#include <movenext/resumable/no_regions.hpp>
-#include <movenext/resumable/one_body.hpp>
 
 namespace movenext {
 namespace detail {
 
-// Stands where a feature's Sites would, since that is told the number of each yield.
+// Takes the place of a feature's Sites, to check each yield's number.
 struct StepSites {
     template <class Fields, int State, class Scope, int Line, class Text>
     MOVENEXT_DETAIL_INLINE static void Note(const Site<Fields, State, Scope, Line, Text>* /*site*/) {
@@ -30,13 +28,13 @@ struct ExceptionGuard {
     MOVENEXT_DETAIL_INLINE ~ExceptionGuard() {
         if (!MOVENEXT_DETAIL_EXCEPTIONS || core == nullptr || context.is_detached) return;
         core->state = StepState::Finished;
-        ChangeFlags(core->flags, kTaken, 0);  // its caller ends too
+        ChangeFlags(core->flags, kLocked, 0);  // the exception ends the caller too
     }
     StepCore* core;
     const StepContext& context;
 };
 
-// The function that a stop calls. With no inputs, that is the driver's own.
+// The function that a stop calls to unwind the body.
 template <class Driver, class Inputs, bool Unwinds, bool HasInputs = !Inputs::kIsEmpty>
 struct UnwinderOf {
     static void Nothing(StepCore& /*core*/, uint8_t /*label*/) {}
@@ -49,11 +47,11 @@ struct UnwinderOf<Driver, Inputs, true, false> {
 template <class Driver, class Inputs>
 struct UnwinderOf<Driver, Inputs, true, true> {
     MOVENEXT_DETAIL_INLINE static constexpr StepCore::Unwinder Get() {
-        return &Inputs::template UnwindWithBlanks<Driver>;
+        return &Inputs::template UnwindWithDefaults<Driver>;
     }
 };
 
-// Runs the body of `Class`. `Outer` is the lambda that returns it.
+// Runs the body of `Class`. `Outer` is the lambda that returns the body.
 template <class Class, class Result, class Yielded, class Inputs, long Line, class Outer>
 struct StepDriver {
     using Machine = StepMachine<Result, Yielded>;
@@ -67,29 +65,29 @@ struct StepDriver {
     static_assert(!kHasTry || ComesFirstIn<Resumable<Result>, Class>::value,
                   "in a class with a CO_TRY or a CO_LOCK, put Resumable before other bases: an assignment would change "
                   "them before the finally blocks run");
-    static_assert(!kHasTry || Inputs::kHaveBlanks,
+    static_assert(!kHasTry || Inputs::kHaveDefaults,
                   "a stop has no input, so a Step with a CO_TRY or a CO_LOCK takes values or const references whose "
                   "types have default constructors: keep other things in members");
 
     MOVENEXT_DETAIL_INLINE static Yielded Step(StepHead<Result>& head, const Inputs& inputs, const Body& body) {
         using Unwinder = UnwinderOf<StepDriver, Inputs, kUnwinds>;
-        if (MayShareState<Class>::value && !NoteBody<Line>(head, Unwinder())) RefuseAt(Cause::TwoBodies, kLine);
-        if (kHasTry) ForgetWait(head);
+        if (NeedsBodyCheck<Class>::value && !NoteBody<Line>(head, Unwinder())) RefuseAt(Cause::TwoBodies, kLine);
+        if (kHasTry) ClearWaitFlags(head);
         const StepState state = head.state;
         const StepState label = kHasSwitch && IsSuspended(state) ? OuterLabel(head) : state;
         StepContext context(head, static_cast<int>(state), static_cast<int>(label),
                             kMarks | (Inputs::kIsEmpty ? 0U : size_t{kStepHasInputs}), kLine, false);
         if (kUnwinds) context.unwinder = Unwinder::Get();
-        if (kHasTry) NoteUnwinder(head, context.unwinder);  // anew, since a copy may have taken it
+        if (kHasTry) NoteUnwinder(head, context.unwinder);  // again, since a copy may have cleared it
         Machine machine = {head, {}, 0};
         head.state = StepState::Running;
         ExceptionGuard guard = {&head, context};
         Run(body, machine, context, inputs, BoolConstant<kStops && MOVENEXT_DETAIL_EXCEPTIONS>());
-        if (kHasTry && context.closes != 0) inputs.template Unwind<StepDriver>(head, context.closes);
+        if (kHasTry && context.unwind_label != 0) inputs.template Unwind<StepDriver>(head, context.unwind_label);
         guard.core = nullptr;
         if (context.is_detached) return machine.current.Take();
 
-        Announce<Stops, Class>(BoolConstant<kStops>());
+        MarkUsed<Stops, Class>(BoolConstant<kStops>());
         if (!kStops && !ProgramUses<Stops>()) {
             head.state = context.next;
         } else {
@@ -110,18 +108,18 @@ struct StepDriver {
             StepContext context(core, label, label, kMarks, kLine, true);
             Machine machine = {head, {}, 0};
             Run(closure.body, machine, context, inputs, BoolConstant<kHasTry && MOVENEXT_DETAIL_EXCEPTIONS>());
-            label = context.closes;
+            label = context.unwind_label;
         } while (kHasTry && label != 0);
     }
 
 private:
-    // A label inside a CO_SWITCH is none of the body's own switch. The next lower one that is, is that CO_SWITCH.
+    // The body's switch lacks the labels inside a CO_SWITCH, so this counts down to the label of that CO_SWITCH.
     MOVENEXT_DETAIL_INLINE static void Run(const Body& body, Machine& machine, StepContext& context,
                                            const Inputs& inputs, false_type /*may_throw*/) {
-        for (int label = context.label;; context.label = --label, context.missed = false) {
+        for (int label = context.label;; context.label = --label, context.label_not_found = false) {
             MOVENEXT_DETAIL_KEEP_LABEL(context);
             inputs.template RunBody<BodyResult>(body, machine, context);
-            if (!context.Searches() || !context.missed) return;
+            if (!context.SearchesForLabel() || !context.label_not_found) return;
         }
     }
 
@@ -132,8 +130,8 @@ private:
         try {
             Run(body, machine, context, inputs, false_type());
         } catch (...) {
-            if (!context.is_detached && context.Innermost() != 0) {
-                inputs.template Unwind<StepDriver>(machine.head, context.Innermost());
+            if (!context.is_detached && context.InnermostOpenLabel() != 0) {
+                inputs.template Unwind<StepDriver>(machine.head, context.InnermostOpenLabel());
             }
             throw;
         }

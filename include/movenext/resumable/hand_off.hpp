@@ -3,7 +3,6 @@
 #define MOVENEXT_RESUMABLE_HAND_OFF_HPP
 
 #include <movenext/resumable/macros.hpp>
-#include <movenext/resumable/turn.hpp>
 
 #if MOVENEXT_DETAIL_GCC_BEFORE(12)
 #pragma GCC system_header  // see machine/macros.hpp
@@ -16,9 +15,9 @@ namespace detail {
 template <class Machine, class Scope>
 MOVENEXT_DETAIL_INLINE bool HandOff(StepContext& context, Machine& machine, Scope& scope, uint16_t line) {
     StepCore& core = machine.head;
-    Announce<SharedChildren, Machine>();  // so that every child is marked as taken
-    if (MOVENEXT_DETAIL_UNLIKELY(IsTaken(core.flags))) RefuseAt(Cause::HandOffInChild, line);
-    context.Polls();  // StepAll has no part in a hand-off
+    MarkUsed<SharedChildren, Machine>();  // so that every child is locked while it runs
+    if (MOVENEXT_DETAIL_UNLIKELY(IsLocked(core.flags))) RefuseAt(Cause::HandOffInChild, line);
+    context.NotePolling();  // StepAll has no part in a hand-off
     context.Suspend(machine, scope, 0, Outcome::Yielded);
     if (MOVENEXT_DETAIL_UNLIKELY(core.state != StepState::Running)) return false;
     NoteHandedOff<Scope::kTry != 0>(core);
@@ -31,8 +30,8 @@ MOVENEXT_DETAIL_INLINE bool HandOff(StepContext& context, Machine& machine, Scop
 
 // clang-format off
 
-// Suspends the routine, and then runs the statement, which may copy or move *this. The step touches the object no
-// more, so the completion may step it at once, on any thread. That step goes on after this statement.
+// Suspends the routine, and then runs the statement, which may copy or move *this. This step never touches the object
+// again, so the completion may step it at once, on any thread, to go on after the statement.
 #define MOVENEXT_HAND_OFF(...) \
     do { \
         MOVENEXT_DETAIL_IN_STEP_ONLY("CO_HAND_OFF", "a Routine yields an AsyncOperation") \
@@ -43,9 +42,7 @@ MOVENEXT_DETAIL_INLINE bool HandOff(StepContext& context, Machine& machine, Scop
             __VA_ARGS__; \
         } \
         return ::movenext::detail::BodyResult(::movenext::detail::Outcome::Yielded); \
-    case MOVENEXT_DETAIL_LABEL(movenext_state): /* a local that crosses a wait is made a member */ \
-        MOVENEXT_DETAIL_AFTER_LABEL(movenext_state) \
-        movenext_context.part = MOVENEXT_DETAIL_SCOPE::kPart; \
+        MOVENEXT_DETAIL_RESUME_LABEL \
         if (movenext_context.stopping) return movenext_context.Leave(); \
     } while (false)
 

@@ -2,7 +2,7 @@
 #ifndef MOVENEXT_RESUMABLE_INTERRUPT_QUEUE_HPP
 #define MOVENEXT_RESUMABLE_INTERRUPT_QUEUE_HPP
 
-#include <movenext/resumable/activity.hpp>
+#include <movenext/resumable/step_all.hpp>
 
 #if !MOVENEXT_DETAIL_GNU && !MOVENEXT_NO_STD
 #include <atomic>
@@ -56,7 +56,7 @@ public:
         if (front == back_) return false;
         item = detail::move(items_[front % Capacity]);
         front_ = After(front);
-        detail::PassIsQuiet() = false;  // there may be more, even if the wait goes on
+        detail::MaySleep() = false;  // there may be more, even if the wait goes on
         return true;
     }
 
@@ -67,7 +67,7 @@ public:
     MOVENEXT_DETAIL_INLINE unsigned Dropped() const { return dropped_; }
 
 private:
-    // The positions go round twice, so that a full queue differs from an empty one.
+    // Positions count to twice the capacity, to tell a full queue from an empty one.
     MOVENEXT_DETAIL_INLINE static Byte After(Byte position) {
         return static_cast<Byte>((position + 1U) % (2 * Capacity));
     }

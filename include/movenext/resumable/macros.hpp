@@ -44,8 +44,8 @@ struct IsStepMachine<StepMachine<Result, Yielded>&> : true_type {};
 
 // The rest is private.
 
-// A yield after which the body only tests its wait again, and so need not keep the program awake.
-#define MOVENEXT_DETAIL_POLL do { movenext_context.Polls(); MOVENEXT_YIELD(); } while (false)
+// A yield that only polls a wait, and so lets the program sleep.
+#define MOVENEXT_DETAIL_POLL do { movenext_context.NotePolling(); MOVENEXT_YIELD(); } while (false)
 
 #define MOVENEXT_DETAIL_LINE ::movenext::detail::PackedLine(__LINE__)
 
@@ -56,7 +56,7 @@ struct IsStepMachine<StepMachine<Result, Yielded>&> : true_type {};
 // pass(name) for each input. An empty list has one empty name, and `this` is there already.
 #define MOVENEXT_DETAIL_EACH_INPUT(pass, names) MOVENEXT_DETAIL_MAP(MOVENEXT_DETAIL_IF_INPUT, pass, names)
 #define MOVENEXT_DETAIL_IF_INPUT(pass, name) BOOST_PP_IIF(MOVENEXT_DETAIL_IS_NO_INPUT(name), MOVENEXT_DETAIL_SKIP, pass)(name)
-#define MOVENEXT_DETAIL_IS_NO_INPUT(name) MOVENEXT_DETAIL_HIT(MOVENEXT_DETAIL_NO_INPUT_##name)
+#define MOVENEXT_DETAIL_IS_NO_INPUT(name) MOVENEXT_DETAIL_IS_PROBE(MOVENEXT_DETAIL_NO_INPUT_##name)
 #define MOVENEXT_DETAIL_NO_INPUT_ ~, 1
 #define MOVENEXT_DETAIL_NO_INPUT_this ~, 1
 #define MOVENEXT_DETAIL_SKIP(name)
@@ -103,7 +103,7 @@ struct IsStepMachine<StepMachine<Result, Yielded>&> : true_type {};
             MOVENEXT_DETAIL_WARNINGS_ON \
             do switch (static_cast< ::movenext::detail::CaseLabel>(movenext_context.label)) { \
             default: \
-                return movenext_context.Miss(); \
+                return movenext_context.OnDefaultLabel(); \
             case MOVENEXT_DETAIL_LABEL(0): \
                 if (movenext_context.stopping) return movenext_context.Leave(); \
                 ::movenext::detail::NoteUnwinder(movenext_machine.head, movenext_context.unwinder);

@@ -1,4 +1,4 @@
-// What a step notes in its Resumable beside the state. AVR has a byte for all of it, so it has its own form.
+// What a Resumable stores beside its state. AVR has only one byte for that, so each function has two forms.
 #ifndef MOVENEXT_RESUMABLE_NOTES_HPP
 #define MOVENEXT_RESUMABLE_NOTES_HPP
 
@@ -10,23 +10,23 @@ namespace detail {
 
 #ifdef __AVR__
 
-// The unwinders that have been needed so far. A Resumable holds a place in this list, counted from 1.
+// The unwinders used so far. A Resumable holds an index into this list, from 1.
 struct ListedUnwinder {
     ListedUnwinder* next;
     StepCore::Unwinder unwinder;
 };
-// Weak, so that all files share one, and in a section of its own, so that the linker can remove it.
+// Weak, so that all files share the list, and in its own section, so that the linker can remove it.
 // NOLINTNEXTLINE(misc-definitions-in-headers)
 ListedUnwinder* first_unwinder __attribute__((weak, section(".bss.movenext_unwinders")));
 
 MOVENEXT_DETAIL_INLINE void ListUnwinder(StepCore& core, ListedUnwinder& entry, StepCore::Unwinder unwinder) {
     entry.unwinder = unwinder;
-    uint8_t place = 1;
+    uint8_t index = 1;
     ListedUnwinder** link = &first_unwinder;
-    for (; *link != nullptr && *link != &entry; link = &(*link)->next) ++place;
-    if (place > kUnwinderPlace) Fatal(Cause::ClassLimit);
+    for (; *link != nullptr && *link != &entry; link = &(*link)->next) ++index;
+    if (index > kUnwinderIndex) Fatal(Cause::ClassLimit);
     *link = &entry;
-    ChangeFlags(core.flags, kUnwinderPlace, place);
+    ChangeFlags(core.flags, kUnwinderIndex, index);
 }
 
 template <class Unwinder>
@@ -35,17 +35,17 @@ MOVENEXT_DETAIL_INLINE ListedUnwinder& EntryFor(Unwinder /*unwinder*/) {
     return entry;
 }
 
-// EndStep notes it here, which is less code.
+// On AVR, EndStep stores the unwinder, which is less code.
 MOVENEXT_DETAIL_INLINE void NoteUnwinder(StepCore& /*core*/, StepCore::Unwinder /*unwinder*/) {}
 
 MOVENEXT_DETAIL_INLINE void CallUnwinder(StepCore& core, uint8_t label) {
-    if ((core.flags & kUnwinderPlace) == 0) return;
+    if ((core.flags & kUnwinderIndex) == 0) return;
     const ListedUnwinder* entry = first_unwinder;
-    for (uint8_t place = core.flags & kUnwinderPlace; --place != 0;) entry = entry->next;
+    for (uint8_t index = core.flags & kUnwinderIndex; --index != 0;) entry = entry->next;
     entry->unwinder(core, label);
 }
 
-// False if another body has run before this one.
+// False if another body is suspended in this object.
 template <long Line, class Unwinder>
 MOVENEXT_DETAIL_INLINE bool NoteBody(StepCore& core, Unwinder unwinder) {
     const StepFlags before = core.flags;
@@ -58,8 +58,8 @@ constexpr bool kKeepsOuterLabel = false;
 MOVENEXT_DETAIL_INLINE StepState OuterLabel(const StepCore& core) { return core.state; }
 MOVENEXT_DETAIL_INLINE void NoteOuterLabel(StepCore& /*core*/, int /*label*/) {}
 MOVENEXT_DETAIL_INLINE void NoteNeedsStop(StepCore& /*core*/) {}
-MOVENEXT_DETAIL_INLINE void ForgetWait(StepCore& /*core*/) {}
-MOVENEXT_DETAIL_INLINE bool HasSoleCleanUp(const StepCore& /*core*/) { return false; }
+MOVENEXT_DETAIL_INLINE void ClearWaitFlags(StepCore& /*core*/) {}
+MOVENEXT_DETAIL_INLINE bool OwnsCleanUp(const StepCore& /*core*/) { return false; }
 MOVENEXT_DETAIL_INLINE void TakeOverCleanUp(const StepCore& /*copied*/) {}
 template <bool InTry>
 MOVENEXT_DETAIL_INLINE void NoteHandedOff(StepCore& /*core*/) {
@@ -75,7 +75,7 @@ MOVENEXT_DETAIL_INLINE void CallUnwinder(StepCore& core, uint8_t label) {
     if (core.unwinder != nullptr) core.unwinder(core, label);
 }
 
-// By its line, since one function may have an address in each shared library.
+// A body is known by its line, since its address may differ between shared libraries.
 template <long Line, class Unwinder>
 MOVENEXT_DETAIL_INLINE bool NoteBody(StepCore& core, Unwinder /*unwinder*/) {
     if (!MOVENEXT_DETAIL_UNLIKELY(core.body != Line % 251)) return true;
@@ -90,10 +90,10 @@ MOVENEXT_DETAIL_INLINE void NoteOuterLabel(StepCore& core, int label) {
     core.outer_label = static_cast<StepState>(label);
 }
 MOVENEXT_DETAIL_INLINE void NoteNeedsStop(StepCore& core) { ChangeFlags(core.flags, 0, kNeedsStop); }
-MOVENEXT_DETAIL_INLINE bool HasSoleCleanUp(const StepCore& core) {
+MOVENEXT_DETAIL_INLINE bool OwnsCleanUp(const StepCore& core) {
     return (core.flags & (kNeedsStop | kHandedOff)) == kNeedsStop;
 }
-MOVENEXT_DETAIL_INLINE void ForgetWait(StepCore& core) { ChangeFlags(core.flags, kNeedsStop | kHandedOff, 0); }
+MOVENEXT_DETAIL_INLINE void ClearWaitFlags(StepCore& core) { ChangeFlags(core.flags, kNeedsStop | kHandedOff, 0); }
 MOVENEXT_DETAIL_INLINE void TakeOverCleanUp(const StepCore& copied) {
     if ((copied.flags & kHandedOff) == 0) return;
     copied.unwinder = nullptr;

@@ -4,7 +4,6 @@
 
 #include <movenext/resumable/context.hpp>
 #include <movenext/resumable/inputs.hpp>
-#include <movenext/resumable/turn.hpp>
 
 namespace movenext {
 namespace detail {
@@ -21,7 +20,7 @@ MOVENEXT_DETAIL_INLINE bool Contains(Object& object, const volatile void* addres
     return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(RawAddressOf(object)) < sizeof object;
 }
 
-// One step of a child. Both forms are false when it has ended, and until then the parent yields what the child does.
+// One step of a child, whose value the parent yields. Run() is false once the child has ended.
 template <class Inputs, class Child>
 struct ChildStep {
     using WithAll = typename Inputs::template StepWithAll<Child>;
@@ -30,15 +29,14 @@ struct ChildStep {
     static_assert(Chosen::kExists, "a child needs a public Step that takes this Step's parameters, or none");
 
     template <class Parent>
-    MOVENEXT_DETAIL_INLINE static bool Take(Parent& /*parent*/, const Inputs& inputs, Child& child,
-                                            true_type /*void*/) {
+    MOVENEXT_DETAIL_INLINE static bool Run(Parent& /*parent*/, const Inputs& inputs, Child& child, true_type /*void*/) {
         inputs.template Step<void>(child, BoolConstant<WithAll::kExists>());
         return StepHeadOf(child).state < StepState::Finished;
     }
 
     template <class Parent>
-    MOVENEXT_DETAIL_INLINE static bool Take(StepValue<Parent>& parent, const Inputs& inputs, Child& child,
-                                            false_type /*void*/) {
+    MOVENEXT_DETAIL_INLINE static bool Run(StepValue<Parent>& parent, const Inputs& inputs, Child& child,
+                                           false_type /*void*/) {
         static_assert(is_convertible<Yielded, Parent>::value,
                       "a parent yields what its child yields: make this Step return that type");
         auto value = inputs.template Step<Yielded>(child, BoolConstant<WithAll::kExists>());
@@ -48,16 +46,15 @@ struct ChildStep {
     }
 };
 
-// Before a call. Someone may have stepped the child by hand, and it may be another caller's, or the caller's own
-// caller.
+// Resets a child that may have been stepped by hand. Refuses a child that is locked or running.
 MOVENEXT_DETAIL_FOR_STOPS inline void RestartChild(StepCore& child, uint16_t line) {
-    if (ProgramUses<SharedChildren>() && (IsTaken(child.flags) || IsRunning(child.state)))
+    if (ProgramUses<SharedChildren>() && (IsLocked(child.flags) || IsRunning(child.state)))
         RefuseAt(Cause::ChildInUse, line);
     StopStep(child, StepState::RunningThenRestart);
 }
 
-// The parent has no room for a child's address, so it evaluates the child's expression in every step. `IsName` says
-// that the expression is only a name, which cannot come to mean another child, and `IsOwn` that it names a member.
+// The parent has no room for a child's address, so it evaluates the child's expression in every step. `IsName`: the
+// expression is a plain name, so always the same child. `IsOwn`: it names a member of the parent.
 template <class Child, bool IsName, bool IsOwn>
 struct ChildPart {
     static_assert(Has<HeadOfChild, Child>::value,
@@ -67,11 +64,11 @@ struct ChildPart {
     template <class Inputs>
     using Yields = BoolConstant<!is_same<typename ChildStep<Inputs, Child>::Yielded, void>::value>;
 
-    // A parent does not queue for its own member, which would slow every call. It marks it only for others to see.
+    // A parent locks its own member only to keep others out. Waiting for that lock would slow every call.
     MOVENEXT_DETAIL_INLINE static bool MayQueue() { return !IsOwn; }
-    MOVENEXT_DETAIL_INLINE static bool MarksTurn() {
-        Announce<SharedChildren, Child>(BoolConstant<!IsOwn>());
-        Announce<Stops, Child>(BoolConstant<!IsOwn>());
+    MOVENEXT_DETAIL_INLINE static bool UsesLock() {
+        MarkUsed<SharedChildren, Child>(BoolConstant<!IsOwn>());
+        MarkUsed<Stops, Child>(BoolConstant<!IsOwn>());
         return !IsOwn || ProgramUses<SharedChildren>();
     }
     MOVENEXT_DETAIL_INLINE bool IsFree(bool has_waited) const {
@@ -79,21 +76,21 @@ struct ChildPart {
     }
     MOVENEXT_DETAIL_INLINE static bool Holds() { return false; }
     MOVENEXT_DETAIL_INLINE void Restart(uint16_t line) const { RestartChild(Core(), line); }
-    MOVENEXT_DETAIL_INLINE void Take() const {
-        if (MarksTurn()) TakeTurn(Core().flags);
+    MOVENEXT_DETAIL_INLINE void Lock() const {
+        if (UsesLock()) AcquireLock(Core().flags);
     }
     MOVENEXT_DETAIL_INLINE void Check(uint16_t line) const {
-        if (!IsName && MOVENEXT_DETAIL_UNLIKELY(!IsTaken(Core().flags))) RefuseAt(Cause::ChildChanged, line);
+        if (!IsName && MOVENEXT_DETAIL_UNLIKELY(!IsLocked(Core().flags))) RefuseAt(Cause::ChildChanged, line);
     }
     template <class Machine, class Inputs, class Step = ChildStep<Inputs, Child>>
     MOVENEXT_DETAIL_INLINE bool Ends(Machine& parent, const Inputs& inputs) const {
-        return !Step::Take(parent.current, inputs, *child, is_same<typename Step::Yielded, void>());
+        return !Step::Run(parent.current, inputs, *child, is_same<typename Step::Yielded, void>());
     }
-    // The turn ends first, since a finally block may throw. A stop does nothing to a child that has ended.
+    // Unlocks first, since a finally block may throw. A stop does nothing to a child that has ended.
     MOVENEXT_DETAIL_INLINE void End(bool stops) const {
         // A member that has ended has no flag to keep, and a store is less code than a change of one bit.
-        if (MarksTurn())
-            IsOwn && !stops && MOVENEXT_DETAIL_FOR_SPEED ? void(Core().flags = kNoFlags) : EndTurn(Core().flags);
+        if (UsesLock())
+            IsOwn && !stops && MOVENEXT_DETAIL_FOR_SPEED ? void(Core().flags = kNoFlags) : ReleaseLock(Core().flags);
         if (stops) StopStep(Core(), StepState::RunningThenStop);
     }
 
@@ -114,7 +111,7 @@ struct ConditionPart {
     MOVENEXT_DETAIL_INLINE static bool IsFree(bool /*has_waited*/) { return true; }
     MOVENEXT_DETAIL_INLINE bool Holds() const { return test(); }
     MOVENEXT_DETAIL_INLINE static void Restart(uint16_t /*line*/) {}
-    MOVENEXT_DETAIL_INLINE static void Take() {}
+    MOVENEXT_DETAIL_INLINE static void Lock() {}
     MOVENEXT_DETAIL_INLINE static void Check(uint16_t /*line*/) {}
     template <class Machine, class Inputs>
     MOVENEXT_DETAIL_INLINE bool Ends(Machine& /*parent*/, const Inputs& /*inputs*/) const {
@@ -125,7 +122,7 @@ struct ConditionPart {
     Test test;
 };
 
-// `Probe` is a lambda that names the child, and so is empty unless it has captured `this` to do so.
+// `Probe` is a lambda that names the child, and so is empty unless the child is a member.
 template <class Text, class Declared, class Child, class Probe>
 MOVENEXT_DETAIL_INLINE
     ChildPart<Child, Text::kIsName, Text::kIsName && !is_reference<Declared>::value && !is_empty<Probe>::value>
@@ -137,7 +134,7 @@ MOVENEXT_DETAIL_INLINE ConditionPart<Test> AsCondition(Test test) {
     return {test};
 }
 
-// A list of parts. Each function does for all of them, in order, what a part's function of that name does.
+// A list of parts. Each function applies the matching function of every part, in order.
 template <class... Each>
 struct Parts {
     static constexpr int kCount = 0, kChildren = 0;
@@ -148,15 +145,15 @@ struct Parts {
     MOVENEXT_DETAIL_INLINE static bool MayQueue() { return false; }
     MOVENEXT_DETAIL_INLINE static bool AreFree(bool /*has_waited*/) { return true; }
     template <class Winner>
-    MOVENEXT_DETAIL_INLINE static bool OneHolds(Winner& /*winner*/, int /*index*/) {
+    MOVENEXT_DETAIL_INLINE static bool AnyConditionHolds(Winner& /*winner*/, int /*index*/) {
         return false;
     }
     MOVENEXT_DETAIL_INLINE static void Restart(uint16_t /*line*/) {}
-    MOVENEXT_DETAIL_INLINE static void Take() {}
+    MOVENEXT_DETAIL_INLINE static void Lock() {}
     MOVENEXT_DETAIL_INLINE static void Check(uint16_t /*line*/) {}
     template <class Machine, class Inputs, class Winner>
-    MOVENEXT_DETAIL_INLINE static bool OneEnds(Machine& /*parent*/, const Inputs& /*inputs*/, Winner& /*winner*/,
-                                               int /*index*/) {
+    MOVENEXT_DETAIL_INLINE static bool StepUntilOneEnds(Machine& /*parent*/, const Inputs& /*inputs*/,
+                                                        Winner& /*winner*/, int /*index*/) {
         return false;
     }
     MOVENEXT_DETAIL_INLINE static void End(bool /*stops*/) {}
@@ -177,17 +174,18 @@ struct Parts<First, Rest...> {
         return first.IsFree(has_waited) && rest.AreFree(has_waited);
     }
     template <class Winner>
-    MOVENEXT_DETAIL_INLINE bool OneHolds(Winner&& winner, int index = 0) const {
-        if (!first.Holds()) return rest.OneHolds(winner, index + 1);
+    MOVENEXT_DETAIL_INLINE bool AnyConditionHolds(Winner&& winner, int index = 0) const {
+        if (!first.Holds()) return rest.AnyConditionHolds(winner, index + 1);
         winner = static_cast<Unreferenced<Winner>>(index);
         return true;
     }
     MOVENEXT_DETAIL_INLINE void Restart(uint16_t line) const { first.Restart(line), rest.Restart(line); }
-    MOVENEXT_DETAIL_INLINE void Take() const { first.Take(), rest.Take(); }
+    MOVENEXT_DETAIL_INLINE void Lock() const { first.Lock(), rest.Lock(); }
     MOVENEXT_DETAIL_INLINE void Check(uint16_t line) const { first.Check(line), rest.Check(line); }
     template <class Machine, class Inputs, class Winner>
-    MOVENEXT_DETAIL_INLINE bool OneEnds(Machine& parent, const Inputs& inputs, Winner& winner, int index = 0) const {
-        if (!first.Ends(parent, inputs)) return rest.OneEnds(parent, inputs, winner, index + 1);
+    MOVENEXT_DETAIL_INLINE bool StepUntilOneEnds(Machine& parent, const Inputs& inputs, Winner& winner,
+                                                 int index = 0) const {
+        if (!first.Ends(parent, inputs)) return rest.StepUntilOneEnds(parent, inputs, winner, index + 1);
         winner = static_cast<Winner>(index);
         return true;
     }
@@ -205,8 +203,9 @@ struct Parts<First, Rest...> {
     Parts<Rest...> rest;
 };
 
+// The first argument lets a macro put a comma before each part.
 template <class... Each>
-MOVENEXT_DETAIL_INLINE Parts<Each...> PartsOf(Each... each) {
+MOVENEXT_DETAIL_INLINE Parts<Each...> PartsOf(int /*unused*/, Each... each) {
     return Parts<Each...>(each...);
 }
 

@@ -2,10 +2,49 @@
 #ifndef MOVENEXT_RESUMABLE_STEP_ALL_HPP
 #define MOVENEXT_RESUMABLE_STEP_ALL_HPP
 
-#include <movenext/resumable/timer.hpp>
+#include <movenext/support/meta.hpp>
+
+#if MOVENEXT_FREESTANDING
+#define MOVENEXT_DETAIL_PER_THREAD
+#else
+#define MOVENEXT_DETAIL_PER_THREAD thread_local
+#endif
 
 namespace movenext {
 namespace detail {
+
+// Cleared by a routine that does any work, since that may end another routine's wait. Only StepAll reads this flag or
+// sets `is_tracked`, so a linker can drop both from other programs.
+MOVENEXT_DETAIL_PER_MODULE MOVENEXT_DETAIL_INLINE bool& MaySleep() {
+    static MOVENEXT_DETAIL_PER_THREAD bool may_sleep;
+    return may_sleep;
+}
+
+template <class Clock>
+using TicksOf = Bare<decltype(Clock::Now())>;
+
+template <class Clock>
+struct MOVENEXT_DETAIL_PER_MODULE NearestDeadline {
+    static MOVENEXT_DETAIL_PER_THREAD bool is_tracked;  // a StepAll of this clock is under way
+    static MOVENEXT_DETAIL_PER_THREAD TicksOf<Clock> ticks_left;
+};
+template <class Clock>
+MOVENEXT_DETAIL_PER_THREAD bool NearestDeadline<Clock>::is_tracked = false;
+template <class Clock>
+MOVENEXT_DETAIL_PER_THREAD TicksOf<Clock> NearestDeadline<Clock>::ticks_left;
+
+// A deadline on another clock than StepAll's cannot be converted, so it keeps the program awake.
+template <class Clock>
+MOVENEXT_DETAIL_INLINE void NoteDeadline(TicksOf<Clock> ticks_left) {
+    if (!NearestDeadline<Clock>::is_tracked) {
+        MaySleep() = false;
+    } else if (ticks_left < NearestDeadline<Clock>::ticks_left) {
+        NearestDeadline<Clock>::ticks_left = ticks_left;
+    }
+}
+
+template <class Clock>
+struct ClockTraits;  // timer.hpp
 
 template <class Routine, class = decltype(declval<Routine&>().Step())>
 MOVENEXT_DETAIL_INLINE void StepEach(Rank<2> /*rank*/, Routine& routine) {
@@ -25,12 +64,12 @@ template <class Clock>
 struct Pass {
     MOVENEXT_DETAIL_INLINE Pass() {
         if (!is_outermost) return;
-        NearestDeadline<Clock>::ticks_left = ClockTraits<Clock>::kHalfTurn;
-        PassIsQuiet() = true;
+        NearestDeadline<Clock>::ticks_left = ClockTraits<Clock>::kHalfRange;
+        MaySleep() = true;
     }
-    MOVENEXT_DETAIL_INLINE ~Pass() { NearestDeadline<Clock>::is_wanted = !is_outermost; }
+    MOVENEXT_DETAIL_INLINE ~Pass() { NearestDeadline<Clock>::is_tracked = !is_outermost; }
 
-    const bool is_outermost = !Exchange<bool>(NearestDeadline<Clock>::is_wanted, true);
+    const bool is_outermost = !Exchange<bool>(NearestDeadline<Clock>::is_tracked, true);
 };
 
 }  // namespace detail
@@ -43,7 +82,7 @@ MOVENEXT_DETAIL_INLINE detail::TicksOf<Clock> StepAll(Routines&&... routines) {
     const detail::Pass<Clock> pass;
     const bool in_order[] = {false, (detail::StepEach(detail::Rank<2>(), routines), false)...};
     (void)in_order;
-    return detail::PassIsQuiet() ? detail::NearestDeadline<Clock>::ticks_left : 0;
+    return detail::MaySleep() ? detail::NearestDeadline<Clock>::ticks_left : 0;
 }
 
 }  // namespace movenext

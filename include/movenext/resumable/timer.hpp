@@ -1,4 +1,4 @@
-// CO_DELAY and CO_WAIT_FOR: waits on the user's own clock, which may wrap.
+// CO_DELAY, CO_WAIT_FOR and StepPeriod: waits on the user's own clock, which may wrap.
 #ifndef MOVENEXT_RESUMABLE_TIMER_HPP
 #define MOVENEXT_RESUMABLE_TIMER_HPP
 
@@ -17,9 +17,9 @@ struct ClockTraits {
     static_assert(is_integral<Ticks>::value && static_cast<Ticks>(-1) > 1,
                   "a Clock needs a static Now() that returns an unsigned integer");
 
-    // On a clock that wraps, the half turn before a deadline counts as earlier, and the half turn after it as later.
-    static constexpr Ticks kHalfTurn = static_cast<Ticks>(-1) / 2;
-    static constexpr Ticks kMostLate = kHalfTurn / 8;
+    // On a clock that wraps, the half range before a deadline counts as earlier, and the other half as later.
+    static constexpr Ticks kHalfRange = static_cast<Ticks>(-1) / 2;
+    static constexpr Ticks kMaxLateness = kHalfRange / 8;
 
     // Inlined, so that a constant length is checked by the compiler.
     template <class Length>
@@ -27,20 +27,22 @@ struct ClockTraits {
         static_assert(is_integral<decltype(+length)>::value,
                       "the length of a wait is a whole number of its clock's ticks");
         using Promoted = decltype(+length);
-        // For a narrow clock, `deadline - now` is an int, and is wrong by a turn when the clock wraps between the two.
+        // For a narrow clock, `deadline - now` is an int, and is off by the clock's range if the clock has wrapped.
         if (may_be_late && sizeof(Ticks) < sizeof(int) && is_same<Promoted, int>::value) {
             const auto wrapped = static_cast<Ticks>(length);
-            const bool is_within_a_turn = +length == Promoted(wrapped) ||
-                                          +length == Promoted(Promoted(wrapped) - Promoted(static_cast<Ticks>(-1)) - 1);
-            if (is_within_a_turn && wrapped <= kHalfTurn) return wrapped;
-            if (is_within_a_turn && static_cast<Ticks>(0 - wrapped) <= kMostLate) return 0;
+            const bool is_within_one_wrap =
+                +length == Promoted(wrapped) ||
+                +length == Promoted(Promoted(wrapped) - Promoted(static_cast<Ticks>(-1)) - 1);
+            if (is_within_one_wrap && wrapped <= kHalfRange) return wrapped;
+            if (is_within_one_wrap && static_cast<Ticks>(0 - wrapped) <= kMaxLateness) return 0;
         }
         const auto ticks = +length > 0 ? +length : 0;
-        if (!MOVENEXT_DETAIL_UNLIKELY(static_cast<uint64_t>(ticks) > kHalfTurn)) {
+        if (!MOVENEXT_DETAIL_UNLIKELY(static_cast<uint64_t>(ticks) > kHalfRange)) {
             return static_cast<Ticks>(static_cast<decltype(ticks + 0U)>(ticks));  // with no code to extend a sign
         }
         // In an unsigned type, `deadline - now` is a little below the type's end when the deadline has passed.
-        if (may_be_late && static_cast<Promoted>(-1) > 0 && static_cast<uint64_t>(0 - +length) <= kMostLate) return 0;
+        if (may_be_late && static_cast<Promoted>(-1) > 0 && static_cast<uint64_t>(0 - +length) <= kMaxLateness)
+            return 0;
         RefuseAt(Cause::WaitTooLong, line);
     }
 };
@@ -72,7 +74,7 @@ public:
 
 private:
     MOVENEXT_DETAIL_ONE_COPY_IF_SMALLER void SetDeadline(Ticks length) {
-        PassIsQuiet() = false;
+        MaySleep() = false;
         deadline_ = static_cast<Ticks>(Clock::Now() + length);
     }
 
@@ -91,6 +93,38 @@ public:
 private:
     friend struct detail::Access;
     detail::StepTimer<Clock> inside_;
+};
+
+// A member for `CO_WAIT_UNTIL(period.IsDue(100))`. Periods count from the first call, so they do not drift.
+template <class Clock>
+class StepPeriod {
+    using Ticks = typename detail::ClockTraits<Clock>::Ticks;
+
+public:
+    // True at the first call, and then once for each `length` ticks. Periods that were missed entirely are skipped.
+    template <class Length>
+    MOVENEXT_DETAIL_INLINE bool IsDue(Length length, detail::uint16_t line = MOVENEXT_DETAIL_CALLER_LINE) {
+        return AdvanceIfDue(detail::ClockTraits<Clock>::TicksIn(length, false, line));
+    }
+
+    // Makes the next call the first again.
+    MOVENEXT_DETAIL_INLINE void Reset() { has_begun_ = false; }
+
+private:
+    bool AdvanceIfDue(Ticks length) {
+        const Ticks now = Clock::Now();
+        const auto elapsed = static_cast<Ticks>(now - period_start_);
+        if (has_begun_ && elapsed < length) {
+            detail::NoteDeadline<Clock>(static_cast<Ticks>(length - elapsed));
+            return false;
+        }
+        period_start_ = has_begun_ && length != 0 ? static_cast<Ticks>(now - elapsed % length) : now;
+        detail::MaySleep() = false;  // the wait may go on, and the next pass then finds the next deadline
+        return has_begun_ = true;
+    }
+
+    Ticks period_start_ = 0;
+    bool has_begun_ = false;
 };
 
 namespace detail {
@@ -139,7 +173,7 @@ void StepTimerOf(AnyClass self);
     ::movenext::detail::StepTimerOf(*this).Start( \
         __VA_ARGS__, MOVENEXT_DETAIL_MAY_BE_LATE(__VA_ARGS__), MOVENEXT_DETAIL_LINE);
 
-// A constant such as UINT32_MAX means a very long wait, and no deadline that has passed.
+// A constant such as UINT32_MAX means a very long wait, never a missed deadline.
 #if MOVENEXT_DETAIL_GNU
 #define MOVENEXT_DETAIL_MAY_BE_LATE(...) !__builtin_constant_p(__VA_ARGS__)
 #else
@@ -153,7 +187,6 @@ void StepTimerOf(AnyClass self);
     ::movenext::detail::StepTimerOf(*this).timed_out = false;
 #define MOVENEXT_DETAIL_AND_LIMIT \
     (, ::movenext::detail::AsCondition([this] { return ::movenext::detail::StepTimerOf(*this).EndsWait(false); }))
-#define MOVENEXT_DETAIL_UNWRAP(...) __VA_ARGS__
 
 // clang-format on
 

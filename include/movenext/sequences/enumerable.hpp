@@ -3,14 +3,14 @@
 #define MOVENEXT_SEQUENCES_ENUMERABLE_HPP
 
 #include <movenext/regions/walk.hpp>
-#include <movenext/sequences/shared_cursor.hpp>
+#include <movenext/sequences/enumerator.hpp>
 
 namespace movenext {
 namespace detail {
 
 // An enumerator over a sequence that it borrows or keeps. It can be copied until it starts.
 template <class Source>
-struct LatePass {
+struct LazyPass {
     bool MoveNext() {
         if (!walk.Full()) walk.Emplace(static_cast<Source&&>(kept.Get()), false);
         return walk.Get().MoveNext();
@@ -25,7 +25,7 @@ struct LatePass {
 };
 
 template <class Source>
-LatePass<Source> PassOver(Source&& source) {
+LazyPass<Source> PassOver(Source&& source) {
     return {OwnedOrBorrowed<Source>(static_cast<Source&&>(source), Rank<0>()), {}};
 }
 
@@ -36,7 +36,7 @@ struct MayBeStringLiteral<const C (&)[N]>
     : BoolConstant<is_same<C, char>::value || is_same<C, wchar_t>::value || is_same<C, char16_t>::value ||
                    is_same<C, char32_t>::value || is_same<C, Bare<decltype(*u8"")>>::value> {};
 
-// True for a collection whose elements convert to T, unless it has a way of its own to become an Enumerable<T>.
+// True for a collection whose elements convert to T, unless it has its own conversion to Enumerable<T>.
 template <class Source, class T, class = decltype(declval<Source>().operator Enumerable<T>())>
 false_type IsCollectionOf(Rank<2>);
 template <class Source, class T, class = ElementOf<Source>, Require<!is_array<Bare<Source>>::value> = 0>

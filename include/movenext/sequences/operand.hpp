@@ -17,7 +17,7 @@ struct Yields {
 template <class Value>
 using YieldsCopiesOf = Yields<Value, !is_copy_constructible<Value>::value>;
 
-// Our own sequences keep their yield type. A value is the pass's own, so it is moved along.
+// The library's sequences keep their yield type. A value belongs to the pass, so it is moved along.
 template <class Source, class T, class Cursor>
 Yields<T, true> YieldsOfIterator(Iterator<T, Cursor>* /*position*/, Rank<2> /*rank*/);
 // A borrowed container gives references to its elements, so that a change reaches them.
@@ -62,13 +62,13 @@ public:
     using Walk = Foreach<Stored>;
 
     // A container of move-only elements claims that it can be copied.
-    static constexpr bool kRepeats =
+    static constexpr bool kIsMultiPass =
         is_reference<Stored>::value || IsEnumerable<Stored>::value ||
         (!kSinglePass && is_copy_constructible<Stored>::value && !ElementsOf<Stored>::Choice::kMoves);
 
     explicit Operand(Source&& source) : kept_(static_cast<Source&&>(source), Rank<0>()) {}
 
-    // Once in a pass, which has its own copy of what is kept.
+    // Called once in a pass, which has its own copy of the operand.
     Stored&& Open() { return static_cast<Stored&&>(kept_.Get()); }
 
 private:
@@ -84,13 +84,13 @@ struct Ties<Operand<Source, Stored>> : Ties<OwnedOrBorrowed<Stored>> {
 };
 
 template <class Argument>
-struct Repeats : is_copy_constructible<Argument> {};
+struct IsMultiPass : is_copy_constructible<Argument> {};
 template <class Source, class Stored>
-struct Repeats<Operand<Source, Stored>> : BoolConstant<Operand<Source, Stored>::kRepeats> {};
+struct IsMultiPass<Operand<Source, Stored>> : BoolConstant<Operand<Source, Stored>::kIsMultiPass> {};
 
 // An operator's result can be walked again if all its arguments can.
 template <class T, class... Arguments>
-using Sequence = If<All<Repeats<Arguments>::value...>::value, Enumerable<T>, Enumerator<T>>;
+using Sequence = If<All<IsMultiPass<Arguments>::value...>::value, Enumerable<T>, Enumerator<T>>;
 
 // A value, since a reference that a selector returns may be to its argument.
 template <class Selector, class... Operands>

@@ -4,8 +4,8 @@
 #define MOVENEXT_SEQUENCES_OPERATORS_HPP
 
 #include <movenext/regions/using.hpp>
+#include <movenext/sequences/nesting.hpp>
 #include <movenext/sequences/operand.hpp>
-#include <movenext/sequences/rope.hpp>
 
 #if !MOVENEXT_FREESTANDING
 #include <vector>
@@ -121,8 +121,8 @@ Sequence ConcatAsRope(First&& /*first*/, Second&& /*second*/, false_type /*may_b
 template <class First, class Second, class A = detail::Operand<First>, class B = detail::Operand<Second>,
           class T = detail::CommonElement<A, B>>
 detail::Sequence<T, A, B> Concat(First&& first, Second&& second) {
-    constexpr int kMostAsOneMachine = 8;
-    if (detail::DepthOf(first) >= kMostAsOneMachine || detail::DepthOf(second) >= kMostAsOneMachine) {
+    constexpr int kMaxDepthWithoutRope = 8;
+    if (detail::DepthOf(first) >= kMaxDepthWithoutRope || detail::DepthOf(second) >= kMaxDepthWithoutRope) {
         using MayBeDeep = detail::BoolConstant<detail::IsErased<detail::Bare<First>>::value ||
                                                detail::IsErased<detail::Bare<Second>>::value>;
         return detail::ConcatAsRope<T, detail::Sequence<T, A, B>>(static_cast<First&&>(first),
@@ -187,7 +187,7 @@ auto FillerOf(EnumeratorWalk<Source>& walk) -> decltype(detail::AsFiller(walk.ke
     return walk.kept.Get();
 }
 
-// In bulk, for elements whose making and overwriting nobody can see. vector<bool> has no data().
+// In bulk, for elements whose construction and assignment have no side effects. vector<bool> has no data().
 template <class Elements, class Walk, class T,
           Require<Elements::Choice::kMoves && std::is_move_assignable<T>::value &&
                   std::is_trivially_copyable<T>::value && std::is_trivially_default_constructible<T>::value> = 0>
