@@ -6,6 +6,8 @@ function(movenext_join target)
     if(MOVENEXT_JOIN_SOURCES AND TARGET ${target})
         set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
         target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+        # g++ would spend a tenth of its time on collecting garbage.
+        target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=2000000>)
     endif()
 endfunction()
 

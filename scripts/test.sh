@@ -4,6 +4,7 @@
 source "$(dirname "$0")/lib/common.sh"
 
 need_to_build doctest-dev gdb python3
+need_quick_linker
 
 # Joined sources with no debug information are the quickest to build from nothing. Separate ones are the quickest
 # to rebuild after an edit, and have a folder of their own so that neither build undoes the other.
@@ -21,6 +22,7 @@ while [[ ${1:-} == --debug || ${1:-} == --window ]]; do
     shift
 done
 
-configure "$folder" "${style[@]}" -DMOVENEXT_WARNINGS_AS_ERRORS=ON -DMOVENEXT_BUILD_WINDOW=$window -DMOVENEXT_BUILD_SERVER=ON
+configure "$folder" "${style[@]}" "${quick_linker[@]}" \
+    -DMOVENEXT_WARNINGS_AS_ERRORS=ON -DMOVENEXT_BUILD_WINDOW=$window -DMOVENEXT_BUILD_SERVER=ON
 build "$folder"
 run_tests "$folder" "$@"

@@ -24,7 +24,10 @@ file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/page.new "R\"page(${page})page\"\n")
 configure_file(${CMAKE_CURRENT_BINARY_DIR}/page.new page.inc COPYONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp common/*.cpp lower/*.cpp check/*.cpp fix/*.cpp study/*.cpp)
-add_executable(movenext-lower ${sources})
+# A fixed source is replaced as a save is.
+set(file_source ${PROJECT_SOURCE_DIR}/src/save/file.cpp)
+set_source_files_properties(${file_source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+add_executable(movenext-lower ${sources} ${file_source})
 movenext_strict(movenext-lower)
 # Compiling the files in batches takes less than half the time.
 option(MOVENEXT_BATCH_TOOLS "Compile movenext-lower's files in batches" ON)
@@ -34,7 +37,7 @@ set_target_properties(movenext-lower PROPERTIES CXX_STANDARD 17 RUNTIME_OUTPUT_D
                                                 INSTALL_RPATH_USE_LINK_PATH ON)
 target_include_directories(movenext-lower SYSTEM PRIVATE ${MOVENEXT_LIBCLANG_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(movenext-lower PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(movenext-lower PRIVATE ${MOVENEXT_LIBCLANG} CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(movenext-lower PRIVATE movenext::iterators ${MOVENEXT_LIBCLANG} CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(movenext-lower PRIVATE
     MOVENEXT_CLANG_FORMAT="${MOVENEXT_CLANG_FORMAT}"
     MOVENEXT_INCLUDE_DIR="${PROJECT_SOURCE_DIR}/include"

@@ -10,7 +10,7 @@
 #include <chrono>
 #include <cstdio>
 #include <memory>
-#include <movenext/clone/nodes.hpp>
+#include <movenext/support/error.hpp>
 #include <system_error>
 #include "file.hpp"
 
@@ -136,7 +136,7 @@ struct FileCloser {
 using OwnedFile = std::unique_ptr<std::FILE, FileCloser>;
 
 [[noreturn]] void RefuseFile(const char* action, const std::string& path, const std::string& why) {
-    RefuseWith(Cause::FileError, action + (' ' + path) + ": " + why);
+    Refuse(Cause::FileError, (action + (' ' + path) + ": " + why).c_str());
 }
 [[noreturn]] void RefuseFile(const char* action, const std::string& path, int error) {
     RefuseFile(action, path, std::generic_category().message(error));

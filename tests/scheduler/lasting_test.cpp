@@ -1,4 +1,6 @@
-// Into and Receive, given a variable that is gone when the result comes.
+// Into, Receive and a child routine, given a variable that is gone at the yield.
+#include <movenext/tween.hpp>
+
 #include "world.hpp"
 
 using namespace movenext;
@@ -24,6 +26,23 @@ Routine WaitsIntoLocal(std::function<Yield(Variable&)> wait) {
     CO_END
 }
 
+Routine Reads(const int& number, int* seen) {
+    CO_BEGIN(Yield, CO_REF(number), seen)
+    CO_YIELD(nullptr);
+    *seen = number;
+    CO_END
+}
+
+Routine Passes(std::string how, int* seen) {
+    int listed = 7;
+    CO_BEGIN(Yield, how, seen, listed)
+    if (how == "yielded") CO_YIELD(Reads(listed + 1, seen));
+    if (how == "raced") CO_YIELD(WhenAll(Reads(listed + 1, seen), nullptr));
+    if (how == "delegated") CO_YIELD_FROM(Reads(listed + 1, seen));
+    CO_YIELD(Reads(listed, seen));
+    CO_END
+}
+
 template <class Variable>
 Cause CauseOfWait(std::function<Yield(Variable&)> wait) {
     World world;
@@ -44,6 +63,19 @@ TEST_CASE("a variable of the body's own is refused as the place for a result") {
     CHECK(CauseOfWait<int>([&](int& local) { return event.Into(local); }) == refused);
     CHECK(CauseOfWait<int>([](int& local) { return Answer().Into(local); }) == refused);
     CHECK(CauseOfWait<bool>([](bool& local) { return WithTimeout(Never(), 1).Into(local); }) == refused);
+    CHECK(CauseOfWait<float>([](float& local) { return Tween(local, 1, 1); }) == Cause::RefersToLocal);
+}
+
+TEST_CASE("a child that refers to a temporary of its parent's body is refused") {
+    for (const std::string how : {"yielded", "raced", "delegated", "listed"}) {
+        CAPTURE(how);
+        int seen = 0;
+        World world;
+        const Coroutine parent = world.Start(Passes(how, &seen));
+        world.Run(3);
+        CHECK(parent.Why() == (how == "listed" ? Cause::None : Cause::RefersToLocal));
+        CHECK(seen == (how == "listed" ? 7 : 0));
+    }
 }
 
 TEST_CASE("a variable of the scheduler's caller, or of a body that runs a scheduler of its own, will do") {

@@ -1,14 +1,15 @@
 #include "text.hpp"
 
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
-#include <filesystem>
 #include <fstream>
+#include <movenext/support/error.hpp>
 #include <sstream>
+
+#include "../../src/save/file.hpp"
 
 namespace lower {
 
@@ -26,23 +27,10 @@ std::string ReadFile(const std::string& path) {
     return bytes.str();
 }
 
-void ReplaceFile(const std::string& path, const std::string& bytes) {
-    const std::string target = std::filesystem::canonical(path).string();
-    struct stat status = {};
-    if (stat(target.c_str(), &status) != 0 || (status.st_mode & 0222) == 0 || access(target.c_str(), W_OK) != 0) {
-        Fail(Cat("cannot write '", path, "': it is read-only"));
-    }
-    std::string draft = target + ".XXXXXX";
-    const int file = mkstemp(draft.data());
-    if (file < 0) Fail(Cat("cannot write beside '", path, "': ", std::strerror(errno)));
-    [[maybe_unused]] const int only_root_may = fchown(file, status.st_uid, status.st_gid);
-    errno = ENOSPC;  // a short write sets none
-    const bool written = write(file, bytes.data(), bytes.size()) == static_cast<ssize_t>(bytes.size()) &&
-                         fchmod(file, status.st_mode) == 0 && fsync(file) == 0;
-    if (close(file) == 0 && written && std::rename(draft.c_str(), target.c_str()) == 0) return;
-    const std::string cause = std::strerror(errno);
-    unlink(draft.c_str());
-    Fail(Cat("cannot write '", path, "': ", cause));
+void ReplaceFile(const std::string& path, const std::string& bytes) try {
+    movenext::detail::ReplaceWholeFile(path, bytes);
+} catch (const movenext::Error& error) {
+    Fail(error.what());
 }
 
 SourceFile::SourceFile(std::string path, std::string bytes)

@@ -75,6 +75,21 @@ TEST_CASE_FIXTURE(Clocked, "with a clock, a timer counts from its yield") {
     CHECK(EndsAfter(it, 0.25));
 }
 
+TEST_CASE("a wake handler that replaces itself or throws ends the program, with the cause") {
+    const auto cause_of = [](const std::function<void(Scheduler&)>& handler) {
+        return FatalCauseOf([&handler] {
+            Scheduler scheduler;
+            scheduler.SetWakeHandler([&] { handler(scheduler); });
+            scheduler.Post([] {});
+        });
+    };
+    CHECK(cause_of([](Scheduler& /*scheduler*/) {}) == Cause::None);
+    CHECK(cause_of([](Scheduler& scheduler) { scheduler.SetWakeHandler(nullptr); }) == Cause::InWakeHandler);
+#if MOVENEXT_DETAIL_EXCEPTIONS
+    CHECK(cause_of([](Scheduler& /*scheduler*/) { throw 1; }) == Cause::InWakeHandler);
+#endif
+}
+
 TEST_CASE("anything that makes a frame due wakes the host, once") {
     struct Idle : Behaviour {};
     Event event;
