@@ -27,11 +27,21 @@ on '\.sh$|^dev$|^\.ci/run$' shellcheck -x
 on '\.py$' flake8
 on '\.py$' -n 1 mypy --strict --no-error-summary --cache-dir "$builds/mypy"
 
+# When all is linted, the sources of each large target are read as one file, so that the headers are read once.
+joined=OFF
+[[ ${#chosen[@]} -gt 0 ]] || joined=ON
+find "$builds/lint" -name Unity -prune -exec rm -r {} + 2>/dev/null || true
 configure lint -DCMAKE_CXX_COMPILER=clang++-19 -DMOVENEXT_BUILD_TOOLS=ON -DMOVENEXT_BUILD_BENCHMARKS=ON \
-    -DMOVENEXT_BATCH_TOOLS=OFF -DMOVENEXT_BUILD_WINDOW=ON -DMOVENEXT_BUILD_SERVER=ON
+    -DMOVENEXT_JOIN_SOURCES=$joined -DMOVENEXT_BATCH_TOOLS=$joined -DMOVENEXT_BUILD_WINDOW=ON -DMOVENEXT_BUILD_SERVER=ON
+in_units=$(find "$builds/lint" -path '*/Unity/*.cxx' -exec sed -n "s,^#include \"$root/\(.*\)\",|^\1\$,p" {} + | tr -d '\n')
+
 # Version 22 is the first in Debian to skip system headers, which makes it three times as fast.
 tidy=(clang-tidy-22 --quiet)
-skip=^examples/keep on '\.cpp$' -n 1 -P "$jobs" "${tidy[@]}" -p "$builds/lint" 2> >(grep -v 'warnings\? generated' >&2)
+{
+    find "$builds/lint" -path '*/Unity/*.cxx' -print0 | xargs --no-run-if-empty -0 -n 1 -P "$jobs" "${tidy[@]}" \
+        -p "$builds/lint" --config-file .clang-tidy --checks=-bugprone-suspicious-include || status=1
+    skip=^examples/keep$in_units on '\.cpp$' -n 1 -P "$jobs" "${tidy[@]}" -p "$builds/lint"
+} 2> >(grep -v 'warnings\? generated' >&2)
 
 # Lich Keep compiles only once it is hoisted.
 if [[ -n $(on ^examples/keep echo) ]]; then

@@ -9,7 +9,7 @@ link_portable_headers
 # build_row NAME COMPILER CMAKE_OPTION...
 build_row() {
     configure "matrix/$1" -DCMAKE_CXX_COMPILER="$2" -DMOVENEXT_WARNINGS_AS_ERRORS=ON \
-        -DMOVENEXT_JOIN_SOURCES=ON -DMOVENEXT_DOCTEST_INCLUDE_DIR="$portable" "${@:3}"
+        -DMOVENEXT_JOIN_SOURCES=ON -DMOVENEXT_PRECOMPILE=ON -DMOVENEXT_DOCTEST_INCLUDE_DIR="$portable" "${@:3}"
     quietly cmake --build "$builds/matrix/$1" -j "$jobs" -- --quiet -k 0
 }
 
@@ -19,7 +19,7 @@ suite() {
     passed "$1"
 }
 
-row_gcc7() { need_gcc7 && suite gcc7 "$gcc7" -DMOVENEXT_PRECOMPILE=ON; }
+row_gcc7() { need_gcc7 && suite gcc7 "$gcc7"; }
 row_gcc12() { need g++-12 && suite gcc12 g++-12 -DCMAKE_CXX_FLAGS=-O2; }
 # It cannot read the system's standard library, so it takes that of g++ 7. The flags go in a wrapper, since some tests
 # run the compiler themselves.
@@ -45,7 +45,9 @@ row_clang23() {
 row_m32() { need g++-multilib && suite m32 g++ -DCMAKE_CXX_FLAGS=-m32; }
 row_no_exceptions() { suite no-exceptions g++ -DCMAKE_CXX_FLAGS="-fno-exceptions -fno-rtti"; }
 # Only extensions can quiet the warnings that the macros draw, hence -w.
-row_portable() { suite portable g++ -DCMAKE_CXX_FLAGS="-w -include $root/tests/embedding/unknown_compiler.hpp"; }
+row_portable() {
+    suite portable g++ -DMOVENEXT_PRECOMPILE=OFF -DCMAKE_CXX_FLAGS="-w -include $root/tests/embedding/unknown_compiler.hpp"
+}
 
 # Its standard library is newer than the system's.
 on_gcc16() { need_gcc16 && suite "$1" "$gcc16" -DMOVENEXT_STANDARD="$2" -DCMAKE_BUILD_RPATH="$toolchains/gcc16/lib"; }

@@ -5,7 +5,7 @@ source "$(dirname "$0")/lib/common.sh"
 
 need_to_build doctest-dev gdb python3 clang-19 libclang-rt-19-dev
 need_quick_linker
-on_clang=("${quick_linker[@]}" -DCMAKE_CXX_COMPILER=clang++-19 -DMOVENEXT_BUILD_SERVER=ON -DMOVENEXT_WARNINGS_AS_ERRORS=ON
+on_clang=("$quick_linker" -DCMAKE_CXX_COMPILER=clang++-19 -DMOVENEXT_BUILD_SERVER=ON -DMOVENEXT_WARNINGS_AS_ERRORS=ON
     -DMOVENEXT_JOIN_SOURCES=ON -DMOVENEXT_PRECOMPILE=ON)
 
 configure asan "${on_clang[@]}" -DCMAKE_CXX_FLAGS="-gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all"

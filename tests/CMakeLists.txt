@@ -24,7 +24,11 @@ function(movenext_add_suite name)
     add_test(NAME ${name} COMMAND ${name}_tests)
 endfunction()
 
+option(MOVENEXT_TEST_ALL "Also test the examples, the manual's programs, the compile errors and the traces of C#" ON)
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+if(NOT MOVENEXT_TEST_ALL)
+    list(FILTER folders EXCLUDE REGEX "/(examples|compile_fail|conformance)/CMakeLists.txt$")
+endif()
 foreach(folder IN LISTS folders)
     get_filename_component(folder ${folder} DIRECTORY)
     add_subdirectory(${folder})
@@ -38,20 +42,27 @@ endforeach()
 # Suites that need other flags, or that test what happens before an include, are left out.
 option(MOVENEXT_PRECOMPILE "Compile the headers that the suites share only once" OFF)
 if(MOVENEXT_PRECOMPILE)
-    # Any suite could own the header. This one is small, so the others do not wait long for it.
-    target_precompile_headers(guard_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/common/precompiled.hpp)
-    foreach(suite clone csharp_cases docs inspect machine model regions resumable save scheduler sequences server
-                  snapshot threads)
-        if(TARGET ${suite}_tests)
-            target_precompile_headers(${suite}_tests REUSE_FROM guard_tests)
-        endif()
-    endforeach()
+    # A target with no code of its own compiles each header, so that the others wait for nothing else.
+    function(movenext_precompile name)
+        cmake_parse_arguments(PARSE_ARGV 1 the "" "" "HEADERS;LIBRARIES;USERS")
+        file(GENERATE OUTPUT ${name}.cpp CONTENT "")
+        add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+        target_link_libraries(${name} PRIVATE ${the_LIBRARIES})
+        movenext_strict(${name})
+        target_precompile_headers(${name} PRIVATE ${the_HEADERS})
+        foreach(user IN LISTS the_USERS)
+            if(TARGET ${user})
+                target_precompile_headers(${user} REUSE_FROM ${name})
+            endif()
+        endforeach()
+    endfunction()
 
-    # The examples and the manual's programs share another, without doctest.
+    set(suites clone csharp_cases docs guard inspect linq machine model regions resumable save scheduler sequences
+               server snapshot threads)
+    list(TRANSFORM suites APPEND _tests)
+    movenext_precompile(for_suites HEADERS ${CMAKE_CURRENT_SOURCE_DIR}/common/precompiled.hpp LIBRARIES test_support
+                        USERS ${suites})
     get_property(programs GLOBAL PROPERTY movenext_programs)
-    list(POP_FRONT programs first)
-    target_precompile_headers(${first} PRIVATE <iostream> <movenext/movenext.hpp>)
-    foreach(program IN LISTS programs)
-        target_precompile_headers(${program} REUSE_FROM ${first})
-    endforeach()
+    movenext_precompile(for_programs HEADERS <iostream> <movenext/movenext.hpp> LIBRARIES movenext::movenext
+                        USERS ${programs})
 endif()

@@ -50,10 +50,10 @@ need() (
 need_to_build() { need g++ cmake ninja-build libboost-dev nlohmann-json3-dev "$@"; }
 
 # For the system's g++ and clang: the sixty programs of a build link sooner with mold.
-quick_linker=()
 need_quick_linker() {
     need mold
-    if command -v mold >/dev/null; then quick_linker=(-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=mold); fi
+    quick_linker=-DCMAKE_EXE_LINKER_FLAGS=
+    if [[ $OSTYPE == linux* ]] && command -v mold >/dev/null; then quick_linker+=-fuse-ld=mold; fi
 }
 
 # need_conda NAME PACKAGE: installs a conda-forge package in $toolchains/NAME.
