@@ -62,8 +62,8 @@ std::vector<WaitInfo> PartsOfRace(const Record& root, const StuckWaits& stuck) {
 }
 
 void PrintTree(std::ostream& out, const WaitInfo& info, const std::string& subject) {
-    constexpr size_t kMostLevels = 16;
-    const std::string margin(4 * std::min(info.depth, size_t{kMostLevels}), ' ');
+    constexpr size_t kMaxLevels = 16;
+    const std::string margin(4 * std::min(info.depth, size_t{kMaxLevels}), ' ');
     out << margin << subject << "waits for " << info.waiting_for << (info.since.empty() ? "" : ", since ") << info.since
         << '\n';
     if (!info.stuck.empty()) out << margin << "    stuck: " << info.stuck << '\n';

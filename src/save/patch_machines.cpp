@@ -205,7 +205,7 @@ std::string Patch::CheckPlace(const Plan& plan, const Move& move, const Json& ma
         return "it waited in a CO_YIELD_FROM, and now has none";
     const Json* const in_finally = Find(machine, "finally");
     if (move.to->facts->finallies !=
-        (in_finally != nullptr ? AsBetween(Member(*in_finally, "depth"), 1, kMostFinallies) : 0))
+        (in_finally != nullptr ? AsBetween(Member(*in_finally, "depth"), 1, kMaxFinallies) : 0))
         return move.to->Describe() + " has moved into or out of a CO_FINALLY";
     for (const std::string& slot : plan.lost_slots) {
         if (new_names.at(slot).empty() && IsFull(Member(fields, slot)))

@@ -26,11 +26,11 @@ std::string Text(const Request& request, int levels);
 
 // A race that has yet to begin still has its parts as they were written.
 std::string PartsText(const Race& race, int levels) {
-    constexpr int kMostParts = 4;
+    constexpr int kMaxParts = 4;
     std::string text;
     for (const Branch& branch : race) {
         if (!text.empty()) text += ", ";
-        if (levels == 0 || &branch == race.begin() + kMostParts) return text + "...";
+        if (levels == 0 || &branch == race.begin() + kMaxParts) return text + "...";
         text += Text(Access::Inside(branch.awaited), levels - 1);
     }
     return text;

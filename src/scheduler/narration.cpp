@@ -66,12 +66,12 @@ void TellVerdict(const Branch& winner, bool failed) {
 }
 
 std::string ItemsText(ChannelState& channel) {
-    constexpr int kMostItems = 16;
+    constexpr int kMaxItems = 16;
     std::string text;
     int count = 0;
     for (const Item& item : channel.items) {
         if (count != 0) text += ", ";
-        if (count++ == kMostItems) return '[' + text + "...]";
+        if (count++ == kMaxItems) return '[' + text + "...]";
         text += item.Text();
     }
     return '[' + text + ']';

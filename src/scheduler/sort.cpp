@@ -35,13 +35,13 @@ public:
     // False if the batch is too large. A timer's rank is the number of keys below its own: counting them takes no
     // branch that depends on a key, and compilers vectorise it.
     bool MoveIfFew(List<Record>& sorted) const {
-        enum : unsigned { kIndexBits = 6, kMost = 1U << kIndexBits, kBlock = 4 };
-        Record* records[kMost];
-        std::int32_t keys[kMost + kBlock];
+        enum : unsigned { kIndexBits = 6, kMaxTimers = 1U << kIndexBits, kBlock = 4 };
+        Record* records[kMaxTimers];
+        std::int32_t keys[kMaxTimers + kBlock];
         unsigned count = 0;
         ListLink* link = due_.next;
         for (; Record* const record = At(link); link = link->next) {
-            if (count == kMost) return false;
+            if (count == kMaxTimers) return false;
             const auto low_bits = static_cast<uint32_t>(record->deadline) % (1U << kBatchBits);
             keys[count] = static_cast<std::int32_t>(low_bits << kIndexBits | count);
             records[count++] = record;
@@ -49,7 +49,7 @@ public:
         }
         for (size_t i = 0; i < kBlock; ++i) keys[count + i] = 0;
 
-        std::int32_t ranks[kMost];
+        std::int32_t ranks[kMaxTimers];
         for (size_t first = 0; first < count; first += kBlock) {
             std::int32_t below[kBlock] = {};
             for (size_t other = 0; other < count; ++other) {
@@ -57,7 +57,7 @@ public:
             }
             std::memcpy(ranks + first, below, sizeof below);
         }
-        Record* ranked[kMost];
+        Record* ranked[kMaxTimers];
         for (unsigned i = 0; i < count; ++i) ranked[ranks[i]] = records[i];
         due_.next = link;
         link->previous = &due_;

@@ -66,12 +66,12 @@ Node<Yield>* DetachAll(Core& core) {
     return routines;
 }
 
-constexpr int kMostRounds = 16;
+constexpr int kMaxRounds = 16;
 
 // A hook may enable or disable other objects, so this goes on until none is called. True if any was.
 bool NotifyAll(Core& core, const Image& image) {
     int rounds = 0;
-    for (; core.owners.notify && rounds < kMostRounds; ++rounds) {
+    for (; core.owners.notify && rounds < kMaxRounds; ++rounds) {
         bool any = false;
         for (const OwnerImage& owner : image.owners) any = owner.Notify() || any;
         if (!any) break;
@@ -85,7 +85,7 @@ void DropAll(Core& core) {
     const SkipFinallyBlocks skip_finally;
     int rounds = 0;
     while (Node<Yield>* routines = DetachAll(core)) {
-        core.runner.closing = ++rounds >= kMostRounds;
+        core.runner.closing = ++rounds >= kMaxRounds;
         DestroyStack(routines);
         core.runner.closing = false;
     }

@@ -84,7 +84,7 @@ struct WorkerAdvice {
 template <class Executor, class Call, class Result = typename Call::Result, Require<!is_same<Result, void>::value> = 0>
 Task<Result> RunOnWorker(OwnedOrBorrowed<Executor> executor, std::unique_ptr<Call> call) {
     AsyncResult<Result> operation;
-    MOVENEXT_BEGIN_WITH(Explains<WorkerAdvice>, Returns<Result>, executor, call, operation)
+    MOVENEXT_BEGIN_WITH(AdviceFeature<WorkerAdvice>, Returns<Result>, executor, call, operation)
     detail::Submit(executor.Get(), std::move(call), operation);
     MOVENEXT_YIELD(operation);
     MOVENEXT_YIELD(Return(std::move(operation.Result())));
@@ -94,7 +94,7 @@ Task<Result> RunOnWorker(OwnedOrBorrowed<Executor> executor, std::unique_ptr<Cal
 template <class Executor, class Call, Require<is_same<typename Call::Result, void>::value> = 0>
 Routine RunOnWorker(OwnedOrBorrowed<Executor> executor, std::unique_ptr<Call> call) {
     AsyncOperation operation;
-    MOVENEXT_BEGIN_WITH(Explains<WorkerAdvice>, Yield, executor, call, operation)
+    MOVENEXT_BEGIN_WITH(AdviceFeature<WorkerAdvice>, Yield, executor, call, operation)
     detail::Submit(executor.Get(), std::move(call), operation);
     MOVENEXT_YIELD(operation);
     MOVENEXT_END

@@ -125,7 +125,7 @@ MOVENEXT_DETAIL_INLINE void CloneEngine(Engine<Base, P>& copy, Engine<Base, P>& 
     fields.Build(copy.GetFields(), FirstValues());
     copy.state = original.state;
     copy.place = original.place;
-    copy.CopyPlaceFrom(original);
+    copy.CopyOpenRegionsFrom(original);
     if (copy.Handlers() != nullptr && original.Handlers()->suspended) *copy.Handlers() = *original.Handlers();
     fields.Visit(CompleteFields{&copy, &original, P::Fields::movenext_origin, cloner});
 
@@ -178,7 +178,7 @@ struct Include_movenext_clone_hpp<Machine<P>> {
             Engine<Head<typename P::T>, P>* engine;
             ~Unfinished() {
                 const SkipFinallyBlocks skip_finally;
-                if (engine != nullptr) engine->EndLife();
+                if (engine != nullptr) engine->TearDown();
             }
         } unfinished = {&copy};
         Cloner cloner;
@@ -259,8 +259,8 @@ struct CloneableIfAble : MachineFeature {
     static const void* FindForMachine(Extension extension) {
         using Able = decltype(detail::CanCloneAll(FieldTypes<typename MachineNode::P::Fields>()));
         const void* const found =
-            If<Able::value, CloneFeature, Explains<Advice>>::template FindForMachine<MachineNode>(extension);
-        return found != nullptr ? found : Explains<WhyNotSaved>::template FindForMachine<MachineNode>(extension);
+            If<Able::value, CloneFeature, AdviceFeature<Advice>>::template FindForMachine<MachineNode>(extension);
+        return found != nullptr ? found : AdviceFeature<WhyNotSaved>::template FindForMachine<MachineNode>(extension);
     }
 };
 

@@ -17,11 +17,11 @@ auto FirstSource(OwnedOrBorrowed<Source>& kept) -> decltype(Copier<decltype(kept
 }
 
 template <class Element>
-void CompleteLatest(Latest<Element>& copy, Latest<Element>& original, Cloner& cloner) {
+void CompleteElementCache(ElementCache<Element>& copy, ElementCache<Element>& original, Cloner& cloner) {
     CompleteCopy(copy.element, original.element, cloner);
 }
 template <class Element>
-void CompleteLatest(Latest<Element&>& /*copy*/, Latest<Element&>& /*original*/, Cloner& /*cloner*/) {}
+void CompleteElementCache(ElementCache<Element&>& /*copy*/, ElementCache<Element&>& /*original*/, Cloner& /*cloner*/) {}
 
 // Two loops cannot share one enumerator, so a borrowed one must be among what is copied.
 template <class Pass>
@@ -29,7 +29,7 @@ void CompletePass(EnumeratorWalk<Pass>& copy, EnumeratorWalk<Pass>& original, Cl
     static_assert(is_same<Bare<decltype(detail::Pointee(declval<Pass&>(), Rank<1>()))>, Bare<Pass>>::value,
                   "a Cloneable coroutine cannot walk an enumerator through a pointer: both copies would step it");
     CompleteCopy(copy.kept, original.kept, cloner);
-    CompleteLatest(copy, original, cloner);
+    CompleteElementCache(copy, original, cloner);
     if (is_reference<Pass>::value) cloner.AddLink(Cloner::Rule::EnumeratorCopied, RawAddressOf(original.kept.Get()));
 }
 
@@ -71,7 +71,8 @@ void* SeekInCopy(const Cloner::RangeLoop& loop, void* moved, Cloner::Purpose pur
         Cloner::RefuseAt(loop.field, "it walks an unordered container, whose copy may have another order");
     }
     const bool restoring = purpose == Cloner::Purpose::Restore;
-    if (!copy.SeekLike(original, moved != nullptr ? *static_cast<Source*>(moved) : original.kept.Get(), restoring)) {
+    if (!copy.SeekToPositionOf(original, moved != nullptr ? *static_cast<Source*>(moved) : original.kept.Get(),
+                               restoring)) {
         RefuseWith(Cause::CannotRestore, "cannot restore " + std::string(loop.field.origin().name) +
                                              ": what it walks is shorter than it was; put your own objects back first");
     }
@@ -82,14 +83,14 @@ template <class Iterator>
 using SinglePass = Require<!is_base_of<std::forward_iterator_tag, IteratorCategory<Iterator>>::value>;
 
 // A RangeWalk, a VectorWalk or a ContainerWalk.
-template <class Source, class Walk, class = decltype(&Walk::SeekLike)>
+template <class Source, class Walk, class = decltype(&Walk::SeekToPositionOf)>
 void CloneWalk(Slot<Foreach<Source>>& slot, Walk& original, Cloner& cloner) {
     static_assert(!Has<SinglePass, IteratorOf<Source>>::value,
                   "a Cloneable coroutine cannot walk a range that can be read only once");
     slot.Emplace(FromParts(), FirstSource(original.kept), original);
     Walk& copy = slot.Get();
     CompleteCopy(copy.kept, original.kept, cloner);
-    CompleteLatest(copy, original, cloner);
+    CompleteElementCache(copy, original, cloner);
 
     const void* const source = RawAddressOf(original.kept.Get());
     const void* const element = cloner.purpose == Cloner::Purpose::Restore ? cloner.saved_elements[cloner.loops.size()]

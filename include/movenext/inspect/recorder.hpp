@@ -17,9 +17,9 @@ struct Recording;
 // Records each step of each Inspectable machine, on the thread that created it. If a thread has two, the later records.
 class TraceRecorder final : private detail::StepObserver {
 public:
-    // It writes to `out` as it goes, and stops after `most_steps`.
-    explicit TraceRecorder(std::ostream& out, std::size_t most_steps = 10000)
-        : out_(out), most_steps_(most_steps), outer_(detail::Exchange<StepObserver*>(Innermost(), this)) {
+    // It writes to `out` as it goes, and stops after `max_steps`.
+    explicit TraceRecorder(std::ostream& out, std::size_t max_steps = 10000)
+        : out_(out), max_steps_(max_steps), outer_(detail::Exchange<StepObserver*>(Innermost(), this)) {
         WriteLine({{"format", "movenext-trace"}, {"version", 2}});
     }
     TraceRecorder(const TraceRecorder&) = delete;
@@ -56,7 +56,7 @@ private:
 
     static TraceRecorder* Listening() {
         TraceRecorder* recorder = At(Innermost());
-        return recorder != nullptr && recorder->steps_ <= recorder->most_steps_ ? recorder : nullptr;
+        return recorder != nullptr && recorder->steps_ <= recorder->max_steps_ ? recorder : nullptr;
     }
 
     // Null for a machine that is not recorded.
@@ -122,7 +122,7 @@ private:
     }
 
     void Write(Notes& notes, long line, const detail::MachineText& text) {
-        if (steps_++ == most_steps_) return WriteLine({{"stopped_after", most_steps_}});
+        if (steps_++ == max_steps_) return WriteLine({{"stopped_after", max_steps_}});
         if (notes.number == 0) {
             names_.emplace_back(text.origin.name);
             notes.number = names_.size();
@@ -145,7 +145,7 @@ private:
     }
 
     std::ostream& out_;
-    std::size_t most_steps_;
+    std::size_t max_steps_;
     std::size_t steps_ = 0;
     std::vector<std::string> names_;         // of the machines, by number
     std::map<const void*, Notes> machines_;  // by the address of the head, which a machine keeps while it runs

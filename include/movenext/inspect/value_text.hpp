@@ -70,7 +70,7 @@ public:
     }
 
 private:
-    enum : size_t { kMostElements = 16, kMostBytes = 200, kLongestCharacter = 4 };
+    enum : size_t { kMaxElements = 16, kMaxBytes = 200, kLongestCharacter = 4 };
 
     template <class T>
     static std::string Streamed(const T& value) {
@@ -82,7 +82,7 @@ private:
 
     static std::string String(const char* text, size_t room) {
         size_t length = 0;
-        while (length < room && length < kMostBytes + kLongestCharacter && text[length] != '\0') ++length;
+        while (length < room && length < kMaxBytes + kLongestCharacter && text[length] != '\0') ++length;
         return Of(std::string(text, length));
     }
 
@@ -92,7 +92,7 @@ private:
         size_t count = 0;
         for (const auto& element : range) {
             if (count != 0) text += ", ";
-            if (count++ == kMostElements) return "[" + text + "...]";
+            if (count++ == kMaxElements) return "[" + text + "...]";
             text += Of(element);
         }
         return "[" + text + "]";
@@ -138,14 +138,14 @@ private:
         while (kept < text.size()) {
             const size_t length = CharacterLength(text, kept);
             const size_t next = kept + (length != 0 ? length : 1);
-            if (next > kMostBytes) break;
+            if (next > kMaxBytes) break;
             kept = next;
         }
         return Quoted(text.substr(0, kept), '"') + (kept < text.size() ? "..." : "");
     }
     template <class T, Is<T, const char*> = 0>
     static std::string Text(const T& text, Rank<5> /*rank*/) {
-        return text == nullptr ? "nullptr" : String(text, kMostBytes + kLongestCharacter);
+        return text == nullptr ? "nullptr" : String(text, kMaxBytes + kLongestCharacter);
     }
     template <size_t N>
     static std::string Text(const char (&text)[N], Rank<5> /*rank*/) {

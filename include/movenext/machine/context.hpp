@@ -92,7 +92,7 @@ struct SuspendedHandlers;
 struct Unwinding;
 
 // How many CO_CATCH blocks may be around a wait.
-enum : int { kMostCatches = 3 };
+enum : int { kMaxCatches = 3 };
 
 template <class Scope, class T, bool = Scope::kInHandler>
 struct MayYieldIn : true_type {};
@@ -103,7 +103,7 @@ struct MayYieldIn<Scope, T, true> : true_type {
                   "Routine or a Task: yield after CO_END_TRY");
     static_assert(!YieldTraits<T>::kIsRoutine || !Scope::kCaughtByValue,
                   "a CO_CATCH block that waits must catch by reference, since a copy would not outlast the wait");
-    static_assert(int{Scope::kCatches} <= int{kMostCatches},
+    static_assert(int{Scope::kCatches} <= int{kMaxCatches},
                   "a wait can be inside at most 3 CO_CATCH blocks: move some into a routine");
 };
 

@@ -47,7 +47,7 @@ struct PlainDriver {
             const Outcome outcome = closure.body(*head, self->GetFields(), context).outcome;
             if (!MOVENEXT_DETAIL_UNLIKELY(outcome != Outcome::Yielded)) {
                 if (P::Observer::kObserves) P::Observer::See(self, Moment::Yielded);
-                if (P::kRoutineHasEnumerator) YieldTraits<typename P::T>::NoteWalks();
+                if (P::kRoutineHasEnumerator) YieldTraits<typename P::T>::NoteHeldEnumerator();
                 guard.engine = nullptr;
                 return true;
             }
@@ -96,14 +96,14 @@ struct Frame : Base {
     int16_t* OpenTry() { return nullptr; }
     int16_t* InnerRegions() { return nullptr; }
     void VisitScopes(TieVisitor& /*visitor*/) {}
-    MOVENEXT_DETAIL_INLINE void CopyPlaceFrom(const Head<T>& /*other*/) {}
+    MOVENEXT_DETAIL_INLINE void CopyOpenRegionsFrom(const Head<T>& /*other*/) {}
 
     // Stand in for Engine's functions when there is nothing to destroy, and are not compiled again for each body.
     MOVENEXT_DETAIL_INLINE void Finish() {
         this->current.ForgetReference();
         this->state = kFinished;
     }
-    MOVENEXT_DETAIL_INLINE void EndLife() noexcept {
+    MOVENEXT_DETAIL_INLINE void TearDown() noexcept {
         // Firmware pays for a global's destructor even though it never runs, so there it is left empty.
         if (!MOVENEXT_FREESTANDING) RequireIdle(this->state);
     }
@@ -143,7 +143,7 @@ struct MOVENEXT_DETAIL_DEBUGGABLE Engine : Frame<Base, typename P::T, P::kMarks,
         kEndsTrivially = kTrivialFields && P::kMarks == 0 && !P::Observer::kObserves,
         kRelocatable = !P::kAllocates && IsRelocatable<FieldTypes<Fields>>::value && IsRelocatable<T>::value
     };
-    using Ending = If<kEndsTrivially, Frame<Base, T, 0, 0>, Engine>;  // supplies Finish() and EndLife()
+    using Ending = If<kEndsTrivially, Frame<Base, T, 0, 0>, Engine>;  // supplies Finish() and TearDown()
 
     // Finished, until it is given its fields.
     MOVENEXT_DETAIL_INLINE Engine() { this->state = kFinished; }
@@ -157,13 +157,13 @@ struct MOVENEXT_DETAIL_DEBUGGABLE Engine : Frame<Base, typename P::T, P::kMarks,
     }
 
     MOVENEXT_DETAIL_INLINE void VisitTies(TieVisitor& visitor) {
-        if (visitor.walked.enumerator == nullptr) visitor.made_at = YieldTraits<T>::MadeAt(static_cast<Head<T>*>(this));
+        if (visitor.held.enumerator == nullptr) visitor.made_at = YieldTraits<T>::MadeAt(static_cast<Head<T>*>(this));
         TiesOfFields<FieldTypes<Fields>>::Visit(this->GetFields(), this->state, visitor);
         if (this->state > 0) this->VisitScopes(visitor);
     }
 
     // Called by the owner's destructor.
-    MOVENEXT_DETAIL_INLINE void EndLife() noexcept {
+    MOVENEXT_DETAIL_INLINE void TearDown() noexcept {
         if (this->state > 0) {
             Driver::EndStarted(*this);
         } else if (this->state == kUnstarted) {
@@ -181,7 +181,7 @@ struct MOVENEXT_DETAIL_DEBUGGABLE Engine : Frame<Base, typename P::T, P::kMarks,
             ::new (At{&this->GetFields()}) Fields(static_cast<Fields&&>(from.GetFields()));
             if (!kTrivialFields) from.GetFields().~Fields();
         }
-        this->CopyPlaceFrom(from);
+        this->CopyOpenRegionsFrom(from);
         this->state = from.state;
         from.state = kMovedFrom;
     }

@@ -20,7 +20,7 @@ struct IncludeAdvice {
 
 // The feature of a coroutine that the user did not write. If a clone or a save refuses it, the message is the advice.
 template <class Advice>
-struct Explains : MachineFeature {
+struct AdviceFeature : MachineFeature {
     template <class MachineNode>
     MOVENEXT_DETAIL_PER_MODULE static const void* FindForMachine(Extension extension) {
         static const Explanation explanation = {Advice::Text()};
@@ -30,7 +30,7 @@ struct Explains : MachineFeature {
 
 // clone.hpp and save.hpp each add an overload of a higher rank.
 template <class AnyHelper>
-Explains<IncludeAdvice> FeatureOf(AnyHelper helper, Rank<0> neither);
+AdviceFeature<IncludeAdvice> FeatureOf(AnyHelper helper, Rank<0> neither);
 
 // For a default template argument, so that files which include different headers call different functions.
 template <class Advice, class... Parts>

@@ -66,7 +66,7 @@ struct MOVENEXT_DETAIL_DEBUGGABLE MachineNode final : Engine<Node<typename ThePr
     }
     static void Destroy(Node<T>* node) {
         auto* self = static_cast<MachineNode*>(node);
-        self->EndLife();
+        self->TearDown();
         self->~MachineNode();
         Storage::template For<MachineNode>::GiveBack(self);
     }

@@ -28,7 +28,7 @@ struct YieldTraits {
     MOVENEXT_DETAIL_INLINE static void NoteChild(const void* /*child*/) {}
     MOVENEXT_DETAIL_INLINE static void NoteMade(const void* /*machine*/) {}
     MOVENEXT_DETAIL_INLINE static uint64_t MadeAt(const void* /*machine*/) { return 0; }
-    MOVENEXT_DETAIL_INLINE static void NoteWalks() {}
+    MOVENEXT_DETAIL_INLINE static void NoteHeldEnumerator() {}
     template <class Exception>
     MOVENEXT_DETAIL_INLINE static void NoteFailed(const void* /*child*/, const Exception& /*exception*/) {}
     MOVENEXT_DETAIL_INLINE static bool Has(const void* /*machine*/, RoutineFlag /*flag*/) { return false; }

@@ -31,7 +31,7 @@ struct Tie {
 };
 
 // An enumerator that a routine holds.
-struct Walked {
+struct HeldEnumerator {
     void* enumerator;
     void (*dispose)(void* enumerator, ResumeReason& reason);
 };
@@ -40,8 +40,8 @@ class TieVisitor {
 public:
     virtual void See(const Tie& tie) = 0;
 
-    Walked walked = {};    // what the ties belong to, if not to the routine itself
-    uint64_t made_at = 0;  // when the routine was made, if it is unstarted
+    HeldEnumerator held = {};  // what the ties belong to, if not to the routine itself
+    uint64_t made_at = 0;      // when the routine was made, if it is unstarted
 
 protected:
     ~TieVisitor() = default;
@@ -125,18 +125,18 @@ void VisitTies(Node<T>& node, TieVisitor& visitor) {
 }
 
 // While this lives, visited ties belong to an enumerator that the routine holds.
-class WalkedScope {
+class HeldEnumeratorScope {
 public:
-    WalkedScope(TieVisitor& visitor, Walked walked) : visitor_(visitor), outer_(visitor.walked) {
-        if (outer_.enumerator == nullptr) visitor.walked = walked;
+    HeldEnumeratorScope(TieVisitor& visitor, HeldEnumerator held) : visitor_(visitor), outer_(visitor.held) {
+        if (outer_.enumerator == nullptr) visitor.held = held;
     }
-    WalkedScope(const WalkedScope&) = delete;
-    WalkedScope& operator=(const WalkedScope&) = delete;
-    ~WalkedScope() { visitor_.walked = outer_; }
+    HeldEnumeratorScope(const HeldEnumeratorScope&) = delete;
+    HeldEnumeratorScope& operator=(const HeldEnumeratorScope&) = delete;
+    ~HeldEnumeratorScope() { visitor_.held = outer_; }
 
 private:
     TieVisitor& visitor_;
-    Walked outer_;
+    HeldEnumerator outer_;
 };
 
 template <class T>
@@ -154,7 +154,7 @@ struct TiesOfNode {
         if (Access::Inside(holder).IsEmpty()) return;
         Node<T>& node = *Access::Inside(holder).Get();
         if (YieldTraits<T>::kIsRoutine && node.state == kUnstarted) return;
-        const WalkedScope walked(visitor, {&node, Dispose});
+        const HeldEnumeratorScope scope(visitor, {&node, Dispose});
         detail::VisitTies(node, visitor);
         detail::VisitChain(ChainOf(node), visitor);
     }

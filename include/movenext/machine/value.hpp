@@ -51,7 +51,7 @@ public:
     Machine& operator=(const Copied& other) { return *this = Machine(other); }
     // NOLINTEND(*-noexcept-move-*, *-unconventional-assign-operator)
 
-    MOVENEXT_DETAIL_INLINE ~Machine() { static_cast<typename Inside::Ending&>(inside_).EndLife(); }
+    MOVENEXT_DETAIL_INLINE ~Machine() { static_cast<typename Inside::Ending&>(inside_).TearDown(); }
 
     // Runs the body to its next yield. False once the body has ended. An exception from the body comes out here.
     bool MoveNext() { return inside_.MoveNext(); }
@@ -102,7 +102,7 @@ struct Ties<Machine<P>> {
     static void Visit(Machine<P>& machine, TieVisitor& visitor) {
         Inside& engine = Access::Inside(machine);
         if (engine.state < 0) return;
-        const WalkedScope walked(visitor, {&engine, Dispose});
+        const HeldEnumeratorScope scope(visitor, {&engine, Dispose});
         engine.VisitTies(visitor);
         detail::VisitChain(engine.Chain(), visitor);
     }

@@ -18,9 +18,9 @@ struct SourceStep {
     using In = Operand<Source>;
     using Opened = decltype(declval<In&>().Open());
     // What can be read only once is taken by the first pass.
-    using Walked = If<In::kIsMultiPass, Unreferenced<Opened>&, Bare<Opened>>;
-    using Value = typename ElementsOf<Walked>::Element;
-    static constexpr bool kOpensWithoutEffect = In::kIsMultiPass && !Has<Disposal, Foreach<Walked>>::value;
+    using WalkSource = If<In::kIsMultiPass, Unreferenced<Opened>&, Bare<Opened>>;
+    using Value = typename ElementsOf<WalkSource>::Element;
+    static constexpr bool kOpensWithoutEffect = In::kIsMultiPass && !Has<Disposal, Foreach<WalkSource>>::value;
 
     class Cursor {
     public:
@@ -31,7 +31,7 @@ struct SourceStep {
         template <class Sink>
         MOVENEXT_DETAIL_INLINE bool Run(Sink sink) {
             while (walk_.MoveNext()) {
-                if (!sink(static_cast<If<ElementsOf<Walked>::Choice::kMoves, Element, Value>>(walk_.Current())))
+                if (!sink(static_cast<If<ElementsOf<WalkSource>::Choice::kMoves, Element, Value>>(walk_.Current())))
                     return true;
             }
             Dispose();
@@ -39,21 +39,22 @@ struct SourceStep {
         }
 
         MOVENEXT_DETAIL_INLINE void Dispose() {
-            if (Has<Disposal, Foreach<Walked>>::value && !Exchange(disposed_, true)) DisposeIfAble(walk_, Rank<1>());
+            if (Has<Disposal, Foreach<WalkSource>>::value && !Exchange(disposed_, true))
+                DisposeIfAble(walk_, Rank<1>());
         }
 
-        void VisitTies(TieVisitor& visitor) { Ties<Foreach<Walked>>::Visit(walk_, visitor); }
+        void VisitTies(TieVisitor& visitor) { Ties<Foreach<WalkSource>>::Visit(walk_, visitor); }
 
     private:
-        Foreach<Walked> walk_;
+        Foreach<WalkSource> walk_;
         bool disposed_ = false;
     };
 
-    MOVENEXT_DETAIL_INLINE Walked&& Open() {
+    MOVENEXT_DETAIL_INLINE WalkSource&& Open() {
         if (!In::kIsMultiPass && Exchange(was_read, true))
             Refuse(Cause::Empty, "a query over an enumerator is read once");
         Opened opened = in.Open();
-        return static_cast<Walked&&>(opened);
+        return static_cast<WalkSource&&>(opened);
     }
 
     In in;

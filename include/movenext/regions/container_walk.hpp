@@ -16,7 +16,7 @@ using StandardContainer =
              void(Require<is_lvalue_reference<decltype(*declval<IteratorOf<Source>&>())>::value>()));
 
 template <class Source>
-class ContainerWalk : public Latest<decltype(*declval<IteratorOf<Source>&>())> {
+class ContainerWalk : public ElementCache<decltype(*declval<IteratorOf<Source>&>())> {
     using Position = IteratorOf<Source>;
     using Element = decltype(*declval<Position&>());
     template <class AnyPosition>
@@ -49,7 +49,7 @@ public:
     void Restart() { Watch(kept.Get()), steps_ = 0; }
 
     // A change that `other` has yet to report carries over to this walk.
-    bool SeekLike(ContainerWalk& other, Source source, bool in_snapshot) {
+    bool SeekToPositionOf(ContainerWalk& other, Source source, bool in_snapshot) {
         const uint32_t wanted = other.steps_;
         const bool changed = other.size_ >= kChangedByTheBody || (!in_snapshot && other.ElementMayBeGone());
         const uint32_t change = other.size_ == kChangedByTheBody ? kChangedByTheBody : kChanged;

@@ -65,7 +65,7 @@ struct RegionDriver {
             }
             if (YieldTraits<typename P::T>::kIsRoutine && head->state > 0 &&
                 (P::kRoutineHasEnumerator || self->ScopesHaveEnumerator())) {
-                YieldTraits<typename P::T>::NoteWalks();
+                YieldTraits<typename P::T>::NoteHeldEnumerator();
             }
             if (kWaits && head->state > 0 && !Waits::AfterYield(*head, context, outcome)) return false;
             if (outcome == Outcome::Yielded) return true;

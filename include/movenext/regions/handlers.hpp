@@ -8,7 +8,7 @@ namespace movenext {
 namespace detail {
 
 // A context's `jumps` has two bits for each depth of finally blocks, and above them the bit for a stopped machine.
-enum : unsigned { kMostFinallies = 7, kJumpBits = 2, kStopped = 1U << (kMostFinallies * kJumpBits) };
+enum : unsigned { kMaxFinallies = 7, kJumpBits = 2, kStopped = 1U << (kMaxFinallies * kJumpBits) };
 
 MOVENEXT_DETAIL_INLINE constexpr unsigned JumpAt(int depth, Jump jump) {
     return static_cast<unsigned>(jump) << (static_cast<unsigned>(depth) * kJumpBits);
@@ -26,8 +26,8 @@ struct RunningHandlers {
         }
     }
 
-    PendingException exceptions[kMostFinallies];
-    int16_t numbers[kMostFinallies];
+    PendingException exceptions[kMaxFinallies];
+    int16_t numbers[kMaxFinallies];
     uint16_t jumps = 0;
     uint8_t count = 0;
 };
@@ -61,8 +61,8 @@ struct SuspendedHandlers {
     }
 
     RunningHandlers tries;
-    PendingException caught[kMostCatches];
-    CatchPlace places[kMostCatches];
+    PendingException caught[kMaxCatches];
+    CatchPlace places[kMaxCatches];
     int16_t target = 0;  // where a resume goes after the catches: a yield, or kLeave
     uint8_t catches = 0;
     bool suspended = false;

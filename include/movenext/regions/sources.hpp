@@ -88,7 +88,7 @@ struct OwnedOrBorrowed<Element[N]> {
 
 // An element that comes by value is read once and kept, as C# does, so a change to it outlasts a yield.
 template <class Element>
-struct Latest {
+struct ElementCache {
     template <class Reader>
     void Update(Reader& reader) {
         element.Clear();
@@ -103,7 +103,7 @@ struct Latest {
 };
 
 template <class Element>
-struct Latest<Element&> {
+struct ElementCache<Element&> {
     template <class Reader>
     MOVENEXT_DETAIL_INLINE void Update(Reader& /*reader*/) {}
     template <class Reader>

@@ -94,7 +94,7 @@ struct Frame<Base, T, Marks, Slots, true> : If<(Marks & kDelegates) != 0, Delega
     MOVENEXT_DETAIL_INLINE bool WaitsInHandler() { return (Marks & kWaitsInHandler) != 0 && Handlers()->suspended; }
 
     template <class OtherFrame>
-    MOVENEXT_DETAIL_INLINE void CopyPlaceFrom(const OtherFrame& other) {
+    MOVENEXT_DETAIL_INLINE void CopyOpenRegionsFrom(const OtherFrame& other) {
         static_cast<OpenTryOf<Marks>&>(*this) = other;
         static_cast<InnerRegionsOf<Marks, Slots>&>(*this) = other;
     }
@@ -105,7 +105,7 @@ struct Frame<Base, T, Marks, Slots, true> : If<(Marks & kDelegates) != 0, Delega
         if (Node<T>** const children = Chain()) DestroyStack(Exchange<Node<T>*>(*children, nullptr));
         if (HeapScope** const scopes = Scopes()) DestroyScopes(Exchange<HeapScope*>(*scopes, nullptr));
         if (SuspendedHandlers* const handlers = Handlers()) handlers->Clear();
-        CopyPlaceFrom(Closed());
+        CopyOpenRegionsFrom(Closed());
     }
 
     MOVENEXT_DETAIL_INLINE bool ScopesHaveEnumerator() {

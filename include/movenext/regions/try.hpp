@@ -131,7 +131,7 @@ struct CatchesByValue<void(Caught)> : BoolConstant<!is_reference<Caught>::value>
 // C#'s `try`. Any number of CO_CATCH blocks and at most one CO_FINALLY follow it, and then CO_END_TRY.
 #define MOVENEXT_TRY \
     { \
-        static_assert(MOVENEXT_DETAIL_SCOPE::kFinallies < int{::movenext::detail::kMostFinallies}, \
+        static_assert(MOVENEXT_DETAIL_SCOPE::kFinallies < int{::movenext::detail::kMaxFinallies}, \
                       "a CO_TRY can be inside at most 6 CO_FINALLY blocks: move some into a function"); \
         MOVENEXT_DETAIL_WARNINGS_OFF \
         enum : int { movenext_number = MOVENEXT_DETAIL_NEXT_NUMBER }; \

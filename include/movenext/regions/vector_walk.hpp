@@ -15,7 +15,7 @@ using VectorLike = decltype(declval<typename Bare<Source>::allocator_type&>(), d
 // Such a container invalidates its iterators when it grows, so this walk notices a change, and refuses to go on.
 // It keeps addresses as numbers, which may still be compared once the storage is gone.
 template <class Source, class Element = decltype(*declval<IteratorOf<Source>&>())>
-class VectorWalk : public Latest<Element> {
+class VectorWalk : public ElementCache<Element> {
 public:
     template <class From>
     VectorWalk(From&& from, bool /*literal*/) : kept(static_cast<From&&>(from), Rank<0>()) {
@@ -64,7 +64,7 @@ public:
     void Restart() { Bind(kept.Get(), ~size_t{0}); }
 
     // A change that `other` has yet to report carries over to this walk.
-    bool SeekLike(VectorWalk& other, Source& source, bool in_snapshot) {
+    bool SeekToPositionOf(VectorWalk& other, Source& source, bool in_snapshot) {
         const bool noted = other.last_ >= kChangedByTheBody;
         Bind(source, other.Index());
         if (!noted && (in_snapshot || !other.Changed())) return at_ < last_;

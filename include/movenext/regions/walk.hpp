@@ -34,7 +34,7 @@ MOVENEXT_DETAIL_INLINE bool StepInBody(Source& source, Rank<0> /*rank*/) {
 }
 
 template <class Source>
-struct EnumeratorWalk : Latest<ElementOf<Source>>, Unwatched {
+struct EnumeratorWalk : ElementCache<ElementOf<Source>>, Unwatched {
     template <class From>
     EnumeratorWalk(From&& from, bool /*literal*/) : kept(static_cast<From&&>(from), Rank<0>()) {}
     template <class From>
@@ -103,7 +103,7 @@ struct EnumerableWalk : EnumeratorWalk<EnumeratorOf<Source>> {
 
 // Counts its steps, so that a clone or a load can find the same position in a copy.
 template <class Source>
-struct RangeWalk : Latest<decltype(*declval<IteratorOf<Source>&>())>, Unwatched {
+struct RangeWalk : ElementCache<decltype(*declval<IteratorOf<Source>&>())>, Unwatched {
     template <class From>
     RangeWalk(From&& from, bool literal)
         : kept(static_cast<From&&>(from), Rank<0>()),
@@ -142,7 +142,7 @@ struct RangeWalk : Latest<decltype(*declval<IteratorOf<Source>&>())>, Unwatched 
 
     // Goes to the position of `other`, in `source`. False if that is too short.
     // If `other` is in a snapshot, its iterators are not used.
-    bool SeekLike(RangeWalk& other, Source& source, bool in_snapshot) {
+    bool SeekToPositionOf(RangeWalk& other, Source& source, bool in_snapshot) {
         const size_t wanted = in_snapshot ? other.steps : other.Index() + 1;
         position = detail::BeginOf(source, Rank<2>());
         last = detail::EndOf(source, Rank<2>());

@@ -86,7 +86,7 @@ const Note<BodyFacts> NotedRoutine<Fields>::kNote MOVENEXT_DETAIL_EARLY(ThisProg
 template <class TheFeatures>
 struct IsReadyMade : false_type {};
 template <class Advice>
-struct IsReadyMade<Features<Explains<Advice>>> : true_type {};
+struct IsReadyMade<Features<AdviceFeature<Advice>>> : true_type {};
 
 template <class P, Require<!IsReadyMade<typename P::Features>::value && YieldTraits<typename P::T>::kIsRoutine &&
                            !HasFeature<Saveable, typename P::Features>::value> = 0>

@@ -28,22 +28,22 @@ struct SourceCodec<Source&> : Flawless {
 
 // The element, if it comes by value.
 template <class Element>
-struct LatestCodec : WithFlaw<Codec<Bare<Element>>::kFlaw> {
-    static void Write(Latest<Element>& latest, Json& saved, Writer& writer) {
-        saved["element"] = WriteValue(latest.element.Get(), writer);
+struct ElementCacheCodec : WithFlaw<Codec<Bare<Element>>::kFlaw> {
+    static void Write(ElementCache<Element>& cache, Json& saved, Writer& writer) {
+        saved["element"] = WriteValue(cache.element.Get(), writer);
     }
-    static void Read(Latest<Element>& latest, const Json& saved, Reader& reader) {
-        latest.element.Emplace(Codec<Bare<Element>>::First(Member(saved, "element"), reader));
-        CompleteValue(latest.element.Get(), Member(saved, "element"), reader);
+    static void Read(ElementCache<Element>& cache, const Json& saved, Reader& reader) {
+        cache.element.Emplace(Codec<Bare<Element>>::First(Member(saved, "element"), reader));
+        CompleteValue(cache.element.Get(), Member(saved, "element"), reader);
     }
 };
 template <class Element>
-struct LatestCodec<Element&> : Flawless {
-    static void Write(Latest<Element&>& /*latest*/, Json& /*saved*/, Writer& /*writer*/) {}
-    static void Read(Latest<Element&>& /*latest*/, const Json& /*saved*/, Reader& /*reader*/) {}
+struct ElementCacheCodec<Element&> : Flawless {
+    static void Write(ElementCache<Element&>& /*cache*/, Json& /*saved*/, Writer& /*writer*/) {}
+    static void Read(ElementCache<Element&>& /*cache*/, const Json& /*saved*/, Reader& /*reader*/) {}
 };
 template <class Element>
-LatestCodec<Element> CodecOfLatest(Latest<Element>* latest);
+ElementCacheCodec<Element> CodecOfCache(ElementCache<Element>* cache);
 
 template <class Walk>
 struct WalkCodec : WithFlaw<Flaw::WalkedClass> {};
@@ -95,7 +95,7 @@ struct WalkCodec<VectorWalk<Source>> : RangeCodec<Source, VectorWalk<Source>> {}
 template <class Source>
 struct ForeachCodec {
     using Walk = WalkCodec<typename WalkChoice<Source>::Type>;
-    using Element = decltype(detail::CodecOfLatest(declval<Foreach<Source>*>()));
+    using Element = decltype(detail::CodecOfCache(declval<Foreach<Source>*>()));
 };
 
 // Null, or an object.

@@ -87,7 +87,7 @@ struct YieldTraits<Yield> {
     static void EnableStopping();
     static void NoteChild(const void* /*child*/) {}
     static void NoteMade(const void* /*machine*/) {}
-    static void NoteWalks() {}
+    static void NoteHeldEnumerator() {}
     static void NoteFailed(const void* /*child*/, const PendingException& /*exception*/) {}
 #else
     // An exception has ended a child of a CO_YIELD_FROM.
@@ -121,7 +121,7 @@ struct YieldTraits<Yield> {
     }
 
     // The running routine yields while it holds an enumerator, which may refer to other owners than before.
-    static void NoteWalks();
+    static void NoteHeldEnumerator();
 #endif
 
     using Advice = void;
@@ -167,7 +167,7 @@ struct FramePerElementAdvice {
 template <class Source>
 Routine FramePerElement(OwnedOrBorrowed<Source> kept) {
     using Walk = Foreach<Unreferenced<Source>&>;
-    MOVENEXT_BEGIN_WITH(Explains<FramePerElementAdvice>, Yield, kept, MOVENEXT_SLOT(Walk, walk))
+    MOVENEXT_BEGIN_WITH(AdviceFeature<FramePerElementAdvice>, Yield, kept, MOVENEXT_SLOT(Walk, walk))
     MOVENEXT_FOREACH_IN(walk, element, kept.Get()) MOVENEXT_YIELD(nullptr);
     MOVENEXT_END
 }

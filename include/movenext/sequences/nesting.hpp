@@ -8,7 +8,7 @@
 namespace movenext {
 namespace detail {
 
-constexpr int kMostNesting = 1024;
+constexpr int kMaxNesting = 1024;
 
 struct NestingFunctions {
     static constexpr Extension kExtension = ExtensionNamed("Nesting");
@@ -54,7 +54,7 @@ int DepthOf(const Other& /*source*/) {
 // The depth of an operator over sources of these depths. Call it before moving them, so that a refusal loses nothing.
 inline int DepthAbove(int first, int second = 0) {
     const int deepest = first > second ? first : second;
-    if (deepest >= kMostNesting) Refuse(Cause::ChainTooDeep);
+    if (deepest >= kMaxNesting) Refuse(Cause::ChainTooDeep);
     return deepest + 1;
 }
 

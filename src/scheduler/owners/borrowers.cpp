@@ -51,7 +51,7 @@ struct Borrowers final : Attachment {
 struct Position {
     Node<Yield>* node;
     AnyRoutine routine;
-    Walked walked;  // if only an enumerator that it holds is tied
+    HeldEnumerator held;  // if only an enumerator that it holds is tied
 };
 
 // Finds the outermost routine that is tied to an owner. A reference to an event or a channel does not count.
@@ -77,10 +77,10 @@ private:
     void See(const Tie& tie) override {
         if (!owner_.Holds(tie.address, tie.size) && (tie.owner == nullptr || tie.owner != named_)) return;
         if (tie.stand_in != nullptr && (stand_ins == nullptr || Replace(tie))) return;
-        by_this = by_this || tie.is_this || walked.enumerator != nullptr;
-        if (found.routine == here_.routine && found.walked.enumerator == nullptr) return;
+        by_this = by_this || tie.is_this || held.enumerator != nullptr;
+        if (found.routine == here_.routine && found.held.enumerator == nullptr) return;
         found = here_;
-        found.walked = walked;
+        found.held = held;
     }
 
     bool Replace(const Tie& tie) const {
@@ -145,7 +145,7 @@ void PopThrough(Record& record, const Position& last) {
     request = Request();
 
     const AnyRoutine root = RoutineIn(*last.node);
-    const bool stays = last.walked.enumerator != nullptr;
+    const bool stays = last.held.enumerator != nullptr;
     for (Node<Yield>* const kept = stays || !(last.routine == root) ? last.node : last.node->parent; record.top != kept;
          report()) {
         PopNode(record.top, error.failure);
@@ -156,7 +156,7 @@ void PopThrough(Record& record, const Position& last) {
     }
     if (stays) {
         ResumeReason reason(kDispose);
-        last.walked.dispose(last.walked.enumerator, reason);
+        last.held.dispose(last.held.enumerator, reason);
         error.failure.TakeFrom(reason.failure);
         report();
     }
@@ -183,7 +183,7 @@ void Unwind(Record& record, const OwnerGuard& owner, bool is_deleted) {
         const Position& tied = finder.found;
         if (tied.node == nullptr) return;
         const bool is_outermost = tied.node->parent == nullptr && tied.routine == RoutineIn(*tied.node);
-        if (record.Ending() || (is_outermost && tied.walked.enumerator == nullptr)) {
+        if (record.Ending() || (is_outermost && tied.held.enumerator == nullptr)) {
             FailWithOwner(record);
             return StopNow(record);
         }

@@ -27,14 +27,14 @@ struct NameTable final : Attachment {
 Entry& Known(const Group& group, const std::string& name) {
     RoutineName* const found = FindName(group, name);
     if (found != nullptr && found->registered) return *static_cast<Entry*>(found);
-    const size_t most_listed = 50;
+    const size_t max_listed = 50;
     size_t count = 0;
     std::string known;
     for (const RoutineName* each = FirstName(group); each != nullptr; each = each->next) {
-        if (!each->registered || ++count > most_listed) continue;
+        if (!each->registered || ++count > max_listed) continue;
         known.append(count == 1 ? "; known names: \"" : ", \"").append(each->text).append("\"");
     }
-    if (count > most_listed) known += " and " + std::to_string(count - most_listed) + " more";
+    if (count > max_listed) known += " and " + std::to_string(count - max_listed) + " more";
     RefuseName(Cause::UnknownName, name, count != 0 ? known : "; there are none: call RegisterRoutine");
 }
 

@@ -44,7 +44,7 @@ private:
 
     // Its later members are destroyed before the scope is.
     bool IsDerivedFromOwn(const Tie& tie) const {
-        if (!tie.is_this || walked.enumerator != nullptr || own_ == nullptr || own_->behaviour != nullptr) return false;
+        if (!tie.is_this || held.enumerator != nullptr || own_ == nullptr || own_->behaviour != nullptr) return false;
         const OwnerExtent own = own_->Extent();
         return tie.address <= own.begin && tie.address + tie.size > own.begin + own.size;
     }
@@ -84,7 +84,7 @@ void NoteDelegate(void* child, void (*visit)(void* child, TieVisitor& visitor)) 
     if (noter.refusal != Cause()) Refuse(noter.refusal);
 }
 
-void YieldTraits<Yield>::NoteWalks() {
+void YieldTraits<Yield>::NoteHeldEnumerator() {
     Record* const record = RunningRecord();
     if (record != nullptr && record->GetCore().owners.index.count != 0) record->flags |= Record::kHasNewTies;
 }
@@ -92,11 +92,11 @@ void YieldTraits<Yield>::NoteWalks() {
 // Only its enumerators can have changed. If the routine itself is tied to an owner that has ended, a notice is on its
 // way.
 Cause NoteNewTies(Record& record) {
-    struct OnlyWalked final : TieVisitor {
-        explicit OnlyWalked(TieVisitor& its_noter) : noter(its_noter) {}
+    struct HeldTiesOnly final : TieVisitor {
+        explicit HeldTiesOnly(TieVisitor& its_noter) : noter(its_noter) {}
         void See(const Tie& tie) override {
-            noter.walked = walked;
-            if (walked.enumerator != nullptr) noter.See(tie);
+            noter.held = held;
+            if (held.enumerator != nullptr) noter.See(tie);
         }
         TieVisitor& noter;
     };
@@ -104,8 +104,8 @@ Cause NoteNewTies(Record& record) {
     CheckOrphan(record);
     if (record.Ending()) return Cause();
     TieNoter noter(record);
-    OnlyWalked only_walked(noter);
-    ForEachIn(RoutineIn(*record.top), [&only_walked](AnyRoutine each) { each.VisitTies(only_walked); });
+    HeldTiesOnly held_only(noter);
+    ForEachIn(RoutineIn(*record.top), [&held_only](AnyRoutine each) { each.VisitTies(held_only); });
     return noter.refusal;
 }
 

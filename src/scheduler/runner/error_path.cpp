@@ -14,8 +14,8 @@ namespace {
 class Lines {
 public:
     void Add(const std::string& line) {
-        if (++count_ <= kMostAtEachEnd) return void(first_ += "    " + line + '\n');
-        if (count_ > 2 * kMostAtEachEnd) last_.erase(0, last_.find('\n') + 1);
+        if (++count_ <= kMaxLinesAtEachEnd) return void(first_ += "    " + line + '\n');
+        if (count_ > 2 * kMaxLinesAtEachEnd) last_.erase(0, last_.find('\n') + 1);
         last_ += "    " + line + '\n';
     }
     void Add(const RoutinePlace& routine) {
@@ -24,12 +24,12 @@ public:
         Add(routine.origin.file != nullptr && routine.line != 0 ? line + ':' + std::to_string(routine.line) : line);
     }
     std::string Text() const {
-        if (count_ <= 2 * kMostAtEachEnd) return first_ + last_;
-        return first_ + "    ... " + std::to_string(count_ - 2 * kMostAtEachEnd) + " more\n" + last_;
+        if (count_ <= 2 * kMaxLinesAtEachEnd) return first_ + last_;
+        return first_ + "    ... " + std::to_string(count_ - 2 * kMaxLinesAtEachEnd) + " more\n" + last_;
     }
 
 private:
-    static constexpr size_t kMostAtEachEnd = 16;
+    static constexpr size_t kMaxLinesAtEachEnd = 16;
     std::string first_;
     std::string last_;
     size_t count_ = 0;

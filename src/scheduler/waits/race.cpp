@@ -69,13 +69,13 @@ WaitDescription Race::Describe() const {
 
 // The part for which the earliest raise or beat has been kept. It looks only so far into races that have yet to begin.
 Branch* Race::EarliestOver(const Record& record, int depth, uint64_t& since) const {
-    constexpr int kDeepest = 8;
+    constexpr int kMaxDepth = 8;
     Branch* earliest = nullptr;
     for (Branch& branch : *this) {
         const Request& request = Access::Inside(branch.awaited);
         const Race* const inner = request.FindWait<Race>();
         uint64_t its = 0;
-        if (inner != nullptr && inner->kind != RaceKind::All && depth < kDeepest)
+        if (inner != nullptr && inner->kind != RaceKind::All && depth < kMaxDepth)
             inner->EarliestOver(record, depth + 1, its);
         if (inner == nullptr && request.GetWait() != nullptr) its = request.GetWait()->OverSince(record);
         if (its == 0 || (earliest != nullptr && since <= its)) continue;
