@@ -23,7 +23,7 @@ const Catalog::Class* Catalog::ClassOf(const std::string& id) const {
 
 const Catalog::Class* Catalog::ClassOf(const OwnerGroup& owner) const {
     for (const Class& each : classes) {
-        if (owner.its_class != nullptr && each.second.type == owner.its_class->type()) return &each;
+        if (owner.class_info != nullptr && each.second.type == owner.class_info->type()) return &each;
     }
     return nullptr;
 }

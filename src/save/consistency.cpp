@@ -85,7 +85,7 @@ bool CheckWait(const CoroutineImage& image, Request& request, WaitContext contex
             return !context.is_offered && offer->channel.handles != 0 &&
                    (offer->sends ? queued || paused : queued != paused);
         if (request.FindWait<Race>() != nullptr) return context.has_parts && !queued;
-        return queued && (joins || request.FindWait<Listener>() != nullptr || request.FindWait<Life>() != nullptr);
+        return queued && (joins || request.FindWait<Listener>() != nullptr || request.FindWait<Lifetime>() != nullptr);
     default:
         return image.place != Place::Async && image.place != Place::Pending && !context.has_parts && !joins &&
                queued != paused;

@@ -46,7 +46,7 @@ Population::~Population() {
         copies_.ShowNew();
         while (Behaviour* const created = CreatedAfter(state_.core, first_serial_ - 1)) created->Destroy();
     }
-    state_.core.owners.is_quiet = false;
+    state_.core.owners.suppress_notifications = false;
 }
 
 }  // namespace detail

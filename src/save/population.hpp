@@ -10,7 +10,7 @@ namespace detail {
 // Their constructors and destructors run on copies of the listed variables, so a count that they keep does not move.
 class Population {
 public:
-    explicit Population(StateList& state) : state_(state) { state.core.owners.is_quiet = true; }
+    explicit Population(StateList& state) : state_(state) { state.core.owners.suppress_notifications = true; }
     Population(const Population&) = delete;
     Population& operator=(const Population&) = delete;
     // Destroys them, unless Keep() has been called.
@@ -18,7 +18,7 @@ public:
 
     // Creates those of the ids that name an added class, and adds them to the list.
     void Create(Scheduler& scheduler, const Json& ids);
-    void Keep() { first_serial_ = 0, state_.core.owners.is_quiet = false; }
+    void Keep() { first_serial_ = 0, state_.core.owners.suppress_notifications = false; }
 
 private:
     StateList& state_;

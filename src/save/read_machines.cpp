@@ -86,9 +86,10 @@ void* GameReader::ReadMachine(const Json& saved, TypeId yield_type, int& state) 
     ReadWhole([&] {
         functions.node->read_current(node.get(), Member(saved, "current"), *this);
         if (state <= 0 || !saved.contains("result")) return;
-        if (functions.task == nullptr || functions.task->kept == nullptr)
+        if (functions.task == nullptr || functions.task->pending_result_type == nullptr)
             Refuse(Cause::SaveOutOfDate, "its result cannot be loaded");
-        functions.task->kept->complete(functions.task->kept_in(node.get()), Member(saved, "result"), *this);
+        functions.task->pending_result_type->complete(functions.task->pending_result(node.get()),
+                                                      Member(saved, "result"), *this);
     });
     if (into == nullptr) return node.release();
 

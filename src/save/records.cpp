@@ -18,7 +18,7 @@ struct NamedFlag {
 };
 
 constexpr NamedFlag kRecordFlags[] = {
-    {"lost", Record::kLost}, {"hurried", Record::kHurried}, {"in_clean_up", Record::kInCleanUp}};
+    {"lost", Record::kLost}, {"hurried", Record::kMustNotWait}, {"in_clean_up", Record::kInCleanUp}};
 constexpr NamedFlag kRoutineFlags[] = {{"in_clean_up", static_cast<uint8_t>(RoutineFlag::InCleanUp)},
                                        {"stops_after_chain", static_cast<uint8_t>(RoutineFlag::StopsAfterChain)},
                                        {"stops_after_child", static_cast<uint8_t>(RoutineFlag::StopsAfterChild)}};

@@ -77,9 +77,9 @@ private:
                 wait = Request();
         } else if (Exchange(lost, false) && wait.FindWait<Race>() == nullptr) {
             wait = Request();
-        } else if (const auto* const life = wait.FindWait<Life>()) {
-            if (!life->Alive()) return void(wait = Request());
-            if (life->owner->behaviour == nullptr) Writer::Refuse("it waits for the end of no Behaviour");
+        } else if (const auto* const lifetime = wait.FindWait<Lifetime>()) {
+            if (!lifetime->Alive()) return void(wait = Request());
+            if (lifetime->owner->behaviour == nullptr) Writer::Refuse("it waits for the end of no Behaviour");
         } else if (const ChannelWait* const offer = ChannelWait::In(wait)) {
             Simplify(*offer, wait);
         }
@@ -115,7 +115,7 @@ private:
 
     Document FindChannel(const ChannelState& channel) {
         detail::Target target = {};
-        Document reference(channel.handles != 0 ? writer_.FindSignal(channel.home, target) : Json());
+        Document reference(channel.handles != 0 ? writer_.FindSignal(channel.handle_address, target) : Json());
         signal = target.address != nullptr ? target.type->signal : nullptr;
         const bool is_it =
             signal != nullptr && signal->channel != nullptr && signal->channel(target.address) == &channel;

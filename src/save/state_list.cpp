@@ -162,7 +162,7 @@ void StateList::Index(Cause refusal) {
 
 bool StateList::IsUnlistedChannel(const ChannelState& channel) const {
     if (channel.handles == 0 || channel.serves_transients) return false;
-    for (auto each = added_.equal_range(channel.home); each.first != each.second; ++each.first) {
+    for (auto each = added_.equal_range(channel.handle_address); each.first != each.second; ++each.first) {
         const auto object = objects.find(*each.first->second);
         if (object != objects.end() && object->second.target.type->bytes == sizeof(ChannelHandle)) return false;
     }

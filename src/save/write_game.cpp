@@ -61,7 +61,7 @@ private:
     // An owner without an id is left out, if the game would not miss it.
     void RequireSaveable(const OwnerImage& image, const OwnerGroup& owner) {
         const auto id = ids_.find(&owner);
-        const bool lists_members = owner.its_class != nullptr && owner.its_class->lists_members;
+        const bool lists_members = owner.class_info != nullptr && owner.class_info->lists_members;
         if (id != ids_.end()) {
             writer_.where = {"owner", id->second->c_str(), nullptr};
             if (!image.names.empty())
@@ -71,7 +71,7 @@ private:
             if (!lists_members || object == state_.objects.end() || state_.catalog.ClassOf(owner) != nullptr) return;
             const TargetType& type = *object->second.target.type;
             const bool is_attached = owner.embeddable && object->second.has_members && type.bytes == owner.object_size;
-            if (type.type() == owner.its_class->type() || is_attached) return;
+            if (type.type() == owner.class_info->type() || is_attached) return;
             Writer::Refuse("it has a Members(keep): give it to AddObject as a " + ClassNameOf(owner) +
                            ", and not as a base of that");
         }

@@ -91,11 +91,11 @@ Json GameWriter::WriteMachine(void* node, FindFunctions find, bool is_scheduled)
     Json& current = saved["current"];
     current = parts.request != nullptr ? WriteWait(*parts.request, is_scheduled)
                                        : functions->node->write_current(node, *this);
-    if (*parts.state > 0 && functions->task != nullptr && functions->task->keeps(node)) {
-        if (functions->task->kept == nullptr)
+    if (*parts.state > 0 && functions->task != nullptr && functions->task->has_pending_result(node)) {
+        if (functions->task->pending_result_type == nullptr)
             Refuse("it is returning a value that cannot be saved: try in a later frame");
         Json& result = saved["result"];
-        result = functions->task->kept->write(functions->task->kept_in(node), *this);
+        result = functions->task->pending_result_type->write(functions->task->pending_result(node), *this);
     }
     return std::move(saved);
 }

@@ -56,10 +56,10 @@ std::string Text(const Request& request, int levels) {
     default:
         break;
     }
-    const WaitDescription it = request.GetWait()->Describe();
+    const WaitDescription description = request.GetWait()->Describe();
     const Race* const race = request.FindWait<Race>();
-    if (race != nullptr && race->waiter == nullptr) return it.name + ('(' + PartsText(*race, levels) + ')');
-    return TextOf(it);
+    if (race != nullptr && race->waiter == nullptr) return description.name + ('(' + PartsText(*race, levels) + ')');
+    return TextOf(description);
 }
 
 }  // namespace

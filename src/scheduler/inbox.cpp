@@ -47,7 +47,7 @@ void JobQueue::Clear() {
 
 // Only a message that finds the inbox empty wakes the host: the frame that it brings about reads the later ones too.
 void Inbox::Send(Message& message) noexcept {
-    const Ref<Inbox> keeps_this(*this);  // the scheduler may read the message, and be destroyed, before this returns
+    const Ref<Inbox> keep_alive(*this);  // the scheduler may read the message, and be destroyed, before this returns
     Message* older = newest_.load();
     do {
         message.next = older;

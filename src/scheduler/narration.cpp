@@ -43,18 +43,18 @@ void TellPartBegins(Branch& branch) {
                                  race.Describe().name);
 }
 
-void TellVerdict(const Branch& winner, bool failed) {
+void TellRaceResult(const Branch& winner, bool failed) {
     const Race& race = *winner.race;
     const std::string name = static_cast<const Wait&>(race).Describe().name;
     const std::string part =
         winner.label.Get() != nullptr ? winner.label.Get() : "part " + std::to_string(&winner - race.begin());
     const bool is_limit = race.kind == RaceKind::Timeout && &winner != race.begin();
-    const std::string verdict = is_limit ? "the time limit of " + name + ", " + part + ", ran out"
-                                         : part + (failed ? " failed in " : " ended first in ") + name;
-    FindStepObserver()->NoteWoken(MachineOf(*race.waiter), "The race is over: " + verdict + '.');
-    const auto tell = [&verdict](const Coroutine& loser) {
+    const std::string result = is_limit ? "the time limit of " + name + ", " + part + ", ran out"
+                                        : part + (failed ? " failed in " : " ended first in ") + name;
+    FindStepObserver()->NoteWoken(MachineOf(*race.waiter), "The race is over: " + result + '.');
+    const auto tell = [&result](const Coroutine& loser) {
         const Record* const record = RecordOf(loser);
-        if (record != nullptr && !record->Ending()) TellAll(*record, "it lost its race, since " + verdict);
+        if (record != nullptr && !record->Ending()) TellAll(*record, "it lost its race, since " + result);
     };
     ForEachBranch(*winner.race, [&](Branch& each) -> Race* {
         if (&each == &winner) return nullptr;

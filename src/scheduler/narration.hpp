@@ -18,7 +18,7 @@ void TellWoken(const Record& record, const std::string& subject, const char* ver
                const std::string& detail);
 void TellStopped(const Record& record);
 void TellPartBegins(Branch& branch);
-void TellVerdict(const Branch& winner, bool failed);
+void TellRaceResult(const Branch& winner, bool failed);
 
 }  // namespace detail
 }  // namespace movenext

@@ -23,7 +23,7 @@ bool HasWork(Core& core) {
     return core.owners.AnyHas(Hook::Start);
 }
 
-bool Polls(Core& core) {
+bool HasPolledWork(Core& core) {
     return !core.queues.At(Place::Polled).Empty() || !core.queues.At(Place::Async).Empty() ||
            core.owners.AnyHas(Hook::Update) || core.owners.AnyHas(Hook::LateUpdate);
 }
@@ -36,7 +36,7 @@ Nanoseconds NextDeadline(Core& core, Nanoseconds poll_interval) {
     core.NoteHostMaySleep();
 #endif
     if (!core.BetweenFrames() || HasWork(core)) return 0;
-    const Nanoseconds longest = Polls(core) ? poll_interval : kNever;
+    const Nanoseconds longest = HasPolledWork(core) ? poll_interval : kNever;
     if (longest == 0) return 0;
     const Clock& clock = core.clock;
     Nanoseconds game = Until(core.queues.game_timers.Earliest(), clock.game);
@@ -44,7 +44,7 @@ Nanoseconds NextDeadline(Core& core, Nanoseconds poll_interval) {
         game = Least(game, Until(clock.NextFixedStep(), clock.game));
     }
     if (clock.to_real) game = clock.to_real.Get()(game, clock.scale);
-    if (game != kNever) game = Least(game, clock.Allowance());
+    if (game != kNever) game = Least(game, clock.DeltaBudget());
     const Nanoseconds from_tick = Least(game, Until(core.queues.real_timers.Earliest(), clock.real));
     const Nanoseconds passed = clock.Now(Place::RealTimer) - clock.real;
     return Least(longest, from_tick == kNever ? kNever : from_tick - Least(from_tick, passed));

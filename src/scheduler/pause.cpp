@@ -14,7 +14,7 @@ public:
     Pausing(const Pausing&) = delete;
     Pausing& operator=(const Pausing&) = delete;
     ~Pausing() {
-        while (Record* record = in_line_.PopFront()) ChannelWait::In(record->GetRequest())->Rejoin(*record);
+        while (Record* record = channel_waiters_.PopFront()) ChannelWait::In(record->GetRequest())->Rejoin(*record);
     }
 
     // Flips one of the two flags that pause a coroutine.
@@ -26,7 +26,7 @@ public:
         const ChannelWait* const wait = ChannelWait::In(record.GetRequest());
         if (record.place == Place::Elsewhere) {
             if (wait == nullptr) return;
-            return paused_ ? record.Unlink() : in_line_.PushBack(record);
+            return paused_ ? record.Unlink() : channel_waiters_.PushBack(record);
         }
         if (paused_) core.queues.Suspend(record);
         // One that has been offered an item or room gives that back, unless it has already decided a race.
@@ -34,10 +34,10 @@ public:
         if (paused_ && wait != nullptr && wait->stage != ChannelWait::Stage::Done &&
             (part == nullptr || !part->finished)) {
             core.queues.Park(record, Place::Elsewhere);
-            in_line_.PushBack(record);
+            channel_waiters_.PushBack(record);
         }
         if (paused_) return;
-        if (record.has_extras) record.FindExtras()->asked_in_frame = static_cast<uint32_t>(core.clock.frames);
+        if (record.has_extras) record.FindExtras()->polled_in_frame = static_cast<uint32_t>(core.clock.frames);
         core.queues.Enqueue(record);
     }
 
@@ -55,13 +55,13 @@ private:
             record->PausedItself() == paused_)
             return nullptr;
         Toggle(*record, Record::kPaused);
-        if (!SkipsFrame(*record)) ToggleOwnTime(*record);
+        if (!SkipsFrame(*record)) ToggleOwnTimeFrozen(*record);
         const bool waits = record->place == Place::Elsewhere && !record->GetCore().runner.IsRunning(*record);
         return waits ? record->GetRequest().FindWait<Race>() : nullptr;
     }
 
     const bool paused_;
-    List<Record> in_line_;
+    List<Record> channel_waiters_;
 };
 
 }  // namespace
@@ -97,7 +97,7 @@ void Scheduler::SetReplaying(bool replaying) {
     if (detail::Exchange(inside_.runner.replaying, replaying) == replaying) return;
     detail::Pausing pausing(replaying);
     inside_.ForEachTransient([&pausing](detail::Record& record) {
-        if (!record.PausedItself()) ToggleOwnTime(record);
+        if (!record.PausedItself()) ToggleOwnTimeFrozen(record);
         if (!record.Ending() && !record.GetGroup().clock.paused) pausing.Toggle(record, detail::Record::kOwnerPaused);
     });
 }

@@ -30,8 +30,9 @@ MOVENEXT_DETAIL_INLINE void PrefetchAhead(Record& record, Queues& queues) {
     if (MOVENEXT_DETAIL_UNLIKELY(queues.prefetch_cursor == &queues.At(Place::NextFrame))) return;
     const Record& ahead = *static_cast<const Record*>(queues.prefetch_cursor);
     queues.prefetch_cursor = ahead.next;
-    record.later = &ahead;
-    PrefetchFirst(ahead.later, sizeof(Record) - 2 * sizeof(void*));  // a step does not read the last two members
+    record.prefetch_hint = &ahead;
+    PrefetchFirst(ahead.prefetch_hint,
+                  sizeof(Record) - 2 * sizeof(void*));  // a step does not read the last two members
     PrefetchMachine(ahead.top);
 }
 

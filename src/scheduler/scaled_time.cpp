@@ -73,7 +73,7 @@ Nanoseconds Clock::SinceTick(Place timer) const {
     const Nanoseconds now = source->Read();
     const Nanoseconds since = now > read_at_ ? now - read_at_ : 0;
     if (timer != Place::GameTimer) return since;
-    const Nanoseconds scaled = Multiplied(since < Allowance() ? since : Allowance(), scale);
+    const Nanoseconds scaled = Multiplied(since < DeltaBudget() ? since : DeltaBudget(), scale);
     return scaled < kEndOfTime - game ? scaled : 0;
 }
 

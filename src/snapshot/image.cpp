@@ -57,7 +57,7 @@ void CaptureRest(Record& record, Image& image, Cause refusal) {
         for (Record& waiter : *list) NoteQueued(waiter, image);
     }
     if (!record.has_extras) return;
-    if (!record.FindExtras()->notices.Empty())
+    if (!record.FindExtras()->pending_unwinds.Empty())
         RefuseCoroutine(record, refusal,
                         "it has yet to see the last signal of a destroyed owner: try in a later frame");
     for (Record& joiner : record.FindExtras()->joiners) NoteQueued(joiner, image);
@@ -66,7 +66,8 @@ void CaptureRest(Record& record, Image& image, Cause refusal) {
 void NoteTransients(Core& core, Image& image) {
     std::vector<uint64_t> starters;
     core.ForEachTransient([&starters](const Record& record) {
-        if (record.has_extras && record.FindExtras()->begun_by != 0) starters.push_back(record.FindExtras()->begun_by);
+        if (record.has_extras && record.FindExtras()->start_hook_serial != 0)
+            starters.push_back(record.FindExtras()->start_hook_serial);
     });
     if (starters.empty()) return;
     std::sort(starters.begin(), starters.end());
@@ -85,15 +86,15 @@ OwnerImage::OwnerImage(Group& its_group) : group(&its_group), clock(its_group.cl
     if (Behaviour* behaviour = BehaviourOf(its_group)) {
         enabled = behaviour->IsEnabled();
         started = !behaviour->Link(Hook::Start).Linked();
-        matters = owner->life != nullptr && owner->life->References() > 1;
+        matters = owner->lifetime != nullptr && owner->lifetime->References() > 1;
         for (const HookLink& link : behaviour->links_)
-            matters = matters || (owner->its_class->has_hooks && link.Linked());
+            matters = matters || (owner->class_info->has_hooks && link.Linked());
     }
 }
 
 void OwnerImage::Revive(OwnerGroup& owner) {
     owner.closed = false;
-    owner.when_idle.Enable(false);
+    owner.on_last_unpin.Enable(false);
     if (owner.behaviour == nullptr) return;
     Behaviour::Notified& notified = owner.behaviour->notified_;
     if (notified == Behaviour::Notified::Destroyed) notified = Behaviour::Notified::Disabled;
@@ -143,7 +144,7 @@ void OwnerImage::Install() const {
     if (behaviour == nullptr) return;
     behaviour->enabled_ = enabled;
     behaviour->Link(Hook::Start).Unlink();
-    if (!started) group->core->owners.With(Hook::Start).PushBack(behaviour->Link(Hook::Start));
+    if (!started) group->core->owners.HooksFor(Hook::Start).PushBack(behaviour->Link(Hook::Start));
 }
 
 Ending::Ending(const Record& record) : status(record.GetStatus()), cause(record.cause) {
@@ -159,9 +160,9 @@ void Ending::GiveTo(Record& record) const {
 List<Record>* WaitListOf(const Request& request) {
     if (const auto* join = request.FindWait<JoinWait>()) return &RecordOf(join->target)->FindExtras()->joiners;
     if (const auto* listener = request.FindWait<Listener>()) return &listener->GetEvent()->waiters;
-    if (auto* life = request.FindWait<Life>()) return &life->waiters;
+    if (auto* lifetime = request.FindWait<Lifetime>()) return &lifetime->waiters;
     const ChannelWait* const wait = ChannelWait::In(request);
-    return wait != nullptr ? &wait->Line() : nullptr;
+    return wait != nullptr ? &wait->WaitQueue() : nullptr;
 }
 
 void CaptureImage(Core& core, Image& image, Cause refusal) {

@@ -60,7 +60,7 @@ struct CoroutineImage {
         if (MOVENEXT_DETAIL_UNLIKELY(its.has_extras)) {
             if (its.has_periodic) paused_time = its.FindExtras()->paused_time;
             borrower_number = its.FindExtras()->borrower_number;
-            met_in_frame = its.FindExtras()->met_in_frame;
+            condition_resume_frame = its.FindExtras()->condition_resume_frame;
         }
         ++its.references;
     }
@@ -69,7 +69,7 @@ struct CoroutineImage {
     Nanoseconds deadline;
     Nanoseconds paused_time = kNotANumber;  // unless it keeps a beat
     uint64_t borrower_number = 0;
-    uint32_t met_in_frame = 0;
+    uint32_t condition_resume_frame = 0;
     Place place;
     uint8_t flags;
 };

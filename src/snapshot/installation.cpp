@@ -52,7 +52,7 @@ Node<Yield>* DetachAll(Core& core) {
                 if (record.has_extras || record.place >= Place::Woken) StopListening(record);
                 if (record.has_extras) {
                     record.FindExtras()->branch = nullptr;
-                    core.runner.CleanUpLater(record.FindExtras()->notices);
+                    core.runner.CleanUpLater(record.FindExtras()->pending_unwinds);
                 }
                 Push(routines, Exchange<Node<Yield>*>(record.top, nullptr));
             }
@@ -106,7 +106,7 @@ MOVENEXT_DETAIL_INLINE void Reinstall(const CoroutineImage& image, Group& group,
         if (record.has_periodic) extras.paused_time = image.paused_time;
         extras.group = &group;
         extras.failure.Clear();
-        extras.met_in_frame = image.met_in_frame;
+        extras.condition_resume_frame = image.condition_resume_frame;
         extras.borrower_number = image.borrower_number;
         if (extras.named.name != nullptr) extras.named.name->Add(record);
     } else {
@@ -133,8 +133,8 @@ void ReattachWait(Record& waiter) {
 
 void Requeue(Core& core, Record& record) {
     if (record.place == Place::Elsewhere) {
-        const bool out_of_line = record.Paused() && ChannelWait::In(record.GetRequest()) != nullptr;  // an old save
-        if (!out_of_line) WaitListOf(record.GetRequest())->PushBack(record);
+        const bool is_dequeued = record.Paused() && ChannelWait::In(record.GetRequest()) != nullptr;  // an old save
+        if (!is_dequeued) WaitListOf(record.GetRequest())->PushBack(record);
     } else if (IsTimer(record.place)) {
         core.queues.TimersOf(record.place).Insert(record);
     } else {

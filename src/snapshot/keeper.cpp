@@ -61,7 +61,7 @@ void Keeper::NoteWait(Core& core, Wait& wait) noexcept {
     if (!is_event && wait.Type() != WaitType::Send && wait.Type() != WaitType::Receive) return;
     EventState* const event = is_event ? static_cast<Listener&>(wait).GetEvent() : nullptr;
     ChannelState* const channel = is_event ? nullptr : &static_cast<ChannelWait&>(wait).channel;
-    const void* const address = is_event ? event : channel->home;
+    const void* const address = is_event ? event : channel->handle_address;
     OwnerGroup* owner = core.owners.index.Around(reinterpret_cast<uintptr_t>(address), 1);
     while (owner != nullptr && owner->embeddable) owner = owner->links.enclosing;
     if (owner == nullptr || !owner->keeper) return;
@@ -97,7 +97,7 @@ void Keeper::EndMembers() {
         its->members->layout->parts(const_cast<void*>(owner->object), nullptr, finder);
     for (const auto& each : waited_for_) {
         const Signal& signal = each.second;
-        if (signal.channel && signal.channel->home == each.first)
+        if (signal.channel && signal.channel->handle_address == each.first)
             ends.push_back({each.first, signal.channel.Get(), CloseChannel});
         if (signal.in_event.Linked())
             ends.push_back({each.first, signal.event, [](void* event) { static_cast<EventState*>(event)->WakeAll(); }});

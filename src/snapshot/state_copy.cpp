@@ -50,8 +50,8 @@ void CopyItem(const Item& item, Items& to, ItemFunctions functions, Cloner& clon
 bool Roots::Cover(const OwnerGroup& owner) const {
     const StateClass* const its = StateClassOf(owner);
     if (its != nullptr && its->rewindable) return true;
-    if (owner.its_class == nullptr || owner.embeddable) return false;
-    return std::find(classes.begin(), classes.end(), owner.its_class->type()) != classes.end();
+    if (owner.class_info == nullptr || owner.embeddable) return false;
+    return std::find(classes.begin(), classes.end(), owner.class_info->type()) != classes.end();
 }
 
 void StateCopy::Disarm() {
@@ -82,7 +82,7 @@ void StateCopy::Capture::Add(const Root& root) {
 }
 
 bool StateCopy::Capture::Add(const OwnerGroup& owner) {
-    if (owner.its_class == nullptr || !owner.its_class->lists_members) return false;
+    if (owner.class_info == nullptr || !owner.class_info->lists_members) return false;
     const StateClass* const its = StateClassOf(owner);
     if (its == nullptr) {
         Refuse(Cause::CannotClone,

@@ -83,7 +83,7 @@ private:
         JoinWait* wait = nullptr;
         if (!Open("join", wait)) return false;
         Coroutine target = wait != nullptr ? wait->target : Coroutine();
-        bool any_end = wait != nullptr && wait->whatever_the_outcome;
+        bool any_end = wait != nullptr && wait->ignores_failure;
         archive_.Handle("target", target);
         archive_.Boolean("any_end", any_end);
         Load(wait, target, any_end);
@@ -91,11 +91,11 @@ private:
     }
 
     bool Destruction() {
-        Life* life = nullptr;
-        if (!Has("destruction", life)) return false;
-        WeakRef<Behaviour> target = life != nullptr && life->Alive() ? life->owner->behaviour : nullptr;
+        Lifetime* lifetime = nullptr;
+        if (!Has("destruction", lifetime)) return false;
+        WeakRef<Behaviour> target = lifetime != nullptr && lifetime->Alive() ? lifetime->owner->behaviour : nullptr;
         archive_.Target("destruction", target);
-        Life* const loaded = Access::Inside(target).Get();
+        Lifetime* const loaded = Access::Inside(target).Get();
         if (archive_.IsLoading() && loaded != nullptr) request_ = Request::Owning(loaded->Retain());
         return true;
     }
@@ -276,7 +276,7 @@ void Transfer(Archive& archive, GracefulStop& stop) {
     stop.stopping.resize(count);
     for (Coroutine& each : stop.stopping) archive.Handle(nullptr, each);
     archive.Close();
-    archive.Target("destroys", stop.doomed);
+    archive.Target("destroys", stop.to_destroy);
 }
 
 }  // namespace detail

@@ -74,7 +74,7 @@ void Transients::Prepare(Core& core, const Image& image, const Journal& journal,
             ForEachIn(record.top, [&collector](AnyRoutine each) { each.VisitTies(collector); });
             collector.SeeResults();
         }
-        const uint64_t starter = record.has_extras ? record.FindExtras()->begun_by : 0;
+        const uint64_t starter = record.has_extras ? record.FindExtras()->start_hook_serial : 0;
         if (starter == 0) return;
         if (started.empty()) {
             for (Group& group : core.owners.groups) {
@@ -112,13 +112,13 @@ void Transients::Redirect() const {
 void Transients::Lift(Core& core) {
     core.ForEachTransient([&core](Record& record) {
         if (record.place != Place::Elsewhere) core.queues.Suspend(record);
-        if (!OwnTimeStands(record)) ToggleOwnTime(record);
+        if (!IsOwnTimeFrozen(record)) ToggleOwnTimeFrozen(record);
     });
 }
 
 void Transients::PutBack(Core& core) {
     core.ForEachTransient([&core](Record& record) {
-        if (!OwnTimeStands(record)) ToggleOwnTime(record);
+        if (!IsOwnTimeFrozen(record)) ToggleOwnTimeFrozen(record);
         if (!record.Ending())
             record.flags = static_cast<uint8_t>((record.flags & ~Record::kOwnerPaused) | OwnerPausedFlag(record));
         if (record.place != Place::Elsewhere && !record.Paused()) core.queues.Enqueue(record);

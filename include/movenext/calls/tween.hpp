@@ -15,7 +15,7 @@ namespace detail {
 
 // A Lerp(from, to, t) beside the type comes first.
 template <class T>
-auto Interpolate(const T& from, const T& to, double t, Rank<4> /*its_own*/) -> decltype(T(Lerp(from, to, float()))) {
+auto Interpolate(const T& from, const T& to, double t, Rank<4> /*own_lerp*/) -> decltype(T(Lerp(from, to, float()))) {
     return Lerp(from, to, static_cast<float>(t));
 }
 

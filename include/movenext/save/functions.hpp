@@ -32,9 +32,9 @@ struct TaskType {
     Wanted (*result)();
     TaskParts (*parts)(Node<Yield>* wrapper);
     Node<Yield>* (*wrap)(void* inner, void* destination);  // takes `inner` over
-    const FieldType* kept;                                 // the result, while its finally blocks wait
-    void* (*kept_in)(void* inner);
-    bool (*keeps)(void* inner);
+    const FieldType* pending_result_type;                  // the result, while its finally blocks wait
+    void* (*pending_result)(void* inner);
+    bool (*has_pending_result)(void* inner);
 };
 
 // Each `void*` is a Node<T>*, and T is known to these.

@@ -60,23 +60,26 @@ private:
         task->may_be_in_body = false;
         return task;
     }
-    static void* KeptIn(void* inner) { return &Access::Inside(static_cast<Inner*>(inner)->current.value).result; }
-    static bool Keeps(void* inner) { return static_cast<Slot<Result>*>(KeptIn(inner))->Full(); }
+    static void* PendingResult(void* inner) {
+        return &Access::Inside(static_cast<Inner*>(inner)->current.value).result;
+    }
+    static bool HasPendingResult(void* inner) { return static_cast<Slot<Result>*>(PendingResult(inner))->Full(); }
 
     template <class Same, Require<Codec<Same>::kFlaw == Flaw::Sound &&
                                   (!Codec<Same>::kStartsEmpty || is_default_constructible<Same>::value)> = 0>
-    static constexpr const FieldType* Kept(Rank<1> /*saveable*/) {
+    static constexpr const FieldType* PendingResultType(Rank<1> /*saveable*/) {
         return &FieldTypeOf<Slot<Same>>::kType;
     }
     template <class Same>
-    static constexpr const FieldType* Kept(Rank<0> /*not*/) {
+    static constexpr const FieldType* PendingResultType(Rank<0> /*not*/) {
         return nullptr;
     }
 
     MOVENEXT_DETAIL_PER_MODULE static const TaskType kType;
 };
 template <class Result>
-const TaskType TaskTypeOf<Returns<Result>>::kType = {Want<Result>, Parts, Wrap, Kept<Result>(Rank<1>()), KeptIn, Keeps};
+const TaskType TaskTypeOf<Returns<Result>>::kType = {
+    Want<Result>, Parts, Wrap, PendingResultType<Result>(Rank<1>()), PendingResult, HasPendingResult};
 
 // What follows the function's name in a save. Only a ready-made routine has any: see helpers.hpp.
 template <class TheFeatures>

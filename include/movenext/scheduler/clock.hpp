@@ -63,7 +63,7 @@ public:
         real_delta = length;
         ++frames;
     }
-    Nanoseconds Allowance() const { return maximum_delta; }
+    Nanoseconds DeltaBudget() const { return maximum_delta; }
     Nanoseconds Now(Place timer) const { return timer == Place::GameTimer ? game : real; }
 #else
     void Advance(Nanoseconds length) {
@@ -79,7 +79,7 @@ public:
         ++frames;
     }
     // How much more real time can count as game time before the next frame.
-    Nanoseconds Allowance() const { return real_ahead < maximum_delta ? maximum_delta - real_ahead : 0; }
+    Nanoseconds DeltaBudget() const { return real_ahead < maximum_delta ? maximum_delta - real_ahead : 0; }
 
     // The time from which a timer counts. With a source, that includes what has passed since the last tick.
     Nanoseconds Now(Place timer) const {
@@ -124,7 +124,7 @@ private:
     // Gives what it added to game time. A refused length changes nothing.
     MOVENEXT_DETAIL_INLINE Nanoseconds Add(Nanoseconds length) {
         const Nanoseconds later = TimeAfter(real, length);
-        Nanoseconds game_length = length < Allowance() ? length : Allowance();
+        Nanoseconds game_length = length < DeltaBudget() ? length : DeltaBudget();
         if (to_game) game_length = to_game.Get()(*this, game_length);
         game = TimeAfter(game, game_length);
         real = later;

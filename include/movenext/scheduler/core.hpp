@@ -134,14 +134,14 @@ inline bool SkipsFrame(const Record& record) {
 }
 
 inline uint8_t OwnerPausedFlag(const Record& record) {
-    return SkipsFrame(record) ? uint8_t{Record::kOwnerPaused} : record.GetGroup().flags_of_records;
+    return SkipsFrame(record) ? uint8_t{Record::kOwnerPaused} : record.GetGroup().initial_record_flags;
 }
 
 // Whether the time that its Periodic counts in stands still.
-inline bool OwnTimeStands(const Record& record) { return record.PausedItself() || SkipsFrame(record); }
+inline bool IsOwnTimeFrozen(const Record& record) { return record.PausedItself() || SkipsFrame(record); }
 
 // Called when that time stops or goes on: see RecordExtras::paused_time.
-inline void ToggleOwnTime(Record& record) {
+inline void ToggleOwnTimeFrozen(Record& record) {
     if (!record.has_periodic) return;
     Nanoseconds& time = record.FindExtras()->paused_time;
     time = record.GetGroup().clock.At(record.GetCore().clock.game) - time;

@@ -94,10 +94,11 @@ class JoinWait final : public Wait {
 public:
     static constexpr WaitType kType = WaitType::Join;
 
-    JoinWait(Coroutine its_target, bool whatever) : target(detail::move(its_target)), whatever_the_outcome(whatever) {}
+    JoinWait(Coroutine its_target, bool ignore_failure)
+        : target(detail::move(its_target)), ignores_failure(ignore_failure) {}
 
     const Coroutine target;
-    const bool whatever_the_outcome;
+    const bool ignores_failure;
 
 private:
     void Destroy() override { Delete(this); }
@@ -105,7 +106,7 @@ private:
     WaitType Type() const override { return kType; }
     Place Begin(Record& waiter) override;
     Cause Conclude() override;
-    bool Fails() const override { return !whatever_the_outcome && target.Why() != Cause(); }
+    bool Fails() const override { return !ignores_failure && target.Why() != Cause(); }
 
     Cause refusal_ = Cause();
 };
@@ -113,7 +114,7 @@ private:
 // Rethrows the exception of a coroutine that has one, and otherwise gives the cause of its failure, if any.
 Cause OutcomeOf(const Coroutine& coroutine);
 
-Request Join(const Coroutine& target, bool whatever_the_outcome);
+Request Join(const Coroutine& target, bool ignores_failure);
 
 inline Request AsRequest(const Coroutine& target, AsYield /*tag*/) { return Join(target, false); }
 inline Request AsRequest(const WaitForEnd& wait, AsYield /*tag*/) { return Join(Access::Inside(wait), true); }

@@ -53,12 +53,12 @@ struct Group : ListLink, Context {
 
     void SetClock(const LocalClock& new_clock) {
         clock = new_clock;
-        flags_of_records = clock.paused ? Record::kOwnerPaused : 0;
+        initial_record_flags = clock.paused ? Record::kOwnerPaused : 0;
     }
 
     // Releasing the last pin deletes the owner, and this group with it, if Destroy() has been called.
     void Unpin() {
-        if (--pins == 0 && when_idle) when_idle.Get()(*this);
+        if (--pins == 0 && on_last_unpin) on_last_unpin.Get()(*this);
     }
 
     Core* core = nullptr;  // null before it is attached, and after its scheduler is gone
@@ -68,24 +68,24 @@ struct Group : ListLink, Context {
     Record** last = &first;
     size_t alive = 0;
     size_t pins = 0;  // live coroutines, and calls under way that still need the owner
-    MOVENEXT_DETAIL_OPTIONAL(DeleteBehaviour) when_idle;  // set by Destroy()
-    void (*when_scheduler_ends)(Group&) = nullptr;
+    MOVENEXT_DETAIL_OPTIONAL(DeleteBehaviour) on_last_unpin;  // set by Destroy()
+    void (*on_scheduler_end)(Group&) = nullptr;
 #if !MOVENEXT_FREESTANDING
     size_t ended = 0;
     Owned<Attachment> names;  // see owners/names.cpp
 #endif
     LocalClock clock;
-    uint8_t flags_of_records = 0;  // what a new record begins with: kOwnerPaused while its clock is paused
+    uint8_t initial_record_flags = 0;  // what a new record begins with: kOwnerPaused while its clock is paused
     bool active = true;
-    bool closed = false;          // its owner has been destroyed, or is being destroyed
-    bool missed_a_start = false;  // a start was refused before it had a scheduler, so Attach reports that
+    bool closed = false;             // its owner has been destroyed, or is being destroyed
+    bool has_refused_start = false;  // a start was refused before it had a scheduler, so Attach reports that
 };
 
 inline Core& Record::GetCore() const { return *GetGroup().core; }
 
 // For a start in a Behaviour's constructor, which is reported when the object is attached.
 inline Coroutine RefuseUnattached(Group& group) {
-    group.missed_a_start = true;
+    group.has_refused_start = true;
     return RefusedHandle(Cause::NoScheduler);
 }
 

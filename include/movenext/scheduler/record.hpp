@@ -25,11 +25,11 @@ struct Record : ListLink {
         kEnding = 1,  // its status is final, though its clean-up may not have run yet
         kPaused = 2,
         kOwnerPaused = 4,
-        kLost = 8,         // it lost a race, and is stopped, but has not been cleaned up yet
-        kStopping = 16,    // its status is final, but it is live again until its finally blocks have done waiting
-        kHurried = 32,     // its clean-up may not wait
-        kHasNewTies = 64,  // they are to be looked at when it yields
-        kInCleanUp = 128   // it is a branch of a race that a finally block of a stopped coroutine waits for
+        kLost = 8,          // it lost a race, and is stopped, but has not been cleaned up yet
+        kStopping = 16,     // its status is final, but it is live again until its finally blocks have done waiting
+        kMustNotWait = 32,  // its clean-up may not wait
+        kHasNewTies = 64,   // they are to be looked at when it yields
+        kInCleanUp = 128    // it is a branch of a race that a finally block of a stopped coroutine waits for
     };
 
     Record() : outcome(0), has_extras(false), has_periodic(false), transient(false) {}
@@ -61,9 +61,9 @@ struct Record : ListLink {
         // Of a timer, or while that is in no queue the time that it has left. For Place::Async and Place::Pending,
         // which are sorted as timers are, a number that rises in order of yielding.
         Nanoseconds deadline = 0;
-        uint32_t joiner_round;  // Place::Elsewhere: the joiner round in which it began to wait
-        const Record* later;    // Place::NextFrame: a hint, which may dangle; see prefetch.hpp
-        RecordStore* store;     // once it has ended, since it may outlive its scheduler
+        uint32_t joiner_round;        // Place::Elsewhere: the joiner round in which it began to wait
+        const Record* prefetch_hint;  // Place::NextFrame: a hint, which may dangle; see prefetch.hpp
+        RecordStore* store;           // once it has ended, since it may outlive its scheduler
     };
     Node<Yield>* top = nullptr;  // the innermost routine; null once it has ended
     uint32_t references = 1;
@@ -118,10 +118,10 @@ struct RecordExtras : Context {
 #if !MOVENEXT_FREESTANDING
     Owned<Attachment> error_path;  // see error_path.hpp
     RoutineName::Link named;
-    uint64_t begun_by = 0;  // for a transient one: the serial of the Behaviour whose Start() began it
+    uint64_t start_hook_serial = 0;  // for a transient one: the serial of the Behaviour whose Start() began it
     // The rest of these are for owners/borrowers.cpp.
     uint64_t borrower_number = 0;  // if it has been tied to another owner: its rank among those that have
-    List<Record> notices;          // of destroyed owners that are kept for its next step
+    List<Record> pending_unwinds;  // of destroyed owners that are kept for its next step
     StandIn* stand_ins = nullptr;
     uintptr_t deleted_owner = 0;  // the bytes of one that was deleted while it ran
     size_t deleted_size = 0;
@@ -132,8 +132,8 @@ struct RecordExtras : Context {
     // With has_periodic: how long it has been paused, on its owner's clock, or while it is paused the time without
     // that.
     Nanoseconds paused_time = 0;
-    uint32_t asked_in_frame = 0;  // when its polled wait was last asked
-    uint32_t met_in_frame = 0;    // one more than the last frame in which a condition resumed it
+    uint32_t polled_in_frame = 0;         // when its polled wait was last asked
+    uint32_t condition_resume_frame = 0;  // one more than the last frame in which a condition resumed it
     bool joined_by_a_race = false;
 };
 

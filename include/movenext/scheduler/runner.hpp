@@ -78,12 +78,12 @@ struct RaceDriver {
     // Gives a rival that has ended unseen, such as a condition that now holds, the chance to win first.
     static void BeforeStep(Record& record);
     // `round` is the joiner round under way, which is run again after each verdict.
-    static void JudgeLimits(Core& core, List<Record>& round);
+    static void ResolveLimits(Core& core, List<Record>& round);
 
     decltype(&WaitEnded) wait_ended;
     decltype(&BranchEnded) branch_ended;
     decltype(&BeforeStep) before_step;
-    decltype(&JudgeLimits) judge_limits;
+    decltype(&ResolveLimits) resolve_limits;
 };
 extern const RaceDriver kRaceDriver;
 
@@ -221,7 +221,7 @@ private:
     MOVENEXT_DETAIL_HOT bool StepTop(Record& record, StepContext& step);
     MOVENEXT_DETAIL_HOT void Resume(Record& record, StepContext& step);
     MOVENEXT_DETAIL_HOT void Continue(Record& record, StepContext& step, bool yielded);
-    template <bool Contested>
+    template <bool StopAtBranches>
     bool RunWhileYieldingNull(StepContext& step);
     bool Return(Record& record, StepContext& step);
     MOVENEXT_DETAIL_HOT bool DispatchYield(Record& record, StepContext& step);

@@ -18,7 +18,7 @@ struct RunningCore {
 
 inline void WatchForExit() {}
 constexpr bool IsExiting() { return false; }
-MOVENEXT_DETAIL_INLINE void RequireLasting(const void* /*variable*/) {}
+MOVENEXT_DETAIL_INLINE void RequireNotLocal(const void* /*variable*/) {}
 MOVENEXT_DETAIL_INLINE bool MayBeListed(const void* /*variable*/) { return true; }
 
 #else
@@ -86,7 +86,7 @@ bool IsBelowScheduler(const void* variable);
 bool MayBeListed(const void* variable);
 
 // Refuses a variable of a body's own as the place for a wait's result, since it would be gone when the result came.
-MOVENEXT_DETAIL_INLINE void RequireLasting(const void* variable) {
+MOVENEXT_DETAIL_INLINE void RequireNotLocal(const void* variable) {
     if (IsInRunningBody(variable)) Refuse(Cause::ResultInLocal);
 }
 

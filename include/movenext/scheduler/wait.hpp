@@ -41,15 +41,15 @@ enum class Place : uint8_t {
     RealTimer,
     Elsewhere,  // in no queue of the core, until a wait calls Runner::Wake
     // The rest are only answers from Wait::Begin.
-    Over,   // there is nothing to wait for, so it resumes in the next frame
-    Taken,  // a raise or a beat had been kept for it, so it goes on in this step
-    Holds   // its condition does, so it goes on in this step
+    Over,              // there is nothing to wait for, so it resumes in the next frame
+    AlreadySignalled,  // a raise or a beat had been kept for it, so it goes on in this step
+    AlreadyTrue        // its condition does, so it goes on in this step
 };
 
 inline bool IsTimer(Place place) { return place == Place::GameTimer || place == Place::RealTimer; }
 
 // The waits whose state is plain data, which other features may read.
-enum class WaitType : uint8_t { Opaque, Frames, Join, Race, Event, Life, Send, Receive, Beat };
+enum class WaitType : uint8_t { Opaque, Frames, Join, Race, Event, Lifetime, Send, Receive, Beat };
 
 // What a wait is, for users to read.
 struct WaitDescription {
@@ -85,7 +85,7 @@ public:
     // These four are for a part of a race. Skip is called in place of Begin, if an earlier part has already won.
     virtual void Skip(Race& /*race*/) {}
     // If something has been kept for it, a number that is lower for an earlier thing. Otherwise 0.
-    virtual uint64_t OverSince(const Record& /*waiter*/) const { return 0; }
+    virtual uint64_t KeptSignalOrder(const Record& /*waiter*/) const { return 0; }
     // Whether the race may count on it once its waiter is woken, or only after Confirm.
     virtual bool IsCertain() const { return true; }
     // Once its waiter is woken: whether it is known that Conclude will fail.

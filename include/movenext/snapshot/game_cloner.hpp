@@ -101,7 +101,7 @@ struct Copier<Channel<T>> : CopierBase<Channel<T>, false> {
         handle.state = state.Retain();
         handle.capacity = state.capacity;
         handle.borrows = cloner.purpose == Cloner::Purpose::Snapshot;
-        if (!handle.borrows) ++state.handles, handle.BecomeHome();
+        if (!handle.borrows) ++state.handles, handle.RegisterAddress();
     }
 };
 

@@ -60,7 +60,7 @@ MOVENEXT_DETAIL_PER_MODULE const void* ExtensionOfClass(BehaviourGuard<T>* /*nul
 
 // Null for a CoroutineScope, and for a Behaviour that was built in a file without this header.
 inline const StateClass* StateClassOf(const OwnerGroup& owner) {
-    return owner.its_class != nullptr ? static_cast<const StateClass*>(owner.its_class->extension()) : nullptr;
+    return owner.class_info != nullptr ? static_cast<const StateClass*>(owner.class_info->extension()) : nullptr;
 }
 
 }  // namespace detail

@@ -13,7 +13,7 @@ OwnerGroup* BusyMemberOf(const OwnerGroup& owner) {
     if (owner.core == nullptr || owner.embeddable || owner.core->owners.index.embeddable == 0) return nullptr;
     OwnerIndex& index = owner.core->owners.index;
     OwnerGroup* member = index.NextInside(owner.Extent(), owner.Extent());
-    while (member != nullptr && (member->pins == 0 || member->keeps != nullptr))
+    while (member != nullptr && (member->pins == 0 || member->pinned_outer != nullptr))
         member = index.NextInside(owner.Extent(), member->Extent());
     return member;
 }
@@ -28,10 +28,10 @@ void Behaviour::Attach(Scheduler& scheduler) {
     inside.Attach(scheduler);
     inside.behaviour = this;
     made_in_fixed_step_ = inside.core->InFixedSteps();
-    inside.when_scheduler_ends = [](detail::Group& group) {
+    inside.on_scheduler_end = [](detail::Group& group) {
         auto& owner = static_cast<detail::OwnerGroup&>(group);
 #if !MOVENEXT_FREESTANDING
-        if (owner.when_idle && owner.pins == 0) return detail::DeleteBehaviour(group);  // it has been kept
+        if (owner.on_last_unpin && owner.pins == 0) return detail::DeleteBehaviour(group);  // it has been kept
 #endif
         owner.behaviour->Destroy();
     };
@@ -41,7 +41,8 @@ void Behaviour::Attach(Scheduler& scheduler) {
         links_[hook].behaviour = this;
         inside.core->owners.hooks[hook].PushBack(links_[hook]);
     }
-    if (inside.missed_a_start) inside.core->runner.Report("StartCoroutine", detail::PendingError(Cause::NoScheduler));
+    if (inside.has_refused_start)
+        inside.core->runner.Report("StartCoroutine", detail::PendingError(Cause::NoScheduler));
 }
 
 void Behaviour::SetEnabled(bool enabled) {
@@ -61,7 +62,7 @@ void detail::NotifyBehaviour(Group& group) {
     Core& core = *owner.core;
     const OwnerGuard guard(owner);
 #if !MOVENEXT_FREESTANDING
-    if (core.owners.is_quiet) return;
+    if (core.owners.suppress_notifications) return;
     const RunningCore running(core);
 #endif
     const bool is_enabled = behaviour->enabled_ && behaviour->IsActive();
@@ -87,7 +88,7 @@ void Behaviour::Destroy() {
     auto& inside = detail::Access::Inside<Owner>(*this);
     if (detail::Exchange(inside.closed, true) || inside.core == nullptr) return;
     DropHooks();
-    inside.when_idle.Enable();
+    inside.on_last_unpin.Enable();
     const detail::OwnerGuard until_all_have_stopped(inside);
     inside.End(true);
 }
@@ -95,13 +96,13 @@ void Behaviour::Destroy() {
 void detail::DeleteBehaviour(Group& group) {
     auto& owner = static_cast<OwnerGroup&>(group);
 #if !MOVENEXT_FREESTANDING
-    if (owner.keeps != nullptr) {
-        owner.when_idle.Enable(owner.closed && owner.behaviour != nullptr);
-        return Exchange<OwnerGroup*>(owner.keeps, nullptr)->Unpin();
+    if (owner.pinned_outer != nullptr) {
+        owner.on_last_unpin.Enable(owner.closed && owner.behaviour != nullptr);
+        return Exchange<OwnerGroup*>(owner.pinned_outer, nullptr)->Unpin();
     }
     if (OwnerGroup* const member = BusyMemberOf(owner)) {
-        member->keeps = &owner;
-        member->when_idle.Enable();
+        member->pinned_outer = &owner;
+        member->on_last_unpin.Enable();
         ++owner.pins;
         return;
     }
@@ -117,7 +118,7 @@ void Behaviour::Call(detail::Core& core, Hook hook) {
     const detail::OwnerGuard guard(detail::Access::Inside<Owner>(*this));
     detail::PendingError error;
 #if !MOVENEXT_FREESTANDING
-    const auto outer = detail::Exchange(core.owners.starting, hook == Hook::Start ? guard.Get()->serial : 0);
+    const auto outer = detail::Exchange(core.owners.start_hook_serial, hook == Hook::Start ? guard.Get()->serial : 0);
     const char* const outer_hook = detail::Exchange(core.owners.running_hook, names[static_cast<detail::size_t>(hook)]);
 #endif
     MOVENEXT_DETAIL_TRY {
@@ -132,7 +133,7 @@ void Behaviour::Call(detail::Core& core, Hook hook) {
         error.failure.Catch();
     }
 #if !MOVENEXT_FREESTANDING
-    core.owners.starting = outer;
+    core.owners.start_hook_serial = outer;
     core.owners.running_hook = outer_hook;
 #endif
     if (error.Any()) core.runner.Report(names[static_cast<detail::size_t>(hook)], error);
@@ -142,7 +143,7 @@ void Behaviour::Call(detail::Core& core, Hook hook) {
 void detail::RunBehaviours(detail::Core& core, Hook hook) {
     const Hook order[] = {Hook::Start, hook};
     detail::List<detail::HookLink> due[2];
-    for (int i = 0; i < 2; ++i) core.owners.With(order[i]).MoveAllBefore(due[i]);
+    for (int i = 0; i < 2; ++i) core.owners.HooksFor(order[i]).MoveAllBefore(due[i]);
     for (int i = 0; i < 2; ++i) {
         detail::List<detail::HookLink> kept;
         while (detail::HookLink* link = due[i].PopFront()) {
@@ -152,12 +153,12 @@ void detail::RunBehaviours(detail::Core& core, Hook hook) {
             if (!runs || order[i] != Hook::Start) kept.PushBack(*link);
             if (runs) behaviour.Call(core, order[i]);
         }
-        kept.MoveAllBefore(*core.owners.With(order[i]).next);
+        kept.MoveAllBefore(*core.owners.HooksFor(order[i]).next);
     }
 }
 
 bool detail::AnyBehaviourHas(detail::Core& core, Hook hook) {
-    for (const detail::HookLink& link : core.owners.With(hook)) {
+    for (const detail::HookLink& link : core.owners.HooksFor(hook)) {
         if (link.behaviour->HasHooks()) return true;
     }
     return false;

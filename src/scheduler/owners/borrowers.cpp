@@ -104,16 +104,16 @@ bool IsBusy(const Record& record) {
             each = each->FindBranch() != nullptr ? each->FindBranch()->race->waiter : nullptr;
         }
     }
-    bool judging = false;
-    const auto race_of = [&judging](const Record* waiter) {
+    bool resolving = false;
+    const auto race_of = [&resolving](const Record* waiter) {
         Race* const race = waiter != nullptr && waiter->Alive() ? waiter->GetRequest().FindWait<Race>() : nullptr;
-        judging = judging || (race != nullptr && race->judging != 0);
+        resolving = resolving || (race != nullptr && race->resolving != 0);
         return race;
     };
     if (Race* race = race_of(&record)) {
         ForEachBranch(*race, [&](const Branch& branch) { return race_of(RecordOf(branch.coroutine)); });
     }
-    return judging;
+    return resolving;
 }
 
 // Cleans up a coroutine that is not busy, at once even at the depth limit.
@@ -137,10 +137,10 @@ void PopThrough(Record& record, const Position& last) {
     core.queues.Dequeue(record);
     Request& request = record.GetRequest();
     const uint8_t flags = record.flags;
-    record.flags |= Record::kHurried;  // for its branches
+    record.flags |= Record::kMustNotWait;  // for its branches
     if (request.GetKind() == Kind::OwnedWait && !request.GetWait()->Cancel(record)) core.runner.RunDeferredCleanUps();
     if (!record.Ending())
-        record.flags = static_cast<uint8_t>((record.flags & ~Record::kHurried) | (flags & Record::kHurried));
+        record.flags = static_cast<uint8_t>((record.flags & ~Record::kMustNotWait) | (flags & Record::kMustNotWait));
     core.queues.Dequeue(record);  // the race's last branch has woken it
     request = Request();
 
@@ -170,12 +170,12 @@ void PopThrough(Record& record, const Position& last) {
 void FailWithOwner(Record& record) {
     if (!record.HasOutcome()) record.cause = Cause::OwnerDestroyed;
     record.SetOutcome(CoroutineStatus::Failed);
-    record.flags |= Record::kHurried;
+    record.flags |= Record::kMustNotWait;
 }
 
 // For a coroutine that is not busy. A routine may hold several enumerators, so this looks again after each.
 void Unwind(Record& record, const OwnerGuard& owner, bool is_deleted) {
-    const Coroutine keeps_the_record = HandleTo(record);
+    const Coroutine keep_alive = HandleTo(record);
     while (owner.Get() != nullptr && record.Alive()) {
         TieFinder finder(owner.Get()->Extent(), owner.Get()->behaviour);
         if (is_deleted) finder.stand_ins = &record.FindExtras()->stand_ins;
@@ -252,7 +252,8 @@ void UnwindBorrowers(const OwnerGuard& owner, bool may_wait) noexcept {
         if (may_wait && (busy || HasBeenSignalled(*record, *owner.Get()))) {
             borrowing.pins = true;
             ++owner.Get()->pins;
-            busy ? record->GetCore().runner.CleanUpLater(borrowing) : record->FindExtras()->notices.PushBack(borrowing);
+            busy ? record->GetCore().runner.CleanUpLater(borrowing)
+                 : record->FindExtras()->pending_unwinds.PushBack(borrowing);
         } else {
             busy ? Orphan(*record, *owner.Get()) : Unwind(*record, owner, !may_wait);
         }
@@ -260,8 +261,8 @@ void UnwindBorrowers(const OwnerGuard& owner, bool may_wait) noexcept {
 }
 
 // Deferred clean-ups can be hurried while a step is still under way. A notice then goes back for later.
-bool FinishUnwinding(Record& notice) noexcept {
-    auto& borrowing = static_cast<Borrowing&>(notice);
+bool FinishUnwinding(Record& pending_unwind) noexcept {
+    auto& borrowing = static_cast<Borrowing&>(pending_unwind);
     Record* const record = borrowing.Current();
     if (record != nullptr && IsBusy(*record)) return false;
     const OwnerGuard owner(*borrowing.owner);
@@ -275,7 +276,7 @@ bool FinishUnwinding(Record& notice) noexcept {
 // may have deleted the owner as its last act, which is checked when it yields.
 void Orphan(Record& record, const OwnerGroup& owner) noexcept {
     if (IsExiting() || record.MakeExtras() == nullptr) return;
-    const Coroutine keeps_the_record = HandleTo(record);
+    const Coroutine keep_alive = HandleTo(record);
     RecordExtras& extras = *record.FindExtras();
     TieFinder finder(owner.Extent());
     finder.stand_ins = &extras.stand_ins;

@@ -15,7 +15,7 @@ bool EndGraceful(Node<Yield>* node, ResumeReason& /*reason*/) {
     if (self.state < 0) return false;
     self.state = kRunning;
     StopWithoutWaiting(self.stopping);
-    if (self.doomed) self.doomed->Destroy();
+    if (self.to_destroy) self.to_destroy->Destroy();
     self.state = kFinished;
     return false;
 }
@@ -53,11 +53,11 @@ void AddLive(const Group& group, std::vector<Coroutine>& all) {
 }
 
 // `stopped` have just been stopped.
-Coroutine Watch(Scheduler& scheduler, const std::vector<Coroutine>& stopped, const WeakRef<Behaviour>& doomed,
-                Length limit) {
+Coroutine StartGracefulStop(Scheduler& scheduler, const std::vector<Coroutine>& stopped,
+                            const WeakRef<Behaviour>& to_destroy, Length limit) {
     GracefulStop& stop = *NotNull(New<GracefulStop>());
     Routine routine{OwnedNode<Yield>(&stop)};
-    stop.doomed = doomed;
+    stop.to_destroy = to_destroy;
     stop.limit = limit.nanoseconds;
     for (const Coroutine& each : stopped) {
         if (RecordOf(each)->Alive()) stop.stopping.push_back(each);
@@ -65,13 +65,13 @@ Coroutine Watch(Scheduler& scheduler, const std::vector<Coroutine>& stopped, con
     return scheduler.StartCoroutine(std::move(routine));
 }
 
-Coroutine StopOwner(OwnerGroup& owner, const WeakRef<Behaviour>& doomed, Length limit) {
+Coroutine StopOwner(OwnerGroup& owner, const WeakRef<Behaviour>& to_destroy, Length limit) {
     if (owner.core == nullptr) return {};
     Scheduler& scheduler = *owner.scheduler;
     std::vector<Coroutine> stopped;
     AddLive(owner, stopped);
     owner.core->runner.Stop(owner);
-    return Watch(scheduler, stopped, doomed, limit);
+    return StartGracefulStop(scheduler, stopped, to_destroy, limit);
 }
 
 }  // namespace
@@ -80,7 +80,7 @@ void StopWithoutWaiting(const std::vector<Coroutine>& coroutines) {
     for (const Coroutine& each : coroutines) {
         Record* const record = RecordOf(each);
         if (record == nullptr || !record->Alive()) continue;
-        record->flags |= Record::kHurried;
+        record->flags |= Record::kMustNotWait;
         record->GetCore().runner.Stop(*record);
     }
 }
@@ -105,7 +105,7 @@ Coroutine Scheduler::StopGracefully(detail::Length limit) {
     std::vector<Coroutine> stopped;
     for (const detail::Group& group : inside_.owners.groups) detail::AddLive(group, stopped);
     StopAllCoroutines();
-    return detail::Watch(*this, stopped, nullptr, limit);
+    return detail::StartGracefulStop(*this, stopped, nullptr, limit);
 }
 
 }  // namespace movenext

@@ -8,7 +8,7 @@
 namespace movenext {
 namespace detail {
 
-// It waits once. However it ends, it then cuts short the clean-ups that are left, and destroys `doomed`.
+// It waits once. However it ends, it then cuts short the clean-ups that are left, and destroys `to_destroy`.
 struct GracefulStop : Node<Yield> {
     GracefulStop();
 
@@ -16,7 +16,7 @@ struct GracefulStop : Node<Yield> {
     static GracefulStop* In(Node<Yield>& node);
 
     std::vector<Coroutine> stopping;
-    WeakRef<Behaviour> doomed;
+    WeakRef<Behaviour> to_destroy;
     Nanoseconds limit = 0;
 };
 

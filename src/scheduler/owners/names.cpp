@@ -24,7 +24,7 @@ struct NameTable final : Attachment {
     Refuse(cause, ('"' + name + "\": " + Describe(cause) + more).c_str());
 }
 
-Entry& Known(const Group& group, const std::string& name) {
+Entry& RegisteredEntry(const Group& group, const std::string& name) {
     RoutineName* const found = FindName(group, name);
     if (found != nullptr && found->registered) return *static_cast<Entry*>(found);
     const size_t max_listed = 50;
@@ -66,7 +66,7 @@ RoutineName* FirstName(const Group& group) {
 }
 
 Coroutine StartByName(Group& group, const std::string& name, const NamedArgument* argument) {
-    Entry& named = Known(group, name);
+    Entry& named = RegisteredEntry(group, name);
     Routine routine;
     if (!named.factory->Make(argument, routine)) RefuseName(Cause::WrongArgument, name);
     if (group.core == nullptr) return RefuseUnattached(group);
@@ -74,7 +74,7 @@ Coroutine StartByName(Group& group, const std::string& name, const NamedArgument
 }
 
 void StopByName(Group& group, const std::string& name) {
-    Entry& named = Known(group, name);
+    Entry& named = RegisteredEntry(group, name);
     if (group.core == nullptr) return;
     List<Record> stopped;
     while (const RoutineName::Link* link = named.started.PopFront())

@@ -3,10 +3,10 @@
 namespace movenext {
 
 void detail::OwnerGroup::Attach(Scheduler& to) {
-    detail::Core& its_core = detail::Access::Inside(to);
-    if (its_core.runner.closing) detail::Refuse(Cause::NoScheduler);
+    detail::Core& new_core = detail::Access::Inside(to);
+    if (new_core.runner.closing) detail::Refuse(Cause::NoScheduler);
     scheduler = &to;
-    core = &its_core;
+    core = &new_core;
     clock.game_at_change = clock.local_at_change = core->clock.game;
     core->owners.groups.PushBack(*this);
 #if !MOVENEXT_FREESTANDING
@@ -77,7 +77,7 @@ void OrphanAll(OwnerGroup& owner) {
     for (Record* record = owner.first; record != nullptr;) {
         const bool done = record->has_extras && record->FindExtras()->deleted_owner == owner.Extent().begin;
         const size_t alive = owner.alive;
-        const Coroutine keeps_the_record = HandleTo(*record);
+        const Coroutine keep_alive = HandleTo(*record);
         if (record->Alive() && !done) Orphan(*record, owner);
         record = owner.alive == alive ? record->next_in_group : owner.first;
     }
@@ -88,7 +88,7 @@ void OrphanAll(OwnerGroup& owner) {
 
 void detail::OwnerGroup::End(bool may_wait) noexcept {
     const OwnerGuard guard(*this);
-    if (life != nullptr) life->WakeWaiters();
+    if (lifetime != nullptr) lifetime->WakeWaiters();
     if (core != nullptr) core->runner.Stop(*this);
     if (IsAlive(guard) && core != nullptr) core->owners.Notify(*this);
     if (IsAlive(guard) && core != nullptr) StopMembers(guard);
@@ -99,11 +99,11 @@ void detail::OwnerGroup::End(bool may_wait) noexcept {
 
 void detail::OwnerGroup::Close() noexcept {
     closed = true;
-    when_idle.Enable(false);
+    on_last_unpin.Enable(false);
     End(false);
 #if !MOVENEXT_FREESTANDING
     for (; guards != nullptr; guards = guards->outer_, --pins) guards->owner_ = nullptr;
-    if (keeps != nullptr) --keeps->pins;
+    if (pinned_outer != nullptr) --pinned_outer->pins;
 #endif
     if (core != nullptr && pins != 0) core->runner.RunDeferredCleanUps();
 #if !MOVENEXT_FREESTANDING
@@ -119,7 +119,7 @@ void detail::OwnerGroup::Close() noexcept {
 
 #if !MOVENEXT_FREESTANDING
 detail::OwnerGroup::~OwnerGroup() {
-    if (life != nullptr) life->Detach();
+    if (lifetime != nullptr) lifetime->Detach();
 }
 #endif
 

@@ -72,10 +72,10 @@ void Runner::Report(const char* name, const PendingError& error MOVENEXT_DETAIL_
         WithReport(name, error,
                    [handler](const ErrorReport& report) { handler->Handle(report); } MOVENEXT_DETAIL_IF_HOSTED(, path));
     } MOVENEXT_DETAIL_CATCH_ALL {
-        PendingError its_own;
-        its_own.failure.Catch();
+        PendingError handler_error;
+        handler_error.failure.Catch();
         WithReport(name, error, Print MOVENEXT_DETAIL_IF_HOSTED(, path));
-        WithReport("the error handler", its_own, Print);
+        WithReport("the error handler", handler_error, Print);
     }
     if (error_handler_ != nullptr) return handler->Destroy();
     error_handler_ = handler;

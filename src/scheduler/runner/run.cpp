@@ -24,13 +24,13 @@ void EndWait(Record& record, PendingError& error) {
 }
 
 // A kept raise counts as a wait, so that a child which takes one and ends costs no frame. A condition does not.
-void NoteGoingOn(const Runner& runner, Record& record, Place place, size_t& new_routines) {
-    if (place == Place::Holds) {
+void NoteImmediateResume(const Runner& runner, Record& record, Place place, size_t& new_routines) {
+    if (place == Place::AlreadyTrue) {
         if (runner.kept_raises != nullptr && &runner.kept_raises->record == &record) runner.kept_raises->Discard();
         return;
     }
     new_routines = 0;
-    if (Branch* const branch = record.FindBranch()) branch->took_kept = true;
+    if (Branch* const branch = record.FindBranch()) branch->already_signalled = true;
 }
 
 #if !MOVENEXT_FREESTANDING
@@ -192,13 +192,13 @@ bool WaitDriver::Begin(Runner& runner, Record& record, Runner::StepContext& step
         runner.Fail(record, step.error);
         return false;
     }
-    const bool goes_on = place > Place::Over;
+    const bool resumes_now = place > Place::Over;
     const bool over = place >= Place::Over || place == Place::Woken;
-    if (goes_on && !record.Ending()) NoteGoingOn(runner, record, place, step.new_routines);
+    if (resumes_now && !record.Ending()) NoteImmediateResume(runner, record, place, step.new_routines);
     if (place >= Place::Over && !record.Ending()) {
         EndWait(record, step.error);
         if (step.error.Any()) return runner.Throw(record, step);
-        if (goes_on && !record.Ending()) return true;
+        if (resumes_now && !record.Ending()) return true;
         place = Place::NextFrame;
     }
     if (over || place == Place::NextFrame) runner.NoteWaitEnded(record);
@@ -210,7 +210,7 @@ bool WaitDriver::Begin(Runner& runner, Record& record, Runner::StepContext& step
 void WaitDriver::Resume(Runner& runner, Record& record, Runner::StepContext& step) {
     if (record.has_extras && runner.Races() != nullptr) runner.Races()->before_step(record);
 #if !MOVENEXT_FREESTANDING
-    if (record.has_extras) runner.CleanUpLater(record.FindExtras()->notices);
+    if (record.has_extras) runner.CleanUpLater(record.FindExtras()->pending_unwinds);
 #endif
     if (record.Ending()) return runner.CleanUp(record);
     const KeptRaises kept(runner.kept_raises, record);
@@ -302,7 +302,7 @@ void Runner::RunAll(List<Record>& due) {
 void Runner::Poll(Record& record, List<Record>& still_waiting) {
     StepContext step(*this, &record);
     Wait* const wait = record.GetRequest().GetWait();
-    if (record.has_extras) record.FindExtras()->asked_in_frame = static_cast<uint32_t>(queues_.clock.frames);
+    if (record.has_extras) record.FindExtras()->polled_in_frame = static_cast<uint32_t>(queues_.clock.frames);
     bool waiting = false;
     step.error.Attempt([&] { waiting = wait != nullptr && wait->KeepWaiting(); });
     if (step.error.Any()) return Fail(record, step.error);
@@ -354,8 +354,8 @@ void Runner::RunNextFrameQueue() {
 
 // The hot loop: a coroutine that yields nullptr again stays where it is in the queue. At the first step that does
 // anything else, it leaves that coroutine in `step` and returns whether it yielded. Otherwise it leaves none there.
-// With `Contested` it also stops before a coroutine that may be a part of a race.
-template <bool Contested>
+// With `StopAtBranches` it also stops before a coroutine that may be a part of a race.
+template <bool StopAtBranches>
 MOVENEXT_DETAIL_NOINLINE bool Runner::RunWhileYieldingNull(StepContext& step) {
     Queues& queues = queues_;
     for (Record* record = step.call.record;; step.call.record = record) {
@@ -367,7 +367,7 @@ MOVENEXT_DETAIL_NOINLINE bool Runner::RunWhileYieldingNull(StepContext& step) {
         ListLink* const next = queues.cursor = record->next;
         if (MOVENEXT_DETAIL_UNLIKELY(next == &queues.At(Place::NextFrame))) break;
         record = static_cast<Record*>(next);
-        if (Contested && record->has_extras) break;
+        if (StopAtBranches && record->has_extras) break;
     }
     step.call.record = nullptr;
     return true;
@@ -380,9 +380,9 @@ void Runner::RunNextFrameQueue() {
     do {
         auto& first = *static_cast<Record*>(queues_.cursor);
         // A branch, which has extras, may have lost to one of these waits since its last step.
-        const bool contested = !queues_.due_polled.Empty() || !queues_.due_async.Empty() ||
-                               !queues_.At(Place::Pending).Empty() || races_wait_a_frame;
-        if (observer != nullptr || (contested && first.has_extras)) {
+        const bool check_branches = !queues_.due_polled.Empty() || !queues_.due_async.Empty() ||
+                                    !queues_.At(Place::Pending).Empty() || races_wait_a_frame;
+        if (observer != nullptr || (check_branches && first.has_extras)) {
             queues_.Dequeue(first);
             Run(first);
             continue;
@@ -390,7 +390,7 @@ void Runner::RunNextFrameQueue() {
         StepContext step(*this, &first);
         bool yielded = false;
         MOVENEXT_DETAIL_TRY {
-            yielded = contested ? RunWhileYieldingNull<true>(step) : RunWhileYieldingNull<false>(step);
+            yielded = check_branches ? RunWhileYieldingNull<true>(step) : RunWhileYieldingNull<false>(step);
         } MOVENEXT_DETAIL_CATCH_ALL {
             step.error.failure.Catch();
         }

@@ -17,7 +17,7 @@ Coroutine Runner::Admit(Group& group, OwnedNode<Yield>& routine) {
     Record* record = NewRecord(store);
     if (record == nullptr) return RefusedHandle(Cause::OutOfMemory);
     record->context = &group;
-    record->flags = group.flags_of_records;
+    record->flags = group.initial_record_flags;
     const Cause refusal = NoteRoutine(*record, *routine.Get());
     if (refusal != Cause()) {
         record->store = store;
@@ -49,18 +49,19 @@ Coroutine Runner::Start(Group& group, OwnedNode<Yield>& routine, RoutineName* na
                         bool transient MOVENEXT_DETAIL_UNUSED) {
     if (MOVENEXT_FREESTANDING) name = nullptr;
 #if MOVENEXT_FREESTANDING
-    constexpr uint64_t begun_by = 0;  // NOLINT(readability-identifier-naming): a variable elsewhere
+    constexpr uint64_t start_hook_serial = 0;  // NOLINT(readability-identifier-naming): a variable elsewhere
 #else
-    const uint64_t begun_by = transient && group.core->InGame() ? group.core->owners.starting : 0;
+    const uint64_t start_hook_serial = transient && group.core->InGame() ? group.core->owners.start_hook_serial : 0;
 #endif
-    Coroutine handle = name != nullptr || begun_by != 0 ? AdmitWithExtras(group, routine) : Admit(group, routine);
+    Coroutine handle =
+        name != nullptr || start_hook_serial != 0 ? AdmitWithExtras(group, routine) : Admit(group, routine);
     if (Record* record = RecordOf(handle)) {
         if (name != nullptr) name->Add(*record);
 #if !MOVENEXT_FREESTANDING
         if (transient) {
             record->transient = has_had_transients = true;
             record->flags = static_cast<uint8_t>(record->flags | OwnerPausedFlag(*record));
-            if (begun_by != 0) record->FindExtras()->begun_by = begun_by;
+            if (start_hook_serial != 0) record->FindExtras()->start_hook_serial = start_hook_serial;
         }
         record->top->place = call_ != nullptr ? NumberOfStarter(*group.core) : uint16_t{kStartedByHost};
         if (call_ == nullptr) NoteFrame(queues_.clock.frames, queues_.clock.game);  // the recorder may be new
@@ -68,7 +69,7 @@ Coroutine Runner::Start(Group& group, OwnedNode<Yield>& routine, RoutineName* na
         Launch(*record);
     } else if (!closing && Reports()) {
 #if !MOVENEXT_FREESTANDING
-        const Pin keeps_the_name(group);
+        const Pin keep_name_alive(group);
 #endif
 
         report_routine_.Get()(*this, routine.IsEmpty() ? nullptr : routine.Get(),

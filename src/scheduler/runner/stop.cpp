@@ -24,7 +24,7 @@ void Runner::MarkStopped(Record& record, List<Record>& stopped) {
     if (!record.Alive() || (Stops() != nullptr && !record.Ending() && Stops()->let_finish(record))) return;
     record.SetOutcome(CoroutineStatus::Stopped);
     if (!MOVENEXT_FREESTANDING && !CanWait(record))
-        record.flags |= Record::kHurried;  // even if the owner is active again
+        record.flags |= Record::kMustNotWait;  // even if the owner is active again
     if (IsRunning(record)) return;
     queues_.Dequeue(record);
     stopped.PushBack(record);
@@ -66,12 +66,12 @@ void Runner::Fail(Record& record, const PendingError& error) {
         if (error.failure.Pending() && record.MakeExtras() != nullptr) record.FindExtras()->failure = error.failure;
     }
     const RecordExtras* const extras = record.FindExtras();
-    const bool taken_over = first_outcome && extras != nullptr && extras->branch != nullptr;
+    const bool handled_by_race = first_outcome && extras != nullptr && extras->branch != nullptr;
 #if MOVENEXT_FREESTANDING
-    if (!taken_over && Reports()) report_routine_.Get()(*this, record.top, nullptr, error);
+    if (!handled_by_race && Reports()) report_routine_.Get()(*this, record.top, nullptr, error);
 #else
     if (first_outcome) NoteFailure(record, error);
-    if (!taken_over) Report(record, error);
+    if (!handled_by_race) Report(record, error);
 #endif
     CleanUp(record);
 }
@@ -90,12 +90,12 @@ void Runner::CleanUp(Record& record) {
     Call cleaning(*this, &record);
     const RunningCore running(record.GetCore());
     record.Unlink();
-    record.flags = static_cast<uint8_t>(Record::kEnding | (record.flags & (Record::kHurried | Record::kStopping)));
+    record.flags = static_cast<uint8_t>(Record::kEnding | (record.flags & (Record::kMustNotWait | Record::kStopping)));
     Request& request = record.GetRequest();
     if (request.GetKind() == Kind::OwnedWait && !request.GetWait()->Cancel(record)) return ClearRunning(record);
     request = Request();
 
-    const Coroutine keeps_the_record = HandleTo(record);
+    const Coroutine keep_alive = HandleTo(record);
     const char* const name = MOVENEXT_DETAIL_EXCEPTIONS ? NameOf(record) : nullptr;
     while (record.Alive()) {
 #if !MOVENEXT_FREESTANDING
@@ -122,7 +122,7 @@ void Runner::CleanUp(Record& record) {
 
 void WaitDriver::TellWaiters(Runner& runner, RecordExtras& extras) {
 #if !MOVENEXT_FREESTANDING
-    runner.CleanUpLater(extras.notices);
+    runner.CleanUpLater(extras.pending_unwinds);
 #endif
     while (!extras.joiners.Empty()) runner.Wake(extras.joiners.Front());
     if (extras.branch != nullptr) runner.Races()->branch_ended(*Exchange<Branch*>(extras.branch, nullptr));

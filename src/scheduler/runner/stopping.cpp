@@ -26,7 +26,7 @@ void BeginStopping(Record& record, Node<Yield>& node) {
 
 bool CanWait(const Record& record) {
     const Group& group = record.GetGroup();
-    return group.active && !group.closed && !group.core->runner.closing && (record.flags & Record::kHurried) == 0;
+    return group.active && !group.closed && !group.core->runner.closing && (record.flags & Record::kMustNotWait) == 0;
 }
 
 bool StopDriver::LetFinish(Record& record) {

@@ -46,7 +46,7 @@ void WaitDriver::RunJoiners(Core& core) {
     List<Record> round;
     core.queues.BeginJoinerRound(round);
     core.runner.RunWoken(round);
-    if (!core.queues.due_limits.Empty()) core.runner.Races()->judge_limits(core, round);
+    if (!core.queues.due_limits.Empty()) core.runner.Races()->resolve_limits(core, round);
     core.queues.EndJoinerRound();
 }
 

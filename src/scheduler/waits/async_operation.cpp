@@ -34,7 +34,7 @@ bool AsyncState::Subscribe(Subscription::Waiter& waiter) {
 }
 
 void AsyncState::Publish(int how) noexcept {
-    const Ref<AsyncState> keeps_this(
+    const Ref<AsyncState> keep_alive(
         *this);  // a waiter that sees the stage may destroy the copy that the worker is using
     stage = how;
     for (Subscription* each = subscriptions_; each != nullptr; each = each->next_of_operation) {

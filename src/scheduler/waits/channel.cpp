@@ -11,15 +11,15 @@ using Stage = ChannelWait::Stage;
 ChannelWait& WaitOf(const Record& record) { return *static_cast<ChannelWait*>(record.GetRequest().GetWait()); }
 
 // The race that a part decides by ending, if any, and then the one that that decides.
-const Race* Decided(const Record& part) {
+const Race* RaceDecidedBy(const Record& part) {
     const Branch* const branch = WaitingBranchOf(part);
     return branch != nullptr && branch->race->kind != RaceKind::All ? branch->race : nullptr;
 }
 
 // Two parts of one WhenAny cannot both win, so one does not take the other's item.
 bool AreRivals(const Record& a, const Record& b) {
-    for (const Race* of_a = Decided(a); of_a != nullptr; of_a = Decided(*of_a->waiter)) {
-        for (const Race* of_b = Decided(b); of_b != nullptr; of_b = Decided(*of_b->waiter)) {
+    for (const Race* of_a = RaceDecidedBy(a); of_a != nullptr; of_a = RaceDecidedBy(*of_a->waiter)) {
+        for (const Race* of_b = RaceDecidedBy(b); of_b != nullptr; of_b = RaceDecidedBy(*of_b->waiter)) {
             if (of_a == of_b) return true;
         }
     }
@@ -62,13 +62,13 @@ void ChannelState::Close() {
     WakeWaiters();
 }
 
-void ChannelState::Leave() {
+void ChannelState::ReleaseHandle() {
     if (--handles == 0) Close();
     Release();
 }
 
 bool ChannelState::AcceptsNow() {
-    return !closed && senders.Empty() && (HasRoom() || (HandsOver() && FirstStillWaiting(receivers) != nullptr));
+    return !closed && senders.Empty() && (HasRoom() || (IsRendezvous() && FirstStillWaiting(receivers) != nullptr));
 }
 
 void ChannelState::Push(Item& item) {
@@ -87,7 +87,7 @@ void ChannelState::Pop(void* variable) {
 }
 
 Record* ChannelState::SenderFor(const Record* receiver) {
-    if (closed || !HandsOver() || FirstStillWaiting(senders) == nullptr) return nullptr;
+    if (closed || !IsRendezvous() || FirstStillWaiting(senders) == nullptr) return nullptr;
     for (Record& sender : senders) {
         if (receiver == nullptr || !AreRivals(*receiver, sender)) return &sender;
     }
@@ -96,7 +96,7 @@ Record* ChannelState::SenderFor(const Record* receiver) {
 
 void ChannelState::TakeFrom(Record& sender) {
     sender.Unlink();
-    sender.GetRequest().FindWait<SendWait>()->PutIn();
+    sender.GetRequest().FindWait<SendWait>()->PushItem();
 }
 
 bool ChannelState::TryTake(void* variable) {
@@ -119,11 +119,11 @@ void ChannelState::WakeWaiters() {
         waiter.GetCore().runner.Wake(waiter);
     };
     while (closed && !senders.Empty()) wake(senders.Front(), Stage::Waiting);
-    while (FirstStillWaiting(receivers) != nullptr && (Unreserved() != 0 || !MayGiveMore())) {
+    while (FirstStillWaiting(receivers) != nullptr && (Unreserved() != 0 || !MayHaveMoreItems())) {
         wake(receivers.Front(), Unreserved() != 0 ? Stage::Reserved : Stage::Waiting);
     }
     while (FirstStillWaiting(senders) != nullptr && HasRoom()) wake(senders.Front(), Stage::Reserved);
-    if (invited != 0 || senders.Empty() || !HandsOver()) return;
+    if (invited != 0 || senders.Empty() || !IsRendezvous()) return;
     for (Record& receiver : receivers) {
         if (SenderFor(&receiver) != nullptr) return wake(receiver, Stage::Invited);
     }
@@ -136,14 +136,14 @@ ChannelWait::~ChannelWait() {
 }
 
 // A held send has only room reserved, like any other.
-void ChannelWait::SetStage(Stage later) {
-    const auto change = [this, later](Stage counted) -> size_t {
-        return size_t{later == counted} - size_t{stage == counted};
+void ChannelWait::SetStage(Stage next_stage) {
+    const auto change = [this, next_stage](Stage counted) -> size_t {
+        return size_t{next_stage == counted} - size_t{stage == counted};
     };
     (sends ? channel.reserved_room : channel.reserved) += change(Stage::Reserved) + change(Stage::Held);
     if (!sends) channel.held += change(Stage::Held);
     channel.invited += change(Stage::Invited);
-    stage = later;
+    stage = next_stage;
 }
 
 void ChannelWait::Finish() {
@@ -159,7 +159,7 @@ void ChannelWait::Withdraw() {
 
 void ChannelWait::Rejoin(Record& record) {
     SetStage(Stage::Waiting);
-    if (!record.Paused()) Line().PushBack(record);
+    if (!record.Paused()) WaitQueue().PushBack(record);
     channel.WakeWaiters();
 }
 
@@ -190,13 +190,13 @@ Cause SendWait::Conclude() {
     return Cause();
 }
 
-void SendWait::PutIn() {
+void SendWait::PushItem() {
     channel.Push(*item.Take());
     Finish();
 }
 
 void SendWait::Commit() {
-    PutIn();
+    PushItem();
     MOVENEXT_DETAIL_IF_HOSTED(if (IsObserved()) TellContents(*this);)
     channel.WakeWaiters();
 }
@@ -217,7 +217,7 @@ Place ReceiveWait::Begin(Record& record) {
         SetStage(invited ? Stage::Invited : Stage::Reserved);
         return Place::Woken;
     }
-    if (!channel.MayGiveMore()) return Place::Over;
+    if (!channel.MayHaveMoreItems()) return Place::Over;
     channel.receivers.PushBack(record);
     return Place::Elsewhere;
 }
@@ -270,7 +270,7 @@ bool ReceiveWait::PrepareToBeHeld(Race& race) {
 }
 
 Yield SendTo(ChannelState* channel, Item* item, void* origin, bool* sent) {
-    RequireLasting(sent);
+    RequireNotLocal(sent);
     SendWait* const wait =
         channel != nullptr && item != nullptr ? New<SendWait>(*channel, item, origin, sent) : nullptr;
     if (wait == nullptr && item != nullptr) {
@@ -281,8 +281,8 @@ Yield SendTo(ChannelState* channel, Item* item, void* origin, bool* sent) {
 }
 
 Yield ReceiveFrom(ChannelState* channel, void* variable, bool* received) {
-    RequireLasting(variable);
-    RequireLasting(received);
+    RequireNotLocal(variable);
+    RequireNotLocal(received);
     return YieldOwning(channel != nullptr ? New<ReceiveWait>(*channel, variable, received) : nullptr);
 }
 

@@ -14,7 +14,7 @@ void EventState::Raise(const Item& raised) {
     FirstStillWaiting(waiters);
     // Each copy has the same number, so the order of the listeners does not matter.
     for (ListenerLink& link : listeners) ++link.listener.waiter->GetCore().runner.last_raise;
-    for (ListenerLink& link : listeners) link.listener.Hear(raised);
+    for (ListenerLink& link : listeners) link.listener.KeepRaise(raised);
     WakeAll(true);
 }
 
@@ -68,7 +68,7 @@ void Listener::Listen(Record& record) {
 }
 
 // A part that has ended hears no more until the whole race has.
-void Listener::Hear(const Item& raised) {
+void Listener::KeepRaise(const Item& raised) {
     if (SkipsFrame(*waiter)) return;
     const Branch* const part = WaitingBranchOf(*waiter);
     const Race* race = holder != nullptr ? holder : part != nullptr ? part->race : nullptr;
@@ -85,7 +85,7 @@ void Listener::Hear(const Item& raised) {
     ++count;
 }
 
-uint64_t Listener::OverSince(const Record& record) const {
+uint64_t Listener::KeptSignalOrder(const Record& record) const {
     const Listener* const kept = KeptFor(record);
     return kept != nullptr && kept->count != 0 ? kept->raises.Front().order + 1 : 0;
 }
@@ -98,7 +98,7 @@ Place Listener::Begin(Record& record) {
         return Place::Elsewhere;
     }
     stage = Stage::Woken;
-    return count == 0 ? Place::Over : record.Paused() ? Place::Woken : Place::Taken;
+    return count == 0 ? Place::Over : record.Paused() ? Place::Woken : Place::AlreadySignalled;
 }
 
 // A part that has lost or never began, and a listener of a routine that was a part, go on listening for the race.

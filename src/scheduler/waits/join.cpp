@@ -91,12 +91,12 @@ bool ClosesCycle(const Record& waiter, const Record& target) {
 
 }  // namespace
 
-Request Join(const Coroutine& target, bool whatever_the_outcome) {
-    return Request::Owning(New<JoinWait>(target, whatever_the_outcome));
+Request Join(const Coroutine& target, bool ignores_failure) {
+    return Request::Owning(New<JoinWait>(target, ignores_failure));
 }
 
 WaitDescription JoinWait::Describe() const {
-    WaitDescription description(whatever_the_outcome ? "WaitForEnd" : "Coroutine");
+    WaitDescription description(ignores_failure ? "WaitForEnd" : "Coroutine");
     description.coroutine = RecordOf(target);
     return description;
 }
@@ -113,7 +113,7 @@ Place JoinWait::Begin(Record& waiter) {
     return Place::Elsewhere;
 }
 
-Cause JoinWait::Conclude() { return refusal_ != Cause() || whatever_the_outcome ? refusal_ : OutcomeOf(target); }
+Cause JoinWait::Conclude() { return refusal_ != Cause() || ignores_failure ? refusal_ : OutcomeOf(target); }
 
 Cause OutcomeOf(const Coroutine& coroutine) {
     const Record* record = RecordOf(coroutine);

@@ -11,11 +11,11 @@ Nanoseconds OwnTime(Record& waiter) {
     const Nanoseconds now = waiter.GetGroup().clock.At(waiter.GetCore().clock.Now(Place::GameTimer));
     if (!outermost->has_periodic && outermost->MakeExtras() != nullptr) {
         outermost->has_periodic = true;
-        outermost->FindExtras()->paused_time = OwnTimeStands(*outermost) ? now : 0;
+        outermost->FindExtras()->paused_time = IsOwnTimeFrozen(*outermost) ? now : 0;
     }
     if (!outermost->has_periodic) return now;
     const Nanoseconds kept = outermost->FindExtras()->paused_time;
-    return OwnTimeStands(*outermost) ? kept : now - kept;
+    return IsOwnTimeFrozen(*outermost) ? kept : now - kept;
 }
 
 }  // namespace
@@ -39,7 +39,7 @@ Place PeriodicWait::Begin(Record& waiter) {
         if (beat == nullptr) return Place::Over;
         beat->Attach(waiter);
     }
-    return Exchange(has_missed_beat, false) && !waiter.Paused() ? Place::Taken : Place::GameTimer;
+    return Exchange(has_missed_beat, false) && !waiter.Paused() ? Place::AlreadySignalled : Place::GameTimer;
 }
 
 void BeatWait::Withdraw() {

@@ -6,10 +6,10 @@ namespace detail {
 namespace {
 
 // Notes that a condition resumes the coroutine in this frame. False if one already has, or that cannot be noted.
-bool MeetsFirstCondition(Record& waiter) {
+bool ClaimConditionResume(Record& waiter) {
     RecordExtras* const extras = waiter.MakeExtras();
     const auto frame = static_cast<uint32_t>(waiter.GetCore().clock.frames + 1);
-    return extras != nullptr && Exchange(extras->met_in_frame, frame) != frame;
+    return extras != nullptr && Exchange(extras->condition_resume_frame, frame) != frame;
 }
 
 }  // namespace
@@ -17,11 +17,11 @@ bool MeetsFirstCondition(Record& waiter) {
 Place ConditionWait::Begin(Record& waiter) {
     if (KeepWaiting()) return Place::Polled;
     if (WaitingBranchOf(waiter) != nullptr) return Place::Over;
-    return !waiter.Paused() && MeetsFirstCondition(waiter) ? Place::Holds : Place::Polled;
+    return !waiter.Paused() && ClaimConditionResume(waiter) ? Place::AlreadyTrue : Place::Polled;
 }
 
 bool ConditionWait::Confirm(Record& waiter) {
-    MeetsFirstCondition(waiter);
+    ClaimConditionResume(waiter);
     return true;
 }
 

@@ -68,18 +68,18 @@ WaitDescription Race::Describe() const {
 }
 
 // The part for which the earliest raise or beat has been kept. It looks only so far into races that have yet to begin.
-Branch* Race::EarliestOver(const Record& record, int depth, uint64_t& since) const {
+Branch* Race::EarliestSignalled(const Record& record, int depth, uint64_t& earliest_order) const {
     constexpr int kMaxDepth = 8;
     Branch* earliest = nullptr;
     for (Branch& branch : *this) {
         const Request& request = Access::Inside(branch.awaited);
         const Race* const inner = request.FindWait<Race>();
-        uint64_t its = 0;
+        uint64_t order = 0;
         if (inner != nullptr && inner->kind != RaceKind::All && depth < kMaxDepth)
-            inner->EarliestOver(record, depth + 1, its);
-        if (inner == nullptr && request.GetWait() != nullptr) its = request.GetWait()->OverSince(record);
-        if (its == 0 || (earliest != nullptr && since <= its)) continue;
-        since = its;
+            inner->EarliestSignalled(record, depth + 1, order);
+        if (inner == nullptr && request.GetWait() != nullptr) order = request.GetWait()->KeptSignalOrder(record);
+        if (order == 0 || (earliest != nullptr && earliest_order <= order)) continue;
+        earliest_order = order;
         earliest = &branch;
     }
     return earliest;
@@ -91,16 +91,17 @@ Place Race::Begin(Record& record) {
     record.place = Place::Elsewhere;  // set early, so that a branch which joins the waiter is seen as a cycle
     for (Branch& branch : *this) {
         const auto* join = Access::Inside(branch.awaited).FindWait<JoinWait>();
-        if (join != nullptr && !join->whatever_the_outcome) branch.joined = join->target;
+        if (join != nullptr && !join->ignores_failure) branch.joined = join->target;
     }
     waiter_is_running_ = true;
-    uint64_t since = 0;
-    Branch* const earliest = kind == RaceKind::Any ? EarliestOver(record, 0, since) : nullptr;
+    uint64_t earliest_order = 0;
+    Branch* const earliest = kind == RaceKind::Any ? EarliestSignalled(record, 0, earliest_order) : nullptr;
     if (earliest != nullptr) Start(*earliest);
-    bool took_kept = false;
+    bool already_signalled = false;
     for (Branch& branch : *this) {
         if (&branch != earliest && !over && !record.Ending()) Start(branch);
-        took_kept = took_kept || (branch.took_kept && (kind == RaceKind::All || &branch == deciding_branch));
+        already_signalled =
+            already_signalled || (branch.already_signalled && (kind == RaceKind::All || &branch == deciding_branch));
     }
     Skip(*this);
     waiter_is_running_ = false;
@@ -108,7 +109,7 @@ Place Race::Begin(Record& record) {
         if (record.PausedItself()) PauseBranches(*this);
         return Place::Elsewhere;
     }
-    if (took_kept) return record.Paused() ? Place::Woken : Place::Taken;
+    if (already_signalled) return record.Paused() ? Place::Woken : Place::AlreadySignalled;
     const bool fails = deciding_branch != nullptr && Unsuccessful(deciding_branch->coroutine);
     if (held.Empty() || fails || WaitingBranchOf(record) != nullptr || record.MakeExtras() == nullptr)
         return Place::Over;
@@ -159,7 +160,7 @@ void Race::Start(Branch& branch) {
     Adopt(branch, *record);
     record->transient = waiter->transient;
     if (SkipsFrame(*record)) record->flags |= Record::kOwnerPaused;
-    record->FindExtras()->asked_in_frame = static_cast<uint32_t>(core.clock.frames);
+    record->FindExtras()->polled_in_frame = static_cast<uint32_t>(core.clock.frames);
     core.runner.Launch(*record);
     NoteWait(branch);
 }
@@ -182,8 +183,8 @@ void Race::NoteWait(Branch& branch) {
     if (real_timer == nullptr || record.deadline < RecordOf(real_timer->coroutine)->deadline) real_timer = &branch;
 }
 
-void Race::Reattach(Record& its_waiter) {
-    waiter = &its_waiter;
+void Race::Reattach(Record& record) {
+    waiter = &record;
     waiter->GetCore().runner.EnableRaces();
 #if !MOVENEXT_FREESTANDING
     if (waiter->place == Place::NextFrame) waiter->GetCore().runner.races_wait_a_frame = true;
@@ -200,11 +201,11 @@ void Race::Reattach(Record& its_waiter) {
     }
 }
 
-void Race::Judge(Branch& branch) {
-    ++judging;
+void Race::Resolve(Branch& branch) {
+    ++resolving;
     Decide(branch);
     AwaitStoppedParts();
-    --judging;
+    --resolving;
     if (--alive != 0 || waiter_is_running_) return;
     Runner& runner = waiter->GetCore().runner;
     waiter->Unlink();
@@ -245,7 +246,7 @@ void Race::StopBranches() {
     List<Record> stopped;
     for (Branch& branch : *this) {
         if (Record* record = RecordOf(branch.coroutine)) {
-            if (record->Alive()) record->flags |= static_cast<uint8_t>(waiter->flags & Record::kHurried);
+            if (record->Alive()) record->flags |= static_cast<uint8_t>(waiter->flags & Record::kMustNotWait);
             runner.MarkStopped(*record, stopped);
         }
         Record* const joined = RecordOf(branch.joined);

@@ -57,8 +57,8 @@ void CollectConditions(Race& race, uint32_t frame, List<Record>& unseen) {
     ForEachBranch(race, [frame, &unseen](Branch& branch) -> Race* {
         Record* const record = RecordOf(branch.coroutine);
         if (!branch.only_waits || branch.finished || record->Ending()) return nullptr;
-        if (WaitsForCondition(*record) && record->Linked() && record->FindExtras()->asked_in_frame != frame) {
-            record->FindExtras()->asked_in_frame = frame;
+        if (WaitsForCondition(*record) && record->Linked() && record->FindExtras()->polled_in_frame != frame) {
+            record->FindExtras()->polled_in_frame = frame;
             record->Unlink();
             unseen.PushBack(*record);
         }
@@ -69,14 +69,14 @@ void CollectConditions(Race& race, uint32_t frame, List<Record>& unseen) {
 
 void CollectIfAny(Race& race, uint32_t frame, List<Record>& unseen) {
     if (race.kind != RaceKind::Any || !race.has_conditions || race.over) return;
-    if (Exchange(race.asked_in_frame, frame) != frame) CollectConditions(race, frame, unseen);
+    if (Exchange(race.polled_in_frame, frame) != frame) CollectConditions(race, frame, unseen);
 }
 
 // Collects from every WhenAny that the coroutine is inside, and from those in which its outermost waiter is a joined
 // part. Each race is passed once a frame, so that a deep nest costs no more than its size.
 void CollectRivals(const Record* record, uint32_t frame, List<Record>& unseen) {
     for (; const Branch* branch = record->FindBranch(); record = branch->race->waiter) {
-        if (Exchange(branch->race->passed_in_frame, frame) == frame) return;
+        if (Exchange(branch->race->searched_in_frame, frame) == frame) return;
         CollectIfAny(*branch->race, frame, unseen);
     }
     if (!record->has_extras || !record->FindExtras()->joined_by_a_race) return;
@@ -104,17 +104,17 @@ Record* EarlierRealTimer(const Record& record, const Clock& clock) {
 // Looks through the work of a race whose limit is due. Limits inside it that are due too move to the front of `due`,
 // innermost first, since their end may end the work. True if some of the work has a turn later in the frame.
 // A transient race must not change the order of the game's, so it goes to the back of `due` instead.
-bool SurveyWork(Race& race, List<ListLink>& due) {
-    bool later = false;
-    const auto survey = [&](const Record* record) -> Race* {
+bool OrderNestedLimits(Race& race, List<ListLink>& due) {
+    bool runs_later = false;
+    const auto visit = [&](const Record* record) -> Race* {
         if (record == nullptr || record->Ending() || record->Paused()) return nullptr;
-        later = later || record->place == Place::EndOfFrame || record->place == Place::Woken;
+        runs_later = runs_later || record->place == Place::EndOfFrame || record->place == Place::Woken;
         Race* const inner = record->GetRequest().FindWait<Race>();
-        if (inner != nullptr && inner->Linked() && !inner->inner_limits_judged) {
-            const bool gives_way = !MOVENEXT_FREESTANDING && race.waiter->transient && !record->transient;
-            Race& moved = gives_way ? race : *inner;
+        if (inner != nullptr && inner->Linked() && !inner->inner_limits_ordered) {
+            const bool defer_outer = !MOVENEXT_FREESTANDING && race.waiter->transient && !record->transient;
+            Race& moved = defer_outer ? race : *inner;
             moved.Unlink();
-            moved.LinkBefore(gives_way ? due : *due.next);
+            moved.LinkBefore(defer_outer ? due : *due.next);
         }
         return inner;
     };
@@ -122,10 +122,10 @@ bool SurveyWork(Race& race, List<ListLink>& due) {
         const Record* const record = RecordOf(branch.coroutine);
         if (record == nullptr || record->Ending() || record->Paused()) return nullptr;
         const auto* join = record->GetRequest().FindWait<JoinWait>();
-        if (join != nullptr && record->place == Place::Elsewhere) survey(RecordOf(join->target));
-        return survey(record);
+        if (join != nullptr && record->place == Place::Elsewhere) visit(RecordOf(join->target));
+        return visit(record);
     });
-    return later;
+    return runs_later;
 }
 
 void DecideOutwards(Branch& branch, bool failed) {
@@ -134,7 +134,7 @@ void DecideOutwards(Branch& branch, bool failed) {
         const bool known = Exchange(part->finished, true);
         if (race.over || (known && !failed)) return;
         if (race.kind != RaceKind::All || failed) {
-            MOVENEXT_DETAIL_IF_HOSTED(if (IsObserved()) TellVerdict(*part, failed);)
+            MOVENEXT_DETAIL_IF_HOSTED(if (IsObserved()) TellRaceResult(*part, failed);)
             Win(*part);
         } else if (++race.finished < race.Size()) {
             return;
@@ -175,7 +175,7 @@ void RaceDriver::BranchEnded(Branch& branch) {
         listener.GetWait()->Skip(race);
     }
     if (!IsLimit(branch) || race.over || branch.coroutine.GetStatus() != CoroutineStatus::Completed) {
-        return race.Judge(branch);
+        return race.Resolve(branch);
     }
     race.waiter->GetCore().queues.due_limits.PushBack(race);
     if (Branch* part = AsPart(race)) Finish(*part, false);
@@ -199,29 +199,29 @@ void RaceDriver::BeforeStep(Record& record) {
     }
 }
 
-void RaceDriver::JudgeLimits(Core& core, List<Record>& round) {
+void RaceDriver::ResolveLimits(Core& core, List<Record>& round) {
     List<ListLink> due;
     core.queues.due_limits.MoveAllBefore(due);
     while (!due.Empty()) {
         Race& race = static_cast<Race&>(due.Front());
-        race.inner_limits_judged = true;
-        const bool later = !race.over && SurveyWork(race, due);
+        race.inner_limits_ordered = true;
+        const bool runs_later = !race.over && OrderNestedLimits(race, due);
         if (&due.Front() != &race) continue;
         race.Unlink();
-        if (later && core.CurrentPhase() != Phase::EndOfFrame) {
+        if (runs_later && core.CurrentPhase() != Phase::EndOfFrame) {
             core.queues.due_limits.PushBack(race);
             continue;
         }
         {
-            const Runner::Call judging(core.runner, nullptr);
-            race.Judge(race.begin()[1]);
+            const Runner::Call resolving(core.runner, nullptr);
+            race.Resolve(race.begin()[1]);
         }
         core.runner.RunWoken(round);
     }
 }
 
 const RaceDriver kRaceDriver = {RaceDriver::WaitEnded, RaceDriver::BranchEnded, RaceDriver::BeforeStep,
-                                RaceDriver::JudgeLimits};
+                                RaceDriver::ResolveLimits};
 
 }  // namespace detail
 }  // namespace movenext

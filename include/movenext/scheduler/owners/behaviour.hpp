@@ -86,26 +86,26 @@ private:
 
     // An override has another type, or is private to its class.
     template <class T, class Own = void (Behaviour::*)()>
-    static constexpr auto OverridesNoHook(int /*preferred*/)
+    static constexpr auto InheritsFrameHooks(int /*preferred*/)
         -> decltype(void(&T::Start), void(&T::FixedUpdate), void(&T::Update), void(&T::LateUpdate), bool()) {
         return detail::is_same<detail::TypeList<decltype(&T::Start), decltype(&T::FixedUpdate), decltype(&T::Update),
                                                 decltype(&T::LateUpdate)>,
                                detail::TypeList<Own, Own, Own, Own>>::value;
     }
     template <class T>
-    static constexpr bool OverridesNoHook(long /*otherwise*/) {
+    static constexpr bool InheritsFrameHooks(long /*otherwise*/) {
         return false;
     }
 
     template <class T, class Own = void (Behaviour::*)()>
-    static constexpr auto IgnoresItsFlags(int /*preferred*/)
+    static constexpr auto InheritsLifecycleHooks(int /*preferred*/)
         -> decltype(void(&T::OnEnable), void(&T::OnDisable), void(&T::OnDestroy), bool()) {
         return detail::is_same<
             detail::TypeList<decltype(&T::OnEnable), decltype(&T::OnDisable), decltype(&T::OnDestroy)>,
             detail::TypeList<Own, Own, Own>>::value;
     }
     template <class T>
-    static constexpr bool IgnoresItsFlags(long /*otherwise*/) {
+    static constexpr bool InheritsLifecycleHooks(long /*otherwise*/) {
         return false;
     }
 
@@ -144,12 +144,12 @@ protected:
         static_cast<Behaviour*>(this)->Attach(its_scheduler);
         Access::Inside<Owner>(*this).template SetObject<T>(this);
 #if !MOVENEXT_FREESTANDING
-        Access::Inside<Owner>(*this).its_class = &ItsClass();
+        Access::Inside<Owner>(*this).class_info = &ClassInfo();
 #endif
     }
     // The first OnEnable, once the whole object is built.
     void BeginNotifying() {
-        if (Behaviour::IgnoresItsFlags<T>(0)) return;
+        if (Behaviour::InheritsLifecycleHooks<T>(0)) return;
         OwnerGroup& owner = Access::Inside<Owner>(*this);
         owner.core->owners.notify.Enable();
         owner.behaviour->notified_ = Behaviour::Notified::Disabled;
@@ -162,12 +162,12 @@ protected:
 
 #if !MOVENEXT_FREESTANDING
 private:
-    MOVENEXT_DETAIL_PER_MODULE static const BehaviourClass& ItsClass() {
-        static const BehaviourClass its = {TypeIdOf<T>, !Behaviour::OverridesNoHook<T>(0),
-                                           Has<MembersFunction, T>::value, ItsExtension};
-        return its;
+    MOVENEXT_DETAIL_PER_MODULE static const BehaviourClass& ClassInfo() {
+        static const BehaviourClass info = {TypeIdOf<T>, !Behaviour::InheritsFrameHooks<T>(0),
+                                            Has<MembersFunction, T>::value, ClassExtension};
+        return info;
     }
-    static const void* ItsExtension() { return ExtensionOfClass(static_cast<BehaviourGuard*>(nullptr)); }
+    static const void* ClassExtension() { return ExtensionOfClass(static_cast<BehaviourGuard*>(nullptr)); }
 #endif
 };
 

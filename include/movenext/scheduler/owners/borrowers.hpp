@@ -43,8 +43,8 @@ bool AddBorrower(OwnerGroup& owner, Record& record, uint64_t* future_number) noe
 void PruneBorrowers(OwnerGroup& owner) noexcept;
 // With `may_wait`, a borrower that is running is unwound when the outermost call ends, and keeps the owner until then.
 void UnwindBorrowers(const OwnerGuard& owner, bool may_wait) noexcept;
-// `notice` is what UnwindBorrowers left among the deferred clean-ups. False if it is still too early.
-bool FinishUnwinding(Record& notice) noexcept;
+// `pending_unwind` is what UnwindBorrowers left among the deferred clean-ups. False if it is still too early.
+bool FinishUnwinding(Record& pending_unwind) noexcept;
 
 // An owner that is deleted outright cannot wait for a coroutine that is running. This unwinds what it can of that one.
 void Orphan(Record& record, const OwnerGroup& owner) noexcept;

@@ -11,7 +11,7 @@
 namespace movenext {
 namespace detail {
 
-class Life;
+class Lifetime;
 
 #if !MOVENEXT_FREESTANDING
 // One constant for each class of Behaviour.
@@ -66,18 +66,18 @@ struct OwnerGroup : Group {
     OwnerExtent Extent() const { return {reinterpret_cast<uintptr_t>(object), object_size, serial}; }
 
     uint64_t serial = 0;  // rises in order of attachment; unlike an address, it is never used again
-    const BehaviourClass* its_class = nullptr;
+    const BehaviourClass* class_info = nullptr;
     const char* signature = "";  // for the name of its class
     bool made_by_game = false;   // see Core::InGame
     // The bytes of the owner, by which routines are tied to it.
     const void* object = nullptr;
     size_t object_size = 0;
-    Life* life = nullptr;  // one reference, made for the first WeakRef
+    Lifetime* lifetime = nullptr;  // one reference, made for the first WeakRef
     Owned<OwnerKeeper> keeper;
     Owned<Attachment> borrowers;  // see borrowers.cpp
     OwnerIndexLinks links;
     bool embeddable = false;
-    OwnerGroup* keeps = nullptr;  // a destroyed owner around it, which it pins until its own code has returned
+    OwnerGroup* pinned_outer = nullptr;  // a destroyed owner around it, which it pins until its own code has returned
     OwnerGuard* guards = nullptr;
 #endif
 };

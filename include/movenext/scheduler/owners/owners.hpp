@@ -45,7 +45,7 @@ public:
         if (notify) notify.Get()(group);
     }
 
-    List<HookLink>& With(Hook hook) { return hooks[static_cast<size_t>(hook)]; }
+    List<HookLink>& HooksFor(Hook hook) { return hooks[static_cast<size_t>(hook)]; }
 
     void StopAll(Runner& runner) {
         List<Record> stopped;
@@ -57,7 +57,7 @@ public:
     void Close() {
         while (!groups.Empty()) {
             auto* const group = static_cast<Group*>(groups.previous);
-            if (group->when_scheduler_ends != nullptr) group->when_scheduler_ends(*group);
+            if (group->on_scheduler_end != nullptr) group->on_scheduler_end(*group);
             if (groups.previous != group) continue;
 #if !MOVENEXT_FREESTANDING
             if (group != &ownerless) index.Remove(*group);
@@ -70,9 +70,9 @@ public:
     List<Group> groups;
 #if !MOVENEXT_FREESTANDING
     OwnerIndex index{groups};
-    const char* running_hook = nullptr;  // its name
-    bool is_quiet = false;               // a load is building objects that it may yet drop, so none is notified
-    uint64_t starting = 0;               // the serial of the Behaviour whose Start() is running
+    const char* running_hook = nullptr;   // its name
+    bool suppress_notifications = false;  // a load is building objects that it may yet drop, so none is notified
+    uint64_t start_hook_serial = 0;       // the serial of the Behaviour whose Start() is running
 #endif
     MOVENEXT_DETAIL_OPTIONAL(NotifyBehaviour) notify;  // enabled by the first Behaviour that overrides one of the three
     Group ownerless;                                   // the coroutines that the scheduler itself started

@@ -11,16 +11,16 @@ namespace movenext {
 namespace detail {
 
 // What outlives an owner for as long as anything refers to it. It is also the wait for that owner's destruction.
-class Life final : public Wait {
+class Lifetime final : public Wait {
 public:
-    static constexpr WaitType kType = WaitType::Life;
+    static constexpr WaitType kType = WaitType::Lifetime;
 
-    static Life& Of(const Owner& owner) {
+    static Lifetime& Of(const Owner& owner) {
         auto& group = const_cast<OwnerGroup&>(Access::Inside(owner));
-        if (group.life == nullptr) group.life = NotNull(New<Life>(group));
-        return *group.life;
+        if (group.lifetime == nullptr) group.lifetime = NotNull(New<Lifetime>(group));
+        return *group.lifetime;
     }
-    explicit Life(OwnerGroup& group) : owner(&group) {}
+    explicit Lifetime(OwnerGroup& group) : owner(&group) {}
 
     bool Alive() const { return owner != nullptr && !owner->closed; }
     void WakeWaiters() {
@@ -57,7 +57,7 @@ public:
     WeakRef() = default;
     WeakRef(decltype(nullptr) /*none*/) {}
     WeakRef(T* target) : target_(target) {
-        if (target != nullptr) inside_ = detail::Ref<detail::Life>(detail::Life::Of(*target));
+        if (target != nullptr) inside_ = detail::Ref<detail::Lifetime>(detail::Lifetime::Of(*target));
     }
     WeakRef(T& target) : WeakRef(detail::AddressOf(target)) {}
     template <class Derived, detail::Require<detail::is_convertible<Derived*, T*>::value> = 0>
@@ -84,19 +84,20 @@ public:
 
 private:
     friend struct detail::Access;
-    detail::Ref<detail::Life> inside_;
+    detail::Ref<detail::Lifetime> inside_;
     T* target_ = nullptr;
 };
 
 // Yield this to wait until the target is destroyed.
 template <class T>
 MOVENEXT_DETAIL_NODISCARD Yield WaitForDestroy(const WeakRef<T>& target) {
-    detail::Life* const life = detail::Access::Inside(target).Get();
-    if (life == nullptr) return Coroutine();  // a wait that is over, unlike nullptr, which in a race would take a frame
-    return detail::YieldOwning(life->Retain());
+    detail::Lifetime* const lifetime = detail::Access::Inside(target).Get();
+    if (lifetime == nullptr)
+        return Coroutine();  // a wait that is over, unlike nullptr, which in a race would take a frame
+    return detail::YieldOwning(lifetime->Retain());
 }
 MOVENEXT_DETAIL_NODISCARD inline Yield WaitForDestroy(const Behaviour& target) {
-    return detail::YieldOwning(detail::Life::Of(target).Retain());
+    return detail::YieldOwning(detail::Lifetime::Of(target).Retain());
 }
 
 }  // namespace movenext

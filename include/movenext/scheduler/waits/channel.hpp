@@ -35,10 +35,10 @@ public:
     size_t Unreserved() const { return size - reserved; }
     bool HasRoom() const { return size + reserved_room < capacity; }
     // Whether a receiver takes its item straight from a sender: the capacity is 0, or a WhenAll holds all of it.
-    bool HandsOver() const { return held >= capacity; }
+    bool IsRendezvous() const { return held >= capacity; }
     bool AcceptsNow();
     // False if it is closed and nothing more can come of it.
-    bool MayGiveMore() const { return !closed || Unreserved() != 0 || reserved != held || reserved_room != 0; }
+    bool MayHaveMoreItems() const { return !closed || Unreserved() != 0 || reserved != held || reserved_room != 0; }
 
     void Push(Item& item);
     // The waiting sender whose item `receiver`, which may be null, could take straight from it. Null if there is none.
@@ -54,11 +54,11 @@ public:
     void Close();
 
     // A Channel gives up its reference. The last one closes it.
-    void Leave();
+    void ReleaseHandle();
 
     const size_t capacity;
-    size_t handles = 1;          // how many Channel objects keep it open
-    const void* home = nullptr;  // the address of the Channel, which may have gone
+    size_t handles = 1;                    // how many Channel objects keep it open
+    const void* handle_address = nullptr;  // the address of the Channel, which may have gone
     Items items;
     size_t size = 0;
     size_t reserved = 0;
@@ -93,14 +93,14 @@ public:
     }
 
     // Keeps the channel's counts in step.
-    void SetStage(Stage later);
+    void SetStage(Stage next_stage);
     void Finish();
     bool Reserves() const { return stage == Stage::Reserved || stage == Stage::Held; }
     void Withdraw() override;
     // A paused waiter leaves the line, so that nothing is offered to it that another could use. This gives back what
     // it has been offered, and puts it in the line again unless it is paused.
     void Rejoin(Record& record);
-    List<Record>& Line() const { return sends ? channel.senders : channel.receivers; }
+    List<Record>& WaitQueue() const { return sends ? channel.senders : channel.receivers; }
 
     ChannelState& channel;
     const bool sends;
@@ -121,7 +121,7 @@ public:
     SendWait(ChannelState& its_channel, Item* its_item, void* origin, bool* sent)
         : ChannelWait(its_channel, true, origin, sent), item(its_item) {}
 
-    void PutIn();
+    void PushItem();
 
     Owned<Item> item;  // null once it is sent
 
@@ -158,7 +158,7 @@ private:
     bool Confirm(Record& record) override;
     Cause Conclude() override;
     bool IsCertain() const override { return stage != Stage::Invited; }
-    const void* Source() const override { return channel.home; }
+    const void* Source() const override { return channel.handle_address; }
     void Commit() override;
     bool PrepareToBeHeld(Race& race) override;
 };
@@ -185,11 +185,11 @@ struct ChannelHandle : ChannelMark {
     ChannelState* Make() {
         if (state != nullptr) return state;
         state = New<ChannelState>(capacity);
-        if (state != nullptr) BecomeHome();
+        if (state != nullptr) RegisterAddress();
         return state;
     }
-    void BecomeHome() {
-        state->home = this;
+    void RegisterAddress() {
+        state->handle_address = this;
         MOVENEXT_DETAIL_IF_HOSTED(if (name.Get() != nullptr) state->name = name;)
         Set();
     }
@@ -227,11 +227,11 @@ public:
     // NOLINTNEXTLINE(performance-move-constructor-init): the handle is copied, and then emptied
     Channel(Channel&& other) noexcept : inside_(other.inside_) {
         other.inside_.state = nullptr;
-        if (inside_.state != nullptr && !inside_.borrows) inside_.BecomeHome();
+        if (inside_.state != nullptr && !inside_.borrows) inside_.RegisterAddress();
     }
     Channel& operator=(Channel&&) = delete;
     ~Channel() {
-        if (inside_.state != nullptr) inside_.borrows ? inside_.state->Release() : inside_.state->Leave();
+        if (inside_.state != nullptr) inside_.borrows ? inside_.state->Release() : inside_.state->ReleaseHandle();
     }
 
     // Yield this. It waits for room, and sends when the routine resumes; with capacity 0, when a receiver takes the

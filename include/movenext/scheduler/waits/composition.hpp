@@ -29,7 +29,7 @@ public:
         static_assert(
             is_same<Variable, Outcome>::value || (is_same<Variable, int>::value && is_same<Outcome, size_t>::value),
             "Into takes an int or a size_t after WhenAny, and a bool after WithTimeout; WhenAll has no result");
-        RequireLasting(&outcome);
+        RequireNotLocal(&outcome);
         if (Race* race = inside_.FindWait<Race>()) {
             race->outcome = &outcome;
             race->outcome_is_int = is_same<Variable, int>::value;

@@ -49,7 +49,7 @@ public:
     EventState* GetEvent() const { return link_.Linked() ? event_ : nullptr; }
     void Listen(Record& record);
     void StopListening();
-    void Hear(const Item& raised);
+    void KeepRaise(const Item& raised);
     void Withdraw() override { stage = Stage::Withdrawn; }
 
     void* destination;
@@ -72,7 +72,7 @@ private:
     bool Fails() const override { return count == 0; }
     bool Cancel(Record& record) override;
     void Skip(Race& race) override;
-    uint64_t OverSince(const Record& record) const override;
+    uint64_t KeptSignalOrder(const Record& record) const override;
     const void* Source() const override { return stage == Stage::Woken && count != 0 ? event_ : nullptr; }
     void Commit() override;
     bool PrepareToBeHeld(Race& race) override;
@@ -119,7 +119,7 @@ public:
     // Yield this to wait for the next Raise(). `variable` is assigned when the routine resumes, so list it in CO_BEGIN.
     // To wait without the value, yield the event itself.
     MOVENEXT_DETAIL_NODISCARD Yield Into(T& variable) {
-        detail::RequireLasting(detail::RawAddressOf(variable));
+        detail::RequireNotLocal(detail::RawAddressOf(variable));
         Yield yield;
         detail::Access::Inside(yield) = detail::ListenTo(inside_, detail::RawAddressOf(variable));
         return yield;

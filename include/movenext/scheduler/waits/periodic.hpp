@@ -20,7 +20,7 @@ public:
 private:
     WaitDescription Describe() const override { return {"Periodic"}; }
     Place Begin(Record& waiter) override;
-    uint64_t OverSince(const Record& /*waiter*/) const override { return has_missed_beat ? 1 : 0; }
+    uint64_t KeptSignalOrder(const Record& /*waiter*/) const override { return has_missed_beat ? 1 : 0; }
 };
 
 // The wait for one beat inside a race. Anywhere else a beat is a plain timer, since nothing can take it away.

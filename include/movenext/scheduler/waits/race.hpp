@@ -19,11 +19,11 @@ struct Branch : ListLink {
     Race* race;
     Yield awaited;  // until the race begins
     Coroutine coroutine;
-    Coroutine joined;         // if `awaited` was a Coroutine: WhenAny stops that too
-    bool only_waits = false;  // its coroutine is not a routine of the user's
-    bool finished = false;    // its part has ended, though its coroutine may not have run since
-    bool failed = false;      // for Finish
-    bool took_kept = false;   // a raise or a beat, as it began
+    Coroutine joined;                // if `awaited` was a Coroutine: WhenAny stops that too
+    bool only_waits = false;         // its coroutine is not a routine of the user's
+    bool finished = false;           // its part has ended, though its coroutine may not have run since
+    bool failed = false;             // for Finish
+    bool already_signalled = false;  // a raise or a beat, as it began
 #if !MOVENEXT_FREESTANDING
     Label label;  // what `awaited` was, if a StepObserver saw it begin
 #endif
@@ -45,9 +45,9 @@ public:
     size_t Size() const { return count_; }
 
     // Connects a race that has been copied or loaded with its coroutines.
-    void Reattach(Record& its_waiter);
+    void Reattach(Record& record);
     // The rest of a branch's end. For a time limit it comes later in the frame.
-    void Judge(Branch& branch);
+    void Resolve(Branch& branch);
     // Takes a reference to a part that has ended, until the waiter resumes.
     void Hold(OfferedWait& offer);
     void WithdrawHeld();
@@ -56,10 +56,10 @@ public:
     bool over = false;
     bool outcome_is_int = false;
     bool has_conditions = false;        // one of its parts is polled, or is a race that has such a part
-    bool inner_limits_judged = false;   // its due limit has let those inside its work be judged first
-    uint32_t asked_in_frame = 0;        // when a rival's step last had its conditions asked
-    uint32_t passed_in_frame = 0;       // when the search for such conditions last went outwards through it
-    size_t judging = 0;                 // how many calls of Judge are under way, which may be running users' code
+    bool inner_limits_ordered = false;  // its due limit has let those inside its work be judged first
+    uint32_t polled_in_frame = 0;       // when a rival's step last had its conditions asked
+    uint32_t searched_in_frame = 0;     // when the search for such conditions last went outwards through it
+    size_t resolving = 0;               // how many calls of Judge are under way, which may be running users' code
     size_t finished = 0;                // how many branches have finished
     Branch* real_timer = nullptr;       // the part that is the shortest WaitForSecondsRealtime
     List<OfferedWait> held;             // one reference to each
@@ -86,7 +86,7 @@ private:
     void Decide(Branch& branch);
     void ReportUnhandled(Branch& branch);
     void StopBranches();
-    Branch* EarliestOver(const Record& record, int depth, uint64_t& since) const;
+    Branch* EarliestSignalled(const Record& record, int depth, uint64_t& earliest_order) const;
     void AwaitStoppedParts();
     Cause Outcome();
 
