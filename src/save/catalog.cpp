@@ -36,9 +36,9 @@ const Catalog::Subclass* Catalog::SubclassOf(const std::type_info& type) const {
 }
 
 std::string Catalog::WithoutNumber(const std::string& name) const {
-    const Class* const its_class = ClassOf(name);
-    const size_t dot = its_class != nullptr ? name.find('.', its_class->first.size()) : std::string::npos;
-    return dot != std::string::npos ? its_class->first + name.substr(dot) : name;
+    const Class* const known_class = ClassOf(name);
+    const size_t dot = known_class != nullptr ? name.find('.', known_class->first.size()) : std::string::npos;
+    return dot != std::string::npos ? known_class->first + name.substr(dot) : name;
 }
 
 }  // namespace detail

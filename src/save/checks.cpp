@@ -11,19 +11,19 @@ namespace movenext {
 namespace detail {
 namespace {
 
-void CheckRoutine(RoutineTable& table, const KnownRoutine& routine, Sentences& problems, Sentences& doubts) try {
+void CheckRoutine(RoutineTable& table, const KnownRoutine& routine, MessageList& problems, MessageList& warnings) try {
     table.Of(routine.functions);
     std::map<std::string, std::string> lines;
     std::set<std::string> repeated;
     for (const Outline::YieldSite& yield : routine.GetOutline().yields) {
         if (!yield.name.empty()) continue;
-        std::string& its_lines = lines[yield.text];
-        if (!its_lines.empty()) repeated.insert(yield.text);
-        its_lines += (its_lines.empty() ? "" : ", ") + std::to_string(yield.facts->line);
+        std::string& line_list = lines[yield.text];
+        if (!line_list.empty()) repeated.insert(yield.text);
+        line_list += (line_list.empty() ? "" : ", ") + std::to_string(yield.facts->line);
     }
     for (const std::string& text : repeated) {
-        doubts.Add(routine.Describe() + " yields " + Quoted(text) + " at lines " + lines[text] +
-                   ", which a patch could confuse: name them with CO_YIELD_AS");
+        warnings.Add(routine.Describe() + " yields " + Quoted(text) + " at lines " + lines[text] +
+                     ", which a patch could confuse: name them with CO_YIELD_AS");
     }
 } catch (const Error& error) {
     problems.Add(error.what());
@@ -77,16 +77,16 @@ void RequireSameGame(const std::string& first_text, const std::string& second_te
 }  // namespace detail
 
 std::vector<std::string> SaveRegistry::CheckProgram() const {
-    detail::Sentences problems;
-    detail::Sentences doubts;
+    detail::MessageList problems;
+    detail::MessageList warnings;
     detail::RoutineTable table(*catalog_);
-    for (const auto& each : table.all) detail::CheckRoutine(table, each.second, problems, doubts);
+    for (const auto& each : table.all) detail::CheckRoutine(table, each.second, problems, warnings);
     for (const detail::ProgramNotes* program : catalog_->programs) {
         for (const auto* body = program->bodies; body != nullptr; body = body->next) {
             if (body->facts.functions != nullptr) continue;
-            doubts.Add(body->facts.origin().name +
-                       (" at " + detail::DescribePlace(body->facts.origin(), body->facts.line())) +
-                       " is not Saveable, so it may run only as a transient routine");
+            warnings.Add(body->facts.origin().name +
+                         (" at " + detail::DescribePlace(body->facts.origin(), body->facts.line())) +
+                         " is not Saveable, so it may run only as a transient routine");
         }
         for (const auto* each = program->classes; each != nullptr; each = each->next) {
             if (detail::IsAdded(*catalog_, each->facts.type())) continue;
@@ -95,16 +95,16 @@ std::vector<std::string> SaveRegistry::CheckProgram() const {
             std::string sentence =
                 name + (is_certain ? " has a Members(keep), and has not been added: "
                                    : " has not been added: if the game creates it, or it owns coroutines, ");
-            (is_certain ? problems : doubts).Add(sentence.append("call AddClass<").append(name).append(">(name)"));
+            (is_certain ? problems : warnings).Add(sentence.append("call AddClass<").append(name).append(">(name)"));
         }
         for (const auto* each = program->enums; each != nullptr; each = each->next) {
             if (each->facts.has_names()) continue;
-            doubts.Add("enum " + std::string(each->facts.name()) +
-                       " is saved by number, so a patch must not renumber it: name its values with "
-                       "NLOHMANN_JSON_SERIALIZE_ENUM");
+            warnings.Add("enum " + std::string(each->facts.name()) +
+                         " is saved by number, so a patch must not renumber it: name its values with "
+                         "NLOHMANN_JSON_SERIALIZE_ENUM");
         }
     }
-    std::vector<std::string> list = (problems.Empty() ? doubts : problems).List(false);
+    std::vector<std::string> list = (problems.Empty() ? warnings : problems).List(false);
     std::sort(list.begin(), list.end());
     if (problems.Empty()) return SaveText(), list;
     std::string message = "this program cannot be saved:";
@@ -114,7 +114,9 @@ std::vector<std::string> SaveRegistry::CheckProgram() const {
 
 void SaveRegistry::CheckReplay(int frames, const std::function<void(int frame)>& play) {
     struct Replaying {
-        explicit Replaying(Scheduler& its) : scheduler(its), before(its.IsReplaying()) { scheduler.SetReplaying(true); }
+        explicit Replaying(Scheduler& target) : scheduler(target), before(target.IsReplaying()) {
+            scheduler.SetReplaying(true);
+        }
         ~Replaying() { scheduler.SetReplaying(before); }
         Scheduler& scheduler;
         bool before;

@@ -118,8 +118,8 @@ bool HaveTheSameValues(const Json& a, const Json& b) { return a == b || HashOfVa
 void RequireSameNumbers(const Json& saved, const Json& loaded) {
     const NumberPair changed = FindChangedNumber(saved, loaded);
     if (changed.first == nullptr) return;
-    Outdated(*changed.first,
-             "would be loaded as " + (changed.second->is_number() ? Quoted(*changed.second) : "infinity"));
+    RefuseOutdated(*changed.first,
+                   "would be loaded as " + (changed.second->is_number() ? Quoted(*changed.second) : "infinity"));
 }
 
 float ReadFloat(const Json& saved, const Reader& reader) {
@@ -128,7 +128,7 @@ float ReadFloat(const Json& saved, const Reader& reader) {
     const volatile float narrow = fits ? static_cast<float>(real) : 0;
     if (!fits ||
         (!reader.members.empty() && !reader.is_declared && IsFinite(real) && static_cast<double>(narrow) != real))
-        Outdated(saved, "does not fit a float");
+        RefuseOutdated(saved, "does not fit a float");
     return narrow;
 }
 

@@ -11,7 +11,7 @@ namespace {
 void CheckListener(const Wait& wait) {
     if (wait.Type() != WaitType::Event) return;
     const auto& listener = static_cast<const Listener&>(wait);
-    if (listener.stage == Listener::Stage::Woken && listener.count == 0) Damaged("a waiter is woken by no raise");
+    if (listener.stage == Listener::Stage::Woken && listener.count == 0) RefuseDamaged("a waiter is woken by no raise");
 }
 
 }  // namespace
@@ -40,7 +40,7 @@ void DropStrayWaits(Json& saved, const CoroutineImage& image, bool is_part) {
 void CheckRace(Race& race, const CoroutineImage& waiter, const std::vector<const CoroutineImage*>& parts,
                const Installation& installation) {
     NotNull(waiter.record->MakeExtras());
-    if (race.kind == RaceKind::Timeout && race.Size() != 2) Damaged("a timeout does not have two parts");
+    if (race.kind == RaceKind::Timeout && race.Size() != 2) RefuseDamaged("a timeout does not have two parts");
     auto part = parts.begin();
     for (const Branch& branch : race) {
         if (branch.coroutine.IsDone()) continue;
@@ -48,7 +48,7 @@ void CheckRace(Race& race, const CoroutineImage& waiter, const std::vector<const
         const bool has_lost = race.over && &branch != race.deciding_branch;
         const bool cleans_up = (flags & (Record::kStopping | Record::kInCleanUp)) != 0;
         if ((flags & Record::kLost) != 0 ? !has_lost : has_lost && !cleans_up)
-            Damaged("a branch does not belong to its race");
+            RefuseDamaged("a branch does not belong to its race");
     }
     for (OfferedWait& held : race.held) {
         CheckListener(held);
@@ -57,7 +57,7 @@ void CheckRace(Race& race, const CoroutineImage& waiter, const std::vector<const
         };
         if (held.Type() == WaitType::Send &&
             std::none_of(installation.stages.rbegin(), installation.stages.rend(), is_reserved))
-            Damaged("a race holds a send that has no room");
+            RefuseDamaged("a race holds a send that has no room");
     }
 }
 

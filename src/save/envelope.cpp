@@ -43,7 +43,7 @@ struct ParserEvents {
     bool end_array() const { return Give(JsonEvent::kEnd, 0); }
     template <class Exception>
     static bool parse_error(size_t position, const std::string& /*token*/, const Exception& /*error*/) {
-        Damaged("it is cut short, or is not JSON in UTF-8, at byte " + std::to_string(position));
+        RefuseDamaged("it is cut short, or is not JSON in UTF-8, at byte " + std::to_string(position));
     }
 
     bool Give(JsonEvent::Tag tag, uint64_t word, const char* text = nullptr) const {
@@ -98,7 +98,7 @@ private:
         auto& members = open.back()->get_ref<Json::object_t&>();
         const size_t before = members.size();
         const auto member = members.emplace_hint(members.end(), std::move(key), nullptr);
-        if (members.size() == before) Damaged(Quoted(member->first) + " is there twice");
+        if (members.size() == before) RefuseDamaged(Quoted(member->first) + " is there twice");
         next_ = &member->second;
     }
 
@@ -235,20 +235,20 @@ void EnvelopeWriter::CheckSize() const {
 
 SavedGame::SavedGame(const std::string& text) {
     if (text.size() > kMaximumSaveBytes) RefusePastLimit(Cause::BadSave, "64 MiB");
-    Splitter splitter(sealed_.json, coroutines_);
+    Splitter splitter(envelope_.json, coroutines_);
     ParserEvents<Splitter> events = {splitter};
     Json::sax_parse(text.data(), text.data() + text.size(), &events);
 
-    const Json* const format = Find(sealed_.json, "format");
+    const Json* const format = Find(envelope_.json, "format");
     if (format == nullptr || !format->is_string() || AsText(*format) != "movenext-save")
         Refuse(Cause::BadSave, "this is not a MoveNext save");
-    const Json& version = Member(sealed_.json, "version");
+    const Json& version = Member(envelope_.json, "version");
     if (!version.is_number_integer() || !IsWithin(version, 1, kSaveVersion)) {
         RefuseWith(Cause::SaveOutOfDate, "the save has format version " + Quoted(version) +
                                              ", and this program reads up to version " + std::to_string(kSaveVersion));
     }
-    if (AsText(Member(sealed_.json, "checksum")) != ComputeChecksum())
-        Damaged("its checksum does not match, so a value has been changed");
+    if (AsText(Member(envelope_.json, "checksum")) != ComputeChecksum())
+        RefuseDamaged("its checksum does not match, so a value has been changed");
     AsList(Member(Game(), "coroutines"));
 }
 

@@ -55,7 +55,7 @@ public:
     explicit SavedGame(const std::string& text);
 
     // Its list of coroutines is empty.
-    Json& Game() { return Member(sealed_.json, "game"); }
+    Json& Game() { return Member(envelope_.json, "game"); }
 
     size_t CoroutineCount() const { return coroutines_.Count(); }
     Document GetCoroutine(size_t index) const;
@@ -64,7 +64,7 @@ public:
 private:
     std::string ComputeChecksum();
 
-    Document sealed_;
+    Document envelope_;
     PackedValues coroutines_;
 };
 

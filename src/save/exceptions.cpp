@@ -29,11 +29,11 @@ std::vector<Catalog::Subclass> StandardExceptions() {
 template <class Test>
 const Catalog::Subclass* FindException(const Catalog& catalog, const std::vector<Catalog::Subclass>& standard,
                                        Test test) {
-    const auto is_it = [&test](const Catalog::Subclass& each) {
+    const auto matches = [&test](const Catalog::Subclass& each) {
         return each.second.make_exception != nullptr && test(each);
     };
-    const auto added = std::find_if(catalog.subclasses.begin(), catalog.subclasses.end(), is_it);
-    const auto known = std::find_if(standard.begin(), standard.end(), is_it);
+    const auto added = std::find_if(catalog.subclasses.begin(), catalog.subclasses.end(), matches);
+    const auto known = std::find_if(standard.begin(), standard.end(), matches);
     return added != catalog.subclasses.end() ? &*added : known != standard.end() ? &*known : nullptr;
 }
 
@@ -57,9 +57,9 @@ void WriteException(const std::exception& error, Json& saved, const Catalog& cat
         Writer::Refuse("a Coroutine has failed with a " + name +
                        " that cannot be built again: give it a Members(keep)");
     saved["exception"] = known->first;
-    ++writer.keys_around;  // it is copied when it is thrown
+    ++writer.key_depth;  // it is copied when it is thrown
     if (known->second.value != nullptr) saved["value"] = known->second.value->write(whole.address, writer);
-    --writer.keys_around;
+    --writer.key_depth;
 }
 
 }  // namespace

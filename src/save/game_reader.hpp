@@ -37,9 +37,9 @@ public:
     // Calls `read`, and then whatever that has left for later.
     template <class Read>
     void ReadWhole(Read read) {
-        const size_t first = later_.size();
+        const size_t first = deferred_.size();
         read();
-        RunLater(first);
+        RunDeferred(first);
     }
 
     Where where = {nullptr, "the game", nullptr};
@@ -74,7 +74,7 @@ private:
     class First;
 
     void* ReadEnumerator(const Json& saved, TypeId yield_type) override;
-    void Later(Step step, void* at, const Json& saved) override { later_.push_back({step, at, &saved, where}); }
+    void Defer(Step step, void* at, const Json& saved) override { deferred_.push_back({step, at, &saved, where}); }
     void ReadKey(void* key, const Json& saved, Step complete) override;
     std::shared_ptr<void> ReadShared(const Json& saved, const ValueType& type, const Wanted& wanted) override;
     void ReadUnique(const Json& saved, const ValueType& type, const Wanted& wanted, void* pointer,
@@ -87,7 +87,7 @@ private:
         state_.RequireNoneIsHidden(value, copy, bytes);
     }
 
-    void RunLater(size_t first);
+    void RunDeferred(size_t first);
     void* MakeTarget(const Json& saved, const ValueType*& type);
     void* ReadMachine(const Json& saved, TypeId yield_type, int& state);
     void ReadFields(const Json& saved, const Outline& outline, const MachineParts& parts, const FieldEntry* entries);
@@ -104,7 +104,7 @@ private:
     std::vector<Level> levels_;
     std::vector<Field> fields_;
     size_t nesting_ = 0;
-    std::vector<Pending> later_;
+    std::vector<Pending> deferred_;
     std::vector<Pending> unfilled_;  // targets of shared pointers
     std::map<size_t, Shared> shared_;
 };

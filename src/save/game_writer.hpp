@@ -104,7 +104,7 @@ private:
 
     StateList& state_;
     RoutineTable routines_;
-    std::map<std::string, const KnownRoutine*> met_;
+    std::map<std::string, const KnownRoutine*> written_routines_;
 
     // The machines around the one being written outlive it, so their fields are the only ones that it may refer to.
     std::vector<Level> levels_;

@@ -9,60 +9,60 @@ namespace movenext {
 namespace detail {
 
 YieldMatcher::YieldMatcher(const Outline& old, const Outline& now)
-    : matches_(old.yields.size(), kInDoubt), tried_(old.yields.size()) {
-    const auto look = [](const Outline::YieldSite& yield, const Outline& other) {
+    : matches_(old.yields.size(), kNoMatch), tried_(old.yields.size()) {
+    const auto key_of = [](const Outline::YieldSite& yield, const Outline& other) {
         return other.Named(yield.name) != nullptr ? "name " + yield.name : "text " + yield.text;
     };
-    for (size_t i = 0; i < now.yields.size(); ++i) by_look_[look(now.yields[i], old)].now.push_back(i);
+    for (size_t i = 0; i < now.yields.size(); ++i) by_key_[key_of(now.yields[i], old)].now.push_back(i);
     for (size_t i = 0; i < old.yields.size(); ++i) {
-        Alike& alike = by_look_[look(old.yields[i], now)];
-        alike.old.push_back(i);
-        old_.push_back(&alike);
+        Candidates& candidates = by_key_[key_of(old.yields[i], now)];
+        candidates.old.push_back(i);
+        old_.push_back(&candidates);
     }
     for (size_t i = 0; i < old_.size(); ++i) {
-        if (old_[i]->IsUnique()) landmarks_.push_back(i);
+        if (old_[i]->IsUnique()) anchors_.push_back(i);
     }
     for (size_t i = 0; i < old_.size(); ++i) {
         if (now.Named(old.yields[i].name) != nullptr) {
             matches_[i] = old_[i]->now.front();
         } else if (!tried_[i]) {
-            MatchBetweenLandmarks(*old_[i], i, now.yields.size());
+            MatchBetweenAnchors(*old_[i], i, now.yields.size());
         }
     }
 }
 
-size_t YieldMatcher::FindOvertaken(size_t position) const {
-    for (const size_t other : landmarks_) {
+size_t YieldMatcher::FindReordered(size_t position) const {
+    for (const size_t other : anchors_) {
         if (other != position && (other < position) != (old_[other]->now.front() < matches_[position])) return other;
     }
-    return kInDoubt;
+    return kNoMatch;
 }
 
 // A yield must still stand between the same two landmarks, or else steps have changed places.
-void YieldMatcher::MatchBetweenLandmarks(const Alike& alike, size_t position, size_t new_count) {
-    Stretch old = {0, old_.size()};
-    Stretch now = {0, new_count};
-    const auto from = std::lower_bound(landmarks_.begin(), landmarks_.end(), position);
-    const auto after = std::upper_bound(from, landmarks_.end(), position);
-    if (from != landmarks_.begin()) {
+void YieldMatcher::MatchBetweenAnchors(const Candidates& candidates, size_t position, size_t new_count) {
+    Interval old = {0, old_.size()};
+    Interval now = {0, new_count};
+    const auto from = std::lower_bound(anchors_.begin(), anchors_.end(), position);
+    const auto after = std::upper_bound(from, anchors_.end(), position);
+    if (from != anchors_.begin()) {
         old.begin = from[-1] + 1;
         now.begin = old_[from[-1]]->now.front() + 1;
     }
-    if (after != landmarks_.end()) {
+    if (after != anchors_.end()) {
         old.end = *after;
         now.end = old_[*after]->now.front();
     }
-    MatchWithin(alike, old, now);
+    MatchWithin(candidates, old, now);
 }
 
-void YieldMatcher::MatchWithin(const Alike& alike, Stretch old, Stretch now) {
-    const auto within = [](const std::vector<size_t>& all, Stretch stretch) {
-        const auto first = std::lower_bound(all.begin(), all.end(), stretch.begin);
-        std::vector<size_t> inside(first, std::lower_bound(first, all.end(), stretch.end));
+void YieldMatcher::MatchWithin(const Candidates& candidates, Interval old, Interval now) {
+    const auto within = [](const std::vector<size_t>& all, Interval interval) {
+        const auto first = std::lower_bound(all.begin(), all.end(), interval.begin);
+        std::vector<size_t> inside(first, std::lower_bound(first, all.end(), interval.end));
         return inside;
     };
-    const std::vector<size_t> before = within(alike.old, old);
-    const std::vector<size_t> after = within(alike.now, now);
+    const std::vector<size_t> before = within(candidates.old, old);
+    const std::vector<size_t> after = within(candidates.now, now);
     for (const size_t position : before) tried_[position] = true;
     if (before.size() != after.size()) return;
 

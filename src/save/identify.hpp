@@ -11,35 +11,35 @@ class YieldMatcher {
 public:
     YieldMatcher(const Outline& old, const Outline& now);
 
-    // The position in `now` of the yield at this position in `old`, or kInDoubt.
+    // The position in `now` of the yield at this position in `old`, or kNoMatch.
     size_t Identify(size_t position) const { return matches_[position]; }
     // Whether `now` has any yield with its name or text.
-    bool HasALookalike(size_t position) const { return !old_[position]->now.empty(); }
+    bool HasCandidate(size_t position) const { return !old_[position]->now.empty(); }
 
-    // The old position of a yield that was on one side of this one, and is now on the other; or kInDoubt.
-    size_t FindOvertaken(size_t position) const;
+    // The old position of a yield that was on one side of this one, and is now on the other; or kNoMatch.
+    size_t FindReordered(size_t position) const;
 
-    enum : size_t { kInDoubt = ~size_t{0} };
+    enum : size_t { kNoMatch = ~size_t{0} };
 
 private:
     // The positions of the yields that look alike: by name if both versions have it, and otherwise by text.
-    struct Alike {
+    struct Candidates {
         bool IsUnique() const { return old.size() == 1 && now.size() == 1; }
 
         std::vector<size_t> old;
         std::vector<size_t> now;
     };
-    struct Stretch {
+    struct Interval {
         size_t begin;
         size_t end;
     };
 
-    void MatchBetweenLandmarks(const Alike& alike, size_t position, size_t new_count);
-    void MatchWithin(const Alike& alike, Stretch old, Stretch now);
+    void MatchBetweenAnchors(const Candidates& candidates, size_t position, size_t new_count);
+    void MatchWithin(const Candidates& candidates, Interval old, Interval now);
 
-    std::map<std::string, Alike> by_look_;
-    std::vector<const Alike*> old_;
-    std::vector<size_t> landmarks_;  // the old positions of the unique ones
+    std::map<std::string, Candidates> by_key_;
+    std::vector<const Candidates*> old_;
+    std::vector<size_t> anchors_;  // the old positions of the unique ones
     std::vector<size_t> matches_;
     std::vector<bool> tried_;
 };

@@ -10,15 +10,15 @@ namespace movenext {
 namespace detail {
 namespace {
 
-void Dismantle(Json& json) noexcept {
+void ClearRecursively(Json& json) noexcept {
     if (auto* const list = json.get_ptr<Json::array_t*>()) {
         for (Json& each : *list) {
-            if (each.is_structured()) Dismantle(each);
+            if (each.is_structured()) ClearRecursively(each);
         }
         list->clear();
     } else if (auto* const object = json.get_ptr<Json::object_t*>()) {
         for (auto& each : *object) {
-            if (each.second.is_structured()) Dismantle(each.second);
+            if (each.second.is_structured()) ClearRecursively(each.second);
         }
         object->clear();
     }
@@ -37,11 +37,11 @@ std::string DumpReplacing(const Json& value) { return value.dump(-1, ' ', false,
 
 }  // namespace
 
-Document::~Document() { Dismantle(json); }
+Document::~Document() { ClearRecursively(json); }
 
-void Damaged(const std::string& what) { RefuseWith(Cause::BadSave, "the save is damaged: " + what); }
+void RefuseDamaged(const std::string& what) { RefuseWith(Cause::BadSave, "the save is damaged: " + what); }
 
-void Outdated(const Json& value, const std::string& problem) {
+void RefuseOutdated(const Json& value, const std::string& problem) {
     RefuseWith(Cause::SaveOutOfDate, Quoted(value) + ' ' + problem);
 }
 
@@ -57,13 +57,13 @@ std::string Quoted(const Json& value) {
 
 // NOLINTBEGIN(bugprone-return-const-ref-from-parameter): each value is a part of the parsed file
 const Json& Expect(bool holds, const Json& value, const char* wanted) {
-    if (!holds) Damaged(Quoted(value) + " is not " + wanted);
+    if (!holds) RefuseDamaged(Quoted(value) + " is not " + wanted);
     return value;
 }
 
 const Json& AsList(const Json& value, size_t length) {
     if (AsList(value).size() == length) return value;
-    Outdated(value, "does not have " + std::to_string(length) + " elements");
+    RefuseOutdated(value, "does not have " + std::to_string(length) + " elements");
 }
 // NOLINTEND(bugprone-return-const-ref-from-parameter)
 
@@ -93,10 +93,10 @@ const Json* Find(const Json& object, JsonKey key) {
     const auto* const members = object.get_ptr<const Json::object_t*>();
     if (members == nullptr) return nullptr;
     enum : size_t { kFew = 8 };
-    const auto is_it = [key](const Json::object_t::value_type& each) {
+    const auto matches = [key](const Json::object_t::value_type& each) {
         return each.first.size() == key.size && std::memcmp(each.first.data(), key.text, key.size) == 0;
     };
-    const auto found = members->size() <= kFew ? std::find_if(members->begin(), members->end(), is_it)
+    const auto found = members->size() <= kFew ? std::find_if(members->begin(), members->end(), matches)
                                                : members->find(std::string(key.text, key.size));
     return found != members->end() ? &found->second : nullptr;
 }
@@ -105,7 +105,7 @@ Json* Find(Json& object, JsonKey key) { return const_cast<Json*>(Find(static_cas
 
 const Json& Member(const Json& object, JsonKey key) {
     const Json* const found = Find(AsObject(object), key);
-    if (found == nullptr) Damaged(Quoted(std::string(key.text, key.size)) + " is missing");
+    if (found == nullptr) RefuseDamaged(Quoted(std::string(key.text, key.size)) + " is missing");
     return *found;
 }
 

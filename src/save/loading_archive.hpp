@@ -33,7 +33,7 @@ private:
         const Json& saved = At(key);
         if (saved.is_null()) return;
         if (referent == Referent::Value && (signal == nullptr || signal->value == nullptr))
-            Outdated(Innermost(), "carries no value");
+            RefuseOutdated(Innermost(), "carries no value");
         target = reader_.ReadReference(saved, WantedFor(referent));
     }
 
@@ -55,9 +55,9 @@ private:
     }
 
     void Payload(const char* key, const Item* /*stored*/, Items& loaded) override {
-        if (signal == nullptr) Damaged("an item is sent to no channel");
+        if (signal == nullptr) RefuseDamaged("an item is sent to no channel");
         if (signal->value == nullptr) return loaded.PushBack(*NotNull(New<EmptyItem>()));
-        if (signal->read_item == nullptr) Outdated(Innermost(), "has a value that cannot be loaded");
+        if (signal->read_item == nullptr) RefuseOutdated(Innermost(), "has a value that cannot be loaded");
         reader_.ReadWhole([&] { signal->read_item(loaded, At(key), reader_); });
     }
 
@@ -65,7 +65,7 @@ private:
         const detail::Target target = reader_.ReadPlace(Innermost(), nullptr);
         signal = target.address != nullptr ? target.type->signal : nullptr;
         if (signal == nullptr || (signal->channel != nullptr) != is_channel)
-            Outdated(Innermost(), "cannot be waited for");
+            RefuseOutdated(Innermost(), "cannot be waited for");
         return target.address;
     }
 

@@ -29,11 +29,13 @@ std::string WithoutSpaces(std::string text) {
 
 bool Outline::YieldSite::IsDelegation() const { return text.rfind("CO_YIELD_FROM(", 0) == 0; }
 
-bool IsRoom(const std::string& kind) { return kind.rfind("slot for ", 0) == 0 || kind.rfind("foreach over ", 0) == 0; }
+bool IsSlotKind(const std::string& kind) {
+    return kind.rfind("slot for ", 0) == 0 || kind.rfind("foreach over ", 0) == 0;
+}
 
 Json EmptyValue(const std::string& kind) {
     const std::string inner = kind.rfind("local ", 0) == 0 ? kind.substr(kind.find(' ') + 1) : kind;
-    if (IsRoom(inner)) return inner.front() == 's' ? Json::array() : Json();
+    if (IsSlotKind(inner)) return inner.front() == 's' ? Json::array() : Json();
     return inner == "bool" ? Json(false) : inner == "reference" ? Json() : Json(0);
 }
 
@@ -76,7 +78,7 @@ Outline::Outline(const SaveFunctions& functions) : type(functions.node->current_
     for (size_t i = 0; i < entries.size() && *entries[i].name != '\0'; ++i) {
         const bool is_local = built_at_start.count(entries[i].name) != 0;
         const std::string kind = functions.fields[i]->kind();
-        fields.push_back({entries[i].name, functions.fields[i], is_local && IsRoom(kind)});
+        fields.push_back({entries[i].name, functions.fields[i], is_local && IsSlotKind(kind)});
         kinds[entries[i].name] = (is_local ? "local " : "") + kind;
     }
     NameScopes(noted_scopes, functions);
@@ -124,12 +126,12 @@ Outline::Outline(const Json& saved) : type(AsText(Member(saved, "type"))) {
     for (const Json& yield : AsList(Member(saved, "yields"))) {
         const Json* const name = Find(yield, "name");
         const int state = number(Member(yield, "state"));
-        if (state <= (yields.empty() ? 0 : yields.back().state)) Damaged("its yields are out of order");
+        if (state <= (yields.empty() ? 0 : yields.back().state)) RefuseDamaged("its yields are out of order");
         const std::string text = AsText(Member(yield, "text"));
-        const std::string its_name = name != nullptr ? AsText(*name) : "";
+        const std::string yield_name = name != nullptr ? AsText(*name) : "";
         const int depth = number(Member(yield, "depth"));
         const int enclosing_try = number(Member(yield, "try"));
-        yields.push_back({state, depth, depth, enclosing_try, text, its_name, nullptr});
+        yields.push_back({state, depth, depth, enclosing_try, text, yield_name, nullptr});
     }
 }
 

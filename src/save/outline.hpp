@@ -57,7 +57,9 @@ struct Outline {
     // These take a field, or the variable of a region. `yield` is null before the start.
     bool IsHoisted(const std::string& name) const;
     bool Needs(const YieldSite* yield, const std::string& name) const { return Spans(yield, name, &Local::needed_end); }
-    bool Keeps(const YieldSite* yield, const std::string& name) const { return Spans(yield, name, &Local::kept_end); }
+    bool MustSave(const YieldSite* yield, const std::string& name) const {
+        return Spans(yield, name, &Local::kept_end);
+    }
 
     std::string type;
     std::map<std::string, std::string> kinds;  // of the fields
@@ -74,9 +76,9 @@ private:
 };
 
 // Whether this is the kind of a slot or a foreach.
-bool IsRoom(const std::string& kind);
+bool IsSlotKind(const std::string& kind);
 // A slot is saved as a list of none or one, and a foreach as null or an object.
-inline bool IsFull(const Json& room) { return room.is_structured() && !room.empty(); }
+inline bool IsFull(const Json& slot) { return slot.is_structured() && !slot.empty(); }
 // What stands in for a value of this kind that has yet to be built.
 Json EmptyValue(const std::string& kind);
 

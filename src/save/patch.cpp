@@ -22,14 +22,14 @@ std::string Described(const Declared& declared) {
 }
 
 // Whether a value of one kind can be read as the other.
-bool Serves(const std::string& given, const std::string& wanted) {
+bool IsReadableAs(const std::string& given, const std::string& wanted) {
     const bool number = given == "integer" || given == "float" || given == "double";
     return given == wanted || (number && (wanted == "float" || wanted == "double"));
 }
 
 }  // namespace
 
-std::vector<std::string> Sentences::List(bool with_counts) const {
+std::vector<std::string> MessageList::List(bool with_counts) const {
     std::vector<std::string> list = order_;
     for (std::string& sentence : list) {
         const size_t count = counts_.at(sentence);
@@ -38,16 +38,17 @@ std::vector<std::string> Sentences::List(bool with_counts) const {
     return list;
 }
 
-void Patch::Differs(const std::string& sentence, Cause cause) {
+void Patch::AddDifference(const std::string& sentence, Cause cause) {
     differences_.Add(sentence);
     if (cause != Cause::NotAdded) cause_ = cause;
 }
 
 void Patch::NoteMissing(const std::string& id) {
     const size_t mark = id.find('#');
-    Differs(mark == std::string::npos ? "object " + Quoted(id) + ": it has not been given to AddObject"
-                                      : "class " + Quoted(id.substr(0, mark)) + ": it has not been given to AddClass",
-            Cause::NotAdded);
+    AddDifference(mark == std::string::npos
+                      ? "object " + Quoted(id) + ": it has not been given to AddObject"
+                      : "class " + Quoted(id.substr(0, mark)) + ": it has not been given to AddClass",
+                  Cause::NotAdded);
 }
 
 void Patch::RequireNoDifference() const {
@@ -69,9 +70,9 @@ void Patch::Apply(SavedGame& saved) {
         unchanged = unchanged && plans_.at(outline.key()).unchanged;
     }
     if (unchanged) return;
-    fates_.assign(saved.CoroutineCount(), Fate::Kept);
+    results_.assign(saved.CoroutineCount(), LoadResult::Kept);
     visited_.assign(saved.CoroutineCount(), false);
-    for (size_t i = 0; i < fates_.size(); ++i) {
+    for (size_t i = 0; i < results_.size(); ++i) {
         if (!visited_[i]) AdaptCoroutine(saved, i, 0);
     }
     AdaptEnumerators(Member(game, "variables"));
@@ -80,7 +81,7 @@ void Patch::Apply(SavedGame& saved) {
 const KnownRoutine& Patch::RoutineOf(const Json& machine) const {
     const auto found = plans_.find(AsText(Member(machine, "routine")));
     if (found != plans_.end() && found->second.now != nullptr) return *found->second.now;
-    Damaged("routine " + Quoted(Member(machine, "routine")) + " has no outline");
+    RefuseDamaged("routine " + Quoted(Member(machine, "routine")) + " has no outline");
 }
 
 // A rename applies if the save lacks the new name. Of a chain of them, the last that the program has counts.
@@ -114,7 +115,7 @@ void Patch::MatchVariables(const Json& game) {
         const auto found = now.find(name);
         const bool kept = found != now.end() && found->second == each.second;
         if (kept && !sources.emplace(name, Source{&Member(Member(game, "variables"), each.first), true}).second)
-            Differs("two variables are renamed to " + Quoted(name));
+            AddDifference("two variables are renamed to " + Quoted(name));
         if (kept && name == each.first) continue;
         const std::string which = "variable " + Quoted(general);
         renamed_variables[each.first] = kept ? name : "";
@@ -123,7 +124,7 @@ void Patch::MatchVariables(const Json& game) {
         } else if (rules.dropped.count(general) + rules.dropped.count(catalog.WithoutNumber(name)) != 0) {
             adapted.Add(which + " is dropped");
         } else {
-            Differs(which + (found == now.end() ? " is gone" : KindChange(each.second, found->second)));
+            AddDifference(which + (found == now.end() ? " is gone" : KindChange(each.second, found->second)));
         }
     }
     for (const auto& each : now) {
@@ -143,10 +144,10 @@ void Patch::GiveValue(const std::string& variable, const std::string& kind) {
         if (as_added != nullptr || is_replaced)
             return adapted.Add(which + " is new, and has the value that it " +
                                (is_replaced ? "is built with" : "had when it was added"));
-        return Differs(which + " is new: give it a value with MigrateVariables().Add");
+        return AddDifference(which + " is new: give it a value with MigrateVariables().Add");
     }
-    if (Serves(rule->second.kind, kind)) return adapted.Add(which + " is added as " + Described(rule->second));
-    Differs(which + " is " + Quoted(kind) + ", but Add gives it " + Quoted(rule->second.kind));
+    if (IsReadableAs(rule->second.kind, kind)) return adapted.Add(which + " is added as " + Described(rule->second));
+    AddDifference(which + " is " + Quoted(kind) + ", but Add gives it " + Quoted(rule->second.kind));
 }
 
 void Patch::MakePlan(const std::string& name, const Json& outline) {
@@ -188,7 +189,7 @@ void Patch::MatchFields(Plan& plan) {
             plan.changes.push_back(which + " is dropped");
         } else if (plan.old.IsHoisted(each.first)) {
             continue;  // if the new code needs a value in its place, that is a new local
-        } else if (IsRoom(each.second)) {
+        } else if (IsSlotKind(each.second)) {
             plan.lost_slots.push_back(each.first);
         } else {
             plan.problems.push_back(which + (found == now.end() ? " is gone" : KindChange(each.second, found->second)));
@@ -206,13 +207,13 @@ void Patch::GiveValue(Plan& plan, const std::string& name, const std::string& ki
     const auto rule = plan.rules->added.find(name);
     if (rule == plan.rules->added.end()) {
         const bool is_hoisted = plan.now->GetOutline().IsHoisted(name);
-        plan.values[name] = is_hoisted && !IsRoom(kind) ? AbsentValue() : EmptyValue(kind);
-        if (!IsRoom(kind) && !is_hoisted)
+        plan.values[name] = is_hoisted && !IsSlotKind(kind) ? AbsentValue() : EmptyValue(kind);
+        if (!IsSlotKind(kind) && !is_hoisted)
             (inner != kind ? plan.problems_once_started : plan.problems).push_back(which + " is new");
         return;
     }
     const std::string wanted = WithoutStart(inner, "slot for ");
-    if (!Serves(rule->second.kind, wanted)) {
+    if (!IsReadableAs(rule->second.kind, wanted)) {
         plan.problems.push_back(which + " is " + Quoted(wanted) + ", but Add gives it " + Quoted(rule->second.kind));
         return;
     }
@@ -223,20 +224,20 @@ void Patch::GiveValue(Plan& plan, const std::string& name, const std::string& ki
 Patch::Move Patch::FindMove(const Plan& plan, int state) {
     const Outline& now = plan.now->GetOutline();
     const YieldSite* const from = plan.old.AtState(state);
-    if (from == nullptr) Damaged(plan.subject + std::to_string(state) + " is not one of its yields");
+    if (from == nullptr) RefuseDamaged(plan.subject + std::to_string(state) + " is not one of its yields");
     if (plan.old.HasTheYieldsOf(now)) return {now.AtState(state), false, ""};
 
     const auto position = static_cast<size_t>(from - plan.old.yields.data());
     const std::string which = "yield " + std::to_string(position + 1) + ", " + from->Describe();
     const size_t match = plan.matcher->Identify(position);
     std::string problem =
-        plan.matcher->HasALookalike(position) ? ", has moved, or cannot be told from another" : ", is gone or reworded";
-    if (match != YieldMatcher::kInDoubt) {
+        plan.matcher->HasCandidate(position) ? ", has moved, or cannot be told from another" : ", is gone or reworded";
+    if (match != YieldMatcher::kNoMatch) {
         const YieldSite& to = now.yields[match];
         const bool named = !to.name.empty() && to.name == from->name;
-        const size_t overtaken = plan.matcher->FindOvertaken(position);
-        if (overtaken != YieldMatcher::kInDoubt) {
-            problem = ", has changed places with " + plan.old.yields[overtaken].Describe();
+        const size_t reordered = plan.matcher->FindReordered(position);
+        if (reordered != YieldMatcher::kNoMatch) {
+            problem = ", has changed places with " + plan.old.yields[reordered].Describe();
         } else if (named || ((to.depth == from->depth || to.written_depth == from->depth) &&
                              (to.enclosing_try == 0) == (from->enclosing_try == 0))) {
             return {&to, false, which + ", is found again as yield " + std::to_string(match + 1)};

@@ -11,7 +11,7 @@ namespace movenext {
 namespace detail {
 
 // Sentences in the order of their first coming, each said once.
-class Sentences {
+class MessageList {
 public:
     void Add(const std::string& sentence) {
         if (counts_[sentence]++ == 0) order_.push_back(sentence);
@@ -27,7 +27,7 @@ private:
 class Patch {
 public:
     // What becomes of a coroutine. After a restart it has a new wait; a stopped one has no machines.
-    enum class Fate : uint8_t { Kept, Restarted, Stopped };
+    enum class LoadResult : uint8_t { Kept, Restarted, Stopped };
 
     // Where a variable's value comes from.
     struct Source {
@@ -40,15 +40,15 @@ public:
     // Notes every difference that is neither certain nor declared.
     void Apply(SavedGame& saved);
 
-    void Differs(const std::string& sentence, Cause cause = Cause::SaveOutOfDate);
+    void AddDifference(const std::string& sentence, Cause cause = Cause::SaveOutOfDate);
     void NoteMissing(const std::string& id);
     // Refuses the load with all of them, if there are any.
     void RequireNoDifference() const;
 
-    Fate FateOf(size_t coroutine) const { return fates_.empty() ? Fate::Kept : fates_[coroutine]; }
+    LoadResult ResultOf(size_t coroutine) const { return results_.empty() ? LoadResult::Kept : results_[coroutine]; }
     const KnownRoutine& RoutineOf(const Json& machine) const;
 
-    Sentences adapted;
+    MessageList adapted;
     std::map<std::string, Source> sources;                 // by variable
     std::map<std::string, std::string> renamed_variables;  // old to new, or to "" if it is gone
 
@@ -56,11 +56,11 @@ private:
     using YieldSite = Outline::YieldSite;
     using Kinds = std::map<std::string, std::string>;
 
-    // Where the machines at one saved yield go. If `to` is null, `words` say why not.
+    // Where the machines at one saved yield go. If `to` is null, `message` say why not.
     struct Move {
         const YieldSite* to;
         bool declared;
-        std::string words;
+        std::string message;
     };
 
     // What is the same for all machines of a routine.
@@ -93,22 +93,22 @@ private:
     static void MatchRegions(const Plan& plan, const Move& move, const Json& machine, Kinds& new_names);
     static std::string CheckPlace(const Plan& plan, const Move& move, const Json& machine, const Kinds& new_names);
     static void RebuildFields(const Plan& plan, Json& machine, const Kinds& new_names);
-    Fate AdaptCoroutine(SavedGame& saved, size_t index, size_t depth);
+    LoadResult AdaptCoroutine(SavedGame& saved, size_t index, size_t depth);
     void StopBranches(SavedGame& saved, std::vector<size_t> left);
-    Fate AdaptStack(Json& stack);
-    Fate AdaptMachine(Json& machine);
-    Fate AdaptOwnParts(Plan& plan, Json& machine);
-    Fate AdaptEnumerators(Json& value);
-    Fate GiveUp(const Plan& plan, const std::vector<std::string>& problems);
+    LoadResult AdaptStack(Json& stack);
+    LoadResult AdaptMachine(Json& machine);
+    LoadResult AdaptOwnParts(Plan& plan, Json& machine);
+    LoadResult AdaptEnumerators(Json& value);
+    LoadResult GiveUp(const Plan& plan, const std::vector<std::string>& problems);
     void EmptySlots(const Plan& plan, const YieldSite* at, Json& fields);
 
     const StateList& state_;
     RoutineTable table_;
     std::map<std::string, Plan> plans_;
-    std::vector<Fate> fates_;  // empty if no routine has changed
+    std::vector<LoadResult> results_;  // empty if no routine has changed
     std::vector<bool> visited_;
     const MigrationRules no_rules_{};
-    Sentences differences_;
+    MessageList differences_;
     Cause cause_ = Cause::NotAdded;
 };
 

@@ -17,7 +17,7 @@ std::vector<size_t> BranchesOf(const Json& coroutine, size_t index, size_t count
         const Json* const running = Find(Member(branch, "coroutine"), "coroutine");
         if (running == nullptr) continue;
         indices.push_back(AsIndex(*running, count));
-        if (indices.back() <= index) Damaged("a branch does not belong to its race");
+        if (indices.back() <= index) RefuseDamaged("a branch does not belong to its race");
     }
     return indices;
 }
@@ -39,77 +39,78 @@ const std::string* SourceOf(const std::string& name, const std::map<std::string,
 }  // namespace
 
 // A race cannot go on without one of its parts, nor a part without its waiter.
-Patch::Fate Patch::AdaptCoroutine(SavedGame& saved, size_t index, size_t depth) {
+Patch::LoadResult Patch::AdaptCoroutine(SavedGame& saved, size_t index, size_t depth) {
     if (depth >= kMaximumSaveDepth) RefusePastLimit(Cause::SaveOutOfDate, "256 levels of nesting");
-    if (visited_[index]) Damaged("a branch does not belong to its race");
+    if (visited_[index]) RefuseDamaged("a branch does not belong to its race");
     visited_[index] = true;
     Document coroutine = saved.GetCoroutine(index);
-    Fate fate = AdaptStack(Member(coroutine.json, "stack"));
-    const std::vector<size_t> branches = BranchesOf(coroutine.json, index, fates_.size());
+    LoadResult result = AdaptStack(Member(coroutine.json, "stack"));
+    const std::vector<size_t> branches = BranchesOf(coroutine.json, index, results_.size());
     for (const size_t branch : branches) {
-        if (fate == Fate::Kept && AdaptCoroutine(saved, branch, depth + 1) == Fate::Stopped) fate = Fate::Stopped;
+        if (result == LoadResult::Kept && AdaptCoroutine(saved, branch, depth + 1) == LoadResult::Stopped)
+            result = LoadResult::Stopped;
     }
-    if (fate != Fate::Kept) StopBranches(saved, branches);
+    if (result != LoadResult::Kept) StopBranches(saved, branches);
     saved.SetCoroutine(index, coroutine.json);
-    return fates_[index] = fate;
+    return results_[index] = result;
 }
 
 void Patch::StopBranches(SavedGame& saved, std::vector<size_t> left) {
     while (!left.empty()) {
         const size_t branch = left.back();
         left.pop_back();
-        if (Exchange(fates_[branch], Fate::Stopped) == Fate::Stopped) continue;
+        if (Exchange(results_[branch], LoadResult::Stopped) == LoadResult::Stopped) continue;
         visited_[branch] = true;
-        for (const size_t inner : BranchesOf(saved.GetCoroutine(branch).json, branch, fates_.size()))
+        for (const size_t inner : BranchesOf(saved.GetCoroutine(branch).json, branch, results_.size()))
             left.push_back(inner);
     }
 }
 
 // A machine that restarts no longer waits for those after it.
-Patch::Fate Patch::AdaptStack(Json& stack) {
+Patch::LoadResult Patch::AdaptStack(Json& stack) {
     for (size_t i = 0; i < AsList(stack).size(); ++i) {
-        const Fate fate = AdaptMachine(stack[i]);
-        if (fate == Fate::Kept) continue;
+        const LoadResult result = AdaptMachine(stack[i]);
+        if (result == LoadResult::Kept) continue;
         while (stack.size() > i + 1) {
             Replace(stack.back(), nullptr);
             stack.erase(stack.size() - 1);
         }
-        return fate;
+        return result;
     }
-    return Fate::Kept;
+    return LoadResult::Kept;
 }
 
-Patch::Fate Patch::AdaptMachine(Json& machine) {
+Patch::LoadResult Patch::AdaptMachine(Json& machine) {
     const auto found = plans_.find(AsText(Member(machine, "routine")));
-    if (found == plans_.end()) Damaged("routine " + Quoted(Member(machine, "routine")) + " has no outline");
+    if (found == plans_.end()) RefuseDamaged("routine " + Quoted(Member(machine, "routine")) + " has no outline");
     Plan& plan = found->second;
-    const Fate fate = plan.unchanged ? Fate::Kept : AdaptOwnParts(plan, machine);
-    if (fate == Fate::Stopped) return fate;
+    const LoadResult result = plan.unchanged ? LoadResult::Kept : AdaptOwnParts(plan, machine);
+    if (result == LoadResult::Stopped) return result;
     Json* const fields = Find(machine, "fields");
-    if (fields != nullptr && AdaptEnumerators(*fields) == Fate::Stopped) return Fate::Stopped;
+    if (fields != nullptr && AdaptEnumerators(*fields) == LoadResult::Stopped) return LoadResult::Stopped;
     Json* const delegates = Find(machine, "delegates");
-    return fate == Fate::Kept && delegates != nullptr ? AdaptStack(*delegates) : fate;
+    return result == LoadResult::Kept && delegates != nullptr ? AdaptStack(*delegates) : result;
 }
 
 // One that is stopped is left empty, and stops the routine that has it.
-Patch::Fate Patch::AdaptEnumerators(Json& value) {
-    if (!value.is_structured()) return Fate::Kept;
+Patch::LoadResult Patch::AdaptEnumerators(Json& value) {
+    if (!value.is_structured()) return LoadResult::Kept;
     const Json* const name = Find(value, "routine");
     if (name != nullptr && name->is_string() && plans_.count(AsText(*name)) != 0 && value.contains("state") &&
         value.contains("current")) {
-        if (AdaptMachine(value) != Fate::Stopped) return Fate::Kept;
+        if (AdaptMachine(value) != LoadResult::Stopped) return LoadResult::Kept;
         Replace(value, nullptr);
-        return Fate::Stopped;
+        return LoadResult::Stopped;
     }
-    Fate fate = Fate::Kept;
-    for (Json& each : value) fate = (std::max)(fate, AdaptEnumerators(each));
-    return fate;
+    LoadResult result = LoadResult::Kept;
+    for (Json& each : value) result = (std::max)(result, AdaptEnumerators(each));
+    return result;
 }
 
-Patch::Fate Patch::AdaptOwnParts(Plan& plan, Json& machine) {
+Patch::LoadResult Patch::AdaptOwnParts(Plan& plan, Json& machine) {
     const auto state = static_cast<int>(AsBetween(Member(machine, "state"), kFinished, kLastState));
     if (plan.now == nullptr) return GiveUp(plan, plan.problems);
-    if (state < 0) return Fate::Kept;
+    if (state < 0) return LoadResult::Kept;
 
     Kinds new_names = plan.new_names;
     std::vector<std::string> problems;
@@ -119,7 +120,7 @@ Patch::Fate Patch::AdaptOwnParts(Plan& plan, Json& machine) {
         move = &plan.moves.at(state);
         problems = plan.problems_once_started;
         if (move->to != nullptr && !move->declared) MatchRegions(plan, *move, machine, new_names);
-        const std::string problem = move->to == nullptr ? move->words : CheckPlace(plan, *move, machine, new_names);
+        const std::string problem = move->to == nullptr ? move->message : CheckPlace(plan, *move, machine, new_names);
         if (!problem.empty()) problems.push_back(problem);
     }
     const bool restarts = !problems.empty() && plan.rules->fallback == MigrationRules::Fallback::Restart;
@@ -138,7 +139,7 @@ Patch::Fate Patch::AdaptOwnParts(Plan& plan, Json& machine) {
     RebuildFields(plan, machine, new_names);
     Json& fields = Member(machine, "fields");
     if (move != nullptr && !restarts) {
-        if (!move->words.empty()) adapted.Add(plan.subject + move->words);
+        if (!move->message.empty()) adapted.Add(plan.subject + move->message);
         if (move->declared) EmptySlots(plan, move->to, fields);
         const Outline& now = plan.now->GetOutline();
         for (const auto& slot : now.slots) {
@@ -146,24 +147,24 @@ Patch::Fate Patch::AdaptOwnParts(Plan& plan, Json& machine) {
                 fields[slot.second] = AbsentValue();
         }
         machine["state"] = move->to->state;
-        return Fate::Kept;
+        return LoadResult::Kept;
     }
     EmptySlots(plan, nullptr, fields);
-    if (!restarts) return Fate::Kept;
+    if (!restarts) return LoadResult::Kept;
     adapted.Add(plan.subject + "it restarts, since " + problems.back());
     machine["state"] = int{kUnstarted};
     if (plan.old.type == "wait") Replace(Member(machine, "current"), nullptr);
-    return Fate::Restarted;
+    return LoadResult::Restarted;
 }
 
-Patch::Fate Patch::GiveUp(const Plan& plan, const std::vector<std::string>& problems) {
+Patch::LoadResult Patch::GiveUp(const Plan& plan, const std::vector<std::string>& problems) {
     if (plan.rules->fallback == MigrationRules::Fallback::DropCoroutine) {
         adapted.Add(plan.subject + "its coroutine is stopped, since " + problems.front());
-        return Fate::Stopped;
+        return LoadResult::Stopped;
     }
     const Cause cause = plan.now == nullptr ? Cause::NotAdded : Cause::SaveOutOfDate;
-    for (const std::string& problem : problems) Differs(plan.subject + problem, cause);
-    return Fate::Kept;
+    for (const std::string& problem : problems) AddDifference(plan.subject + problem, cause);
+    return LoadResult::Kept;
 }
 
 // A region without a slot takes over the slot that was open in its place.
@@ -255,7 +256,7 @@ void Patch::EmptySlots(const Plan& plan, const YieldSite* at, Json& fields) {
     for (const auto& kind : now.kinds) {
         const bool is_local = kind.second.rfind("local slot ", 0) == 0;
         Json& value = Member(fields, kind.first);
-        if (!IsFull(value) || !(is_local ? at == nullptr : IsRoom(kind.second))) continue;
+        if (!IsFull(value) || !(is_local ? at == nullptr : IsSlotKind(kind.second))) continue;
         if (at != nullptr && now.UsesSlot(*at, kind.first)) continue;
         Replace(value, EmptyValue(kind.second));
         if (at != nullptr) adapted.Add(plan.subject + "slot " + Quoted(kind.first) + " is emptied");

@@ -34,8 +34,8 @@ public:
     Target found = {};
 
 private:
-    void Part(const PathStep& its_step, const Target& part) override {
-        if (found.address == nullptr && ExtentOfTargets(part).Holds(address_)) step = its_step, found = part;
+    void Part(const PathStep& part_step, const Target& part) override {
+        if (found.address == nullptr && ExtentOfTargets(part).Holds(address_)) step = part_step, found = part;
     }
     void Elements(const Target& first, size_t count) override {
         const size_t index = ExtentOfTargets(first).OffsetOf(address_) / first.type->bytes;
@@ -221,7 +221,7 @@ bool PathFinder::Descend(const Block& block, const Goal& goal, Found& found) {
     found.path = block.count != 0 ? PathStep{nullptr, index, nullptr, nullptr}.Text() : "";
     std::vector<std::pair<Target, size_t>> around;  // each with the length of its path
     for (;;) {
-        if (found.target.address == goal.address && goal.is_its_type(*found.target.type)) return true;
+        if (found.target.address == goal.address && goal.matches_type(*found.target.type)) return true;
         around.emplace_back(found.target, found.path.size());
         PartAround inner(goal.address);
         if (found.target.type->parts != nullptr) found.target.type->parts(found.target.address, inner);
@@ -291,8 +291,9 @@ Target PathFollower::Follow(Target root, const std::string& path, const Wanted* 
     const bool probes = root.type->to_json != nullptr && wanted != nullptr && wanted->number != nullptr;
     void* const number = probes ? NumberFinder(root, *wanted).Follow(path.substr(start)) : nullptr;
     if (number == nullptr && root.type->is_opaque)
-        Outdated(path,
-                 "leads into a type whose parts are not known: give that a Members(keep) with the keys of its to_json");
+        RefuseOutdated(
+            path,
+            "leads into a type whose parts are not known: give that a Members(keep) with the keys of its to_json");
     number_.type = probes ? wanted->type : nullptr;
     return {number, &number_};
 }

@@ -12,7 +12,7 @@ class PathFinder {
 public:
     struct Goal {
         const void* address;
-        std::function<bool(const TargetType& type)> is_its_type;
+        std::function<bool(const TargetType& type)> matches_type;
         const Wanted* wanted;                      // if a base, or a number inside a to_json type, will do
         std::function<bool(size_t root)> may_use;  // empty if any root may be used
     };

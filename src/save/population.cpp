@@ -24,24 +24,24 @@ private:
 
 }  // namespace
 
-void Population::Create(Scheduler& scheduler, const Json& ids) {
+void ProvisionalBehaviours::Create(Scheduler& scheduler, const Json& ids) {
     for (const Json& each : AsList(ids)) {
         const std::string& id = AsText(each);
-        const Catalog::Class* const its_class = state_.catalog.ClassOf(id);
-        if (its_class == nullptr || state_.objects.count(id) != 0) continue;
+        const Catalog::Class* const known_class = state_.catalog.ClassOf(id);
+        if (known_class == nullptr || state_.objects.count(id) != 0) continue;
         if (first_serial_ == 0) {
             ReplaceWithCopies replace(copies_);
             for (const auto& variable : state_.variables)
                 replace.Visit(nullptr, variable.second.address, nullptr, *variable.second.type->copy);
             first_serial_ = SharedRuntime().last_serial + 1;
         }
-        state_.AddReplaceable(id, Access::Inside<Owner>(its_class->second.create(scheduler)));
+        state_.AddReplaceable(id, Access::Inside<Owner>(known_class->second.create(scheduler)));
     }
     copies_.ShowOld();
 }
 
 // With any that their constructors have created.
-Population::~Population() {
+ProvisionalBehaviours::~ProvisionalBehaviours() {
     if (first_serial_ != 0) {
         copies_.ShowNew();
         while (Behaviour* const created = CreatedAfter(state_.core, first_serial_ - 1)) created->Destroy();

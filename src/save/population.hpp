@@ -8,17 +8,19 @@ namespace movenext {
 namespace detail {
 
 // Their constructors and destructors run on copies of the listed variables, so a count that they keep does not move.
-class Population {
+class ProvisionalBehaviours {
 public:
-    explicit Population(StateList& state) : state_(state) { state.core.owners.suppress_notifications = true; }
-    Population(const Population&) = delete;
-    Population& operator=(const Population&) = delete;
-    // Destroys them, unless Keep() has been called.
-    ~Population();
+    explicit ProvisionalBehaviours(StateList& state) : state_(state) {
+        state.core.owners.suppress_notifications = true;
+    }
+    ProvisionalBehaviours(const ProvisionalBehaviours&) = delete;
+    ProvisionalBehaviours& operator=(const ProvisionalBehaviours&) = delete;
+    // Destroys them, unless Commit() has been called.
+    ~ProvisionalBehaviours();
 
     // Creates those of the ids that name an added class, and adds them to the list.
     void Create(Scheduler& scheduler, const Json& ids);
-    void Keep() { first_serial_ = 0, state_.core.owners.suppress_notifications = false; }
+    void Commit() { first_serial_ = 0, state_.core.owners.suppress_notifications = false; }
 
 private:
     StateList& state_;

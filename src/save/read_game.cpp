@@ -45,13 +45,13 @@ public:
     }
 
     // Gives the Behaviours whose Start() is to begin their transient routines again.
-    std::vector<WeakRef<Behaviour>> Commit(Population& population) {
+    std::vector<WeakRef<Behaviour>> Commit(ProvisionalBehaviours& behaviours) {
         installation_.Prepare(image_, [this](const OwnerGroup& owner) { return state_.IsReplaceable(owner); }, true);
-        population.Keep();
+        behaviours.Commit();
         installation_.Commit(image_);
         for (ChannelContents& each : installation_.channels) each.channel->WakeWaiters();
         for (size_t i = 0; i < groups_.size(); ++i) {
-            if (patch_.FateOf(i) == Patch::Fate::Stopped) reader_.coroutines[i].Stop();
+            if (patch_.ResultOf(i) == Patch::LoadResult::Stopped) reader_.coroutines[i].Stop();
         }
         return std::move(installation_.to_start_again);
     }
@@ -74,9 +74,9 @@ private:
             archive.Begin(saved);
             Transfer(archive, image_.owners.back(), image_.clocks);
             if (!image_.owners.back().active && image_.owners.back().coroutines != 0)
-                Damaged("an inactive owner has coroutines");
+                RefuseDamaged("an inactive owner has coroutines");
         }
-        if (image_.owners.empty()) Damaged("the scheduler is not among its owners");
+        if (image_.owners.empty()) RefuseDamaged("the scheduler is not among its owners");
         for (const auto& each : left) {
             if (each.second != nullptr) AddNewOwner(each.first, *AsOwner(*each.second));
         }
@@ -94,7 +94,7 @@ private:
         if (group.behaviour != nullptr) {
             patch_.adapted.Add(which + ", and will Start() afresh");
         } else if (lost != nullptr) {
-            patch_.Differs(which + ", and has no Start() to replace its coroutines: start them after the load");
+            patch_.AddDifference(which + ", and has no Start() to replace its coroutines: start them after the load");
         }
         owner.started = false;
         owner.names.clear();
@@ -104,10 +104,10 @@ private:
     void MakeRecords(const Json& game) {
         const size_t count = saved_.CoroutineCount();
         for (const OwnerImage& owner : image_.owners) {
-            if (owner.coroutines > count - groups_.size()) Damaged("its owners have too many coroutines");
+            if (owner.coroutines > count - groups_.size()) RefuseDamaged("its owners have too many coroutines");
             groups_.insert(groups_.end(), owner.coroutines, &owner);
         }
-        if (groups_.size() != count) Damaged("a coroutine has no owner");
+        if (groups_.size() != count) RefuseDamaged("a coroutine has no owner");
         installation_.tops.resize(count);
         image_.coroutines.reserve(count);
         reader_.coroutines.reserve(count);
@@ -126,11 +126,11 @@ private:
         queued_.resize(count);
         for (const Json& each : AsList(Member(game, "queued"))) {
             const size_t index = AsIndex(each, count);
-            if (queued_[index]) Damaged("a coroutine is queued twice");
+            if (queued_[index]) RefuseDamaged("a coroutine is queued twice");
             queued_[index] = true;
-            const Patch::Fate fate = patch_.FateOf(index);
-            if (fate == Patch::Fate::Kept ||
-                (fate == Patch::Fate::Restarted && Flag(saved_.GetCoroutine(index).json, "lost")))
+            const Patch::LoadResult result = patch_.ResultOf(index);
+            if (result == Patch::LoadResult::Kept ||
+                (result == Patch::LoadResult::Restarted && Flag(saved_.GetCoroutine(index).json, "lost")))
                 image_.queued.push_back(image_.coroutines[index].record);
         }
     }
@@ -147,9 +147,9 @@ private:
         const GameReader::Nested nested(reader_);
         Node<Yield>*& top = installation_.tops[index];
         CoroutineImage& image = image_.coroutines[index];
-        const Patch::Fate fate = patch_.FateOf(index);
-        Document saved = fate != Patch::Fate::Stopped ? saved_.GetCoroutine(index) : Document();
-        if (fate != Patch::Fate::Stopped)
+        const Patch::LoadResult result = patch_.ResultOf(index);
+        Document saved = result != Patch::LoadResult::Stopped ? saved_.GetCoroutine(index) : Document();
+        if (result != Patch::LoadResult::Stopped)
             reader_.ReadStack(Member(saved.json, "stack"), NodeTypeOf<Yield>::kType, static_cast<void*>(&top));
         size_t depth = top != nullptr ? Member(saved.json, "stack").size() : 0;
         if (top == nullptr) {
@@ -158,7 +158,7 @@ private:
         }
         for (Node<Yield>* outer = top->parent; outer != nullptr; outer = outer->parent)
             Access::Inside(outer->current.value) = Request(Kind::Nesting, --depth);
-        if (fate == Patch::Fate::Stopped) return WaitAFrame(index, is_part);
+        if (result == Patch::LoadResult::Stopped) return WaitAFrame(index, is_part);
 
         reader_.where = {nullptr, NameOfOutermost(*top), nullptr};
         std::vector<const CoroutineImage*> parts;
@@ -167,7 +167,7 @@ private:
         archive.Begin(saved.json);
         ReadRecord(index, archive, saved.json);
         if (is_part) NotNull(image.record->MakeExtras());
-        if (fate == Patch::Fate::Restarted) return WaitAFrame(index, is_part);
+        if (result == Patch::LoadResult::Restarted) return WaitAFrame(index, is_part);
         if (GracefulStop* const stop = GracefulStop::In(*top)) Transfer(archive, *stop);
 
         DropStrayWaits(saved.json, image, is_part);
@@ -177,12 +177,12 @@ private:
         if (Race* const race = request.FindWait<Race>()) CheckRace(*race, image, parts, installation_);
         const bool is_offered = installation_.stages.size() != stages && ChannelWait::In(request) != nullptr;
         if (!CheckWait(image, request, {queued_[index], is_part, !parts.empty(), is_offered}))
-            Damaged("its wait, place and queue disagree");
+            RefuseDamaged("its wait, place and queue disagree");
     }
 
     void ReadPart(size_t waiter, size_t part) {
         if (groups_[part] != groups_[waiter] || installation_.tops[part] != nullptr)
-            Damaged("a branch does not belong to its race");
+            RefuseDamaged("a branch does not belong to its race");
         const Where where = reader_.where;
         ReadCoroutine(part, true);
         reader_.where = where;
@@ -220,7 +220,7 @@ private:
         CoroutineImage& image = image_.coroutines[index];
         Access::Inside(installation_.tops[index]->current.value) = Request();
         if ((image.flags & Record::kLost) != 0) {
-            if (image.place != Place::Woken || !(queued_[index] || is_part)) Damaged("it is lost");
+            if (image.place != Place::Woken || !(queued_[index] || is_part)) RefuseDamaged("it is lost");
             return;
         }
         if ((image.flags & (Record::kEnding | Record::kStopping)) != 0)
@@ -241,7 +241,7 @@ private:
         for (const auto& each : reserved) {
             const auto contents = reader_.channels.find(each.first);
             if (contents == reader_.channels.end() || each.second > contents->second->items.Count())
-                Damaged("more of a channel's items are reserved than it has");
+                RefuseDamaged("more of a channel's items are reserved than it has");
         }
         for (ChannelState& channel : state_.core.channels) {
             if (channel.size != 0 && reader_.channels.count(&channel) == 0 && state_.IsUnlistedChannel(channel))
@@ -270,12 +270,12 @@ std::vector<std::string> ReadGame(Scheduler& scheduler, const Catalog& catalog, 
     {
         StateList state(core, catalog);
         state.RequireNoneIsReplaced();
-        Population population(state);
-        population.Create(scheduler, Member(saved.Game(), "objects"));
+        ProvisionalBehaviours behaviours(state);
+        behaviours.Create(scheduler, Member(saved.Game(), "objects"));
         state.Index(Cause::SaveOutOfDate);
         Loader loader(state, saved);
         report = loader.Read();
-        if (commit) to_start_again = loader.Commit(population);
+        if (commit) to_start_again = loader.Commit(behaviours);
     }
     BeginTransientsAgain(core, [&] { return StateList(core, catalog).AsRoots(); }, to_start_again);
     return report;

@@ -39,7 +39,7 @@ void GameReader::ReadStack(const Json& saved, const NodeType& type, void* top) {
         int state = 0;
         type.push(top, ReadMachine(each, type.yield_type(), state));
         // A migration may have restarted the innermost.
-        if (state < (&each == &saved.back() ? 0 : 1)) Damaged("a routine in a stack is not at a yield");
+        if (state < (&each == &saved.back() ? 0 : 1)) RefuseDamaged("a routine in a stack is not at a yield");
     }
 }
 
@@ -64,7 +64,7 @@ void* GameReader::ReadMachine(const Json& saved, TypeId yield_type, int& state) 
     where.part = "state";
     state = static_cast<int>(AsBetween(Member(saved, "state"), kFinished, kLastState));
     const Outline::YieldSite* const yield = routine.GetOutline().AtState(state);
-    if (state > 0 && yield == nullptr) Damaged(std::to_string(state) + " is not one of its yields");
+    if (state > 0 && yield == nullptr) RefuseDamaged(std::to_string(state) + " is not one of its yields");
     std::unique_ptr<void, void (*)(void*)> node(functions.make(), functions.node->destroy);
     std::vector<FieldEntry> entries(functions.field_count + 1);
     const MachineParts parts = functions.parts(node.get(), entries.data());
@@ -110,7 +110,7 @@ void GameReader::ReadFields(const Json& saved, const Outline& outline, const Mac
         // The body builds a CO_LOCAL when it starts, and from then on assumes that it exists.
         where.part = field.name.c_str();
         if (field.is_built_at_start && IsFull(Member(Member(saved, "fields"), field.name)) != (*parts.state > 0))
-            Damaged(*parts.state > 0 ? "it was never built" : "it is built before the start");
+            RefuseDamaged(*parts.state > 0 ? "it was never built" : "it is built before the start");
     }
     if (*parts.state > 0) OpenRegions(saved, outline, parts, entries);
     for (size_t i = first; i < fields_.size(); ++i) {
@@ -134,14 +134,15 @@ void GameReader::OpenRegions(const Json& saved, const Outline& outline, const Ma
     int16_t* outer = parts.inner_regions;
     for (int depth = 0; depth < yield.depth; ++depth) {
         const RegionAround region = yield.facts->region_at(depth);
-        if (region.block == Block::Catch) Damaged("it waits in a CO_CATCH");
+        if (region.block == Block::Catch) RefuseDamaged("it waits in a CO_CATCH");
         int16_t* own = region.block == Block::Switch || region.block == Block::InSlot
                            ? parts.inner_regions + region.inner_region
                            : nullptr;
         const auto scope = outline.scopes.find(region.number);
         if (scope != outline.scopes.end()) {
             const std::string& name = outline.slots.at(region.number);
-            if (!IsFull(Member(Member(saved, "fields"), name))) Damaged("the region of " + Quoted(name) + " is empty");
+            if (!IsFull(Member(Member(saved, "fields"), name)))
+                RefuseDamaged("the region of " + Quoted(name) + " is empty");
             const ScopeType* const storage = scope->second.storage;
             if (storage != nullptr) *link = storage->make(parts.loop_rooms);
             const ScopeType::Parts made = storage != nullptr
@@ -188,7 +189,7 @@ Target GameReader::FindField(const Json& reference) {
         ReadField(level, i);
         return fields_[i].stage == Stage::Done ? fields_[i].type->content(fields_[i].address) : Target{};
     }
-    Outdated(reference, "leads to a variable that is gone");
+    RefuseOutdated(reference, "leads to a variable that is gone");
 }
 
 }  // namespace detail

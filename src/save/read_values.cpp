@@ -28,26 +28,26 @@ void GameReader::ReadVariables() {
         }
     }
     journal = nullptr;
-    RunLater(0);
+    RunDeferred(0);
 }
 
-void GameReader::RunLater(size_t first) {
+void GameReader::RunDeferred(size_t first) {
     const Where outer = where;
-    for (size_t next = first; next < later_.size() || !unfilled_.empty();) {
+    for (size_t next = first; next < deferred_.size() || !unfilled_.empty();) {
         const bool fills = !unfilled_.empty();
-        const Pending each = fills ? unfilled_.back() : later_[next++];
+        const Pending each = fills ? unfilled_.back() : deferred_[next++];
         if (fills) unfilled_.pop_back();
         where = each.where;
         each.step(each.at, *each.saved, *this);
     }
-    later_.resize(first);
+    deferred_.resize(first);
     where = outer;
 }
 
 void GameReader::ReadKey(void* key, const Json& saved, Step complete) {
-    const size_t pending = later_.size() + unfilled_.size();
+    const size_t pending = deferred_.size() + unfilled_.size();
     complete(key, saved, *this);
-    if (later_.size() + unfilled_.size() != pending) Damaged("a key holds a reference");
+    if (deferred_.size() + unfilled_.size() != pending) RefuseDamaged("a key holds a reference");
 }
 
 void GameReader::ReadMember(Object& object, const char* name, void* member, Step assign) {
@@ -61,16 +61,16 @@ void GameReader::ReadMember(Object& object, const char* name, void* member, Step
         const MigrationRules& rules = state_.catalog.variable_migration;
         const std::string prefix = object.class_name + std::string(".");
         const auto rule = rules.added.find(prefix + name);
-        std::string words = " is new, and has the value that it is built with";
-        if (as_added != nullptr) saved = as_added, words = " is new, and has the value that it had when it was added";
-        if (rule != rules.added.end()) saved = &rule->second.value, words = " is added as " + Quoted(*saved);
+        std::string message = " is new, and has the value that it is built with";
+        if (as_added != nullptr) saved = as_added, message = " is new, and has the value that it had when it was added";
+        if (rule != rules.added.end()) saved = &rule->second.value, message = " is added as " + Quoted(*saved);
         is_declared = true;
         for (auto old = object.saved.begin(); old != object.saved.end(); ++old) {
             const std::vector<std::string> names = rules.NamesOf(prefix + old.key());
             if (std::find(names.begin(), names.end(), prefix + name) == names.end()) continue;
-            saved = &*old, words = " was " + Quoted(names.front()), is_declared = was_declared;
+            saved = &*old, message = " was " + Quoted(names.front()), is_declared = was_declared;
         }
-        patch_.adapted.Add("member " + Quoted(prefix + name) + words);
+        patch_.adapted.Add("member " + Quoted(prefix + name) + message);
     }
     if (saved != nullptr) assign(member, *saved, *this);
     is_declared = was_declared;
@@ -101,13 +101,14 @@ Target GameReader::ReadPlace(const Json& saved, const Wanted* wanted) {
     Target root = {};
     if (const Json* const id = Find(saved, "object")) {
         const auto found = state_.objects.find(AsText(*id));
-        if (found == state_.objects.end()) Damaged("a reference leads to " + Quoted(*id) + ", which is not listed");
+        if (found == state_.objects.end())
+            RefuseDamaged("a reference leads to " + Quoted(*id) + ", which is not listed");
         root = found->second.target;
     } else if (const Json* const name = Find(saved, "variable")) {
         const auto renamed = patch_.renamed_variables.find(AsText(*name));
         const auto found =
             state_.variables.find(renamed != patch_.renamed_variables.end() ? renamed->second : AsText(*name));
-        if (found == state_.variables.end()) Outdated(saved, "leads to a variable that is gone");
+        if (found == state_.variables.end()) RefuseOutdated(saved, "leads to a variable that is gone");
         root = {found->second.address, found->second.type->target};
     } else {
         root = FindField(saved);
@@ -120,15 +121,16 @@ void* GameReader::ReadReference(const Json& saved, const Wanted& wanted) {
     if (saved.is_binary()) {
         void* address = nullptr;
         std::memcpy(static_cast<void*>(&address), saved.get_binary().data(), sizeof address);
-        const auto is_its_type = [&wanted](const TargetType& type) { return type.type() == wanted.type(); };
+        const auto matches_type = [&wanted](const TargetType& type) { return type.type() == wanted.type(); };
         PathFinder::Found found;
-        return state_.paths.Find({address, is_its_type, &wanted, nullptr}, PathFinder::Reach::InPlace, found) ? address
-                                                                                                              : nullptr;
+        return state_.paths.Find({address, matches_type, &wanted, nullptr}, PathFinder::Reach::InPlace, found)
+                   ? address
+                   : nullptr;
     }
     const Target target = ReadPlace(saved, &wanted);
-    if (target.address == nullptr && saved.contains("member")) Outdated(saved, "leads to a member that is gone");
+    if (target.address == nullptr && saved.contains("member")) RefuseOutdated(saved, "leads to a member that is gone");
     void* const address = Convert(target, wanted);
-    if (address == nullptr) Outdated(saved, "is not of the type that is wanted");
+    if (address == nullptr) RefuseOutdated(saved, "is not of the type that is wanted");
     return address;
 }
 
@@ -156,29 +158,29 @@ void* GameReader::MakeTarget(const Json& saved, const ValueType*& type) {
 
 void GameReader::ReadUnique(const Json& saved, const ValueType& type, const Wanted& wanted, void* pointer,
                             void (*reset)(void* pointer, void* target)) {
-    const ValueType* its = &type;
-    void* const whole = MakeTarget(saved, its);
-    std::unique_ptr<void, void (*)(void*)> made(whole, its->destroy);
-    void* const target = Convert({whole, its->target}, wanted);
-    if (target == nullptr) Outdated(Member(saved, "class"), "is not of the type that is wanted");
+    const ValueType* actual = &type;
+    void* const whole = MakeTarget(saved, actual);
+    std::unique_ptr<void, void (*)(void*)> made(whole, actual->destroy);
+    void* const target = Convert({whole, actual->target}, wanted);
+    if (target == nullptr) RefuseOutdated(Member(saved, "class"), "is not of the type that is wanted");
     (void)made.release();  // NOLINT(bugprone-unused-return-value): the pointer takes it
     reset(pointer, target);
-    its->complete(whole, Member(saved, "value"), *this);
+    actual->complete(whole, Member(saved, "value"), *this);
 }
 
 std::shared_ptr<void> GameReader::ReadShared(const Json& saved, const ValueType& type, const Wanted& wanted) {
     const bool is_listed = !saved.is_object();
-    if (is_listed && saved_shared_ == nullptr) Damaged("it has no shared values");
+    if (is_listed && saved_shared_ == nullptr) RefuseDamaged("it has no shared values");
     Shared own = {};
     const size_t index = is_listed ? AsIndex(saved, AsList(*saved_shared_).size()) : 0;
     Shared& shared = is_listed ? shared_[index] : own;
     if (shared.holder == nullptr) {
         const Json& entry = is_listed ? (*saved_shared_)[index] : saved;
-        const ValueType* its = &type;
-        void* const made = MakeTarget(entry, its);
-        shared = {its->share(made), its->target};
+        const ValueType* actual = &type;
+        void* const made = MakeTarget(entry, actual);
+        shared = {actual->share(made), actual->target};
         installation_.targets.push_back(shared.holder);
-        unfilled_.push_back({its->complete, made, &Member(entry, "value"), where});
+        unfilled_.push_back({actual->complete, made, &Member(entry, "value"), where});
     }
     void* const target = Convert({shared.holder.get(), shared.type}, wanted);
     if (target == nullptr) Refuse(Cause::SaveOutOfDate, "what it shares is not of the type that is wanted");

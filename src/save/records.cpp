@@ -29,7 +29,7 @@ size_t AsOneOf(const Json& value, Archive::Names names) {
     for (size_t i = 0; i < names.count; ++i) {
         if (AsText(value) == names.first[i]) return i;
     }
-    Damaged(Quoted(value) + " is no known name");
+    RefuseDamaged(Quoted(value) + " is no known name");
 }
 
 Json& JsonArchive::At(const char* key) {
@@ -105,7 +105,7 @@ void Transfer(JsonArchive& archive, OwnerImage& owner, const ClockState& clocks)
     archive.Boolean("active", owner.active);
     archive.Boolean("enabled", owner.enabled);
     archive.Boolean("started", owner.started);
-    archive.Flag("transients", owner.transients);
+    archive.Flag("transients", owner.has_transients);
     archive.Flag("paused", owner.clock.paused);
     archive.Integer("game_at_change", owner.clock.game_at_change, 0, clocks.game);
     archive.Integer("local_at_change", owner.clock.local_at_change, 0, kEndOfTime);

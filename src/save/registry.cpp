@@ -29,9 +29,9 @@ void AddRoutineTo(Catalog& catalog, const std::string& name, const SaveFunctions
     if (known == catalog.routines.end() || known->second != &functions) AddKnown(catalog.routines, name, &functions);
 }
 
-void AddPrefixTo(Catalog& catalog, const std::string& prefix, TypeId its_class, const ProgramNotes& program) {
+void AddPrefixTo(Catalog& catalog, const std::string& prefix, TypeId class_type, const ProgramNotes& program) {
     if (!IsUtf8(prefix)) RefuseWith(Cause::CannotSave, "the name " + Quoted(prefix) + " is not UTF-8");
-    const std::pair<std::string, TypeId> added(prefix, its_class);
+    const std::pair<std::string, TypeId> added(prefix, class_type);
     auto& prefixes = catalog.prefixes;
     if (std::find(prefixes.begin(), prefixes.end(), added) == prefixes.end()) prefixes.push_back(added);
     catalog.programs.insert(&program);
@@ -96,14 +96,14 @@ void SaveRegistry::AddKnownSubclass(const std::string& name, detail::KnownSubcla
     detail::AddKnown(catalog_->subclasses, name, std::move(known));
 }
 
-void SaveRegistry::AddFunction(const std::string& name, const char* function, detail::TypeId its_class,
+void SaveRegistry::AddFunction(const std::string& name, const char* function, detail::TypeId class_type,
                                const detail::ProgramNotes& program) {
-    const bool any_class = its_class == detail::TypeIdOf<void>();
+    const bool any_class = class_type == detail::TypeIdOf<void>();
     std::vector<const detail::SaveFunctions*> found;
     for (const auto* body = program.bodies; body != nullptr; body = body->next) {
         const detail::SaveFunctions* const functions = body->facts.functions;
         if (functions == nullptr || std::strcmp(functions->origin().name, function) != 0) continue;
-        if (any_class || functions->class_of_this() == its_class) found.push_back(functions);
+        if (any_class || functions->class_of_this() == class_type) found.push_back(functions);
     }
     catalog_->programs.insert(&program);
     if (found.size() == 1) return detail::AddRoutineTo(*catalog_, name, *found.front());
@@ -114,11 +114,12 @@ void SaveRegistry::AddFunction(const std::string& name, const char* function, de
     detail::RefuseWith(Cause::CannotSave, "cannot add " + detail::Quoted(function) + ": " + why);
 }
 
-void SaveRegistry::AddPrefix(const std::string& prefix, detail::TypeId its_class, const detail::ProgramNotes& program) {
+void SaveRegistry::AddPrefix(const std::string& prefix, detail::TypeId class_type,
+                             const detail::ProgramNotes& program) {
     for (const auto* body = program.bodies; body != nullptr; body = body->next) {
         const detail::SaveFunctions* const functions = body->facts.functions;
-        if (functions != nullptr && functions->class_of_this() == its_class)
-            return detail::AddPrefixTo(*catalog_, prefix, its_class, program);
+        if (functions != nullptr && functions->class_of_this() == class_type)
+            return detail::AddPrefixTo(*catalog_, prefix, class_type, program);
     }
     detail::RefuseWith(Cause::CannotSave, "cannot add the routines of " + detail::Quoted(prefix) +
                                               ": no member of that very class is Saveable and lists `this`");

@@ -56,7 +56,7 @@ const Outline& KnownRoutine::GetOutline() const {
 
 std::string KnownRoutine::Describe() const { return name + " at " + DescribePlace(functions.origin(), line_); }
 
-bool KnownRoutine::IsTwinOf(const KnownRoutine& other) const {
+bool KnownRoutine::HasSameSourceAs(const KnownRoutine& other) const {
     return line_ != 0 && Describe() == other.Describe() &&
            std::strcmp(functions.signature(), other.functions.signature()) == 0 &&
            GetOutline().HasTheYieldsOf(other.GetOutline()) && !IsLambda(functions);
@@ -103,7 +103,7 @@ const KnownRoutine& RoutineTable::Of(const SaveFunctions& functions) {
          ++each.first) {
         const KnownRoutine& other = *each.first->second;
         const bool is_given = given_.count(routine.name) != 0 && given_.at(routine.name) == &other.functions;
-        if (&other == &routine || (other.name != routine.name && !is_given) || other.IsTwinOf(routine)) continue;
+        if (&other == &routine || (other.name != routine.name && !is_given) || other.HasSameSourceAs(routine)) continue;
         if (!is_given && KindsOf(other.GetOutline()) == KindsOf(routine.GetOutline())) RefuseCollision(routine, other);
         is_shared = true;
     }
@@ -124,12 +124,12 @@ const KnownRoutine* RoutineTable::Find(const std::string& saved_name, const Outl
     for (auto each = by_name_.equal_range(name); each.first != each.second; ++each.first) {
         const KnownRoutine& routine = *each.first->second;
         const Outline& now = routine.GetOutline();
-        const bool has_its_fields = now.type == old.type && std::includes(now.kinds.begin(), now.kinds.end(),
+        const bool has_old_fields = now.type == old.type && std::includes(now.kinds.begin(), now.kinds.end(),
                                                                           old.kinds.begin(), old.kinds.end());
-        const bool is_same = has_its_fields && now.kinds == old.kinds;
-        const int score = (name + KindsOf(now) == saved_name ? 8 : 0) + (is_same ? 4 : 0) + (has_its_fields ? 2 : 0) +
+        const bool is_same = has_old_fields && now.kinds == old.kinds;
+        const int score = (name + KindsOf(now) == saved_name ? 8 : 0) + (is_same ? 4 : 0) + (has_old_fields ? 2 : 0) +
                           (routine.name == name ? 1 : 0);
-        if (score == best_score && best != nullptr && !best->IsTwinOf(routine)) rival = &routine;
+        if (score == best_score && best != nullptr && !best->HasSameSourceAs(routine)) rival = &routine;
         if (score > best_score) best = &routine, rival = nullptr, best_score = score;
     }
     if (rival != nullptr) RefuseCollision(*best, *rival);

@@ -16,7 +16,7 @@ public:
     // Its function, file and line, for a message.
     std::string Describe() const;
     // Whether it is the same source, compiled into another file or module.
-    bool IsTwinOf(const KnownRoutine& other) const;
+    bool HasSameSourceAs(const KnownRoutine& other) const;
 
     const SaveFunctions& functions;
     std::string name;  // its class and function, unless the user has given it another

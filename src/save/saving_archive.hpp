@@ -117,9 +117,9 @@ private:
         detail::Target target = {};
         Document reference(channel.handles != 0 ? writer_.FindSignal(channel.handle_address, target) : Json());
         signal = target.address != nullptr ? target.type->signal : nullptr;
-        const bool is_it =
+        const bool matches =
             signal != nullptr && signal->channel != nullptr && signal->channel(target.address) == &channel;
-        return is_it ? std::move(reference) : Document();
+        return matches ? std::move(reference) : Document();
     }
 
     bool CanWriteRaises(const Listener& listener) {

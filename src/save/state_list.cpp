@@ -8,8 +8,8 @@ namespace movenext {
 namespace detail {
 
 std::string ClassNameOf(const OwnerGroup& owner) {
-    const StateClass* const its = StateClassOf(owner);
-    return its != nullptr ? its->origin().name : "Behaviour";
+    const StateClass* const state_class = StateClassOf(owner);
+    return state_class != nullptr ? state_class->origin().name : "Behaviour";
 }
 
 std::map<uint64_t, OwnerGroup*> StateList::OwnersBySerial() const {
@@ -38,11 +38,11 @@ StateList::StateList(Core& its_core, const Catalog& its_catalog)
         added_owners_.insert(object.serial);
         const auto owner = by_serial.find(object.serial);
         if (object.serial != 0 && owner == by_serial.end()) continue;  // which Index refuses
-        const Catalog::Class* const its_class = object.serial != 0 ? catalog.ClassOf(*owner->second) : nullptr;
+        const Catalog::Class* const known_class = object.serial != 0 ? catalog.ClassOf(*owner->second) : nullptr;
         KnownObject whole = object;
-        if (its_class != nullptr)
-            whole = {its_class->second.target(*owner->second), 0, its_class->second.list_members, true};
-        AddMembers(id, whole, its_class != nullptr ? &its_class->second : nullptr, true);
+        if (known_class != nullptr)
+            whole = {known_class->second.target(*owner->second), 0, known_class->second.list_members, true};
+        AddMembers(id, whole, known_class != nullptr ? &known_class->second : nullptr, true);
     }
 }
 
@@ -54,12 +54,12 @@ const std::string& StateList::AddObject(const std::string& id, const KnownObject
 }
 
 // A member that has been added as a variable too keeps that name.
-void StateList::AddMembers(const std::string& id, const KnownObject& object, const KnownClass* its_class,
+void StateList::AddMembers(const std::string& id, const KnownObject& object, const KnownClass* known_class,
                            bool is_added) {
     MemberList list;
     object.list_members(object.target.address, list);
-    for (size_t i = 0; its_class != nullptr && i < its_class->members.size(); ++i)
-        list.entries.emplace_back(its_class->members[i].first, its_class->members[i].second(object.target.address));
+    for (size_t i = 0; known_class != nullptr && i < known_class->members.size(); ++i)
+        list.entries.emplace_back(known_class->members[i].first, known_class->members[i].second(object.target.address));
     for (const auto& member : list.entries) {
         if (added_variables_.count({member.second.address, member.second.type->target}) != 0) continue;
         const std::string name = id + '.' + member.first;
@@ -85,17 +85,17 @@ std::vector<OwnerGroup*> StateList::FindReplaceable() const {
 }
 
 void StateList::AddReplaceable(const std::string& id, const OwnerGroup& owner) {
-    const KnownClass& its_class = catalog.ClassOf(owner)->second;
-    const KnownObject object = {its_class.target(owner), owner.serial, its_class.list_members, true};
+    const KnownClass& known_class = catalog.ClassOf(owner)->second;
+    const KnownObject object = {known_class.target(owner), owner.serial, known_class.list_members, true};
     AddObject(id, object);
-    AddMembers(id, object, &its_class, false);
+    AddMembers(id, object, &known_class, false);
 }
 
 void StateList::AddAllReplaceable() {
     std::map<const Catalog::Class*, size_t> counts;
     for (const OwnerGroup* owner : FindReplaceable()) {
-        const Catalog::Class* const its_class = catalog.ClassOf(*owner);
-        AddReplaceable(its_class->first + '#' + std::to_string(counts[its_class]++), *owner);
+        const Catalog::Class* const known_class = catalog.ClassOf(*owner);
+        AddReplaceable(known_class->first + '#' + std::to_string(counts[known_class]++), *owner);
     }
 }
 
@@ -152,10 +152,10 @@ void StateList::Index(Cause refusal) {
     }
     for (const auto& each : unnamed) {
         OwnerGroup& owner = *each.second;
-        const auto is_its_size = [&owner](const TargetType& type) { return type.bytes == owner.object_size; };
+        const auto matches_size = [&owner](const TargetType& type) { return type.bytes == owner.object_size; };
         PathFinder::Found found;
         if (owner.embeddable &&
-            paths.Find({owner.object, is_its_size, nullptr, nullptr}, PathFinder::Reach::InPlace, found))
+            paths.Find({owner.object, matches_size, nullptr, nullptr}, PathFinder::Reach::InPlace, found))
             owners.emplace(*roots[found.root].name + found.path, &owner);
     }
 }
@@ -181,8 +181,9 @@ Roots StateList::AsRoots() const {
     for (const auto& each : variables) add(each.first, each.second);
     for (const Catalog::Class& each : catalog.classes) all.classes.push_back(each.second.type);
     for (const OwnerGroup* owner : FindReplaceable()) {
-        const KnownClass& its_class = catalog.ClassOf(*owner)->second;
-        for (const auto& member : its_class.members) add(member.first, member.second(its_class.target(*owner).address));
+        const KnownClass& known_class = catalog.ClassOf(*owner)->second;
+        for (const auto& member : known_class.members)
+            add(member.first, member.second(known_class.target(*owner).address));
     }
     for (const Catalog::Subclass& each : catalog.subclasses) {
         if (each.second.copy != nullptr) all.subclasses.push_back({each.second.type, each.second.copy});

@@ -55,7 +55,7 @@ public:
 
 private:
     const std::string& AddObject(const std::string& id, const KnownObject& object);
-    void AddMembers(const std::string& id, const KnownObject& object, const KnownClass* its_class, bool is_added);
+    void AddMembers(const std::string& id, const KnownObject& object, const KnownClass* known_class, bool is_added);
     const std::string* AddedInside(Extent extent) const;
     // An added owner may have been destroyed, so its address is not used.
     std::map<uint64_t, OwnerGroup*> OwnersBySerial() const;

@@ -75,13 +75,13 @@ private:
             Writer::Refuse("it has a Members(keep): give it to AddObject as a " + ClassNameOf(owner) +
                            ", and not as a base of that");
         }
-        const auto is_its_base = [&owner](const Catalog::Class& each) {
+        const auto is_base_class = [&owner](const Catalog::Class& each) {
             return each.second.is_base_of(*owner.behaviour);
         };
         const auto& classes = state_.catalog.classes;
         const bool is_missed =
             owner.behaviour != nullptr && (lists_members || (owner.made_by_game && !owner.embeddable) ||
-                                           std::any_of(classes.begin(), classes.end(), is_its_base));
+                                           std::any_of(classes.begin(), classes.end(), is_base_class));
         if (!is_missed && image.coroutines == 0) return;
         const Record* record = owner.first;
         while (record != nullptr && writer_.IndexOf(record) == GameWriter::kNotListed) record = record->next_in_group;

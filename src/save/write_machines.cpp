@@ -32,7 +32,7 @@ Json GameWriter::WriteStack(void* top, const NodeType& type, bool is_scheduled) 
 }
 
 Json GameWriter::WriteEnumerator(void* node, FindFunctions find) {
-    if (keys_around != 0) Refuse("a key or an exception cannot hold an Enumerator");
+    if (key_depth != 0) Refuse("a key or an exception cannot hold an Enumerator");
     const Nested nested(*this);
     const Where outer = where;
     std::vector<const char*> outer_members;
@@ -58,7 +58,7 @@ Json GameWriter::WriteMachine(void* node, FindFunctions find, bool is_scheduled)
     if (functions == nullptr) where = {nullptr, name_if_not, nullptr}, Refuse(why_not);
     where = {nullptr, functions->origin().name, nullptr};
     const KnownRoutine& routine = routines_.Of(*functions);
-    met_.emplace(routine.saved_name, &routine);
+    written_routines_.emplace(routine.saved_name, &routine);
     const char* const name = routine.saved_name.c_str();
     Document document(ObjectOf("routine", routine.saved_name));
     Json& saved = document.json;
@@ -131,7 +131,7 @@ void GameWriter::WriteFields(const KnownRoutine& routine, const MachineParts& pa
         const Field field = fields_[i];
         where = {"routine", routine.saved_name.c_str(), field.name->c_str()};
         Json& value = fields[*field.name];
-        value = i - first >= outline.fields.size() || outline.Keeps(yield, *field.name)
+        value = i - first >= outline.fields.size() || outline.MustSave(yield, *field.name)
                     ? field.type->write(field.address, *this)
                     : AbsentValue();
     }
@@ -150,7 +150,7 @@ void GameWriter::WriteHandlers(const Outline::YieldSite& yield, const SuspendedH
 
 Json GameWriter::WriteOutlines() const {
     Document saved(Json::object());
-    for (const auto& each : met_) {
+    for (const auto& each : written_routines_) {
         Json& outline = saved.json[each.first];
         outline = each.second->GetOutline().Write();
     }

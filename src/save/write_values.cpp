@@ -67,7 +67,7 @@ Json GameWriter::FindSignal(const void* address, Target& signal) {
 }
 
 Json GameWriter::WriteReference(const void* address, const Wanted& wanted) {
-    if (keys_around != 0) Refuse("a key or an exception cannot hold a reference: keep an index or an id");
+    if (key_depth != 0) Refuse("a key or an exception cannot hold a reference: keep an index or an id");
     Json saved = FindReference(address, wanted);
     if (!saved.is_null()) return saved;
     if (state_.paths.opaque != nullptr || inside_.opaque != nullptr)
@@ -115,7 +115,7 @@ Json GameWriter::WriteEnded() {
 }
 
 void GameWriter::NoteHolder(const std::shared_ptr<void>& target, bool holds, bool is_const) {
-    if (keys_around != 0) Refuse("a key or an exception cannot hold a shared_ptr");
+    if (key_depth != 0) Refuse("a key or an exception cannot hold a shared_ptr");
     Holders& holders = holders_[target];
     holders.count += holds ? 1 : 0;
     holders.is_const = holders.is_const && is_const;

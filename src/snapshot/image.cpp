@@ -37,7 +37,7 @@ void RequirePlainWait(const Record& record, Cause refusal) {
 }
 
 // True for one coroutine of each list, so that the list is read once.
-bool IsFirstKept(const Record& record, const List<Record>& list) {
+bool IsFirstNonTransient(const Record& record, const List<Record>& list) {
     const ListLink* before = record.previous;
     while (before != &list && static_cast<const Record*>(before)->transient) before = before->previous;
     return before == &list;
@@ -48,12 +48,12 @@ void NoteQueued(Record& record, Image& image) {
 }
 
 // What few coroutines have: a wait, joiners, or a clean-up under way.
-void CaptureRest(Record& record, Image& image, Cause refusal) {
+void CaptureUncommonState(Record& record, Image& image, Cause refusal) {
     const Request& request = record.GetRequest();
     if (record.Stopping()) image.stopping.emplace(image.coroutines.size(), Ending(record));
     if (request.GetWait() != nullptr) RequirePlainWait(record, refusal);
     List<Record>* const list = record.place == Place::Elsewhere ? WaitListOf(request) : nullptr;
-    if (list != nullptr && request.FindWait<JoinWait>() == nullptr && IsFirstKept(record, *list)) {
+    if (list != nullptr && request.FindWait<JoinWait>() == nullptr && IsFirstNonTransient(record, *list)) {
         for (Record& waiter : *list) NoteQueued(waiter, image);
     }
     if (!record.has_extras) return;
@@ -72,7 +72,7 @@ void NoteTransients(Core& core, Image& image) {
     if (starters.empty()) return;
     std::sort(starters.begin(), starters.end());
     for (OwnerImage& owner : image.owners)
-        owner.transients = std::binary_search(starters.begin(), starters.end(), owner.serial);
+        owner.has_transients = std::binary_search(starters.begin(), starters.end(), owner.serial);
 }
 
 }  // namespace
@@ -86,9 +86,9 @@ OwnerImage::OwnerImage(Group& its_group) : group(&its_group), clock(its_group.cl
     if (Behaviour* behaviour = BehaviourOf(its_group)) {
         enabled = behaviour->IsEnabled();
         started = !behaviour->Link(Hook::Start).Linked();
-        matters = owner->lifetime != nullptr && owner->lifetime->References() > 1;
+        has_hooks_or_weak_refs = owner->lifetime != nullptr && owner->lifetime->References() > 1;
         for (const HookLink& link : behaviour->links_)
-            matters = matters || (owner->class_info->has_hooks && link.Linked());
+            has_hooks_or_weak_refs = has_hooks_or_weak_refs || (owner->class_info->has_hooks && link.Linked());
     }
 }
 
@@ -180,7 +180,7 @@ void CaptureImage(Core& core, Image& image, Cause refusal) {
         const size_t before = image.coroutines.size();
         for (Record* record = group.first; record != nullptr; record = record->next_in_group) {
             if (!record->Alive() || record->transient) continue;
-            if (MayHaveAWait(*record) || record->flags != 0) CaptureRest(*record, image, refusal);
+            if (MayHaveAWait(*record) || record->flags != 0) CaptureUncommonState(*record, image, refusal);
             image.coroutines.emplace_back(*record);
         }
         image.owners.back().coroutines = image.coroutines.size() - before;

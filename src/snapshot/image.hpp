@@ -32,9 +32,10 @@ struct OwnerImage {
     bool active = true;
     bool enabled = true;
     bool started = true;
-    bool matters = false;     // it has hooks or weak references, so the game would miss it even without coroutines
-    bool transients = false;  // its Start() began a transient routine that is still running
-    size_t coroutines = 0;    // how many of the image's, in order, are its own
+    bool has_hooks_or_weak_refs =
+        false;                    // it has hooks or weak references, so the game would miss it even without coroutines
+    bool has_transients = false;  // its Start() began a transient routine that is still running
+    size_t coroutines = 0;        // how many of the image's, in order, are its own
     std::vector<const RoutineName*> names;  // that the game has registered
 };
 
@@ -56,13 +57,14 @@ struct Ending {
 // The records are those that handles point at, so once an image is installed, those handles refer to running
 // coroutines.
 struct CoroutineImage {
-    explicit CoroutineImage(Record& its) : record(&its), deadline(its.deadline), place(its.place), flags(its.flags) {
-        if (MOVENEXT_DETAIL_UNLIKELY(its.has_extras)) {
-            if (its.has_periodic) paused_time = its.FindExtras()->paused_time;
-            borrower_number = its.FindExtras()->borrower_number;
-            condition_resume_frame = its.FindExtras()->condition_resume_frame;
+    explicit CoroutineImage(Record& source)
+        : record(&source), deadline(source.deadline), place(source.place), flags(source.flags) {
+        if (MOVENEXT_DETAIL_UNLIKELY(source.has_extras)) {
+            if (source.has_periodic) paused_time = source.FindExtras()->paused_time;
+            borrower_number = source.FindExtras()->borrower_number;
+            condition_resume_frame = source.FindExtras()->condition_resume_frame;
         }
-        ++its.references;
+        ++source.references;
     }
 
     Record* record;  // one reference

@@ -31,7 +31,7 @@ void StopListening(const Record& record) {
 
 // Ends every coroutine that is not transient, and gives their routines as one stack, the later ones on top.
 Node<Yield>* DetachAll(Core& core) {
-    Transients::Lift(core);
+    Transients::DequeueAll(core);
     Node<Yield>* routines = nullptr;
     for (Group& group : core.owners.groups) {
         group.last = &group.first;
@@ -62,7 +62,7 @@ Node<Yield>* DetachAll(Core& core) {
         group.pins -= Exchange(group.alive, kept) - kept;
     }
     EmptyQueues(core);
-    Transients::PutBack(core);
+    Transients::EnqueueAll(core);
     return routines;
 }
 
@@ -189,8 +189,9 @@ void Installation::Prepare(Image& image, const std::function<bool(const OwnerGro
 
     size_t next = 0;
     for (const OwnerImage& owner : image.owners) {
-        Behaviour* const starter = owner.transients && owner.serial != 0 ? AsOwner(*owner.group)->behaviour : nullptr;
-        if (starter != nullptr && !transients_.AnyBegunBy(owner.serial)) to_start_again.emplace_back(starter);
+        Behaviour* const starter =
+            owner.has_transients && owner.serial != 0 ? AsOwner(*owner.group)->behaviour : nullptr;
+        if (starter != nullptr && !transients_.AnyStartedBy(owner.serial)) to_start_again.emplace_back(starter);
         for (const size_t end = next + owner.coroutines; next < end; ++next) {
             CoroutineImage& each = image.coroutines[next];
             if (is_loaded || each.borrower_number != 0)
@@ -235,7 +236,7 @@ bool Installation::EndOldGame(const Image& image) {
     const uint64_t serial = SharedRuntime().last_serial;
     transients_.Redirect();
     journal.ShowOld();
-    transients_.StopSome();
+    transients_.StopObsolete();
     DropAll(core);
     for (const WeakRef<Behaviour>& each : ending_) {
         if (!each) continue;
@@ -289,7 +290,7 @@ void Installation::Commit(const Image& image) noexcept {
     if (reordered) OwnerImage::OrderHooks(core);
     for (ChannelContents& each : channels) Install(each);
 
-    Transients::Lift(core);
+    Transients::DequeueAll(core);
     Clock& clock = core.clock;
     static_cast<ClockState&>(clock) = image.clocks;
     (clock.scale_setter.IsDone() ? clock.base_scale : clock.game_scale) = image.clocks.scale;
@@ -298,8 +299,8 @@ void Installation::Commit(const Image& image) noexcept {
     EmptyQueues(core);
     for (Group& group : core.owners.groups) group.clock.game_at_change = group.clock.local_at_change = clock.game;
     InstallCoroutines(image);
-    Transients::PutBack(core);
-    Transients::Settle(core);
+    Transients::EnqueueAll(core);
+    Transients::Revalidate(core);
     for (const OwnerImage& owner : image.owners) owner.group->Unpin();
 }
 

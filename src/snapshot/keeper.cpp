@@ -91,10 +91,10 @@ void Keeper::EndMembers() {
     Core& core = *owner->core;
     const Extent object = ExtentOf(owner->object, owner->object_size);
     std::vector<MemberEnd> ends;
-    const StateClass* const its = StateClassOf(*owner);
+    const StateClass* const state_class = StateClassOf(*owner);
     EndFinder finder(object, ends);
-    if (its != nullptr && its->members != nullptr)
-        its->members->layout->parts(const_cast<void*>(owner->object), nullptr, finder);
+    if (state_class != nullptr && state_class->members != nullptr)
+        state_class->members->layout->parts(const_cast<void*>(owner->object), nullptr, finder);
     for (const auto& each : waited_for_) {
         const Signal& signal = each.second;
         if (signal.channel && signal.channel->handle_address == each.first)
@@ -129,7 +129,7 @@ void Keeper::Destroy() noexcept {
 OwnerHold::~OwnerHold() {
     if (keeper_ == nullptr || --keeper_->holds_ != 0) return;
     if (keeper_->owner != nullptr) {
-        const Pin deletes_it(*keeper_->owner);
+        const Pin delete_on_unpin(*keeper_->owner);
     } else {
         Delete(keeper_);
     }

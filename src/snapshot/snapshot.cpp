@@ -32,7 +32,7 @@ void TransferWait(Archive& archive, Node<Yield>& top, const CoroutineImage& imag
 }  // namespace
 
 GameCopy::~GameCopy() {
-    state_.Disarm();
+    state_.DropRegions();
     const SkipFinallyBlocks skip_finally(SkipsFinallyBlocks() || !complete_);
     for (auto top = tops_.rbegin(); top != tops_.rend(); ++top) DestroyStack(*top);
 }
@@ -67,7 +67,7 @@ void GameCopy::CopyOwners(Core& core, StateCopy::Capture& cloner) {
         OwnerGroup* const owner = AsOwner(*each.group);
         if (owner == nullptr) continue;
         owners_.push_back({OwnerHold(*owner), nullptr});
-        if (cloner.Add(*owner) || roots_.Cover(*owner)) owners_.back().hold->is_state = true;
+        if (cloner.Add(*owner) || roots_.ManagesLifetimeOf(*owner)) owners_.back().hold->is_state = true;
     }
     for (const Root& root : roots_.variables) {
         OwnerGroup* owner = core.owners.index.Around(reinterpret_cast<uintptr_t>(root.address), 1);
@@ -128,7 +128,7 @@ void GameCopy::RequireOwners() {
                 image_.owners[i + 1].coroutines != 0 ? ": its owner" : ": an owner that it refers to";
             RefuseWith(Cause::CannotRestore, "cannot restore " + (note.needed_by + which) + " has been destroyed");
         }
-        if (!image_.owners[i + 1].matters) continue;
+        if (!image_.owners[i + 1].has_hooks_or_weak_refs) continue;
         Refuse(Cause::CannotRestore,
                "cannot restore: a Behaviour that had hooks or weak references has been destroyed: give it a "
                "Members(keep), or use SetActive(false)");
@@ -163,7 +163,8 @@ void GameCopy::Restore(Core& core) {
         cloner.CopyPending();
         cloner.Finish();
         for (const size_t index : waiting_) TransferWait(player, *installation.tops[index], image_.coroutines[index]);
-        installation.Prepare(image_, [this](const OwnerGroup& owner) { return roots_.Cover(owner); }, false);
+        installation.Prepare(
+            image_, [this](const OwnerGroup& owner) { return roots_.ManagesLifetimeOf(owner); }, false);
         installation.Commit(image_);
         place_.Return();
         to_start_again.swap(installation.to_start_again);

@@ -47,20 +47,21 @@ void CopyItem(const Item& item, Items& to, ItemFunctions functions, Cloner& clon
     if (functions.complete != nullptr) functions.complete(copy, item, cloner);
 }
 
-bool Roots::Cover(const OwnerGroup& owner) const {
-    const StateClass* const its = StateClassOf(owner);
-    if (its != nullptr && its->rewindable) return true;
+bool Roots::ManagesLifetimeOf(const OwnerGroup& owner) const {
+    const StateClass* const state_class = StateClassOf(owner);
+    if (state_class != nullptr && state_class->rewindable) return true;
     if (owner.class_info == nullptr || owner.embeddable) return false;
     return std::find(classes.begin(), classes.end(), owner.class_info->type()) != classes.end();
 }
 
-void StateCopy::Disarm() {
-    for (; !armed_.empty(); armed_.pop_back()) armed_.back().disarm(armed_.back().machine);
+void StateCopy::DropRegions() {
+    for (; !machines_with_regions_.empty(); machines_with_regions_.pop_back())
+        machines_with_regions_.back().drop_regions(machines_with_regions_.back().machine);
 }
 
 // The machines of an unfinished copy have not all been noted, so then every finally block is skipped.
 StateCopy::~StateCopy() {
-    Disarm();
+    DropRegions();
     const SkipFinallyBlocks skip_finally(SkipsFinallyBlocks() || !complete_);
     channels_.clear();
     for (const Leaf& leaf : leaves_) {
@@ -83,13 +84,13 @@ void StateCopy::Capture::Add(const Root& root) {
 
 bool StateCopy::Capture::Add(const OwnerGroup& owner) {
     if (owner.class_info == nullptr || !owner.class_info->lists_members) return false;
-    const StateClass* const its = StateClassOf(owner);
-    if (its == nullptr) {
+    const StateClass* const state_class = StateClassOf(owner);
+    if (state_class == nullptr) {
         Refuse(Cause::CannotClone,
                "cannot clone a Behaviour that has a Members(): include <movenext/snapshot.hpp> in the "
                "header that defines its class");
     }
-    Add({const_cast<void*>(owner.object), its->members, {its->origin, nullptr}});
+    Add({const_cast<void*>(owner.object), state_class->members, {state_class->origin, nullptr}});
     return true;
 }
 
@@ -179,7 +180,7 @@ void StateCopy::Capture::End() {
     }
     copy_.self_contained_ = Finish();
     for (const RangeLoop& loop : loops) copy_.elements_.push_back(loop.copied_element);
-    copy_.armed_ = std::move(armed);
+    copy_.machines_with_regions_ = std::move(machines_with_regions);
     copy_.complete_ = true;
 }
 

@@ -28,7 +28,7 @@ struct Roots {
     std::shared_ptr<std::list<std::string>> names;  // of the variables
 
     // Whether a restore decides if it exists, whoever has created it.
-    bool Cover(const OwnerGroup& owner) const;
+    bool ManagesLifetimeOf(const OwnerGroup& owner) const;
 };
 
 class StateCopy {
@@ -42,7 +42,7 @@ public:
     ~StateCopy();
 
     // Called before any of the snapshot's machines is destroyed, so that none of them runs a finally block.
-    void Disarm();
+    void DropRegions();
 
 private:
     struct Leaf {
@@ -56,7 +56,8 @@ private:
         const TargetFunctions* functions;
     };
     struct ChannelCopy : ChannelContents {
-        ChannelCopy(ChannelState& state, ItemFunctions its) : ChannelContents(state, state.closed), functions(its) {}
+        ChannelCopy(ChannelState& state, ItemFunctions item_functions)
+            : ChannelContents(state, state.closed), functions(item_functions) {}
 
         ItemFunctions functions;
     };
@@ -71,7 +72,7 @@ private:
     std::map<const ChannelState*, ChannelCopy> channels_;
     uint64_t serial_ = 0;
     std::vector<const void*> elements_;  // of each foreach over a range
-    std::vector<Cloner::Armed> armed_;
+    std::vector<Cloner::MachineWithRegions> machines_with_regions_;
     bool self_contained_ = false;  // nothing in the snapshot points at anything else in it
     bool complete_ = false;
 };

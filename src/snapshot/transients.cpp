@@ -84,8 +84,8 @@ void Transients::Prepare(Core& core, const Image& image, const Journal& journal,
             for (const OwnerImage& owner : image.owners) started[owner.serial] = owner.started;
         }
         const auto known = started.find(starter);
-        const bool goes_on = known != started.end() ? known->second : starter <= image.serial;
-        goes_on ? starters_.push_back(starter) : stopping_.push_back(HandleTo(record));
+        const bool survives = known != started.end() ? known->second : starter <= image.serial;
+        survives ? starters_.push_back(starter) : stopping_.push_back(HandleTo(record));
     });
     std::sort(starters_.begin(), starters_.end());
     if (references_.empty()) return;
@@ -100,7 +100,7 @@ void Transients::Prepare(Core& core, const Image& image, const Journal& journal,
 }
 
 // Their finally blocks cannot wait, since what they refer to is about to go.
-void Transients::StopSome() const { StopWithoutWaiting(stopping_); }
+void Transients::StopObsolete() const { StopWithoutWaiting(stopping_); }
 
 void Transients::Redirect() const {
     for (const Reference& each : references_) {
@@ -109,14 +109,14 @@ void Transients::Redirect() const {
 }
 
 // A Periodic's time stands still meanwhile, which keeps its beat across the jump of the clocks.
-void Transients::Lift(Core& core) {
+void Transients::DequeueAll(Core& core) {
     core.ForEachTransient([&core](Record& record) {
         if (record.place != Place::Elsewhere) core.queues.Suspend(record);
         if (!IsOwnTimeFrozen(record)) ToggleOwnTimeFrozen(record);
     });
 }
 
-void Transients::PutBack(Core& core) {
+void Transients::EnqueueAll(Core& core) {
     core.ForEachTransient([&core](Record& record) {
         if (!IsOwnTimeFrozen(record)) ToggleOwnTimeFrozen(record);
         if (!record.Ending())
@@ -125,7 +125,7 @@ void Transients::PutBack(Core& core) {
     });
 }
 
-void Transients::Settle(Core& core) {
+void Transients::Revalidate(Core& core) {
     List<Record> stopped;
     core.ForEachTransient([&](Record& record) {
         if (!record.GetGroup().active) return core.runner.MarkStopped(record, stopped);

@@ -15,17 +15,17 @@ public:
     void Prepare(Core& core, const Image& image, const Journal& journal, const std::vector<uint64_t>& ending);
 
     // Whether one that this owner's Start() began goes on.
-    bool AnyBegunBy(uint64_t serial) const { return std::binary_search(starters_.begin(), starters_.end(), serial); }
+    bool AnyStartedBy(uint64_t serial) const { return std::binary_search(starters_.begin(), starters_.end(), serial); }
 
     // These come before any of users' code has run, while their routines are as Prepare found them.
     void Redirect() const;
-    void StopSome() const;
+    void StopObsolete() const;
 
     // These take them out of the scheduler's queues, as a pause would, and put them back.
-    static void Lift(Core& core);
-    static void PutBack(Core& core);
+    static void DequeueAll(Core& core);
+    static void EnqueueAll(Core& core);
     // One may have been waiting for a coroutine that is gone, or belong to an owner that is now inactive or paused.
-    static void Settle(Core& core);
+    static void Revalidate(Core& core);
 
 private:
     struct Reference {

@@ -181,7 +181,7 @@ std::string Matches(const std::string& old, const std::string& now) {
     const detail::YieldMatcher matcher(outline(old), outline(now));
     std::string matches;
     for (std::size_t i = 0; i < old.size(); ++i) {
-        matches += matcher.Identify(i) == detail::YieldMatcher::kInDoubt ? "?" : std::to_string(matcher.Identify(i));
+        matches += matcher.Identify(i) == detail::YieldMatcher::kNoMatch ? "?" : std::to_string(matcher.Identify(i));
     }
     return matches;
 }

@@ -55,7 +55,7 @@ MOVENEXT_DETAIL_READS_PADDING void ForEachOwnedArray(const void* original, const
 }
 
 // An unlisted member may point back at its own object, as a constructor set it. This may read padding.
-MOVENEXT_DETAIL_READS_PADDING inline void RedirectToItself(void* copy, const void* original, size_t bytes) {
+MOVENEXT_DETAIL_READS_PADDING inline void RedirectSelfPointers(void* copy, const void* original, size_t bytes) {
     for (size_t offset = 0; offset + sizeof(void*) <= bytes; offset += sizeof(void*)) {
         char* word = nullptr;
         std::memcpy(static_cast<void*>(&word), static_cast<char*>(copy) + offset, sizeof word);

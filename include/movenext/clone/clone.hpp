@@ -72,8 +72,8 @@ struct CompleteFields {
     MOVENEXT_DETAIL_INLINE void operator()(const char* name, Field& field) const {
         if (is_arithmetic<Field>::value) return;
         cloner.field = {origin, name};
-        void* const its_copy = static_cast<char*>(copy) + ExtentOf(original, 0).OffsetOf(RawAddressOf(field));
-        Copier<Field>::Complete(*static_cast<Field*>(its_copy), field, cloner);
+        void* const field_copy = static_cast<char*>(copy) + ExtentOf(original, 0).OffsetOf(RawAddressOf(field));
+        Copier<Field>::Complete(*static_cast<Field*>(field_copy), field, cloner);
     }
 
     void* copy;
@@ -97,16 +97,17 @@ void CloneResult(Head<T>* copy, Head<T>* original, Cloner& cloner, true_type /*m
 inline void CloneResult(const void* /*copy*/, const void* /*original*/, Cloner& /*cloner*/, false_type /*may_keep*/) {}
 
 template <class AnyFrame>
-void NoteArmed(AnyFrame& frame, Cloner& cloner, true_type /*has_regions*/) {
+void NoteRegions(AnyFrame& frame, Cloner& cloner, true_type /*has_regions*/) {
     if (cloner.purpose != Cloner::Purpose::Snapshot) return;
-    cloner.armed.push_back({&frame, [](void* machine) { static_cast<AnyFrame*>(machine)->DropRegions(); }});
+    cloner.machines_with_regions.push_back(
+        {&frame, [](void* machine) { static_cast<AnyFrame*>(machine)->DropRegions(); }});
 }
 template <class AnyFrame>
-void NoteArmed(AnyFrame& /*frame*/, Cloner& /*cloner*/, false_type /*has_regions*/) {}
+void NoteRegions(AnyFrame& /*frame*/, Cloner& /*cloner*/, false_type /*has_regions*/) {}
 
 // A lowered class keeps the state of its handlers in fields that it does not list.
 template <class Fields>
-using KeepsItsHandlers = decltype(&Fields::movenext_handler);
+using HasOwnHandlerFields = decltype(&Fields::movenext_handler);
 
 // `copy` is new. If this throws, it is left in a state in which it can be destroyed.
 template <class Base, class P>
@@ -115,12 +116,12 @@ MOVENEXT_DETAIL_INLINE void CloneEngine(Engine<Base, P>& copy, Engine<Base, P>& 
     cloner.field = {P::Fields::movenext_origin, "Current()"};
     CloneCurrent(copy.current, original.current, cloner, Has<CarriesRequest, typename P::T>());
     if (original.state < 0) return;
-    if (Has<KeepsItsHandlers, typename P::Fields>::value && original.Handlers() != nullptr &&
+    if (Has<HasOwnHandlerFields, typename P::Fields>::value && original.Handlers() != nullptr &&
         original.Handlers()->suspended)
         cloner.RefuseHere("a lowered class is not copied while it waits in a handler");
-    using ItsHead = Head<typename P::T>;
-    CloneResult(static_cast<ItsHead*>(&copy), static_cast<ItsHead*>(&original), cloner, MayKeepResult<P>());
-    NoteArmed<Frame<Base, typename P::T, P::kMarks, P::kSlots>>(copy, cloner, BoolConstant<P::kMarks != 0>());
+    using MachineHead = Head<typename P::T>;
+    CloneResult(static_cast<MachineHead*>(&copy), static_cast<MachineHead*>(&original), cloner, MayKeepResult<P>());
+    NoteRegions<Frame<Base, typename P::T, P::kMarks, P::kSlots>>(copy, cloner, BoolConstant<P::kMarks != 0>());
     const FieldsOf<typename P::Fields> fields(original.GetFields());
     fields.Build(copy.GetFields(), FirstValues());
     copy.state = original.state;

@@ -85,10 +85,10 @@ public:
         bool reached;
     };
 
-    // A machine in a snapshot. `disarm(machine)` leaves it with no finally block to run.
-    struct Armed {
+    // A machine in a snapshot. `drop_regions(machine)` leaves it with no finally block to run.
+    struct MachineWithRegions {
         void* machine;
-        void (*disarm)(void* machine);
+        void (*drop_regions)(void* machine);
     };
 
     explicit Cloner(Purpose its_purpose = Purpose::Clone) : purpose(its_purpose) {}
@@ -123,7 +123,7 @@ public:
     MOVENEXT_DETAIL_INLINE void Follow(void* pointer_in_copy, size_t stride = 0) {
         const void* target = nullptr;
         std::memcpy(static_cast<void*>(&target), pointer_in_copy, sizeof target);
-        AddLink(keys_around == 0 ? Rule::Redirect : Rule::NotCopied, target, pointer_in_copy, stride);
+        AddLink(key_depth == 0 ? Rule::Redirect : Rule::NotCopied, target, pointer_in_copy, stride);
     }
     // For a value that has parts on the heap, perhaps, and no Members() to list them.
     void NoteOpaque(const void* original, const void* copy, size_t bytes) {
@@ -218,10 +218,10 @@ public:
     FieldName field = {nullptr, nullptr};  // of what is being copied, for messages
     bool self_contained = false;           // nothing pointed at anything when these originals were copied
     const Purpose purpose;
-    size_t keys_around = 0;
+    size_t key_depth = 0;
     std::vector<RangeLoop> loops;
-    std::vector<Armed> armed;                     // each after the machine that holds it
-    const void* const* saved_elements = nullptr;  // each loop's `copied_element` in the snapshot
+    std::vector<MachineWithRegions> machines_with_regions;  // each after the machine that holds it
+    const void* const* saved_elements = nullptr;            // each loop's `copied_element` in the snapshot
 
 private:
     struct Element : Extent {

@@ -14,9 +14,9 @@ struct CompleteParts {
         if (copy == nullptr) cloner.RefuseHere("a Members() in it lists something outside its own object");
         if (!mapped && !whole.Holds(RawAddressOf(original)))
             cloner.Map(RawAddressOf(original), sizeof(Part), RawAddressOf(*copy));  // NOLINT(bugprone-sizeof-*)
-        cloner.keys_around += std::is_const<Part>::value ? 1 : 0;
+        cloner.key_depth += std::is_const<Part>::value ? 1 : 0;
         CompleteCopy(*copy, original, cloner);
-        cloner.keys_around -= std::is_const<Part>::value ? 1 : 0;
+        cloner.key_depth -= std::is_const<Part>::value ? 1 : 0;
     }
 
     template <class T>
@@ -78,7 +78,7 @@ struct Copier<T, typename enable_if<ListsMembers<T>::value>::type> : FixedCopier
     static void Complete(T& copy, T& original, Cloner& cloner) {
         FixedCopier<T, Copier::kByConstructor>::Complete(copy, original, cloner);
         if (Copier::kByConstructor && alignof(T) >= alignof(void*))
-            RedirectToItself(RawAddressOf(copy), RawAddressOf(original), sizeof(T));
+            RedirectSelfPointers(RawAddressOf(copy), RawAddressOf(original), sizeof(T));
     }
 };
 
@@ -248,7 +248,7 @@ template <class T>
 struct Copier<std::shared_ptr<T>> : CopierBase<std::shared_ptr<T>, true> {
     static void Complete(std::shared_ptr<T>& copy, std::shared_ptr<T>& original, Cloner& cloner) {
         if (original == nullptr || cloner.purpose == Cloner::Purpose::Clone) return;
-        if (cloner.keys_around != 0 && IsCopiedWhenShared<T>::value) cloner.RefuseHere("a key cannot be a shared_ptr");
+        if (cloner.key_depth != 0 && IsCopiedWhenShared<T>::value) cloner.RefuseHere("a key cannot be a shared_ptr");
         copy = CopyShared(original, cloner, IsCopiedWhenShared<T>());
     }
 };

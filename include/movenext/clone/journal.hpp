@@ -91,7 +91,7 @@ public:
     struct Entry {
         virtual void Destroy() noexcept = 0;
         // Exchanges the live value and the kept one. If that could throw, it is done only for good.
-        virtual void Exchange(bool for_good) noexcept = 0;
+        virtual void Exchange(bool is_final) noexcept = 0;
 
         void* live;
         void* old;
@@ -146,10 +146,10 @@ private:
             layout = &LayoutOf<T>::kLayout;
         }
         void Destroy() noexcept override { Delete(this); }
-        void Exchange(bool for_good) noexcept override {
+        void Exchange(bool is_final) noexcept override {
             if (Safe) return swapping::Swap(*static_cast<T*>(live), kept);
             MOVENEXT_DETAIL_TRY {
-                if (for_good) *static_cast<T*>(live) = std::move(kept);
+                if (is_final) *static_cast<T*>(live) = std::move(kept);
             } MOVENEXT_DETAIL_CATCH_ALL {  // the first exception is already on its way out
             }
         }
@@ -178,11 +178,11 @@ private:
     }
 
     // Backwards to the old values, since one may have been replaced twice.
-    void Exchange(bool to_new, bool for_good) noexcept {
+    void Exchange(bool to_new, bool is_final) noexcept {
         if (detail::Exchange(shows_new_, to_new) == to_new) return;
         size_t entry = to_new ? 0 : entries_.size();
         const auto exchange_until = [&](size_t end) {
-            while (entry != end) entries_[to_new ? entry++ : --entry]->Exchange(for_good);
+            while (entry != end) entries_[to_new ? entry++ : --entry]->Exchange(is_final);
         };
         char* kept = bytes_.data() + (to_new ? 0 : bytes_.size());
         for (size_t i = 0; i < spans_.size(); ++i) {

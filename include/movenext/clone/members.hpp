@@ -61,7 +61,7 @@ private:
     static void Replace(void* live, void* original, Journal& journal) {
         journal.Replace(*static_cast<T*>(live), Copier<T>::First(*static_cast<T*>(original)));
     }
-    static void Leave(void* /*live*/, void* /*original*/, Journal& /*journal*/) {}
+    static void ReplaceNothing(void* /*live*/, void* /*original*/, Journal& /*journal*/) {}
 
     template <class Same, Require<HasInPlaceParts<Same>::value> = 0>
     static constexpr MemberType Describe(Rank<3> /*parts*/) {
@@ -87,7 +87,7 @@ private:
         return {&LayoutOf<T>::kLayout,
                 nullptr,
                 &CopyFunctionsOf<T>::kFunctions,
-                Copier<T>::kByConstructor ? nullptr : Leave,
+                Copier<T>::kByConstructor ? nullptr : ReplaceNothing,
                 false,
                 false};
     }

@@ -10,7 +10,7 @@ namespace detail {
 
 // A scalar CO_LOCAL is shown as the plain value that it is.
 template <class Field>
-struct Shown {
+struct VisitedAs {
     using Type = Field;
     template <class Value>
     MOVENEXT_DETAIL_INLINE static Value&& AsField(Value&& value) {
@@ -18,7 +18,7 @@ struct Shown {
     }
 };
 template <class T>
-struct Shown<ScalarLocal<T>> {
+struct VisitedAs<ScalarLocal<T>> {
     using Type = Bare<T>;
     MOVENEXT_DETAIL_INLINE static ScalarLocal<T> AsField(Type value) { return {value}; }
 };
@@ -45,15 +45,15 @@ public:
     // Builds `other`, giving each of its fields the value of first(name, field).
     template <class Visitor>
     MOVENEXT_DETAIL_INLINE void Build(Fields& other, Visitor&& first) const {
-        Fields first_values{Shown<Types>::AsField(first(entries_[Index].name, Get<Types>(Index)))...};
+        Fields first_values{VisitedAs<Types>::AsField(first(entries_[Index].name, Get<Types>(Index)))...};
         if (!is_empty<Fields>::value) ::new (At{&other}) Fields(static_cast<Fields&&>(first_values));
         (void)first;
     }
 
 private:
     template <class Field>
-    MOVENEXT_DETAIL_INLINE typename Shown<Field>::Type& Get(size_t index) const {
-        return *static_cast<typename Shown<Field>::Type*>(entries_[index].address);
+    MOVENEXT_DETAIL_INLINE typename VisitedAs<Field>::Type& Get(size_t index) const {
+        return *static_cast<typename VisitedAs<Field>::Type*>(entries_[index].address);
     }
 
     FieldEntry entries_[sizeof...(Types) + 1] = {};

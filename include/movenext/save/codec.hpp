@@ -22,7 +22,7 @@ template <class T, class = void>
 struct Codec;
 
 // For a type that First() reads whole.
-template <class T, Flaw TheFlaw = Flaw::Sound>
+template <class T, Flaw TheFlaw = Flaw::NoFlaw>
 struct WholeCodec : WithFlaw<TheFlaw> {
     static constexpr bool kStartsEmpty = false, kCompletes = false;
 
@@ -30,7 +30,7 @@ struct WholeCodec : WithFlaw<TheFlaw> {
 };
 
 // For a type that is built empty, and so need not be movable.
-template <class T, Flaw TheFlaw = Flaw::Sound>
+template <class T, Flaw TheFlaw = Flaw::NoFlaw>
 struct FilledCodec : WithFlaw<TheFlaw> {
     static constexpr bool kStartsEmpty = true, kCompletes = true;
 
@@ -63,7 +63,7 @@ void BuildValue(const Json& saved, Reader& reader, Build build) {
 }
 
 template <class T>
-using ReadsOver = decltype(Codec<T>::Over(declval<T&>(), declval<const Json&>(), declval<Reader&>()));
+using ReadsOver = decltype(Codec<T>::ReadOver(declval<T&>(), declval<const Json&>(), declval<Reader&>()));
 
 // Gives a saved value to a variable that exists. If that is the running game's, the journal can undo it.
 template <class T>
@@ -88,7 +88,7 @@ private:
 
     template <class Same, class = ReadsOver<Same>>
     static Same Fresh(Same& variable, const Json& saved, Reader& reader, Rank<1> /*over*/) {
-        return Codec<T>::Over(variable, saved, reader);
+        return Codec<T>::ReadOver(variable, saved, reader);
     }
     template <class Same>
     static Same Fresh(Same& /*variable*/, const Json& saved, Reader& reader, Rank<0> /*first*/) {

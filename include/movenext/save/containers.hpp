@@ -35,9 +35,9 @@ struct Codec<T, typename enable_if<IsStdContainer<T>::value>::type>
         writer.Count(container.size(), 0);
         list.reserve(container.size());
         const size_t is_key = Has<KeyType, T>::value && !Has<MappedType, T>::value ? 1 : 0;
-        writer.keys_around += is_key;
+        writer.key_depth += is_key;
         for (const auto& element : container) list.push_back(WriteValue<Element>(element, writer));
-        writer.keys_around -= is_key;
+        writer.key_depth -= is_key;
         if (Has<Hasher, T>::value) std::sort(list.begin(), list.end());
         return std::move(saved.json);
     }
@@ -51,8 +51,8 @@ private:
     template <class Key>
     static Key ReadKey(const Json& saved, Reader& reader) {
         Key key = Codec<Key>::First(saved, reader);
-        reader.ReadKey(RawAddressOf(key), saved, [](void* at, const Json& its, Reader& same) {
-            CompleteValue(*static_cast<Key*>(at), its, same);
+        reader.ReadKey(RawAddressOf(key), saved, [](void* at, const Json& saved_key, Reader& same) {
+            CompleteValue(*static_cast<Key*>(at), saved_key, same);
         });
         return key;
     }
@@ -100,9 +100,9 @@ struct Codec<T, typename enable_if<IsAdapter<T>::value>::type>
 struct WritePart {
     template <class Part>
     void operator()(size_t /*index*/, Part& part, Part* /*none*/) const {
-        writer.keys_around += std::is_const<Part>::value ? 1 : 0;
+        writer.key_depth += std::is_const<Part>::value ? 1 : 0;
         list.push_back(WriteValue(part, writer));
-        writer.keys_around -= std::is_const<Part>::value ? 1 : 0;
+        writer.key_depth -= std::is_const<Part>::value ? 1 : 0;
     }
 
     template <class T>

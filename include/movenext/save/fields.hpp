@@ -133,7 +133,7 @@ struct Codec<Enumerator<T>> : FilledCodec<Enumerator<T>> {
         return enumerator ? writer.WriteEnumerator(Access::Inside(enumerator).Get(), FindSaveFunctions<T>) : Json();
     }
     static void Complete(Enumerator<T>& enumerator, const Json& saved, Reader& reader) {
-        if (!saved.is_null()) reader.Later(Read, &enumerator, saved);
+        if (!saved.is_null()) reader.Defer(Read, &enumerator, saved);
     }
 
 private:

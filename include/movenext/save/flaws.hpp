@@ -9,11 +9,11 @@ namespace movenext {
 namespace detail {
 
 enum class Flaw : uint8_t {
-    Sound,
+    NoFlaw,
     UnknownType,
     Pointer,
-    OwnedOwner,
-    Base,
+    OwnerInSmartPointer,
+    UnlistedPolymorphic,
     LongDouble,
     WideInteger,
     Comparator,
@@ -29,12 +29,12 @@ template <Flaw TheFlaw>
 struct WithFlaw {
     static constexpr Flaw kFlaw = TheFlaw;
 };
-using Flawless = WithFlaw<Flaw::Sound>;
+using Flawless = WithFlaw<Flaw::NoFlaw>;
 
-constexpr Flaw FirstFlaw() { return Flaw::Sound; }
+constexpr Flaw FirstFlaw() { return Flaw::NoFlaw; }
 template <class... Rest>
 constexpr Flaw FirstFlaw(Flaw first, Rest... rest) {
-    return first != Flaw::Sound ? first : FirstFlaw(rest...);
+    return first != Flaw::NoFlaw ? first : FirstFlaw(rest...);
 }
 
 template <class Variable, bool Holds>
@@ -42,14 +42,14 @@ struct CanSave : BoolConstant<Holds> {};
 
 // `Variable` is a type that has the variable's name in its own, which the compiler prints.
 template <class Variable, Flaw F>
-struct RequireSaveable : BoolConstant<F == Flaw::Sound> {
+struct RequireSaveable : BoolConstant<F == Flaw::NoFlaw> {
     static_assert(CanSave < Variable, F != Flaw::UnknownType > ::value,
                   "a save does not know this type: give it a Members(keep), or write to_json and from_json for it");
     static_assert(CanSave < Variable, F != Flaw::Pointer > ::value,
                   "a pointer cannot be saved unless it is to a class: keep an index, or list CO_REF(name)");
-    static_assert(CanSave < Variable, F != Flaw::OwnedOwner > ::value,
+    static_assert(CanSave < Variable, F != Flaw::OwnerInSmartPointer > ::value,
                   "a load cannot build an owner in a smart pointer: use Scheduler::Create and a WeakRef");
-    static_assert(CanSave < Variable, F != Flaw::Base > ::value,
+    static_assert(CanSave < Variable, F != Flaw::UnlistedPolymorphic > ::value,
                   "a smart pointer to a class with virtual functions is saved if that class has a Members(keep)");
     static_assert(CanSave < Variable, F != Flaw::LongDouble > ::value,
                   "long double differs between targets: save a double");

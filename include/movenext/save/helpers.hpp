@@ -24,7 +24,7 @@ std::string NameOfPart(Rank<0> /*other*/) {
 }
 
 template <class... Types>
-All<(Codec<Types>::kFlaw == Flaw::Sound && (!Codec<Types>::kStartsEmpty || is_default_constructible<Types>::value))...>
+All<(Codec<Types>::kFlaw == Flaw::NoFlaw && (!Codec<Types>::kStartsEmpty || is_default_constructible<Types>::value))...>
 CanSaveAll(TypeList<void, Types...> fields);
 
 // Its fields are judged only when the file has ended, so a to_json may be declared below the call.

@@ -34,9 +34,9 @@ struct Document {
     Json json;
 };
 
-[[noreturn]] void Damaged(const std::string& what);
+[[noreturn]] void RefuseDamaged(const std::string& what);
 // "<value> <problem>", as SaveOutOfDate.
-[[noreturn]] void Outdated(const Json& value, const std::string& problem);
+[[noreturn]] void RefuseOutdated(const Json& value, const std::string& problem);
 [[noreturn]] void RefusePastLimit(Cause refusal, const char* limit);
 
 // For a message: escaped, and of a length that can be read.

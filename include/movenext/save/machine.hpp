@@ -65,7 +65,7 @@ private:
     }
     static bool HasPendingResult(void* inner) { return static_cast<Slot<Result>*>(PendingResult(inner))->Full(); }
 
-    template <class Same, Require<Codec<Same>::kFlaw == Flaw::Sound &&
+    template <class Same, Require<Codec<Same>::kFlaw == Flaw::NoFlaw &&
                                   (!Codec<Same>::kStartsEmpty || is_default_constructible<Same>::value)> = 0>
     static constexpr const FieldType* PendingResultType(Rank<1> /*saveable*/) {
         return &FieldTypeOf<Slot<Same>>::kType;
@@ -93,7 +93,7 @@ class MachineCodec;
 template <class P, class... Types>
 class MachineCodec<P, TypeList<void, Types...>> {
 public:
-    static constexpr Flaw kFlaw = FirstFlaw(Codec<typename Shown<Types>::Type>::kFlaw...);
+    static constexpr Flaw kFlaw = FirstFlaw(Codec<typename VisitedAs<Types>::Type>::kFlaw...);
 
     static const SaveFunctions* Functions() {
         (void)&kListed;
@@ -135,7 +135,7 @@ private:
 
 template <class P, class... Types>
 const FieldType* const MachineCodec<P, TypeList<void, Types...>>::kFields[sizeof...(Types) + 1] = {
-    &FieldTypeOf<typename Shown<Types>::Type>::kType..., nullptr};
+    &FieldTypeOf<typename VisitedAs<Types>::Type>::kType..., nullptr};
 
 template <class P, class... Types>
 const SaveFunctions MachineCodec<P, TypeList<void, Types...>>::kFunctions = {&NodeTypeOf<T>::kType,

@@ -9,18 +9,18 @@ namespace movenext {
 namespace detail {
 
 // `Derived::Resolve` is called when what the reference may lead to has been read.
-template <class T, class Derived, Flaw TheFlaw = Flaw::Sound>
+template <class T, class Derived, Flaw TheFlaw = Flaw::NoFlaw>
 struct ReferenceCodec : FilledCodec<T, TheFlaw> {
     static std::string Kind() { return "reference"; }
     static void Complete(T& reference, const Json& saved, Reader& reader) {
         if (!saved.is_null() || IsInstanceOfAny<T, RefField, ThisField>::value)
-            reader.Later(Derived::Resolve, RawAddressOf(reference), saved);
+            reader.Defer(Derived::Resolve, RawAddressOf(reference), saved);
     }
 };
 
 // A pointer to anything but a class may be to an array, or to text.
 template <class T>
-struct Codec<T*> : ReferenceCodec<T*, Codec<T*>, std::is_class<T>::value ? Flaw::Sound : Flaw::Pointer> {
+struct Codec<T*> : ReferenceCodec<T*, Codec<T*>, std::is_class<T>::value ? Flaw::NoFlaw : Flaw::Pointer> {
     static Json Write(T* pointer, Writer& writer) { return writer.WritePointer(pointer); }
     static void Resolve(void* at, const Json& saved, Reader& reader) {
         *static_cast<T**>(at) = reader.ReadPointer<T>(saved);
@@ -52,8 +52,8 @@ template <class T, bool = IsFollowable<T>::value>
 struct PointeeFlaw : WithFlaw<Flaw::UnknownType> {};
 template <class T>
 struct PointeeFlaw<T, true>
-    : WithFlaw<is_base_of<OwnerBase, ClassOrInt<Bare<T>>>::value                ? Flaw::OwnedOwner
-               : std::is_polymorphic<T>::value && !ListsMembers<Bare<T>>::value ? Flaw::Base
+    : WithFlaw<is_base_of<OwnerBase, ClassOrInt<Bare<T>>>::value                ? Flaw::OwnerInSmartPointer
+               : std::is_polymorphic<T>::value && !ListsMembers<Bare<T>>::value ? Flaw::UnlistedPolymorphic
                                                                                 : Codec<Bare<T>>::kFlaw> {};
 
 template <class T>

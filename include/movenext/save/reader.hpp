@@ -58,7 +58,7 @@ public:
     // A Node of that yield type, which the caller owns.
     virtual void* ReadEnumerator(const Json& saved, TypeId yield_type) = 0;
     // Calls `step` when the variables, or the field, that it may refer into have their values.
-    virtual void Later(Step step, void* at, const Json& saved) = 0;
+    virtual void Defer(Step step, void* at, const Json& saved) = 0;
 
     // Completes a key, which is about to be moved, and so may leave nothing for later.
     virtual void ReadKey(void* key, const Json& saved, Step complete) = 0;

@@ -56,8 +56,8 @@ public:
     }
     // The same, for one whose coroutines are owned by a scope that lies outside it.
     template <class T>
-    void AddObject(const std::string& id, T& object, const CoroutineScope& its_scope) {
-        AddKnownObject(id, detail::KnownObjectOf(object, detail::SerialOf(&its_scope)));
+    void AddObject(const std::string& id, T& object, const CoroutineScope& scope) {
+        AddKnownObject(id, detail::KnownObjectOf(object, detail::SerialOf(&scope)));
     }
 
     // A variable that is saved and loaded. Routines may refer to it, and into it.
@@ -156,9 +156,9 @@ private:
     detail::KnownClass& AddKnownClass(const std::string& name, detail::KnownClass known,
                                       const detail::ProgramNotes& program);
     void AddKnownSubclass(const std::string& name, detail::KnownSubclass known);
-    void AddFunction(const std::string& name, const char* function, detail::TypeId its_class,
+    void AddFunction(const std::string& name, const char* function, detail::TypeId class_type,
                      const detail::ProgramNotes& program);
-    void AddPrefix(const std::string& prefix, detail::TypeId its_class, const detail::ProgramNotes& program);
+    void AddPrefix(const std::string& prefix, detail::TypeId class_type, const detail::ProgramNotes& program);
     void AddSample(const std::string& name, const detail::SaveFunctions* functions, const char* function);
     LoadReport Read(const std::string& given, Source source, bool commit);
 

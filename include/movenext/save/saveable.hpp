@@ -15,8 +15,9 @@ struct Saveable {
         using P = typename MachineNode::P;
         using Yields = detail::RequireSaveable<typename P::T, detail::CurrentCodec<typename P::T>::kFlaw>;
         // A field with a flaw has been reported under its own name.
-        using Sound = detail::BoolConstant<Yields::value && detail::MachineCodec<P>::kFlaw == detail::Flaw::Sound>;
-        return Find<MachineNode>(extension, Sound());
+        using IsSaveable =
+            detail::BoolConstant<Yields::value && detail::MachineCodec<P>::kFlaw == detail::Flaw::NoFlaw>;
+        return Find<MachineNode>(extension, IsSaveable());
     }
 
     // For the library: the same for what a CO_USING or a CO_FOREACH holds.
@@ -27,14 +28,14 @@ struct Saveable {
 
 private:
     template <class MachineNode>
-    static const void* Find(detail::Extension extension, detail::true_type /*sound*/) {
+    static const void* Find(detail::Extension extension, detail::true_type /*saveable*/) {
         if (extension == detail::SaveFunctions::kExtension || extension == detail::SaveFunctions::kForWrapper) {
             return detail::MachineCodec<typename MachineNode::P>::Functions();
         }
         return detail::CloneFeature::FindForMachine<MachineNode>(extension);
     }
     template <class MachineNode>
-    static const void* Find(detail::Extension /*extension*/, detail::false_type /*sound*/) {
+    static const void* Find(detail::Extension /*extension*/, detail::false_type /*saveable*/) {
         return nullptr;
     }
 };
@@ -54,7 +55,7 @@ struct Sites<TheFeatures, typename enable_if<HasFeature<Saveable, TheFeatures>::
     // In a function's body, which is compiled last, so a to_json may be declared below the coroutine.
     template <class Field, class Variable>
     MOVENEXT_DETAIL_INLINE static void Note(const FieldSite<Field, Variable>* /*site*/) {
-        (void)sizeof(RequireSaveable<Variable, Codec<typename Shown<Field>::Type>::kFlaw>);
+        (void)sizeof(RequireSaveable<Variable, Codec<typename VisitedAs<Field>::Type>::kFlaw>);
     }
 
     template <class Fields, int Number, class Guard, class Name>

@@ -38,7 +38,7 @@ private:
             writer.members.push_back(name);
             if (!IsUtf8(name) || saved.contains(name)) Writer::Refuse("its name is listed twice, or is not UTF-8");
             Json& entry = saved[name];
-            entry = Sound<Member>::Write(member, writer);
+            entry = MemberCodec<Member>::Write(member, writer);
             writer.members.pop_back();
         }
         Json& saved;
@@ -47,7 +47,7 @@ private:
     struct ReadMember {
         template <class Member>
         void operator()(const char* name, Member& member, Member* /*none*/) const {
-            reader.ReadMember(object, name, RawAddressOf(member), Sound<Member>::Assign);
+            reader.ReadMember(object, name, RawAddressOf(member), MemberCodec<Member>::Assign);
         }
         Reader::Object& object;
         Reader& reader;
@@ -62,14 +62,14 @@ private:
 
     // A member that has a flaw is compiled no further than its one error.
     template <class Member, bool = RequireSaveable<Member, Codec<Member>::kFlaw>::value>
-    struct Sound {
+    struct MemberCodec {
         static Json Write(Member& member, Writer& writer) { return Codec<Member>::Write(member, writer); }
         static void Assign(void* member, const Json& saved, Reader& reader) {
             Assignment<Member>::Run(member, saved, reader);
         }
     };
     template <class Member>
-    struct Sound<Member, false> {
+    struct MemberCodec<Member, false> {
         static Json Write(Member& member, Writer& writer);
         static void Assign(void* member, const Json& saved, Reader& reader);
     };
@@ -86,7 +86,7 @@ void RequireSameNumbers(const Json& saved, const Json& loaded);
 bool HaveTheSameValues(const Json& a, const Json& b);
 
 template <class T>
-struct JsonCodec : WholeCodec<T, Has<JsonConversions, T>::value ? Flaw::Sound : Flaw::UnknownType> {
+struct JsonCodec : WholeCodec<T, Has<JsonConversions, T>::value ? Flaw::NoFlaw : Flaw::UnknownType> {
     static std::string Kind() { return "user type"; }
 
     // It is read back at once, so that no save is written which cannot be loaded.
@@ -104,7 +104,7 @@ struct JsonCodec : WholeCodec<T, Has<JsonConversions, T>::value ? Flaw::Sound : 
     // Members that to_json leaves out keep their values, unless the old value would then show through from_json.
     template <class Same = T, Require<is_copy_constructible<Same>::value && !is_same<Same, Json>::value> = 0,
               class = decltype(declval<const Json&>().get_to(declval<Same&>()))>
-    static T Over(const T& old, const Json& saved, Reader& reader) try {
+    static T ReadOver(const T& old, const Json& saved, Reader& reader) try {
         T fresh = Read(saved);
         T over(old);
         if (!std::is_trivially_copyable<T>::value) reader.NoteOpaque(RawAddressOf(old), RawAddressOf(over), sizeof(T));

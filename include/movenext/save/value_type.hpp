@@ -45,7 +45,7 @@ private:
             finder.Pointee(WholeOf(part), *TargetOf(part).type);
         }
 
-        template <class Key, class Same = T, class = Hasher<Same>, Require<Codec<Key>::kFlaw == Flaw::Sound> = 0>
+        template <class Key, class Same = T, class = Hasher<Same>, Require<Codec<Key>::kFlaw == Flaw::NoFlaw> = 0>
         static PathStep StepTo(ByKey<Key> by, Rank<1> /*hashed*/) {
             return {nullptr, 0, RawAddressOf(by.key), [](const void* key) {
                         Writer writer;

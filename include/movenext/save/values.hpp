@@ -17,12 +17,12 @@ struct Codec<bool> : WholeCodec<bool> {
 };
 
 template <class T, class Stored>
-struct IntegerCodec : WholeCodec<T, sizeof(Stored) <= sizeof(int64_t) ? Flaw::Sound : Flaw::WideInteger> {
+struct IntegerCodec : WholeCodec<T, sizeof(Stored) <= sizeof(int64_t) ? Flaw::NoFlaw : Flaw::WideInteger> {
     static std::string Kind() { return "integer"; }
     static Json Write(T value, Writer& /*writer*/) { return static_cast<Wide>(static_cast<Stored>(value)); }
     static T First(const Json& saved, Reader& /*reader*/) {
         if (!IsWithin(saved, static_cast<int64_t>((Limits::min)()), static_cast<uint64_t>((Limits::max)())))
-            Outdated(saved, "does not fit its type here");
+            RefuseOutdated(saved, "does not fit its type here");
         return static_cast<T>(static_cast<Stored>(saved.get<Wide>()));
     }
 
@@ -56,7 +56,7 @@ struct Codec<T, typename enable_if<is_enum<T>::value>::type> : WholeCodec<T> {
     static T First(const Json& saved, Reader& reader) {
         if (!saved.is_string()) return Number::First(saved, reader);
         const T value = HasNames() ? ValueOf(saved, Has<JsonConversions, T>()) : T();
-        if (NameOf(value, Has<JsonConversions, T>()) != saved) Outdated(saved, "is no longer an enumerator");
+        if (NameOf(value, Has<JsonConversions, T>()) != saved) RefuseOutdated(saved, "is no longer an enumerator");
         return value;
     }
 
@@ -78,7 +78,7 @@ float ReadFloat(const Json& saved, const Reader& reader);
 
 template <class T>
 struct Codec<T, typename enable_if<std::is_floating_point<T>::value>::type>
-    : WholeCodec<T, is_same<T, long double>::value ? Flaw::LongDouble : Flaw::Sound> {
+    : WholeCodec<T, is_same<T, long double>::value ? Flaw::LongDouble : Flaw::NoFlaw> {
     static std::string Kind() { return is_same<T, float>::value ? "float" : "double"; }
     static Json Write(T value, Writer& /*writer*/) { return WriteReal(static_cast<double>(value)); }
     static T First(const Json& saved, Reader& reader) {

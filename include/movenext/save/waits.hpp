@@ -93,7 +93,7 @@ struct Codec<Event> : EventCodec<Event> {
 template <class T>
 struct Codec<ValueEvent<T>> : EventCodec<ValueEvent<T>> {
     static std::string Kind() { return "ValueEvent"; }
-    static constexpr SignalType Signal() { return Signal(BoolConstant<Codec<T>::kFlaw == Flaw::Sound>()); }
+    static constexpr SignalType Signal() { return Signal(BoolConstant<Codec<T>::kFlaw == Flaw::NoFlaw>()); }
 
 private:
     static constexpr SignalType Signal(false_type /*has_saveable_values*/) {
@@ -120,7 +120,7 @@ struct Codec<Channel<T>> : FilledCodec<Channel<T>, Codec<T>::kFlaw> {
         reader.ReadChannel(*StateOf(&channel), saved, Signal());
     }
 
-    template <class Same = T, Require<Codec<Same>::kFlaw == Flaw::Sound> = 0>
+    template <class Same = T, Require<Codec<Same>::kFlaw == Flaw::NoFlaw> = 0>
     static constexpr SignalType Signal() {
         return {nullptr, StateOf, Want<T>, ItemCodec<ChannelItemOf<T>>::Write, ItemCodec<ChannelItemOf<T>>::Read};
     }

@@ -68,7 +68,7 @@ public:
 
     bool is_for_a_save = false;
     size_t depth = 0;
-    size_t keys_around = 0;
+    size_t key_depth = 0;
     std::vector<const char*> members;  // the names of those that are being written, outermost first
 
 private:

@@ -54,8 +54,8 @@ template <class T>
 MOVENEXT_DETAIL_PER_MODULE const void* ExtensionOfClass(BehaviourGuard<T>* /*null*/) {
     static_assert(ListsMembers<T>::value || !is_base_of<Rewindable, T>::value,
                   "a Rewindable lists what changes in a public `template <class Keep> void Members(Keep& keep)`");
-    static const StateClass its = {OriginOfClass<T>, MembersOf<T>(), is_base_of<Rewindable, T>::value};
-    return &its;
+    static const StateClass state_class = {OriginOfClass<T>, MembersOf<T>(), is_base_of<Rewindable, T>::value};
+    return &state_class;
 }
 
 // Null for a CoroutineScope, and for a Behaviour that was built in a file without this header.
