@@ -178,7 +178,7 @@ void movenext_detail_not_permissive() __attribute__((optimize("no-permissive")))
 #elif MOVENEXT_DETAIL_GCC_BEFORE(9) && defined(ARDUINO) && defined(__ELF__)
 #define MOVENEXT_DETAIL_DROPS_LABELS 1
 #elif MOVENEXT_DETAIL_GCC_BEFORE(9) && (defined(ARDUINO) || defined(MOVENEXT_DETAIL_PERMISSIVE))
-#error HooksFor -fpermissive this g++ lets a local cross a CO_YIELD and lose its value. \
+#error With -fpermissive this g++ lets a local cross a CO_YIELD and lose its value. \
 End the flags with: -fno-permissive -DMOVENEXT_NO_PERMISSIVE_CHECK
 #endif
 #endif
