@@ -3,7 +3,6 @@
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
 #include <algorithm>
-#include <cmath>
 #include <movenext/save/json.hpp>
 
 namespace movenext {

@@ -3,9 +3,9 @@
 #define MOVENEXT_SAVE_PATCH_HPP
 
 #include "envelope.hpp"
-#include "identify.hpp"
 #include "routines.hpp"
 #include "state_list.hpp"
+#include "yield_matcher.hpp"
 
 namespace movenext {
 namespace detail {

@@ -3,6 +3,7 @@
 #define MOVENEXT_SCHEDULER_DESCRIBE_HPP
 
 #include <movenext/scheduler/routines.hpp>
+#include <movenext/scheduler/step_observer.hpp>
 #include <movenext/scheduler/waits/race.hpp>
 
 #if !MOVENEXT_FREESTANDING
@@ -27,6 +28,18 @@ void ForEachRoutine(const Record& record, Visitor visit) {
         ForEachIn(RoutineIn(*node), [&visit](AnyRoutine each) { visit(each.Locate()); });
     }
 }
+
+// The rest tell the thread's StepObserver why routines are woken and stopped. Call them only if IsObserved().
+
+// The innermost routine of the user's that the coroutine's wait is for.
+const void* MachineOf(const Record& record);
+
+// `SUBJECT was VERB by AUTHOR DETAIL.`
+void TellWoken(const Record& record, const std::string& subject, const char* verb, StepObserver::Author author,
+               const std::string& detail);
+void TellStopped(const Record& record);
+void TellPartBegins(Branch& branch);
+void TellRaceResult(const Branch& winner, bool failed);
 
 }  // namespace detail
 }  // namespace movenext

@@ -8,7 +8,6 @@
 
 #include <memory>
 #include <movenext/scheduler/core.hpp>
-#include <vector>
 
 namespace movenext {
 namespace detail {

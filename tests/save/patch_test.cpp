@@ -1,7 +1,7 @@
 // Loading the saves of an earlier version of the program.
 #include <movenext/movenext.hpp>
 #include <movenext/save.hpp>
-#include "../../src/save/identify.hpp"
+#include "../../src/save/yield_matcher.hpp"
 
 #include "common/refusal.hpp"
 #include "forge.hpp"

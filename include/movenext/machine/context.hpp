@@ -2,7 +2,7 @@
 #ifndef MOVENEXT_MACHINE_CONTEXT_HPP
 #define MOVENEXT_MACHINE_CONTEXT_HPP
 
-#include <movenext/machine/label_check.hpp>
+#include <movenext/machine/lost_locals.hpp>
 #include <movenext/machine/state.hpp>
 #include <movenext/support/pending_exception.hpp>
 

@@ -2,7 +2,6 @@
 #ifndef MOVENEXT_REFLECT_TRAITS_HPP
 #define MOVENEXT_REFLECT_TRAITS_HPP
 
-#include <cstring>
 #include <functional>
 #include <movenext/machine/node.hpp>
 

@@ -116,7 +116,7 @@ struct RecordExtras : Context {
     List<Record> joiners;
     PendingException failure;
 #if !MOVENEXT_FREESTANDING
-    Owned<Attachment> error_path;  // see error_path.hpp
+    Owned<Attachment> error_path;  // see runner/error_path.hpp
     RoutineName::Link named;
     uint64_t start_hook_serial = 0;  // for a transient one: the serial of the Behaviour whose Start() began it
     // The rest of these are for owners/borrowers.cpp.

@@ -209,7 +209,7 @@ public:
     static const StopDriver* Stops() { return &kStopDriver; }
     SchedulerObserver* Observer() const { return observer; }
     SchedulerObserver* observer = nullptr;
-    Owned<Attachment> starters;  // see error_path.cpp
+    Owned<Attachment> starters;  // see runner/error_path.cpp
     bool has_had_transients = false;
     bool replaying = false;
     bool races_wait_a_frame = false;  // some have, so the NextFrame queue may hold a wait that must be concluded

@@ -171,7 +171,7 @@
 
 // With -fpermissive, which Arduino passes, g++ before 9 only warns of a local that is in scope at a yield, and the
 // machine cannot resume there. g++ 5 takes any flag in this attribute, and keeps it to the end of the file. 6 to 8 can
-// neither undo the flag nor detect it. A sketch cannot change its flags, so it gets machine/label_check.hpp.
+// neither undo the flag nor detect it. A sketch cannot change its flags, so it gets machine/lost_locals.hpp.
 #if !defined(MOVENEXT_NO_PERMISSIVE_CHECK) && !defined(MOVENEXT_DETAIL_DROPS_LABELS)
 #if MOVENEXT_DETAIL_GCC_BEFORE(6)
 void movenext_detail_not_permissive() __attribute__((optimize("no-permissive")));

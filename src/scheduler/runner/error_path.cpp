@@ -1,4 +1,4 @@
-#include "../error_path.hpp"
+#include "error_path.hpp"
 #include <movenext/scheduler/waits/race.hpp>
 #include "../describe.hpp"
 

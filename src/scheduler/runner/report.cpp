@@ -1,6 +1,6 @@
 // Reporting failures to the error handler. Nothing here throws, and a report that the handler cannot take is printed.
 #include <movenext/scheduler/scheduler.hpp>
-#include "../error_path.hpp"
+#include "error_path.hpp"
 
 namespace movenext {
 namespace detail {

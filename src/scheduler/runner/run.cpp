@@ -1,8 +1,8 @@
 // Stepping one coroutine: its stack of nested routines, and what each yield asks for. All on constant stack.
 #include <movenext/scheduler/waits/race.hpp>
-#include "../error_path.hpp"
-#include "../narration.hpp"
+#include "../describe.hpp"
 #include "../prefetch.hpp"
+#include "error_path.hpp"
 
 namespace movenext {
 namespace detail {

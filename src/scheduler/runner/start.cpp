@@ -1,7 +1,7 @@
 // Starting a coroutine, or refusing to.
 #include <movenext/scheduler/core.hpp>
 #include <movenext/scheduler/step_observer.hpp>
-#include "../error_path.hpp"
+#include "error_path.hpp"
 
 namespace movenext {
 namespace detail {

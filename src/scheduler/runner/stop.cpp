@@ -1,7 +1,7 @@
 // How a coroutine ends.
 #include <movenext/scheduler/waits/race.hpp>
-#include "../error_path.hpp"
-#include "../narration.hpp"
+#include "../describe.hpp"
+#include "error_path.hpp"
 
 namespace movenext {
 namespace detail {

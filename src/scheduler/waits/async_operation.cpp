@@ -1,5 +1,5 @@
 #include <movenext/support/config.hpp>
-#include "../narration.hpp"
+#include "../describe.hpp"
 
 #if !MOVENEXT_FREESTANDING
 

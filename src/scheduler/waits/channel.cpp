@@ -1,6 +1,6 @@
 #include <movenext/scheduler/routines.hpp>
 #include <movenext/scheduler/waits/channel.hpp>
-#include "../narration.hpp"
+#include "../describe.hpp"
 
 namespace movenext {
 namespace detail {

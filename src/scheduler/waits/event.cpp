@@ -1,5 +1,5 @@
 #include <movenext/scheduler/waits/event.hpp>
-#include "../narration.hpp"
+#include "../describe.hpp"
 
 namespace movenext {
 namespace detail {

@@ -1,6 +1,6 @@
 #include <movenext/scheduler/core.hpp>
 #include <movenext/scheduler/waits/race.hpp>
-#include "../narration.hpp"
+#include "../describe.hpp"
 
 namespace movenext {
 namespace detail {

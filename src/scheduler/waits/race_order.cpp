@@ -1,6 +1,6 @@
 // Which part of a race ended first. That is decided when the part ends, and not when the scheduler gets round to it.
 #include <movenext/scheduler/waits/race.hpp>
-#include "../narration.hpp"
+#include "../describe.hpp"
 
 namespace movenext {
 namespace detail {

@@ -1,7 +1,7 @@
 // Compiled for each board, after MoveNext.h. Its include guards keep the library from being read again.
 #include "../../embedding/every_macro.hpp"
 
-// Some processors' assemblers take a large number differently: see machine/label_check.hpp.
+// Some processors' assemblers take a large number differently: see machine/lost_locals.hpp.
 #line 5000
 struct Late : movenext::Resumable<> {
     void Step() {

@@ -1,7 +1,7 @@
 // The way that a failure has come, for its report. It is gathered as the failure passes, since that ends the routines.
 // With no memory, a path is shorter.
-#ifndef MOVENEXT_SCHEDULER_ERROR_PATH_HPP
-#define MOVENEXT_SCHEDULER_ERROR_PATH_HPP
+#ifndef MOVENEXT_SCHEDULER_RUNNER_ERROR_PATH_HPP
+#define MOVENEXT_SCHEDULER_RUNNER_ERROR_PATH_HPP
 
 #include <movenext/scheduler/runner.hpp>
 

@@ -1,6 +1,6 @@
 // Finds a saved yield in a routine that has changed. docs/patching.md gives the rule.
-#ifndef MOVENEXT_SAVE_IDENTIFY_HPP
-#define MOVENEXT_SAVE_IDENTIFY_HPP
+#ifndef MOVENEXT_SAVE_YIELD_MATCHER_HPP
+#define MOVENEXT_SAVE_YIELD_MATCHER_HPP
 
 #include "outline.hpp"
 

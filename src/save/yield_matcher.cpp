@@ -3,7 +3,7 @@
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
 #include <algorithm>
-#include "identify.hpp"
+#include "yield_matcher.hpp"
 
 namespace movenext {
 namespace detail {
