@@ -3,6 +3,7 @@
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
 
 #include <algorithm>
+#include <set>
 #include <sstream>
 #include "outline.hpp"
 

@@ -4,7 +4,6 @@
 
 #include <map>
 #include <movenext/save/functions.hpp>
-#include <set>
 #include <vector>
 
 namespace movenext {

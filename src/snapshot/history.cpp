@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <list>
+#include <vector>
 #include "history.hpp"
 #include "image.hpp"
 #include "keeper.hpp"

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <movenext/scheduler/waits/channel.hpp>
+#include <string>
 #include "image.hpp"
 #include "keeper.hpp"
 

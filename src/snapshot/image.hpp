@@ -6,7 +6,6 @@
 #include <movenext/clone/nodes.hpp>
 #include <movenext/scheduler/owners/behaviour.hpp>
 #include <movenext/scheduler/waits/event.hpp>
-#include <string>
 #include <vector>
 
 namespace movenext {

@@ -183,8 +183,8 @@ void Race::NoteWait(Branch& branch) {
     if (real_timer == nullptr || record.deadline < RecordOf(real_timer->coroutine)->deadline) real_timer = &branch;
 }
 
-void Race::Reattach(Record& record) {
-    waiter = &record;
+void Race::Reattach(Record& new_waiter) {
+    waiter = &new_waiter;
     waiter->GetCore().runner.EnableRaces();
 #if !MOVENEXT_FREESTANDING
     if (waiter->place == Place::NextFrame) waiter->GetCore().runner.races_wait_a_frame = true;

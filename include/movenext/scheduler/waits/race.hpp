@@ -45,7 +45,7 @@ public:
     size_t Size() const { return count_; }
 
     // Connects a race that has been copied or loaded with its coroutines.
-    void Reattach(Record& record);
+    void Reattach(Record& new_waiter);
     // The rest of a branch's end. For a time limit it comes later in the frame.
     void Resolve(Branch& branch);
     // Takes a reference to a part that has ended, until the waiter resumes.
