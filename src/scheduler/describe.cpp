@@ -1,3 +1,4 @@
+// The texts that describe waits, and that explain each wake and stop to a StepObserver.
 #include "describe.hpp"
 #include <movenext/scheduler/waits/channel.hpp>
 

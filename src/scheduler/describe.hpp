@@ -1,4 +1,5 @@
-// A coroutine in words: what it waits for, and where its routines are. Lists, reports, traces and gdb all use these.
+// A coroutine in words: what it waits for, where its routines are, and why it was woken or stopped. Lists, reports,
+// traces and gdb all use these.
 #ifndef MOVENEXT_SCHEDULER_DESCRIBE_HPP
 #define MOVENEXT_SCHEDULER_DESCRIBE_HPP
 
@@ -34,7 +35,7 @@ void ForEachRoutine(const Record& record, Visitor visit) {
 // The innermost routine of the user's that the coroutine's wait is for.
 const void* MachineOf(const Record& record);
 
-// `SUBJECT was VERB by AUTHOR DETAIL.`
+// Gives the observer the sentence `SUBJECT was VERB by AUTHOR DETAIL.`
 void TellWoken(const Record& record, const std::string& subject, const char* verb, StepObserver::Author author,
                const std::string& detail);
 void TellStopped(const Record& record);

@@ -53,7 +53,8 @@ MOVENEXT_DETAIL_HOT void Core::Run(Phase next) {
     in_fixed_steps_ = false;
     ReadInbox();
     if (next == Phase::FixedUpdate) {
-        // What was pending before the frame runs outside the fixed steps, so that it does not matter if there is one.
+        // What was pending before the frame runs outside the fixed steps, so that it runs whether or not the frame has
+        // a fixed step.
         RunPosted();
         owners.RunHooks(Hook::Start);
         in_fixed_steps_ = true;
@@ -115,7 +116,7 @@ MOVENEXT_DETAIL_NOINLINE void Core::RunFrame() {
 #endif
 
 #if !MOVENEXT_FREESTANDING
-// They run outside any call, as the host's own code does, or they could not take a snapshot.
+// Checkpoints run outside any Runner::Call, as the host's own code does. Inside one, a snapshot would be refused.
 void Core::RunCheckpoints() {
     const bool outer = Exchange(in_checkpoint_, true);
     checkpoints.RunAll(runner, "RequestCheckpoint");

@@ -1,3 +1,4 @@
+// The lock-free inbox through which other threads post work and report that operations have ended.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING
@@ -45,7 +46,8 @@ void JobQueue::Clear() {
     while (!Empty()) DiscardAll(TakeAll());
 }
 
-// Only a message that finds the inbox empty wakes the host: the frame that it brings about reads the later ones too.
+// Only a message that finds the inbox empty wakes the host: the frame that it brings about reads the later messages
+// too.
 void Inbox::Send(Message& message) noexcept {
     const Ref<Inbox> keep_alive(*this);  // the scheduler may read the message, and be destroyed, before this returns
     Message* older = newest_.load();
@@ -74,7 +76,7 @@ void Inbox::Wake() noexcept {
 void Queues::CallWakeHandler() { Exchange<Inbox*>(sleeping_host, nullptr)->Wake(); }
 
 Job* Inbox::ExchangeWakeHandler(Job* handler) {
-    if (Running().waking == this) Fatal(Cause::InWakeHandler);  // it would wait for itself
+    if (Running().waking == this) Fatal(Cause::InWakeHandler);  // the loop below would never end
     Job* const old = wake_handler_.exchange(nullptr);
     while (waking_ != 0 && old != nullptr) {
     }

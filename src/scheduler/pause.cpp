@@ -6,8 +6,8 @@ namespace movenext {
 namespace detail {
 namespace {
 
-// One call's pausing or resuming. Senders and receivers leave or rejoin their channels last, since that may decide a
-// race that is being walked.
+// One call's pausing or resuming. Senders and receivers leave or rejoin their channels' wait queues last, since that
+// may decide a race that is being walked.
 class Pausing {
 public:
     explicit Pausing(bool paused) : paused_(paused) {}
@@ -29,7 +29,7 @@ public:
             return paused_ ? record.Unlink() : channel_waiters_.PushBack(record);
         }
         if (paused_) core.queues.Suspend(record);
-        // One that has been offered an item or room gives that back, unless it has already decided a race.
+        // A waiter that has been offered an item or room gives that back, unless it has already decided a race.
         const Branch* const part = WaitingBranchOf(record);
         if (paused_ && wait != nullptr && wait->stage != ChannelWait::Stage::Done &&
             (part == nullptr || !part->finished)) {

@@ -15,9 +15,9 @@ MOVENEXT_DETAIL_INLINE void PrefetchMachine(const Node<Yield>* machine) {
 #if !MOVENEXT_FREESTANDING
 
 // The coroutines in the NextFrame queue lie scattered in memory, and a list gives up their addresses one cache miss at
-// a time. But their order changes little between frames, so each record remembers the one that came a few places after
-// it. A second cursor runs that far ahead. It fetches the machine where it stands, and the record that is remembered
-// there.
+// a time. But their order changes little between frames, so each record remembers the record that came a few places
+// after it. A second cursor runs that far ahead. It fetches the machine where it stands, and the record that is
+// remembered there.
 inline void BeginPrefetching(Queues& queues) {
     constexpr int kPlacesAhead = 8;
     ListLink* link = queues.cursor;

@@ -37,8 +37,8 @@ void Queues::Dequeue(Record& record) {
     record.Unlink();
 }
 
-// A joiner round runs the woken coroutines. One that began to wait during the current round is left for the next, so
-// that every round ends.
+// A joiner round runs the woken coroutines. A coroutine that began to wait during the current round is left for the
+// next, so that every round ends.
 void Queues::Wake(Record& record) {
     record.Unlink();
     record.place = Place::Woken;

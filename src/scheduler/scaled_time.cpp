@@ -13,7 +13,7 @@ Nanoseconds RoundWithCarry(double nanoseconds, double& remainder) {
     return whole;
 }
 
-// It checks the phase and the length first, so that a tick refused for either leaves the carry alone.
+// The phase and the length are checked first, so that a refused tick leaves the remainder unchanged.
 Nanoseconds RoundTick(Core& core, double nanoseconds) {
     core.RequireNext(Phase::BetweenFrames);
     double remainder = core.clock.real_remainder;

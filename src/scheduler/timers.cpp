@@ -1,3 +1,4 @@
+// The timing wheel, and the heap that finds its earliest deadline.
 #include <algorithm>
 
 #if !MOVENEXT_FREESTANDING
@@ -110,7 +111,7 @@ void Timers::Widen() {
     }
 }
 
-// What is overdue is before `base_`, which is never past a limit, so all of it goes.
+// Overdue timers are earlier than `base_`, which is never later than `limit`, so they are all due.
 void Timers::TakeAllDue(Nanoseconds limit, List<Record>& due) {
     overdue_.TakeDue(limit, due);
     earliest_ = kNever;
@@ -184,7 +185,7 @@ void DeadlineHeap::Add(Record& record) {
     std::push_heap(entries_, entries_ + size_);
 }
 
-// It is asked between frames, when a live timer that is in a list can only be in the wheel.
+// This is called between frames, when a live timer that is in a list can only be in the wheel.
 Nanoseconds DeadlineHeap::Earliest() {
     while (size_ != 0 && Covers(entries_->deadline)) {
         Record& record = *entries_->record;

@@ -13,7 +13,7 @@
 namespace movenext {
 namespace detail {
 
-// A Lerp(from, to, t) beside the type comes first.
+// A Lerp(from, to, t) that is declared beside the type is preferred.
 template <class T>
 auto Interpolate(const T& from, const T& to, double t, Rank<4> /*own_lerp*/) -> decltype(T(Lerp(from, to, float()))) {
     return Lerp(from, to, static_cast<float>(t));
@@ -34,7 +34,7 @@ T Interpolate(T from, T to, double t, Rank<3> /*real*/) {
     return from + (to - from) * static_cast<T>(t);
 }
 
-// A vector is scaled by a float if it can be, as most are made of those.
+// A vector is scaled by a float if it can be, since most vectors are made of floats.
 template <class T>
 auto Interpolate(const T& from, const T& to, double t, Rank<2> /*floats*/)
     -> decltype(T(from + (to - from) * float())) {

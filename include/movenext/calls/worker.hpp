@@ -69,7 +69,7 @@ private:
     std::tuple<Arguments...> arguments_;
 };
 
-// If the executor drops the job, so goes the worker's copy of the operation, which fails the waiter.
+// If the executor drops the job, the worker's copy of the operation goes with it, and that fails the waiter.
 template <class Executor, class Call>
 void Submit(Executor& executor, std::unique_ptr<Call> call, const typename Call::Operation& operation) {
     Access::Inside<const AsyncOperation>(operation)->name = "RunOnWorker";
@@ -108,7 +108,7 @@ using WorkerTask = If<is_same<typename WorkerCall<Function, Arguments...>::Resul
 
 // A Task that has `executor` run `function(arguments...)`, and gives its result or throws its exception. For a function
 // with no result it is a Routine. The arguments are copied, as by std::thread. `executor` is called with a
-// std::function<void()>, to run once on any thread; a named one is borrowed.
+// std::function<void()>, to run once on any thread; a named executor is borrowed.
 template <class Executor, class Function, class... Arguments>
 detail::WorkerTask<Function, Arguments...> RunOn(Executor&& executor, Function function, Arguments... arguments) {
     using Call = detail::WorkerCall<Function, Arguments...>;

@@ -8,7 +8,7 @@ namespace movenext {
 namespace detail {
 
 struct ClockState;
-Nanoseconds ScaleTick(ClockState& clock, Nanoseconds real_length);  // may refuse it
+Nanoseconds ScaleTick(ClockState& clock, Nanoseconds real_length);  // refuses a tick that would overflow game time
 
 // Everything about time that a snapshot must keep.
 struct ClockState {
@@ -41,6 +41,7 @@ inline Nanoseconds TimeAfter(Nanoseconds time, Nanoseconds length) {
     return static_cast<Nanoseconds>(later);
 }
 
+// The state of a HeldTimeScale, which is a link in its clock's list.
 struct HeldScale : ListLink {
     double scale = 1;
     Core* core = nullptr;  // valid while this is linked
@@ -81,21 +82,22 @@ public:
     // How much more real time can count as game time before the next frame.
     Nanoseconds DeltaBudget() const { return real_ahead < maximum_delta ? maximum_delta - real_ahead : 0; }
 
-    // The time from which a timer counts. With a source, that includes what has passed since the last tick.
+    // The time from which a new timer counts. With a TimeSource, this includes the time since the last tick.
     Nanoseconds Now(Place timer) const {
         const Nanoseconds at_tick = timer == Place::GameTimer ? game : real;
         return MOVENEXT_DETAIL_UNLIKELY(source.Get() != nullptr) ? at_tick + SinceTick(timer) : at_tick;
     }
     Nanoseconds SinceTick(Place timer) const;
-    // The length of the next tick, by the source.
+    // The length of the next tick, as the TimeSource measures it.
     Nanoseconds TakeElapsed();
     // Takes over `new_source`, which may be null.
     void SetSource(TimeSource* new_source);
 
-    // `scale` is the product of `base_scale` and the scales that are held.
+    // Sets `scale` to the product of `base_scale` and the held scales.
     void ApplyScales();
 
-    // `base_scale`, unless a transient routine has set that and is still running, as a pause menu is.
+    // The scale that snapshots and saves record: `base_scale`, unless that was set by a transient routine that is still
+    // running, such as a pause menu.
     double GameScale() const { return scale_setter.IsDone() ? base_scale : game_scale; }
     // Keeps the list sorted, so that the product does not depend on the order of holding.
     void Hold(HeldScale& held) {
@@ -121,7 +123,7 @@ public:
     }
 
 private:
-    // Gives what it added to game time. A refused length changes nothing.
+    // Advances both clocks, and returns the game time that was added. A refused length changes nothing.
     MOVENEXT_DETAIL_INLINE Nanoseconds Add(Nanoseconds length) {
         const Nanoseconds later = TimeAfter(real, length);
         Nanoseconds game_length = length < DeltaBudget() ? length : DeltaBudget();

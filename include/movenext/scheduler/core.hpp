@@ -37,7 +37,7 @@ protected:
 class ChannelState;
 
 class Core {
-    // First, where a small processor reaches them with the shortest instructions.
+    // These members come first, where a small processor reaches them with the shortest instructions.
     Phase phase_ = Phase::BetweenFrames;       // the phase that is running, or last ran
     Phase next_phase_ = Phase::BetweenFrames;  // the only phase that may run next
     bool in_fixed_steps_ = false;              // the part of Phase::FixedUpdate after posted work and Start hooks
@@ -51,7 +51,7 @@ public:
     void RequireNext(Phase next) const;
     void BeginFrame(Nanoseconds length);
     void RunPhase(Phase next);
-    // BeginFrame and every phase. It skips them all if nothing is due in any.
+    // Runs BeginFrame and every phase. The phases are skipped if nothing is due in any of them.
     void Tick(Nanoseconds length);
     void RunFixedSteps();
 
@@ -61,7 +61,7 @@ public:
     // Game time as the running code sees it: in a fixed step, that step's.
     Nanoseconds Time() const { return in_fixed_steps_ ? clock.FixedTime() : clock.game; }
 
-    // Takes note of what other threads have done. It runs none of users' code.
+    // Reads the messages from other threads. This runs no user code.
     void ReadInbox() {
 #if !MOVENEXT_FREESTANDING
         if (Inbox* found = inbox.Find()) found->Read(queues);
@@ -75,6 +75,7 @@ public:
     }
 
 #if !MOVENEXT_FREESTANDING
+    // Between frames, makes the next WakeHost() call the wake handler.
     void NoteHostMaySleep() {
         if (BetweenFrames()) queues.sleeping_host = inbox.Find();
     }
@@ -137,21 +138,21 @@ inline uint8_t OwnerPausedFlag(const Record& record) {
     return SkipsFrame(record) ? uint8_t{Record::kOwnerPaused} : record.GetGroup().initial_record_flags;
 }
 
-// Whether the time that its Periodic counts in stands still.
+// Whether the coroutine's own time, in which a Periodic counts, is standing still.
 inline bool IsOwnTimeFrozen(const Record& record) { return record.PausedItself() || SkipsFrame(record); }
 
-// Called when that time stops or goes on: see RecordExtras::paused_time.
+// Call this whenever the coroutine's own time stops or starts again: see RecordExtras::paused_time.
 inline void ToggleOwnTimeFrozen(Record& record) {
     if (!record.has_periodic) return;
     Nanoseconds& time = record.FindExtras()->paused_time;
     time = record.GetGroup().clock.At(record.GetCore().clock.game) - time;
 }
 
-// How long the host may sleep, if what is polled in each frame may wait this long.
+// How long the host may sleep. Work that is polled every frame is allowed to wait for `poll_interval`.
 Nanoseconds NextDeadline(Core& core, Nanoseconds poll_interval = 0);
 
-// Call this before giving something to the first of some waiters, or taking something from it: it may have lost a race
-// to an operation whose end has not been read yet. Null if none is left.
+// The first waiter, or null, after reading the inbox. A waiter may have lost a race to an async operation whose end was
+// still unread, and must then not be given anything, or have anything taken from it.
 inline Record* FirstStillWaiting(List<Record>& waiters) {
     for (const Record* first = nullptr; !waiters.Empty() && first != &waiters.Front();) {
         first = &waiters.Front();

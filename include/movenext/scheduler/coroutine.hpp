@@ -28,28 +28,31 @@ public:
     CoroutineStatus GetStatus() const;
 #pragma push_macro("Status")
 #undef Status
-    // Whether it is running, and if not, how it has ended.
+    // Whether the coroutine is running, and if not, how it has ended.
     CoroutineStatus Status() const { return GetStatus(); }
 #pragma pop_macro("Status")
-    // True once it has ended in any way, and its finally blocks have too.
+    // True once the coroutine has ended in any way, and its finally blocks have too.
     bool IsDone() const {
         const CoroutineStatus status = GetStatus();
         return status != CoroutineStatus::Running && status != CoroutineStatus::Stopping;
     }
-    // Why it failed or was refused. For a Task that was stopped before it gave a result that is wanted, NoResult.
+    // Why the coroutine failed or was refused. For a Task that was stopped before it gave a result that is wanted,
+    // NoResult.
     Cause Why() const;
 
-    // Ends it at its yield, and runs its finally blocks. One that is running goes on to its next yield first.
+    // Ends the coroutine at its yield, and runs its finally blocks. A running coroutine first goes on to its next
+    // yield.
     void Stop() const;
 
-    // A paused timer keeps the time that it has left. One that pauses itself goes on to its next yield.
+    // Holds the coroutine until Resume(). A timer keeps the time that it has left. A coroutine that pauses itself first
+    // goes on to its next yield.
     void Pause() const;
-    // Ends a Pause(). It takes its place in the order as if it had just yielded.
+    // Ends a Pause(). The coroutine takes its place in the order as if it had just yielded.
     void Resume() const;
-    // Whether Pause() holds it. Its owner's pause does not count.
+    // Whether Pause() holds the coroutine. Its owner's pause does not count.
     bool IsPaused() const;
 
-    // As C#'s `handle != null`: true once a start has given it a coroutine, even one that has ended since.
+    // As C#'s `handle != null`: true once a start has given the handle a coroutine, even one that has ended since.
     explicit operator bool() const { return inside_ != nullptr && GetStatus() != CoroutineStatus::Refused; }
     friend bool operator==(const Coroutine& handle, decltype(nullptr) /*null*/) { return !handle; }
     friend bool operator==(decltype(nullptr) /*null*/, const Coroutine& handle) { return !handle; }
@@ -77,7 +80,7 @@ private:
 // What a scheduler's error handler is told. The strings are valid only during the call of the handler.
 struct ErrorReport {
     const char* name;     // of the coroutine or hook
-    Cause cause;          // Cause::Exception for one that is not the library's
+    Cause cause;          // Cause::Exception for an exception that is not the library's
     const char* message;  // null on a freestanding target: use Describe(cause)
 #if MOVENEXT_DETAIL_EXCEPTIONS
     std::exception_ptr exception;  // null for a refused start

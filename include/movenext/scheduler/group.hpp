@@ -26,7 +26,7 @@ struct LocalClock {
         const Nanoseconds since = ToLocal(game_time - game_at_change);
         return since < kEndOfTime - local_at_change ? local_at_change + since : kEndOfTime;
     }
-    // Called before its rate changes.
+    // Call this before the clock's rate changes.
     void Rebase(Nanoseconds game_time) {
         local_at_change = At(game_time);
         game_at_change = game_time;
@@ -36,15 +36,16 @@ struct LocalClock {
 // Deletes the Behaviour that owns the group, if Scheduler::Create made it.
 void DeleteBehaviour(Group& group);
 
-// The coroutines of one owner, or those of none.
+// The coroutines of one owner, or those that have no owner.
 struct Group : ListLink, Context {
     Group() : Context{this} {}
 
-    // The caller adds it to `alive` and `pins`.
+    // The caller must count the record in `alive` and `pins`.
     MOVENEXT_DETAIL_INLINE void Append(Record& record) {
         record.next_in_group = nullptr;
         *Exchange(last, &record.next_in_group) = &record;
     }
+    // Counts the end of one coroutine, and from time to time releases the ended records.
     void NoteEnded();
 
     // The owner's time, and how far that has moved while the scheduler's has moved by `delta`. Both are in seconds.
@@ -75,10 +76,10 @@ struct Group : ListLink, Context {
     Owned<Attachment> names;  // see owners/names.cpp
 #endif
     LocalClock clock;
-    uint8_t initial_record_flags = 0;  // what a new record begins with: kOwnerPaused while its clock is paused
+    uint8_t initial_record_flags = 0;  // kOwnerPaused while the clock is paused, and otherwise 0
     bool active = true;
     bool closed = false;             // its owner has been destroyed, or is being destroyed
-    bool has_refused_start = false;  // a start was refused before it had a scheduler, so Attach reports that
+    bool has_refused_start = false;  // a start came before the group had a scheduler; Attach reports it
 };
 
 inline Core& Record::GetCore() const { return *GetGroup().core; }

@@ -19,7 +19,7 @@ public:
     HeldTimeScale& operator=(HeldTimeScale&& other) noexcept;
     ~HeldTimeScale() { Release(); }
 
-    // Ends it early. A second call does nothing.
+    // Releases the scale early. A second call does nothing.
     void Release() noexcept;
 
 private:

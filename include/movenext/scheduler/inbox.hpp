@@ -59,7 +59,8 @@ public:
 
     bool Empty() const { return first_ == nullptr; }
     void Add(Job& job) { *Exchange(end_, &job.next) = &job; }
-    // Jobs that these add wait for the next call, so that it always ends. A failure is reported under `name`.
+    // Runs the queued jobs, and reports a failure under `name`. Jobs that are added meanwhile wait for the next call,
+    // so that this call always ends.
     void RunAll(Runner& runner, const char* name);
     void Clear();
 
@@ -73,15 +74,15 @@ private:
     Message** end_ = &first_;
 };
 
-// Counted, since an operation may end after the scheduler has gone.
+// An inbox is reference-counted, since an operation may end after the scheduler has gone.
 class Inbox : public Counted<Inbox, std::atomic<size_t>> {
 public:
-    // For any thread. It takes over the message, and discards it if the scheduler has gone.
+    // Any thread may call this. It takes over the message, and discards it if the scheduler has gone.
     void Send(Message& message) noexcept;
 
     // Takes over `handler`, which may be null.
     void SetWakeHandler(Job* handler);
-    // The same, and gives the caller the old one.
+    // Takes over `handler`, and gives the previous handler to the caller.
     Job* ExchangeWakeHandler(Job* handler);
     void Wake() noexcept;
     // True if a frame would find nothing to do here.
@@ -97,9 +98,9 @@ public:
         const Runner::Call calling(runner, nullptr);
         jobs_.RunAll(runner, "Post");
     }
-    // Merges into `due_async`, in order of yielding, those that have arrived and did not yield in this frame.
+    // Merges into `due_async`, in order of yielding, the coroutines that have arrived and did not yield in this frame.
     void TakeArrivals(Queues& queues);
-    // Lets go of the operations that have been read. Read cannot, since that may run the destructor of a result.
+    // Releases the operations whose ends have been read. Read() must not, since that may run a result's destructor.
     void ReleaseOperations();
     void Close();
 
@@ -107,7 +108,7 @@ private:
     bool HasWork(Queues& queues) const { return newest_ != nullptr || !jobs_.Empty() || !queues.arrived.Empty(); }
     void ReadAll(Queues& queues);
 
-    std::atomic<Message*> newest_{nullptr};  // a stack of the unread
+    std::atomic<Message*> newest_{nullptr};  // a stack of the unread messages
     std::atomic<bool> closed_{false};
     std::atomic<Job*> wake_handler_{nullptr};
     std::atomic<size_t> waking_{0};  // how many threads may be in the wake handler
@@ -116,7 +117,8 @@ private:
     Message* read_subscriptions_ = nullptr;
 };
 
-// The coroutines of one scheduler that wait for one operation. The operation owns it, and sends it when it ends.
+// The coroutines of one scheduler that wait for one operation. The operation owns the subscription, and sends it to the
+// inbox when the operation ends.
 struct Subscription : Message {
     struct Waiter : ListLink {
         ~Waiter() { Unlink(); }
@@ -132,7 +134,7 @@ struct Subscription : Message {
     List<Waiter> waiters;  // for the scheduler's thread alone
 };
 
-// A scheduler's inbox, which the first thread that needs it makes.
+// A scheduler's inbox, made by the first thread that needs it.
 class InboxPointer {
 public:
     ~InboxPointer();

@@ -35,7 +35,7 @@ struct ListLink {
         next = previous = this;
     }
 
-    // For the head of a list that is about to go.
+    // Unlinks every item. Call this on the head of a list that is about to be destroyed.
     void UnlinkAll() {
         while (Linked()) next->Unlink();
     }
@@ -78,7 +78,7 @@ struct List : ListLink {
     MOVENEXT_DETAIL_INLINE Element& Front() const { return *static_cast<Element*>(next); }
     MOVENEXT_DETAIL_INLINE void PushBack(Element& item) { item.LinkBefore(*this); }
 
-    // Into a list that is sorted by `key`, after the items with an equal one. It searches from the end.
+    // Inserts into a list that is sorted by `key`, after any items with an equal key. The search starts at the end.
     template <class Key>
     void InsertSorted(Element& item, Key key) {
         ListLink* position = this;

@@ -8,7 +8,8 @@
 namespace movenext {
 namespace detail {
 
-// The base of an object that its owner knows only by that base. One that comes from New() deletes itself in Destroy().
+// The base of an object that its owner knows only by that base. An object that comes from New() deletes itself in
+// Destroy().
 class Attachment {
 public:
     virtual void Destroy() noexcept {}
@@ -17,7 +18,7 @@ protected:
     ~Attachment() = default;
 };
 
-// Calls Destroy() on its object.
+// A unique owning pointer, which calls Destroy() on its object.
 template <class T>
 class Owned {
 public:
@@ -68,7 +69,7 @@ class Ref {
 public:
     // Takes over a reference.
     explicit Ref(T* adopted = nullptr) : object_(adopted) {}
-    // Adds one.
+    // Adds a reference.
     explicit Ref(T& object) : object_(&object) { object.Retain(); }
     Ref(const Ref& other) noexcept : object_(other.object_) {
         if (object_ != nullptr) object_->Retain();
@@ -91,8 +92,8 @@ private:
     T* object_;
 };
 
-// A member of an object that waits borrow, by which they learn of its destruction. A copy of the object has no
-// watchers, and assignment keeps those that it had.
+// A member of any object that a wait borrows. Through it, a Watcher learns that the object has been destroyed. A copy
+// of the object has no watchers, and assignment leaves the watchers as they were.
 class Watched {
 public:
     Watched() = default;

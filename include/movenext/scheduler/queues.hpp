@@ -18,7 +18,7 @@ public:
     void Park(Record& record, Place place);
     void Enqueue(Record& record);
     void Dequeue(Record& record);
-    // Dequeues it. For a timer, `deadline` becomes the time left, on its owner's clock.
+    // Dequeues a coroutine that is being paused. For a timer, `deadline` becomes the time left, on its owner's clock.
     void Suspend(Record& record);
     // Moves a coroutine whose wait is over to a joiner round.
     void Wake(Record& record);
@@ -68,18 +68,18 @@ public:
     Timers& TimersOf(Place place) { return place == Place::GameTimer ? game_timers : real_timers; }
 
     const Clock& clock;
-    // The next coroutine to run in the NextFrame queue. One that yields nullptr again stays in that queue, so those
-    // before the cursor have already yielded in this frame.
+    // The next coroutine to run in the NextFrame queue. A coroutine that yields nullptr again stays in that queue, so
+    // the coroutines before the cursor have already yielded in this frame.
     ListLink* cursor = &waiting[0];
     uint32_t joiner_round = 0;
     List<Record> waiting[static_cast<size_t>(MOVENEXT_FREESTANDING ? Place::Woken : Place::Pending) + 1];
     List<Record> due_timers;  // of both clocks
     List<Record> due_polled;
-    List<ListLink> due_limits;  // races whose time limit fell in this frame, until they are judged
+    List<ListLink> due_limits;  // races whose time limit fell in this frame, until ResolveLimits decides them
 #if !MOVENEXT_FREESTANDING
     List<Record> due_async;
-    List<Record> arrived;            // were Pending, and their operation has ended
-    Inbox* sleeping_host = nullptr;  // which has the wake handler, while a call of that would be news
+    List<Record> arrived;            // coroutines that were Pending, and whose operation has ended
+    Inbox* sleeping_host = nullptr;  // holds the wake handler; null unless the host may be asleep
     int64_t last_order = 0;
     int64_t last_order_before_frame = 0;
     ListLink* prefetch_cursor = &due_timers;  // runs ahead of the coroutine being resumed: see prefetch.hpp

@@ -27,8 +27,8 @@ struct Record : ListLink {
         kOwnerPaused = 4,
         kLost = 8,          // it lost a race, and is stopped, but has not been cleaned up yet
         kStopping = 16,     // its status is final, but it is live again until its finally blocks have done waiting
-        kMustNotWait = 32,  // its clean-up may not wait
-        kHasNewTies = 64,   // they are to be looked at when it yields
+        kMustNotWait = 32,  // waits in its finally blocks are cut short
+        kHasNewTies = 64,   // its ties must be checked again when it yields
         kInCleanUp = 128    // it is a branch of a race that a finally block of a stopped coroutine waits for
     };
 
@@ -58,14 +58,14 @@ struct Record : ListLink {
 
     // This union follows the links, so that moving a timer usually reads a single cache line.
     union {
-        // Of a timer, or while that is in no queue the time that it has left. For Place::Async and Place::Pending,
+        // A timer's deadline, or its time left while the timer is in no queue. For Place::Async and Place::Pending,
         // which are sorted as timers are, a number that rises in order of yielding.
         Nanoseconds deadline = 0;
         uint32_t joiner_round;        // Place::Elsewhere: the joiner round in which it began to wait
-        const Record* prefetch_hint;  // Place::NextFrame: a hint, which may dangle; see prefetch.hpp
-        RecordStore* store;           // once it has ended, since it may outlive its scheduler
+        const Record* prefetch_hint;  // Place::NextFrame: a later record, which may dangle; see prefetch.hpp
+        RecordStore* store;           // after the end, since a record may outlive its scheduler
     };
-    Node<Yield>* top = nullptr;  // the innermost routine; null once it has ended
+    Node<Yield>* top = nullptr;  // the innermost routine; null once the coroutine has ended
     uint32_t references = 1;
     uint8_t flags = 0;
     Place place = Place::NextFrame;
@@ -78,7 +78,8 @@ struct Record : ListLink {
     Record* next_in_group = nullptr;
 };
 
-// A name that routines are started by, with those that were, so that stopping them looks at no others.
+// A name by which routines are started. It lists the coroutines that were started by it, so that stopping by name needs
+// no search.
 struct RoutineName {
     struct Link : ListLink {
         ~Link() { Unlink(); }
@@ -87,16 +88,16 @@ struct RoutineName {
     };
 
     ~RoutineName() { started.Unlink(); }
-    inline void Add(Record& record);  // which has extras
+    inline void Add(Record& record);  // the record must have extras
 
     const char* text = nullptr;
     List<Link> started;           // some may have ended
-    RoutineName* next = nullptr;  // of its owner, in order of registration
+    RoutineName* next = nullptr;  // the owner's next name, in order of registration
     bool by_game = false;         // a hook or a coroutine registered it, and will again if the game is rewound
     bool registered = true;       // false after such a rewind
 };
 
-// See waits/signal.hpp.
+// Replaces an event or a channel of a deleted owner: see waits/signal.hpp.
 struct StandIn : Attachment {
     StandIn* next = nullptr;
 
@@ -118,21 +119,21 @@ struct RecordExtras : Context {
 #if !MOVENEXT_FREESTANDING
     Owned<Attachment> error_path;  // see runner/error_path.hpp
     RoutineName::Link named;
-    uint64_t start_hook_serial = 0;  // for a transient one: the serial of the Behaviour whose Start() began it
+    uint64_t start_hook_serial = 0;  // if transient: the serial of the Behaviour whose Start() began it
     // The rest of these are for owners/borrowers.cpp.
-    uint64_t borrower_number = 0;  // if it has been tied to another owner: its rank among those that have
-    List<Record> pending_unwinds;  // of destroyed owners that are kept for its next step
+    uint64_t borrower_number = 0;  // nonzero once tied to another owner; rises in order of borrowing
+    List<Record> pending_unwinds;  // for destroyed owners, to be done after the coroutine's next step
     StandIn* stand_ins = nullptr;
-    uintptr_t deleted_owner = 0;  // the bytes of one that was deleted while it ran
+    uintptr_t deleted_owner = 0;  // the address of an owner that was deleted while the coroutine ran
     size_t deleted_size = 0;
 #endif
     // Set if the coroutine is a branch of a race, such as WhenAll. The race then handles its failure.
     Branch* branch = nullptr;
     const Record* next_searched = nullptr;  // during the search for a cycle of joins
-    // With has_periodic: how long it has been paused, on its owner's clock, or while it is paused the time without
-    // that.
+    // Valid with has_periodic. While the coroutine runs: its total paused time, on its owner's clock. While it is
+    // paused: the owner's time minus that total, which is the coroutine's frozen own time.
     Nanoseconds paused_time = 0;
-    uint32_t polled_in_frame = 0;         // when its polled wait was last asked
+    uint32_t polled_in_frame = 0;         // the last frame in which its wait was polled
     uint32_t condition_resume_frame = 0;  // one more than the last frame in which a condition resumed it
     bool joined_by_a_race = false;
 };
@@ -156,7 +157,7 @@ inline void RoutineName::Add(Record& record) {
 }
 #endif
 
-// A handle holds a record, or in place of one the cause of a refused start.
+// A handle holds a record, or instead the cause of a refused start.
 inline bool IsRecord(const Record* handle) { return reinterpret_cast<uintptr_t>(handle) > 255; }
 inline Record* RecordOf(const Coroutine& coroutine) {
     Record* handle = Access::Inside(coroutine);

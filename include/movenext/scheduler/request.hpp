@@ -58,7 +58,7 @@ public:
         return wait != nullptr ? Request(Kind::OwnedWait, wait) : Request(Kind::Failed, Cause::OutOfMemory);
     }
 
-    // Another reference to the wait that this owns. If it owns none, there was no memory for one.
+    // Another reference to the wait that this owns. Any other request means that there was no memory for the wait.
     Request Share() const {
         if (kind_ != Kind::OwnedWait) return Owning(nullptr);
         return Owning(As<Wait*>()->Retain());
@@ -93,7 +93,7 @@ public:
     // The caller now owns the payload.
     void Disown() { kind_ = Kind::NextFrame; }
 
-    // A number that an unstarted routine keeps here: when it was made, on the scale of the owners' deaths.
+    // An unstarted routine keeps here the serial at which it was made. That shows whether an owner was deleted since.
     uint64_t Stamp() const { return kind_ == Kind::NextFrame ? As<uint64_t>() : 0; }
     void SetStamp(uint64_t stamp) { payload_ = Request(Kind::NextFrame, stamp).payload_; }
 

@@ -88,8 +88,8 @@ const AnyRoutine::Operations AnyRoutine::Of<T>::kOperations = {
 struct TaskFunctions {
     static constexpr Extension kExtension = ExtensionNamed("Task");
     AnyRoutine (*routine)(Node<Yield>* node);
-    bool (*owes_result)(Node<Yield>* node);   // one is wanted, and has not been given
-    void* (*destination)(Node<Yield>* node);  // the address of the pointer to where it goes
+    bool (*owes_result)(Node<Yield>* node);   // a result is wanted, and has not been given
+    void* (*destination)(Node<Yield>* node);  // the address of the pointer to the result's variable
 };
 
 inline AnyRoutine RoutineIn(Node<Yield>& node) {
@@ -110,7 +110,7 @@ void ForEachIn(Node<Yield>* top, Visitor visit) {
     for (; top != nullptr; top = top->parent) ForEachIn(RoutineIn(*top), visit);
 }
 
-// Whether it, or a child of its CO_YIELD_FROM, waits in a finally block. One that is running does not.
+// Whether the routine, or a child of its CO_YIELD_FROM, waits in a finally block. False for a running routine.
 inline bool InCleanUp(AnyRoutine routine) {
     bool found = false;
     ForEachIn(routine, [&found](AnyRoutine each) { found = found || each.Read().in_clean_up; });

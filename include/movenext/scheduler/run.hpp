@@ -13,7 +13,7 @@
 namespace movenext {
 namespace detail {
 
-// Stands in for the scheduler's wake handler while it lives.
+// Sleeps between ticks. While it lives, it replaces the scheduler's wake handler.
 class SleepingHost final : Job {
 public:
     explicit SleepingHost(Scheduler& scheduler) : scheduler_(scheduler), core_(Access::Inside(scheduler)) {
@@ -26,7 +26,7 @@ public:
         if (last != this) core_.inbox.Find()->SetWakeHandler(last);  // a routine has set another
     }
 
-    // Also runs the checkpoints that its last step has asked for.
+    // Also runs the checkpoints that the coroutine's last step has asked for.
     void RunUntilDone(const Coroutine& coroutine) {
         while (!coroutine.IsDone()) {
             Sleep(NextDeadline(core_, kMillisecond));
@@ -85,7 +85,7 @@ inline void RunToEnd(Scheduler& scheduler, const Coroutine& coroutine) {
     detail::RequireSuccess(coroutine);
 }
 
-// Starts the routine and does the same. Its exception comes out of this call. False if it was stopped.
+// Starts the routine, and ticks until it has ended. Its exception comes out of this call. False if it was stopped.
 inline bool RunToEnd(Scheduler& scheduler, Routine routine) {
     detail::SleepingHost host(scheduler);
     detail::PendingException failure;

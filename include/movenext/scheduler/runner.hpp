@@ -70,14 +70,15 @@ struct PendingError {
     PendingException failure;
 };
 
-// The code of races, which the runner reaches through a table for the same reason as that of waits.
+// The code of races. The runner calls it through a table, so that firmware without a race links none of it.
 struct RaceDriver {
-    // The wait of a coroutine that has extras is over.
+    // Called when the wait of a branch is over.
     static void WaitEnded(Record& record);
     static void BranchEnded(Branch& branch);
-    // Gives a rival that has ended unseen, such as a condition that now holds, the chance to win first.
+    // Before a branch steps, gives a rival that has ended unnoticed, such as a condition that now holds, the chance to
+    // win first.
     static void BeforeStep(Record& record);
-    // `round` is the joiner round under way, which is run again after each verdict.
+    // Decides the timeouts whose limits are due. `round` is the current joiner round, which is run again after each.
     static void ResolveLimits(Core& core, List<Record>& round);
 
     decltype(&WaitEnded) wait_ended;
@@ -90,15 +91,17 @@ extern const RaceDriver kRaceDriver;
 class Runner;
 struct KeptRaises;
 
-// The code of stops that wait, and of stopped Tasks. It too is reached through a table.
+// The code for stops whose finally blocks wait, and for stopped Tasks. It is also called through a table.
 struct StopDriver {
-    // At a stop. True if the coroutine waits inside a finally block, and is to go on with that wait.
+    // Called at a stop. True if the coroutine waits inside a finally block, and is to go on with that wait.
     static bool LetFinish(Record& record);
-    // At the stop of a whole group, in order of starting. True for a branch of a race that such a block waits for.
+    // Called for each record of a group that is being stopped, in order of starting. True for a branch of a race that a
+    // stopped coroutine's finally block waits for.
     static bool ServesCleanUp(Record& record);
-    // Before the innermost routine is disposed. True if that has begun to wait, so that the clean-up goes on later.
+    // Called before the innermost routine is disposed. True if a finally block has begun to wait, so that the clean-up
+    // goes on later.
     static bool StopTop(Runner& runner, Record& record);
-    // For a coroutine that has an outcome, and has not ended.
+    // Whether the clean-up may wait. The coroutine has an outcome, and has not ended.
     static bool WillWait(const Record& record);
 
     decltype(&LetFinish) let_finish;
@@ -107,7 +110,8 @@ struct StopDriver {
     decltype(&WillWait) will_wait;
 };
 extern const StopDriver kStopDriver;
-// False if its owner or its scheduler is ending, or cannot give it another step.
+// Whether the coroutine's finally blocks may wait. False if its owner or its scheduler is ending, or cannot give it
+// another step.
 bool CanWait(const Record& record);
 
 class Runner {
@@ -168,14 +172,15 @@ public:
     }
     bool IsRunning(const Record& record) const;
     const Call* InnermostCall() const { return call_; }
-    // The coroutine whose code is running, or has called what is. Null if there is none.
+    // The coroutine whose code is running, or which has called the running code. Null if there is none.
     Record* InnermostRecord() const {
         const Call* call = call_;
         while (call != nullptr && call->record == nullptr) call = call->outer;
         return call != nullptr ? call->record : nullptr;
     }
     bool InsideCall() const { return call_ != nullptr; }
-    // Disposes or stops one of a coroutine's routines, and reports what its finally blocks throw. True if one waits.
+    // Disposes or stops one of a coroutine's routines, and reports what its finally blocks throw. True if a finally
+    // block waits.
     bool Unwind(Record& record, Node<Yield>& routine, ResumeReason& reason);
 
     // The last step of a scheduler's destruction.
@@ -183,9 +188,10 @@ public:
 
     // Errors (report.cpp).
     void Report(const char* name, const PendingError& error MOVENEXT_DETAIL_PATH(= "")) noexcept;
-    // With the name and the path of a live coroutine. See PathOf for `from`.
+    // Reports with the name and the path of a live coroutine. See PathOf for `from`.
     void Report(const Record& record, const PendingError& error, const Record* from = nullptr) noexcept;
-    // To the scheduler whose code is running, or on firmware the last to be given a handler. With none, it prints.
+    // Reports to the scheduler whose code is running, or on firmware to the last one that was given a handler. With no
+    // such scheduler, the report is printed.
     static void ReportAnywhere(const char* name, const PendingError& error) noexcept;
     void SetErrorHandler(ErrorHandler& handler);
 
@@ -197,9 +203,10 @@ public:
     size_t call_limit = MOVENEXT_FREESTANDING ? 8 : 128;
     size_t nesting_limit = size_t{1} << 20U;
     RecordStore* store = nullptr;
-    KeptRaises* kept_raises = nullptr;         // of the innermost step that began with the end of a wait
-    List<Branch>* finished_parts = nullptr;    // while a race is being decided: see Finish
-    uint64_t last_raise = uint64_t{1} << 32U;  // which leaves room below for those that a save has kept
+    KeptRaises* kept_raises = nullptr;       // of the innermost step that began with the end of a wait
+    List<Branch>* finished_parts = nullptr;  // while a race is being decided: see Finish
+    // Numbers the raises; the lower numbers are for raises loaded from a save.
+    uint64_t last_raise = uint64_t{1} << 32U;
 #if MOVENEXT_FREESTANDING
     static constexpr SchedulerObserver* Observer() { return nullptr; }
     static const StopDriver* Stops() { return installed_stops; }
@@ -212,7 +219,7 @@ public:
     Owned<Attachment> starters;  // see runner/error_path.cpp
     bool has_had_transients = false;
     bool replaying = false;
-    bool races_wait_a_frame = false;  // some have, so the NextFrame queue may hold a wait that must be concluded
+    bool races_wait_a_frame = false;  // set once the NextFrame queue may hold a race that must be concluded
 #endif
 
 private:
@@ -238,7 +245,8 @@ private:
     Queues& queues_;
     Call* call_ = nullptr;
     size_t call_depth_ = 0;
-    // A start met the depth limit. Later ones are refused until the stack unwinds, or recursion could fan out for ever.
+    // A start met the depth limit. Later starts are refused until the stack unwinds, or recursion could fan out for
+    // ever.
     bool refusing_starts_ = false;
     List<Record> deferred_cleanups_;  // stopped, and to be cleaned up when the outermost call ends
     ErrorHandler* error_handler_ = nullptr;
@@ -248,6 +256,7 @@ private:
     const RaceDriver* races_ = nullptr;
 };
 
+// The code for waits: see kWaitDriver in wait.hpp.
 struct WaitDriver {
     static bool Begin(Runner& runner, Record& record, Runner::StepContext& step);
     static void Resume(Runner& runner, Record& record, Runner::StepContext& step);

@@ -23,7 +23,7 @@ public:
         return group.core->runner.Start(group, Access::Inside(routine));
     }
 
-    // Runs its pending finally blocks and destructors. Stopping one that has ended does nothing.
+    // Runs the coroutine's pending finally blocks and destructors. Stopping a coroutine that has ended does nothing.
     void StopCoroutine(const Coroutine& coroutine) { coroutine.Stop(); }
     void StopCoroutine(decltype(nullptr) /*null*/) {}
 
@@ -51,7 +51,7 @@ public:
         return StartCoroutine(name, std::string(text));
     }
 
-    // Stops all that were started here under that name.
+    // Stops all the coroutines that were started here under that name.
     void StopCoroutine(const std::string& name) { StopByName(GetGroup(), name); }
 #endif
 
@@ -100,8 +100,8 @@ public:
     void StopAllCoroutines() { inside_.owners.StopAll(inside_.runner); }
 
 #if !MOVENEXT_FREESTANDING
-    // The same, and gives their finally blocks this much real time to wait, after which they are cut short. Tick until
-    // the handle has ended.
+    // Stops every coroutine, and gives their finally blocks this much real time to wait, after which they are cut
+    // short. Tick until the handle has ended.
     Coroutine StopGracefully(detail::Length limit);
 #endif
 
@@ -118,7 +118,8 @@ public:
     }
 
 #if !MOVENEXT_FREESTANDING
-    // Gives it a clock, such as std::chrono::steady_clock(). A timer then counts from its yield, and not from the tick.
+    // Gives the scheduler a clock, such as std::chrono::steady_clock(). A timer then counts from its yield, and not
+    // from the tick.
     template <class AnyClock, class = decltype(AnyClock::now())>
     void SetClock(AnyClock /*clock*/) {
         const auto origin = AnyClock::now();
@@ -129,7 +130,7 @@ public:
     void SetClock(Function now) {
         inside_.clock.SetSource(detail::NotNull(detail::New<detail::TimeSourceOf<Function>>(detail::move(now))));
     }
-    // Runs one frame, which is as long as that clock says.
+    // Runs one frame, which is as long as the clock from SetClock says.
     void Tick();
 #endif
 
@@ -162,7 +163,7 @@ public:
     double Time() const { return detail::InSeconds(inside_.Time()); }
     // The game time of the latest fixed step.
     double FixedTime() const { return detail::InSeconds(inside_.clock.FixedTime()); }
-    // The game time of this frame, or in a fixed step the length of that.
+    // The game time of this frame, or in a fixed step the step's length.
     double DeltaTime() const { return inside_.InFixedSteps() ? FixedDeltaTime() : FrameDelta(); }
     // Real time, in seconds: the sum of the ticks, which no scale or maximum affects.
     double UnscaledTime() const { return detail::InSeconds(inside_.clock.real); }
@@ -181,11 +182,11 @@ public:
     void SetTimeScale(double scale);
     // The length of a fixed step: 0.02 s unless it is set.
     double FixedDeltaTime() const { return detail::InSeconds(inside_.clock.fixed_step); }
-    // Sets that length, which must be at least 10 microseconds.
+    // Sets the length of a fixed step, which must be at least 10 microseconds.
     void SetFixedDeltaTime(detail::Length seconds);
     // The most real time that one frame counts as game time: a third of a second unless it is set.
     double MaximumDeltaTime() const { return detail::InSeconds(inside_.clock.maximum_delta); }
-    // Sets that maximum, which keeps a stall from making the game jump.
+    // Sets MaximumDeltaTime(), which keeps a stall from making the game jump.
     void SetMaximumDeltaTime(detail::Length seconds);
 
     // How long the host may sleep before its next Tick: 0 if something runs every frame, and infinity
@@ -204,8 +205,8 @@ public:
     // The same from the counter that TickMilliseconds takes.
     void AdvanceClockMilliseconds(detail::uint32_t now);
 
-    // Says, between frames, whether those that follow have been played before, as after a rollback. Transient routines
-    // skip such frames, and the game can ask IsReplaying() before it plays a sound or sends a packet.
+    // Says, between frames, whether the frames that follow have been played before, as after a rollback. Transient
+    // routines skip such frames, and the game can ask IsReplaying() before it plays a sound or sends a packet.
     void SetReplaying(bool replaying);
     // Whether this frame has been played before.
     bool IsReplaying() const { return inside_.runner.replaying; }
@@ -218,16 +219,16 @@ public:
         inside_.queues.WakeHost();
     }
 
-    // The one call for any thread: `work()` runs on the scheduler's, at the start of its next frame.
+    // The only call that any thread may make: `work()` runs on the scheduler's thread, at the start of the next frame.
     template <class Work>
     void Post(Work work) {
         detail::Inbox& inbox = inside_.inbox.Get();
         inbox.Send(detail::NewJob(detail::move(work)));
     }
 
-    // `handler()` is called when something between frames calls for one sooner than the host may think, on the thread
-    // that did that. It must only signal the host, and not throw. With one set, the host may sleep through waits for
-    // other threads.
+    // `handler()` is called when something happens between frames that needs a frame sooner than the host may expect.
+    // It runs on the thread that caused this, must only signal the host, and must not throw. With a handler set, the
+    // host may sleep through waits for other threads.
     template <class Handler>
     void SetWakeHandler(Handler handler) {
         detail::Inbox& inbox = inside_.inbox.Get();

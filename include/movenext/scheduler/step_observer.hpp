@@ -61,7 +61,7 @@ inline void NoteFrame(uint64_t frame, Nanoseconds time) {
 struct ForObserver {};
 inline std::string TextOfValue(const volatile void* /*value*/, ForObserver /*tag*/) { return "a value"; }
 
-// A text that few objects have, such as the name of an event. Without one it is a null pointer.
+// A text that few objects have, such as the name of an event. Without a text it is a null pointer.
 class Label {
 public:
     Label() = default;
@@ -76,7 +76,8 @@ public:
     const char* Get() const { return text_; }
 
 private:
-    // Not from the allocator, which cannot be set once a global has used it. With no memory, the text is lost.
+    // The copy does not use the library's allocator, which cannot be set once a global has used it. With no memory, the
+    // text is lost.
     static char* CopyOf(const char* text) noexcept {
         const size_t size = std::strlen(text) + 1;
         char* const copy = new (std::nothrow) char[size];

@@ -56,7 +56,7 @@ private:
     friend struct detail::Access;
     struct Inside {
         Yield awaited;
-        detail::Slot<T> result;  // it stays through the waits of the finally blocks that follow a Return
+        detail::Slot<T> result;  // kept through the waits of the finally blocks that follow a Return
         bool is_return = false;
     } inside_;
 };
@@ -106,7 +106,8 @@ private:
         }
 #endif
         self.stopped = self.stopped || reason.disposing;
-        if (reason.may_wait && InCleanUp(AnyRoutine(&task))) return task.Enter(reason);  // it keeps its wait
+        // The finally block's wait goes on.
+        if (reason.may_wait && InCleanUp(AnyRoutine(&task))) return task.Enter(reason);
         auto& output = Access::Inside(task.current.value);
         bool yielded = task.Enter(reason);
         while (yielded && Exchange(output.is_return, false)) yielded = EndAtReturn(task, reason.failure);

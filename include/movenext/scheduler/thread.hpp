@@ -82,10 +82,10 @@ private:
 bool IsInRunningBody(const void* variable);
 // The same for a variable that is known to be on the stack, and whose function may have returned.
 bool IsBelowScheduler(const void* variable);
-// Whether the variable is a listed name of the routine that is running.
+// Whether the variable lies inside the machine of the running routine, as a listed name does.
 bool MayBeListed(const void* variable);
 
-// Refuses a variable of a body's own as the place for a wait's result, since it would be gone when the result came.
+// Refuses a body's local variable as the place for a wait's result, since it would be gone when the result came.
 MOVENEXT_DETAIL_INLINE void RequireNotLocal(const void* variable) {
     if (IsInRunningBody(variable)) Refuse(Cause::ResultInLocal);
 }

@@ -43,12 +43,13 @@ using Timers = SortedTimers;
 constexpr unsigned kBatchBits = 18;
 constexpr unsigned kAllBits = 63;  // which makes one batch of a whole list
 
-// Moves the first batch to `sorted` in order, and prefetches its machines. Sorting just before they run means that each
-// record is loaded into the cache once, for both the sort and the step.
+// Moves the first batch to `sorted` in order, and prefetches its machines. Sorting just before the timers run means
+// that each record is loaded into the cache once, for both the sort and the step.
 void SortFirstBatch(List<Record>& due, List<Record>& sorted, unsigned bits = kBatchBits);
 
-// The timers of a crowded bucket in order, and those set since for no later, so that asking for the earliest after each
-// cancellation does not read the bucket again. It is not told of a timer that leaves: it finds out at the top.
+// A heap of the timers in one crowded bucket, and of any set since with deadlines no later than the bucket's end. It
+// saves reading the bucket again for the earliest deadline after each cancellation. A cancelled timer stays in the
+// heap, and is discarded when it reaches the top.
 class DeadlineHeap {
 public:
     ~DeadlineHeap() { Clear(); }
@@ -56,9 +57,9 @@ public:
     // Makes room for `count` timers, and as many again. False when there is no memory.
     bool Open(size_t count, Nanoseconds last_deadline);
     bool Covers(Nanoseconds deadline) const { return deadline <= last_deadline_; }
-    // When it is full it covers nothing, until it is opened again.
+    // A full heap covers no deadline until it is opened again.
     void Add(Record& record);
-    // kNever if it knows of none.
+    // kNever if the heap has no live timer.
     Nanoseconds Earliest();
     void Clear();
 
@@ -81,8 +82,8 @@ private:
 // deadline differs from `base_`, and moves down when the time reaches that bucket. So equal deadlines always
 // share a list, which keeps their order.
 //
-// With many timers, those that have slept for a while have left the cache, and reading one list would stall at every
-// record. So each bucket of the busiest levels is then split into several lists, called lanes, which are read in
+// With many timers, the records that have slept for a while have left the cache, and reading one list would stall at
+// every record. So each bucket of the busiest levels is then split into several lists, called lanes, which are read in
 // parallel.
 class Timers {
 public:

@@ -41,9 +41,9 @@ enum class Place : uint8_t {
     RealTimer,
     Elsewhere,  // in no queue of the core, until a wait calls Runner::Wake
     // The rest are only answers from Wait::Begin.
-    Over,              // there is nothing to wait for, so it resumes in the next frame
-    AlreadySignalled,  // a raise or a beat had been kept for it, so it goes on in this step
-    AlreadyTrue        // its condition does, so it goes on in this step
+    Over,              // there is nothing to wait for, so the waiter resumes in the next frame
+    AlreadySignalled,  // a raise or a beat had been kept for the waiter, which goes on in this step
+    AlreadyTrue        // the condition holds, so the waiter goes on in this step
 };
 
 inline bool IsTimer(Place place) { return place == Place::GameTimer || place == Place::RealTimer; }
@@ -69,8 +69,8 @@ struct WaitDescription {
 class OfferedWait;
 class Race;
 
-// An exception from Begin or KeepWaiting fails the whole coroutine. One from Confirm or Conclude is thrown at the
-// yield.
+// An exception from Begin or KeepWaiting fails the whole coroutine. An exception from Confirm or Conclude is thrown at
+// the yield.
 class Wait : public Counted<Wait> {
 public:
     virtual WaitDescription Describe() const = 0;
@@ -84,24 +84,24 @@ public:
 
     // These four are for a part of a race. Skip is called in place of Begin, if an earlier part has already won.
     virtual void Skip(Race& /*race*/) {}
-    // If something has been kept for it, a number that is lower for an earlier thing. Otherwise 0.
+    // If a raise or a beat has been kept for this wait, a number that is lower for an earlier one. Otherwise 0.
     virtual uint64_t KeptSignalOrder(const Record& /*waiter*/) const { return 0; }
-    // Whether the race may count on it once its waiter is woken, or only after Confirm.
+    // True if the wait is surely over once its waiter is woken. False if only Confirm can tell.
     virtual bool IsCertain() const { return true; }
-    // Once its waiter is woken: whether it is known that Conclude will fail.
+    // Whether Conclude is known to fail. This is asked once the waiter is woken.
     virtual bool Fails() const { return false; }
 
-    // The event, channel or owner that has ended it, if any.
+    // The event, channel or owner that has ended the wait, if any.
     virtual const void* Source() const { return nullptr; }
     virtual OfferedWait* AsOffer() { return nullptr; }
     virtual WaitType Type() const { return WaitType::Opaque; }
     virtual const WaitDriver* Driver() const { return &kWaitDriver; }
 
 #if !MOVENEXT_FREESTANDING
-    // When its latest waiter began. Two halves of one word, so that noting it is one store.
+    // The frame in which the latest waiter began, for ListCoroutines. The two halves are one word, and so one store.
     struct Beginning {
         uint32_t frame;
-        uint32_t waiter;  // the low bits of its address
+        uint32_t waiter;  // the low bits of the record's address
     } beginning = {0, 0};
 #endif
 

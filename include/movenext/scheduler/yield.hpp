@@ -43,7 +43,8 @@ void VisitTiesOfNode(void* node, TieVisitor& visitor) {
 
 // For a routine that the running body is about to yield. RefersToLocal if the routine is tied to that body's stack.
 Cause CheckYieldedTies(void* routine, void (*visit)(void* routine, TieVisitor& visitor));
-// Ties the running coroutine to the owners that a child of its CO_YIELD_FROM refers to. Refuses it if one has gone.
+// Ties the running coroutine to the owners that a child of its CO_YIELD_FROM refers to. Refuses the child if such an
+// owner is gone.
 void NoteDelegate(void* child, void (*visit)(void* child, TieVisitor& visitor));
 
 struct RoutinePlace {

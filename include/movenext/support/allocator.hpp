@@ -85,7 +85,7 @@ inline void* Allocate(size_t bytes) noexcept {
     return MOVENEXT_DETAIL_UNLIKELY(block == nullptr) ? AllocateUnpooled(bytes) : block;
 }
 
-// Only the module that holds the pools opens one, since its clean-up must stay loaded until the thread ends.
+// Only the module that holds the pools may open one: its clean-up must stay loaded until the thread ends.
 MOVENEXT_DETAIL_PER_MODULE MOVENEXT_DETAIL_NOINLINE inline void FreeSlowly(void* block, size_t bytes) noexcept {
     const bool may_open = &SharedRuntime() == &OwnRuntime() && OwnRuntime().allocator == nullptr;
     Pool& pool = ThisThread().pool;

@@ -29,7 +29,7 @@ struct IsTrivial : BoolConstant<__is_trivially_constructible(T) && __is_triviall
 template <class T>
 struct IsCopyConstructible : is_copy_constructible<T> {};
 template <class T>
-struct IsTrivial : false_type {};  // it only ever saves work
+struct IsTrivial : false_type {};  // only an optimisation
 #endif
 template <class T>
 using IsTriviallyDestructible = If<IsTrivial<T>::value, true_type, is_trivially_destructible<T>>;

@@ -22,7 +22,7 @@ public:
     using Bytes = If<sizeof(std::exception_ptr) == sizeof(OneWord), OneWord, TwoWords>;
     static_assert(sizeof(Bytes) == sizeof(std::exception_ptr), "this library's exception_ptr is not supported");
 
-    // One with no destructor, for a holder that always takes the exception out again.
+    // Has no destructor: its holder must always take the exception out again.
     struct Unowned {
         MOVENEXT_DETAIL_INLINE bool Pending() const { return static_cast<uintptr_t>(bytes) != 0; }
         MOVENEXT_DETAIL_INLINE Bytes Take() { return Exchange(bytes, Bytes()); }

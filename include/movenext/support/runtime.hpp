@@ -72,8 +72,8 @@ MOVENEXT_DETAIL_PER_MODULE inline ThreadState& OwnThreadState() {
 #define MOVENEXT_DETAIL_UNTAGGED
 #endif
 
-// Weak, so that the files of one module share one. The ELF note tells the other modules where it is.
-// The note's type, 3, is the version of the structs above, and of those that the layers keep in them.
+// Weak, so that a module's files share one Runtime. The ELF note tells the other modules where it is. The note's type,
+// 3, is the version of the structs above, and of those that the layers keep in them.
 // NOLINTNEXTLINE(misc-definitions-in-headers)
 MOVENEXT_DETAIL_PER_MODULE Runtime module_runtime __asm__("movenext_detail_runtime")
     __attribute__((weak, used)) MOVENEXT_DETAIL_UNTAGGED = {OwnThreadState, nullptr, nullptr, {0}, {0}, {}};

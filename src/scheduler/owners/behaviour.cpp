@@ -1,3 +1,4 @@
+// Behaviour: attaching it, calling its hooks, and destroying it.
 #include <movenext/scheduler/owners/weak_ref.hpp>
 
 namespace movenext {
@@ -8,7 +9,7 @@ using detail::Hook;
 namespace detail {
 namespace {
 
-// An owner inside this one whose code is still running.
+// An owner that is a member of `owner`, and whose code is still running. Null if there is none.
 OwnerGroup* BusyMemberOf(const OwnerGroup& owner) {
     if (owner.core == nullptr || owner.embeddable || owner.core->owners.index.embeddable == 0) return nullptr;
     OwnerIndex& index = owner.core->owners.index;
@@ -31,7 +32,8 @@ void Behaviour::Attach(Scheduler& scheduler) {
     inside.on_scheduler_end = [](detail::Group& group) {
         auto& owner = static_cast<detail::OwnerGroup&>(group);
 #if !MOVENEXT_FREESTANDING
-        if (owner.on_last_unpin && owner.pins == 0) return detail::DeleteBehaviour(group);  // it has been kept
+        // Already destroyed, but kept in memory for a snapshot.
+        if (owner.on_last_unpin && owner.pins == 0) return detail::DeleteBehaviour(group);
 #endif
         owner.behaviour->Destroy();
     };
@@ -93,6 +95,7 @@ void Behaviour::Destroy() {
     inside.End(true);
 }
 
+// Called at the last unpin. A member owner that is still running pins the object, and comes back here to release it.
 void detail::DeleteBehaviour(Group& group) {
     auto& owner = static_cast<OwnerGroup&>(group);
 #if !MOVENEXT_FREESTANDING
@@ -139,7 +142,8 @@ void Behaviour::Call(detail::Core& core, Hook hook) {
     if (error.Any()) core.runner.Report(names[static_cast<detail::size_t>(hook)], error);
 }
 
-// The links move to local lists first, so a hook may add and remove behaviours. One that is added runs in a later call.
+// The links move to local lists first, so a hook may add and remove behaviours. A behaviour that is added runs in a
+// later call.
 void detail::RunBehaviours(detail::Core& core, Hook hook) {
     const Hook order[] = {Hook::Start, hook};
     detail::List<detail::HookLink> due[2];

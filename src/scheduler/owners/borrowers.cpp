@@ -14,12 +14,12 @@ namespace movenext {
 namespace detail {
 namespace {
 
-// One borrower of one owner. It is also the notice that defers its unwinding, so that an owner's end needs no memory:
-// among the deferred clean-ups, a record that is not alive means one of these.
+// One borrower of one owner. It is also the list item that defers the unwinding, so that an owner's end needs no
+// memory: among the deferred clean-ups, a record that is not alive is a Borrowing.
 struct Borrowing : Record {
     ~Borrowing() { Unlink(); }
 
-    // Null if it has ended, or a restore has taken it back to before it had this number.
+    // The borrower. Null if it has ended, or a restore has taken it back to before it had this number.
     Record* Current() const {
         Record* const record = RecordOf(borrower);
         return record->Alive() && record->FindExtras()->borrower_number == number ? record : nullptr;
@@ -31,8 +31,8 @@ struct Borrowing : Record {
     bool pins = false;
 };
 
-// Nothing removes a borrower when its routine ends, so that a step costs nothing: each is looked at when the owner
-// goes.
+// Nothing removes a borrower when its routine ends, so that a step costs nothing: each borrower is checked when the
+// owner ends.
 struct Borrowers final : Attachment {
     void Destroy() noexcept override { Delete(this); }
 
@@ -51,7 +51,7 @@ struct Borrowers final : Attachment {
 struct Position {
     Node<Yield>* node;
     AnyRoutine routine;
-    HeldEnumerator held;  // if only an enumerator that it holds is tied
+    HeldEnumerator held;  // set if only an enumerator that the routine holds is tied
 };
 
 // Finds the outermost routine that is tied to an owner. A reference to an event or a channel does not count.
@@ -71,7 +71,7 @@ public:
 
     Position found = {};  // its `node` is null if there is none
     bool by_this = false;
-    StandIn** stand_ins = nullptr;  // if this is set, those references are pointed at stand-ins
+    StandIn** stand_ins = nullptr;  // if set, references to events and channels are pointed at stand-ins
 
 private:
     void See(const Tie& tie) override {
@@ -96,7 +96,7 @@ private:
     Position here_ = {};
 };
 
-// True if it, or a branch under it, is in the middle of a step, or one of its races is being judged.
+// True if the coroutine, or a branch under it, is in the middle of a step, or one of its races is being resolved.
 bool IsBusy(const Record& record) {
     for (const auto* call = record.GetCore().runner.InnermostCall(); call != nullptr; call = call->outer) {
         for (const Record* each = call->record; each != nullptr;) {
@@ -123,7 +123,8 @@ void StopNow(Record& record) {
     if (record.Alive()) runner.RunDeferredCleanUps();
 }
 
-// Disposes the routines inside the one at `last`, each by itself as a stop does, and then that one or its enumerator.
+// Disposes the routines inside the one at `last`, each by itself as a stop does, and then the routine at `last` or its
+// tied enumerator.
 void PopThrough(Record& record, const Position& last) {
     Core& core = record.GetCore();
     const RunningCore running(core);
@@ -166,7 +167,7 @@ void PopThrough(Record& record, const Position& last) {
 }
 
 // A coroutine whose outermost routine is tied has no parent to tell. It fails, so that its joiners hear of it, but is
-// not reported: it ends with its object, as those that the owner started do.
+// not reported: it ends with its object, as the owner's own coroutines do.
 void FailWithOwner(Record& record) {
     if (!record.HasOutcome()) record.cause = Cause::OwnerDestroyed;
     record.SetOutcome(CoroutineStatus::Failed);
@@ -192,7 +193,8 @@ void Unwind(Record& record, const OwnerGuard& owner, bool is_deleted) {
     }
 }
 
-// Whether the owner's event, channel or end has woken it, through a CO_REF. It is then given the step that sees that.
+// Whether an event or a channel of the owner, or the owner's end, has woken the coroutine through a CO_REF. The
+// coroutine then gets one more step, in which it sees that signal.
 bool HasBeenSignalled(const Record& record, const OwnerGroup& owner) {
     const Wait* const wait = record.Ending() || record.Paused() ? nullptr : record.GetRequest().GetWait();
     if (wait == nullptr || (record.place != Place::Woken && wait->Type() != WaitType::Race)) return false;
@@ -236,7 +238,7 @@ bool AddBorrower(OwnerGroup& owner, Record& record, uint64_t* future_number) noe
     return true;
 }
 
-// Users' code may do anything to the list, so the place in it is a number.
+// User code may change the map in any way, so the loop keeps a borrower's number and no iterator.
 void UnwindBorrowers(const OwnerGuard& owner, bool may_wait) noexcept {
     for (uint64_t number = 0; owner.Get() != nullptr && owner.Get()->borrowers;) {
         auto& borrowers = static_cast<Borrowers*>(owner.Get()->borrowers.Get())->by_number;
@@ -260,7 +262,7 @@ void UnwindBorrowers(const OwnerGuard& owner, bool may_wait) noexcept {
     }
 }
 
-// Deferred clean-ups can be hurried while a step is still under way. A notice then goes back for later.
+// Deferred clean-ups may be run early, while a step is still under way. The unwinding is then put off again.
 bool FinishUnwinding(Record& pending_unwind) noexcept {
     auto& borrowing = static_cast<Borrowing&>(pending_unwind);
     Record* const record = borrowing.Current();
@@ -272,8 +274,8 @@ bool FinishUnwinding(Record& pending_unwind) noexcept {
     return true;
 }
 
-// The routines that wait for the running one are disposed where they stand, while the owner is whole. The running one
-// may have deleted the owner as its last act, which is checked when it yields.
+// The routines that wait for the running routine are disposed where they stand, while the owner is whole. The running
+// routine may have deleted the owner as its last act, which is checked when it yields.
 void Orphan(Record& record, const OwnerGroup& owner) noexcept {
     if (IsExiting() || record.MakeExtras() == nullptr) return;
     const Coroutine keep_alive = HandleTo(record);

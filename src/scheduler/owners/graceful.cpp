@@ -1,4 +1,4 @@
-// Stops that give finally blocks a limited time to wait. Each is watched over by a coroutine of the scheduler's own.
+// Stops that give finally blocks a limited time to wait. A coroutine of the scheduler's own enforces each limit.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING
@@ -52,7 +52,7 @@ void AddLive(const Group& group, std::vector<Coroutine>& all) {
     }
 }
 
-// `stopped` have just been stopped.
+// Starts a GracefulStop for the coroutines in `stopped`, which have just been stopped.
 Coroutine StartGracefulStop(Scheduler& scheduler, const std::vector<Coroutine>& stopped,
                             const WeakRef<Behaviour>& to_destroy, Length limit) {
     GracefulStop& stop = *NotNull(New<GracefulStop>());

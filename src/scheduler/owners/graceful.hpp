@@ -1,4 +1,5 @@
-// The routine that watches over a StopGracefully or a DestroyGracefully. It is plain data, as the game's state must be.
+// The routine that enforces the time limit of a StopGracefully or a DestroyGracefully. It is plain data, as the game's
+// state must be.
 #ifndef MOVENEXT_SCHEDULER_OWNERS_GRACEFUL_HPP
 #define MOVENEXT_SCHEDULER_OWNERS_GRACEFUL_HPP
 
@@ -8,7 +9,8 @@
 namespace movenext {
 namespace detail {
 
-// It waits once. However it ends, it then cuts short the clean-ups that are left, and destroys `to_destroy`.
+// The routine waits once, for the stopping coroutines or the limit. However it ends, it then cuts short the clean-ups
+// that are left, and destroys `to_destroy`.
 struct GracefulStop : Node<Yield> {
     GracefulStop();
 
@@ -20,7 +22,7 @@ struct GracefulStop : Node<Yield> {
     Nanoseconds limit = 0;
 };
 
-// Stops each that is alive, in order, without letting its finally blocks wait.
+// Stops each coroutine that is alive, in order, without letting its finally blocks wait.
 void StopWithoutWaiting(const std::vector<Coroutine>& coroutines);
 
 }  // namespace detail

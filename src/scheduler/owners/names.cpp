@@ -1,3 +1,4 @@
+// Each owner's table of named routines, and starting and stopping by name.
 #include <movenext/scheduler/owners/names.hpp>
 
 #if !MOVENEXT_FREESTANDING

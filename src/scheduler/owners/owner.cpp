@@ -1,3 +1,4 @@
+// An owner's life from attachment to deletion, and its active flag and time scale.
 #include <movenext/scheduler/owners/weak_ref.hpp>
 
 namespace movenext {
@@ -17,7 +18,7 @@ void detail::OwnerGroup::Attach(Scheduler& to) {
 
 namespace {
 
-// Its finally blocks run before its OnDisable.
+// The owner's finally blocks run before its OnDisable.
 void Deactivate(detail::OwnerGroup& owner) {
     owner.active = false;
     if (owner.core == nullptr) return;
@@ -41,7 +42,7 @@ void detail::OwnerGroup::End(bool /*may_wait*/) noexcept {
 namespace detail {
 namespace {
 
-// The owners that are members of this one lose their coroutines with it, since those may use its other members.
+// Deactivates the owners that are members of `outer`, since their coroutines may use its other members.
 void StopMembers(const OwnerGuard& outer) {
     const OwnerExtent extent = outer.Get()->Extent();
     Core& core = *outer.Get()->core;
@@ -72,7 +73,7 @@ void Disown(OwnerGroup& owner) {
     owner.pins -= Exchange<size_t>(owner.alive, 0);
 }
 
-// Unwinding one may end others, and so change the list.
+// Unwinding one coroutine may end others, and so change the list.
 void OrphanAll(OwnerGroup& owner) {
     for (Record* record = owner.first; record != nullptr;) {
         const bool done = record->has_extras && record->FindExtras()->deleted_owner == owner.Extent().begin;
@@ -143,11 +144,11 @@ Scheduler& Owner::GetScheduler() const {
 double detail::Group::Time() const { return InSeconds(clock.At(core->Time())); }
 
 double Owner::Time() const {
-    GetScheduler();  // which refuses an owner that has none
+    GetScheduler();  // refuses an owner that has no scheduler
     return inside_.Time();
 }
 
-// The owner's timers are restarted at the new scale. One that is already due is left alone, or a scale that changes
+// The owner's timers are restarted at the new scale. A timer that is already due is left alone, or a scale that changes
 // every frame would keep it from ever running.
 void Owner::SetTimeScale(double scale) {
     detail::RequireTimeScale(scale);

@@ -1,3 +1,4 @@
+// The treap of owners by address, and the record of where deleted owners were.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING

@@ -30,7 +30,8 @@ private:
         if (named != nullptr && named->core != &core_) return Borrow(*named, tie);
         OwnerGroup* owner = index_.Around(tie.address, tie.size);
         if (owner == nullptr && IsDerivedFromOwn(tie)) Refuse(Cause::ScopeOfBase);
-        // The owners around its own will stop that one's coroutines anyway.
+        // The owners that enclose the coroutine's own owner will stop the coroutine anyway, so it does not borrow from
+        // them.
         for (; owner != nullptr && owner != own_; owner = owner->links.enclosing) Borrow(*owner, tie);
         // The type may be larger than the object, if a derived class has reused its padding.
         if (named != nullptr) Borrow(*named, tie);
@@ -42,7 +43,7 @@ private:
                (tie.size == own.size || index_.embeddable == size_t{own_->embeddable});
     }
 
-    // Its later members are destroyed before the scope is.
+    // Whether `this` is of a class derived from the scope's class. The derived members are destroyed before the scope.
     bool IsDerivedFromOwn(const Tie& tie) const {
         if (!tie.is_this || held.enumerator != nullptr || own_ == nullptr || own_->behaviour != nullptr) return false;
         const OwnerExtent own = own_->Extent();
@@ -89,8 +90,8 @@ void YieldTraits<Yield>::NoteHeldEnumerator() {
     if (record != nullptr && record->GetCore().owners.index.count != 0) record->flags |= Record::kHasNewTies;
 }
 
-// Only its enumerators can have changed. If the routine itself is tied to an owner that has ended, a notice is on its
-// way.
+// Only the routine's enumerators can have changed. If the routine itself is tied to an owner that has ended, its
+// unwinding is already pending.
 Cause NoteNewTies(Record& record) {
     struct HeldTiesOnly final : TieVisitor {
         explicit HeldTiesOnly(TieVisitor& its_noter) : noter(its_noter) {}

@@ -1,3 +1,4 @@
+// Gathers error paths, and remembers where each coroutine was started.
 #include "error_path.hpp"
 #include <movenext/scheduler/waits/race.hpp>
 #include "../describe.hpp"
@@ -40,8 +41,8 @@ struct ErrorPath final : Attachment {
 
     Lines lines;
     PendingException exception;  // none while the failure is only a Cause
-    bool is_whole = false;       // its coroutine has failed
-    bool may_be_held = false;    // a handler may be waiting with it
+    bool is_whole = false;       // the coroutine has failed, so the path includes its whole stack
+    bool may_be_held = false;    // a handler that waits may still hold the exception
 };
 
 ErrorPath* FindPath(const Record& record) {
@@ -56,7 +57,7 @@ ErrorPath* FindPath(const Record& record, const PendingException& exception MOVE
     return path;
 }
 
-// Lets `write` add to the path of this failure, which replaces that of any other.
+// Lets `write` add to the path of this failure, which replaces the path of any other failure.
 template <class Writer>
 void Extend(Record& record, const PendingException& exception, Writer write) noexcept {
     MOVENEXT_DETAIL_TRY {
@@ -130,7 +131,8 @@ void AddStack(const Record& record, Lines& lines) {
 }  // namespace
 
 void NoteFailedWait(Record& record, const PendingError& error) noexcept {
-    if (error.failure.Pending() && FindPath(record, error.failure) != nullptr) return;  // it was only put off
+    // This failure was only delayed, and has its path.
+    if (error.failure.Pending() && FindPath(record, error.failure) != nullptr) return;
     if (ErrorPath* const old = FindPath(record)) old->may_be_held = false;
     DropErrorPath(record);
     const Request& request = record.GetRequest();

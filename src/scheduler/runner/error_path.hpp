@@ -1,5 +1,5 @@
-// The way that a failure has come, for its report. It is gathered as the failure passes, since that ends the routines.
-// With no memory, a path is shorter.
+// The error path: the routines that a failure has passed through, for its report. The path is gathered on the way,
+// since the failure destroys those routines. With no memory, the path is shorter.
 #ifndef MOVENEXT_SCHEDULER_RUNNER_ERROR_PATH_HPP
 #define MOVENEXT_SCHEDULER_RUNNER_ERROR_PATH_HPP
 
@@ -16,9 +16,9 @@ namespace detail {
 void NoteFailedWait(Record& record, const PendingError& error) noexcept;
 // The failure is about to be thrown at the innermost routine's yield.
 void NoteThrowing(Record& record, const PendingException& exception) noexcept;
-// It has ended this routine.
+// The failure has ended this routine.
 void NoteLeaving(Record& record, const RoutinePlace& routine, const PendingException& exception) noexcept;
-// It ends the coroutine. The path is kept for those who wait for that.
+// The failure ends the coroutine. The path is kept for the coroutine's joiners.
 void NoteFailure(Record& record, const PendingError& error) noexcept;
 // Lets go of an exception that has been handled.
 void DropErrorPath(Record& record) noexcept;

@@ -23,7 +23,8 @@ void EndWait(Record& record, PendingError& error) {
     request = Request();
 }
 
-// A kept raise counts as a wait, so that a child which takes one and ends costs no frame. A condition does not.
+// For a wait that is over as it begins, and lets its routine go on in this step. A kept raise counts as having waited,
+// so a child that takes one and then ends costs no frame. A condition that holds does not count.
 void NoteImmediateResume(const Runner& runner, Record& record, Place place, size_t& new_routines) {
     if (place == Place::AlreadyTrue) {
         if (runner.kept_raises != nullptr && &runner.kept_raises->record == &record) runner.kept_raises->Discard();
@@ -94,7 +95,7 @@ MOVENEXT_DETAIL_HOT bool Runner::StepTop(Record& record, StepContext& step) {
             step.error.failure.Catch();
         }
     }
-    watching = Observer();  // the step may have made or destroyed one
+    watching = Observer();  // the step may have made or destroyed the observer
     if (MOVENEXT_DETAIL_UNLIKELY(watching != nullptr)) yielded ? watching->StepYields(record) : watching->SpanEnds();
     return yielded;
 }
@@ -206,7 +207,8 @@ bool WaitDriver::Begin(Runner& runner, Record& record, Runner::StepContext& step
     return false;
 }
 
-// Committing may end a rival part, and so stop this coroutine. It counts as running by then, and so uses what it took.
+// Committing may end a rival part, and so stop this coroutine. The coroutine counts as running by then, and so still
+// uses what it took.
 void WaitDriver::Resume(Runner& runner, Record& record, Runner::StepContext& step) {
     if (record.has_extras && runner.Races() != nullptr) runner.Races()->before_step(record);
 #if !MOVENEXT_FREESTANDING
@@ -239,7 +241,7 @@ bool Runner::Return(Record& record, StepContext& step) {
         CleanUp(record);
         return false;
     }
-    PrefetchMachine(record.top->parent);  // it has slept since it began the child
+    PrefetchMachine(record.top->parent);  // the parent has not run since it began the child
     MOVENEXT_DETAIL_IF_HOSTED(if (step.error.Any())
                                   NoteLeaving(record, YieldTraits<Yield>::PlaceOf(*record.top), step.error.failure);)
     PopNode(record.top, step.error.failure);
@@ -257,8 +259,8 @@ bool Runner::Return(Record& record, StepContext& step) {
     return !never_waited;
 }
 
-// Prepares to throw the error at the yield. A routine that has already caught an exception in this step gets this one a
-// frame later, so that a retry loop cannot hang the scheduler.
+// Prepares to throw the error at the yield. A routine that has already caught an exception in this step gets the new
+// exception a frame later, so that a retry loop cannot hang the scheduler.
 bool Runner::Throw(Record& record, StepContext& step) {
 #if MOVENEXT_DETAIL_EXCEPTIONS
     if (!record.Ending()) {
@@ -353,8 +355,8 @@ void Runner::RunNextFrameQueue() {
 #else
 
 // The hot loop: a coroutine that yields nullptr again stays where it is in the queue. At the first step that does
-// anything else, it leaves that coroutine in `step` and returns whether it yielded. Otherwise it leaves none there.
-// With `StopAtBranches` it also stops before a coroutine that may be a part of a race.
+// anything else, the loop leaves that coroutine in `step` and returns whether it yielded. If the loop ends for another
+// reason, `step` has no coroutine. With `StopAtBranches` it also stops before a coroutine that may be a part of a race.
 template <bool StopAtBranches>
 MOVENEXT_DETAIL_NOINLINE bool Runner::RunWhileYieldingNull(StepContext& step) {
     Queues& queues = queues_;
@@ -379,7 +381,7 @@ void Runner::RunNextFrameQueue() {
     BeginPrefetching(queues_);
     do {
         auto& first = *static_cast<Record*>(queues_.cursor);
-        // A branch, which has extras, may have lost to one of these waits since its last step.
+        // A branch may have lost its race to one of these waits since its last step. Every branch has extras.
         const bool check_branches = !queues_.due_polled.Empty() || !queues_.due_async.Empty() ||
                                     !queues_.At(Place::Pending).Empty() || races_wait_a_frame;
         if (observer != nullptr || (check_branches && first.has_extras)) {

@@ -17,8 +17,8 @@ bool Runner::IsRunning(const Record& record) const {
     return false;
 }
 
-// Adds the coroutine to `stopped`, for CleanUp. A running one is cleaned up at its next yield instead, and one that
-// waits in a finally block when that has ended.
+// Adds the coroutine to `stopped`, for CleanUp. A running coroutine is instead cleaned up at its next yield. A
+// coroutine that waits in a finally block is cleaned up when that block has ended.
 void Runner::MarkStopped(Record& record, List<Record>& stopped) {
     MOVENEXT_DETAIL_IF_HOSTED(if (IsObserved() && record.Alive() && !record.HasOutcome()) TellStopped(record);)
     if (!record.Alive() || (Stops() != nullptr && !record.Ending() && Stops()->let_finish(record))) return;

@@ -6,7 +6,8 @@ namespace movenext {
 namespace detail {
 namespace {
 
-// A Task's node has the flag too, since its routine may have it.
+// Whether a routine in this node can wait in a handler. A Task's node always sets the flag, so the routines inside it
+// are asked.
 bool MayWait(Node<Yield>& node) {
     if (!node.descriptor->waits_in_handlers && !node.descriptor->delegates) return false;
     bool found = false;

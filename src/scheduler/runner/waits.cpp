@@ -1,4 +1,5 @@
-// The slots that only waits need. Firmware reaches them through the WaitDriver, so links them only if it has a wait.
+// The parts of a frame that only waits need. Firmware reaches them through the WaitDriver, so links them only if it has
+// a wait.
 #include <movenext/scheduler/core.hpp>
 
 namespace movenext {
@@ -14,7 +15,7 @@ void PollAll(Runner& runner, List<Record>& due, List<Record>& queue) {
 
 }  // namespace
 
-// The rounds of the fixed steps are only for those whom the steps themselves wake.
+// The joiner rounds of the fixed steps run only the coroutines that those steps wake.
 void WaitDriver::RunFixedSteps(Core& core) {
     List<Record>& queue = core.queues.At(Place::Woken);
     List<Record> woken_before;
@@ -27,7 +28,7 @@ void WaitDriver::RunPolled(Core& core) {
     Queues& queues = core.queues;
     if (!queues.due_polled.Empty()) PollAll(core.runner, queues.due_polled, queues.At(Place::Polled));
 #if !MOVENEXT_FREESTANDING
-    // An operation that a coroutine of this slot ends is seen by the next pass.
+    // An operation that one of these coroutines ends is seen by the next pass.
     Inbox* const inbox = core.inbox.Find();
     if (inbox != nullptr) inbox->TakeArrivals(queues);
     while (!queues.due_async.Empty()) {

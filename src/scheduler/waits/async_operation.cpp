@@ -1,3 +1,4 @@
+// AsyncOperation: publishing its end across threads, and noticing that a worker has abandoned it.
 #include <movenext/support/config.hpp>
 #include "../describe.hpp"
 
@@ -15,7 +16,8 @@ AsyncState::~AsyncState() {
     for (Subscription* next = subscriptions_; next != nullptr;) Delete(Exchange(next, next->next_of_operation));
 }
 
-// This adds and then reads the stage, and Publish does the reverse, so at least one of them sees the other.
+// This adds the subscription and then reads the stage, and Publish does the reverse, so at least one of them sees the
+// other.
 bool AsyncState::Subscribe(Subscription::Waiter& waiter) {
     Inbox* const inbox = MustBePolled() ? nullptr : waiter.record->GetCore().inbox.Make();
     if (inbox == nullptr) return false;

@@ -1,3 +1,4 @@
+// Channel: reserving items and room for woken waiters, and moving an item when its waiter resumes.
 #include <movenext/scheduler/routines.hpp>
 #include <movenext/scheduler/waits/channel.hpp>
 #include "../describe.hpp"
@@ -10,13 +11,13 @@ using Stage = ChannelWait::Stage;
 
 ChannelWait& WaitOf(const Record& record) { return *static_cast<ChannelWait*>(record.GetRequest().GetWait()); }
 
-// The race that a part decides by ending, if any, and then the one that that decides.
+// The WhenAny or WithTimeout that this part would decide by ending, or null.
 const Race* RaceDecidedBy(const Record& part) {
     const Branch* const branch = WaitingBranchOf(part);
     return branch != nullptr && branch->race->kind != RaceKind::All ? branch->race : nullptr;
 }
 
-// Two parts of one WhenAny cannot both win, so one does not take the other's item.
+// Two parts of one WhenAny cannot both win, so neither part takes the other's item.
 bool AreRivals(const Record& a, const Record& b) {
     for (const Race* of_a = RaceDecidedBy(a); of_a != nullptr; of_a = RaceDecidedBy(*of_a->waiter)) {
         for (const Race* of_b = RaceDecidedBy(b); of_b != nullptr; of_b = RaceDecidedBy(*of_b->waiter)) {
@@ -163,7 +164,7 @@ void ChannelWait::Rejoin(Record& record) {
     channel.WakeWaiters();
 }
 
-// A send or a receive that need not wait resumes in the next joiner round, as one that has waited does.
+// A send or a receive that need not wait resumes in the next joiner round, just as if it had waited.
 Place SendWait::Begin(Record& record) {
     waiter = &record;
     if (variable != nullptr && !YieldingRoutine(record).Holds(variable)) variable = nullptr;

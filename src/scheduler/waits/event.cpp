@@ -1,3 +1,4 @@
+// Event: raising it, and keeping the raises for a listener until its routine resumes.
 #include <movenext/scheduler/waits/event.hpp>
 #include "../describe.hpp"
 
@@ -67,7 +68,7 @@ void Listener::Listen(Record& record) {
     event_->listeners.PushBack(link_);
 }
 
-// A part that has ended hears no more until the whole race has.
+// A part that has ended keeps no more raises until the whole race has.
 void Listener::KeepRaise(const Item& raised) {
     if (SkipsFrame(*waiter)) return;
     const Branch* const part = WaitingBranchOf(*waiter);

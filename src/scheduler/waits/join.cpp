@@ -1,3 +1,4 @@
+// Waiting for another coroutine's end, and refusing a cycle of such waits.
 #include <movenext/scheduler/core.hpp>
 #include <movenext/scheduler/waits/race.hpp>
 
@@ -51,7 +52,7 @@ private:
     RecordExtras* last_ = nullptr;
 };
 
-// Visits those that cannot go on until `record` ends.
+// Visits the coroutines that cannot go on until `record` ends.
 void VisitWaiters(Search& search, const Record& record) {
     RecordExtras* const extras = record.FindExtras();
     if (extras == nullptr) return;
@@ -62,7 +63,7 @@ void VisitWaiters(Search& search, const Record& record) {
     if (branch != nullptr && branch->race->kind == RaceKind::All) search.Visit(*branch->race->waiter);
 }
 
-// Visits those that must end before `record` goes on.
+// Visits the coroutines that must end before `record` goes on.
 void VisitAwaited(Search& search, const Record& record) {
     if (!record.Alive() || record.place != Place::Elsewhere) return;
     const Request& request = record.GetRequest();
@@ -75,8 +76,8 @@ void VisitAwaited(Search& search, const Record& record) {
     }
 }
 
-// Either end alone could answer, so the two take turns with a doubling budget. A join then costs the smaller of the two
-// chains that it connects, and a chain of n takes n log n in whatever order it is built.
+// A search from either end would find a cycle, so the two searches take turns with a doubling budget. A join then costs
+// the smaller of the two chains that it connects, and a chain of n takes n log n in whatever order it is built.
 bool ClosesCycle(const Record& waiter, const Record& target) {
     Search::Result result = &waiter == &target ? Search::Result::Found : Search::Result::GaveUp;
     for (size_t budget = 1; result == Search::Result::GaveUp; budget *= 2) {

@@ -1,10 +1,11 @@
+// Periodic: working out the next beat, and keeping a beat that has lost a race.
 #include <movenext/scheduler/waits/periodic.hpp>
 
 namespace movenext {
 namespace detail {
 namespace {
 
-// The owner's time, less what the coroutine has spent paused. Branches come and go, so they use their waiter's.
+// The owner's time, less what the coroutine has spent paused. Branches come and go, so they use their waiter's time.
 Nanoseconds OwnTime(Record& waiter) {
     Record* outermost = &waiter;
     while (const Branch* branch = outermost->FindBranch()) outermost = branch->race->waiter;

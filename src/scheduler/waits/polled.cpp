@@ -1,3 +1,4 @@
+// Waits for a condition, and the rule that keeps a loop of conditions that hold from hanging the frame.
 #include <movenext/scheduler/waits/polled.hpp>
 #include <movenext/scheduler/waits/race.hpp>
 
@@ -5,7 +6,8 @@ namespace movenext {
 namespace detail {
 namespace {
 
-// Notes that a condition resumes the coroutine in this frame. False if one already has, or that cannot be noted.
+// Notes that a condition resumes the coroutine in this frame. False if a condition already has, or there is no memory
+// for the note.
 bool ClaimConditionResume(Record& waiter) {
     RecordExtras* const extras = waiter.MakeExtras();
     const auto frame = static_cast<uint32_t>(waiter.GetCore().clock.frames + 1);

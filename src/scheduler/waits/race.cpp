@@ -1,3 +1,4 @@
+// A race's life: starting its branches, stopping the losers, and giving the outcome to the waiter.
 #include <movenext/scheduler/core.hpp>
 #include <movenext/scheduler/waits/race.hpp>
 #include "../describe.hpp"
@@ -67,7 +68,8 @@ WaitDescription Race::Describe() const {
     return {name, static_cast<int64_t>(alive), static_cast<int64_t>(count_)};
 }
 
-// The part for which the earliest raise or beat has been kept. It looks only so far into races that have yet to begin.
+// The part for which the earliest raise or beat has been kept. The search goes at most kMaxDepth levels into nested
+// races.
 Branch* Race::EarliestSignalled(const Record& record, int depth, uint64_t& earliest_order) const {
     constexpr int kMaxDepth = 8;
     Branch* earliest = nullptr;
@@ -119,7 +121,7 @@ Place Race::Begin(Record& record) {
     return Place::NextFrame;  // as for Over, but its parts go on listening until then
 }
 
-// Tells the parts that never began, in this race and in those among them.
+// Tells the parts that never began, in this race and in the races nested in it.
 void Race::Skip(Race& outer) {
     ForEachBranch(*this, [&outer](Branch& branch) {
         const Request& request = Access::Inside(branch.awaited);
@@ -240,7 +242,7 @@ void Race::ReportUnhandled(Branch& branch) {
 
 void Race::StopBranches() {
     over = true;
-    if (Linked()) --alive;  // a limit that was waiting for its verdict
+    if (Linked()) --alive;  // a due limit that had yet to be resolved
     Unlink();
     Runner& runner = waiter->GetCore().runner;
     List<Record> stopped;

@@ -49,10 +49,10 @@ void Win(Branch& winner) {
 
 bool IsLimit(const Branch& branch) { return branch.race->kind == RaceKind::Timeout && &branch != branch.race->begin(); }
 
-// The part that this race is of another, if any.
+// The branch of an outer race that only waits for this race, or null.
 Branch* AsPart(const Race& race) { return race.waiter->Ending() ? nullptr : WaitingBranchOf(*race.waiter); }
 
-// Moves to `unseen` the conditions among the race's parts that have not been asked in this frame.
+// Moves to `unseen` the conditions among the race's parts that have not been polled in this frame.
 void CollectConditions(Race& race, uint32_t frame, List<Record>& unseen) {
     ForEachBranch(race, [frame, &unseen](Branch& branch) -> Race* {
         Record* const record = RecordOf(branch.coroutine);
@@ -72,8 +72,8 @@ void CollectIfAny(Race& race, uint32_t frame, List<Record>& unseen) {
     if (Exchange(race.polled_in_frame, frame) != frame) CollectConditions(race, frame, unseen);
 }
 
-// Collects from every WhenAny that the coroutine is inside, and from those in which its outermost waiter is a joined
-// part. Each race is passed once a frame, so that a deep nest costs no more than its size.
+// Collects from every WhenAny that the coroutine is inside, and from every WhenAny in which its outermost waiter is a
+// joined part. Each race is passed once a frame, so that a deep nest costs no more than its size.
 void CollectRivals(const Record* record, uint32_t frame, List<Record>& unseen) {
     for (; const Branch* branch = record->FindBranch(); record = branch->race->waiter) {
         if (Exchange(branch->race->searched_in_frame, frame) == frame) return;
@@ -88,7 +88,8 @@ void CollectRivals(const Record* record, uint32_t frame, List<Record>& unseen) {
     }
 }
 
-// Game timers run before real ones, so this finds a real timer that fell earlier in the frame than its rival's.
+// Game timers run before real-time timers. This finds a rival's real-time timer that fell earlier in the frame than
+// this branch's game timer.
 Record* EarlierRealTimer(const Record& record, const Clock& clock) {
     const Branch* const branch = record.FindBranch();
     if (branch == nullptr || record.place != Place::GameTimer) return nullptr;
@@ -101,9 +102,9 @@ Record* EarlierRealTimer(const Record& record, const Clock& clock) {
     return rival->deadline - (clock.real - clock.real_delta) + kTolerance < own ? rival : nullptr;
 }
 
-// Looks through the work of a race whose limit is due. Limits inside it that are due too move to the front of `due`,
-// innermost first, since their end may end the work. True if some of the work has a turn later in the frame.
-// A transient race must not change the order of the game's, so it goes to the back of `due` instead.
+// For a timeout whose limit is due. Due limits that are nested in its work move to the front of `due`, innermost first,
+// since their end may end the work. A transient race must not reorder the game's races, so it moves itself to the back
+// instead. True if some of the work still runs later in this frame.
 bool OrderNestedLimits(Race& race, List<ListLink>& due) {
     bool runs_later = false;
     const auto visit = [&](const Record* record) -> Race* {
@@ -145,7 +146,8 @@ void DecideOutwards(Branch& branch, bool failed) {
 
 }  // namespace
 
-// What a loser withdraws may end a part of another race, which then waits its turn.
+// What a loser withdraws may end a part of another race, and that part is queued until this call has finished with the
+// first.
 void Finish(Branch& branch, bool failed) {
     List<Branch>*& queue = branch.race->waiter->GetCore().runner.finished_parts;
     branch.failed = failed;
@@ -165,8 +167,8 @@ void RaceDriver::WaitEnded(Record& record) {
     Finish(*branch, wait != nullptr ? wait->Fails() : record.GetRequest().GetKind() == Kind::Failed);
 }
 
-// A limit that falls waits for its verdict, so that the work has the rest of the frame. The race as a whole is sure to
-// end in this frame, so to an outer race it has ended now.
+// A limit that falls is resolved later, so that the work has the rest of the frame. The race as a whole is sure to end
+// in this frame, so to an outer race it has ended now.
 void RaceDriver::BranchEnded(Branch& branch) {
     Race& race = *branch.race;
     KeptRaises* const kept = race.waiter->GetCore().runner.kept_raises;
@@ -187,7 +189,7 @@ void RaceDriver::BeforeStep(Record& record) {
     const Branch* const waiting = WaitingBranchOf(record);
     if (record.Ending() || (waiting != nullptr && (waiting->finished || WaitsForCondition(record)))) return;
 
-    // They are all collected before any is asked, since a predicate may do anything.
+    // The rivals are all collected before any is polled, since a predicate may do anything.
     List<Record> unseen;
     CollectRivals(&record, static_cast<uint32_t>(core.clock.frames), unseen);
     if (Record* timer = EarlierRealTimer(record, core.clock)) {

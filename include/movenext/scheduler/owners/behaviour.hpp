@@ -26,12 +26,13 @@ public:
     // What SetEnabled has set. Its hooks run only if it is also active and not paused.
     bool IsEnabled() const { return enabled_; }
 
-    // Stops its coroutines and hooks for good. One made by Create is deleted as soon as no code that is tied to it
-    // is running.
+    // Stops its coroutines and hooks for good. A Behaviour made by Create is deleted as soon as no code that is tied to
+    // it is running.
     void Destroy();
 
 #if !MOVENEXT_FREESTANDING
-    // Disables it and calls StopGracefully, and then Destroy() when that has ended, as the handle does.
+    // Disables the Behaviour and calls StopGracefully. When the coroutines have ended, it calls Destroy(), and the
+    // returned handle ends.
     Coroutine DestroyGracefully(detail::Length limit);
 
     using Owner::RegisterRoutine;
@@ -55,7 +56,7 @@ protected:
 #endif
 
 private:
-    // Override any of the hooks. One that is not overridden drops out at its first call, and then costs nothing.
+    // Override any of the hooks. A hook that is not overridden drops out at its first call, and then costs nothing.
 
     // Called once, at the start of the first frame in which the object is enabled and active.
     virtual void Start() {}
@@ -66,9 +67,9 @@ private:
     // Called once a frame, after the coroutines have resumed.
     virtual void LateUpdate() { Link(detail::Hook::LateUpdate).Unlink(); }
 
-    // Called at once when it becomes both enabled and active, first as it is created. It may start coroutines.
+    // Called at once when the object becomes both enabled and active, first as it is created. It may start coroutines.
     virtual void OnEnable() {}
-    // Called at once when that ends, and before OnDestroy.
+    // Called at once when the object stops being both enabled and active, and before OnDestroy.
     virtual void OnDisable() {}
     // Called at once by Destroy() or a deletion, after its coroutines are stopped and while the object is whole.
     virtual void OnDestroy() {}
@@ -84,7 +85,8 @@ private:
     friend void detail::NotifyBehaviour(detail::Group& group);
     friend void detail::DeleteBehaviour(detail::Group& group);
 
-    // An override has another type, or is private to its class.
+    // True if T overrides none of the hooks that a frame calls. An override has another type, or is private to its
+    // class.
     template <class T, class Own = void (Behaviour::*)()>
     static constexpr auto InheritsFrameHooks(int /*preferred*/)
         -> decltype(void(&T::Start), void(&T::FixedUpdate), void(&T::Update), void(&T::LateUpdate), bool()) {
@@ -97,6 +99,7 @@ private:
         return false;
     }
 
+    // True if T overrides none of OnEnable, OnDisable and OnDestroy.
     template <class T, class Own = void (Behaviour::*)()>
     static constexpr auto InheritsLifecycleHooks(int /*preferred*/)
         -> decltype(void(&T::OnEnable), void(&T::OnDisable), void(&T::OnDestroy), bool()) {
@@ -122,13 +125,13 @@ private:
     detail::HookLink links_[static_cast<detail::size_t>(detail::Hook::LateUpdate) + 1];
     bool enabled_ = true;
     Notified notified_ = Notified::Never;
-    bool made_in_fixed_step_ = false;  // no other may start in one, or it would matter whether a frame has one
+    bool made_in_fixed_step_ = false;  // only then may Start() run in a fixed step, since a frame may have none
 };
 
 namespace detail {
 
 #if !MOVENEXT_FREESTANDING
-// A header overloads this for a pointer to BehaviourGuard<T>.
+// snapshot/rewindable.hpp overloads this for a pointer to BehaviourGuard<T>.
 inline const void* ExtensionOfClass(const void* /*null*/) { return nullptr; }
 #endif
 
@@ -147,7 +150,7 @@ protected:
         Access::Inside<Owner>(*this).class_info = &ClassInfo();
 #endif
     }
-    // The first OnEnable, once the whole object is built.
+    // Calls the first OnEnable. The whole object must have been built.
     void BeginNotifying() {
         if (Behaviour::InheritsLifecycleHooks<T>(0)) return;
         OwnerGroup& owner = Access::Inside<Owner>(*this);

@@ -19,38 +19,41 @@ inline Cause NoteRoutine(Record& /*record*/, Node<Yield>& /*routine*/) { return 
 struct OwnerGroup;
 class OwnerGuard;
 
-// ties.cpp makes a coroutine a borrower. Each of these gives the cause if the coroutine must not go on.
+// These functions, in ties.cpp, make a coroutine a borrower. A returned cause means that the coroutine must not go on.
 
 Cause NoteTies(Record& record, Node<Yield>& routine);
 // The coroutine is about to begin `routine`.
 inline Cause NoteRoutine(Record& record, Node<Yield>& routine) {
     return routine.descriptor->visit_ties != nullptr ? NoteTies(record, routine) : Cause();
 }
-// It has yielded, with the flag kHasNewTies.
+// The coroutine has yielded with the flag kHasNewTies set.
 Cause NoteNewTies(Record& record);
 // For all the routines of a coroutine that has been restored or loaded.
 void NoteRoutines(Record& record);
-// Takes the memory that NoteRoutines will need once `record` runs `top` under `group`. `number` is its borrower_number
-// by then; this gives it one if it needs one.
+// Allocates what NoteRoutines will need once `record` runs `top` under `group`. `number` is the borrower_number that
+// the record will then have, and is assigned here if it is needed.
 void ReserveTies(Record& record, Group& group, Node<Yield>* top, uint64_t& number);
 
-// borrowers.cpp unwinds them.
+// The rest, in borrowers.cpp, keep each owner's borrowers and unwind them.
 
-// False if there is no memory.
-// With `future_number` it only takes the memory: see ReserveTies.
+// Adds `record` to the owner's borrowers. False if there is no memory. With `future_number`, this only allocates: see
+// ReserveTies.
 bool AddBorrower(OwnerGroup& owner, Record& record, uint64_t* future_number) noexcept;
 // Forgets the borrowers that have ended, if there may be many.
 void PruneBorrowers(OwnerGroup& owner) noexcept;
-// With `may_wait`, a borrower that is running is unwound when the outermost call ends, and keeps the owner until then.
+// Unwinds each borrower out of the routines that are tied to the owner. With `may_wait`, a running borrower is unwound
+// when the outermost call ends, and pins the owner until then.
 void UnwindBorrowers(const OwnerGuard& owner, bool may_wait) noexcept;
-// `pending_unwind` is what UnwindBorrowers left among the deferred clean-ups. False if it is still too early.
+// Does an unwinding that UnwindBorrowers left among the deferred clean-ups. False if the borrower is still busy.
 bool FinishUnwinding(Record& pending_unwind) noexcept;
 
-// An owner that is deleted outright cannot wait for a coroutine that is running. This unwinds what it can of that one.
+// An owner that is deleted outright cannot wait for a running coroutine. This unwinds as much of the coroutine as it
+// can, and marks it as an orphan.
 void Orphan(Record& record, const OwnerGroup& owner) noexcept;
-// Fails such a coroutine if it is still in one of that owner's routines.
+// Fails an orphaned coroutine if it is still inside a routine that is tied to the deleted owner.
 void CheckOrphan(Record& record);
-// During its clean-up. True if the innermost routine was one of those, and has been destroyed with no finally block.
+// For the clean-up of an orphan. If the innermost routine is tied to the deleted owner, this destroys the routine
+// without running its finally blocks, and returns true.
 bool DropIfOrphaned(Record& record);
 
 #endif

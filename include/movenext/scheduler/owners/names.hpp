@@ -84,10 +84,10 @@ auto SignatureOf(Rank<1>) -> decltype(&Factory::operator());
 template <class Factory>
 Factory SignatureOf(Rank<0>);
 
-void AddName(Group& group, const std::string& name, NamedRoutine& routine);  // takes it over
+void AddName(Group& group, const std::string& name, NamedRoutine& routine);  // takes ownership of `routine`
 Coroutine StartByName(Group& group, const std::string& name, const NamedArgument* argument);
 void StopByName(Group& group, const std::string& name);
-// These two give null if there is none. They also give names that a rewind has left unregistered.
+// These two return null if there is no such name. They also find names that a rewind has left unregistered.
 RoutineName* FindName(const Group& group, const std::string& name);
 RoutineName* FirstName(const Group& group);
 

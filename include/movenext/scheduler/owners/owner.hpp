@@ -17,15 +17,15 @@ class Lifetime;
 // One constant for each class of Behaviour.
 struct BehaviourClass {
     TypeId (*type)();
-    bool has_hooks;              // it overrides one
-    bool lists_members;          // it has a Members(keep)
-    const void* (*extension)();  // what a layer above knows of it, or null: see ExtensionOfClass
+    bool has_hooks;              // the class overrides a hook that a frame calls
+    bool lists_members;          // the class has a Members(keep)
+    const void* (*extension)();  // data for snapshots, or null: see ExtensionOfClass
 };
 
-// Lets a layer above put off the deletion of an owner. Its Destroy() is called when the owner is deleted.
+// Lets a layer above put off the deletion of an owner. The keeper's Destroy() is called when the owner is deleted.
 class OwnerKeeper : public Attachment {
 public:
-    // The owner has been destroyed, and no code needs it. True if it is to stay in memory.
+    // Called when the owner has been destroyed and no code needs it. True if the owner must stay in memory.
     virtual bool Keep() noexcept = 0;
 
 protected:
@@ -33,6 +33,7 @@ protected:
 };
 #endif
 
+// The scheduler's data for one Behaviour or CoroutineScope.
 struct OwnerGroup : Group {
 #if !MOVENEXT_FREESTANDING
     ~OwnerGroup();
@@ -48,20 +49,21 @@ struct OwnerGroup : Group {
         core->owners.index.Add(*this);
 #endif
     }
-    // For one that Scheduler::Create has not made.
+    // Call this for an owner that Scheduler::Create has not made, and which may therefore be a member of another.
     void NoteEmbeddable() {
 #if !MOVENEXT_FREESTANDING
         embeddable = true;
         ++core->owners.index.embeddable;
 #endif
     }
-    // Ends its coroutines, before any part of the owner is destroyed.
+    // Ends the owner's coroutines, before any part of the owner is destroyed.
     void Close() noexcept;
-    // Tells those who refer to the owner that it is destroyed, and unwinds what is tied to it. See UnwindBorrowers.
+    // Stops the owner's coroutines, wakes WaitForDestroy, calls the last hooks and unwinds the borrowers. See
+    // UnwindBorrowers for `may_wait`.
     void End(bool may_wait) noexcept;
 
     Scheduler* scheduler = nullptr;
-    Behaviour* behaviour = nullptr;  // if the owner is one
+    Behaviour* behaviour = nullptr;  // null unless the owner is a Behaviour
 #if !MOVENEXT_FREESTANDING
     OwnerExtent Extent() const { return {reinterpret_cast<uintptr_t>(object), object_size, serial}; }
 
@@ -77,7 +79,7 @@ struct OwnerGroup : Group {
     Owned<Attachment> borrowers;  // see borrowers.cpp
     OwnerIndexLinks links;
     bool embeddable = false;
-    OwnerGroup* pinned_outer = nullptr;  // a destroyed owner around it, which it pins until its own code has returned
+    OwnerGroup* pinned_outer = nullptr;  // a destroyed enclosing owner, pinned until this owner's code has returned
     OwnerGuard* guards = nullptr;
 #endif
 };
@@ -86,7 +88,7 @@ struct OwnerGroup : Group {
 using OwnerGuard = Pin;
 constexpr bool IsAlive(const OwnerGuard& /*guard*/) { return true; }
 #else
-// A Pin around users' code that may also delete the owner outright.
+// A Pin for calls into user code, which may also delete the owner outright.
 class OwnerGuard {
 public:
     explicit OwnerGuard(OwnerGroup& owner) : owner_(&owner), outer_(Exchange(owner.guards, this)) { ++owner.pins; }
@@ -98,7 +100,7 @@ public:
         owner_->Unpin();
     }
 
-    // Null once it has been deleted.
+    // Null once the owner has been deleted.
     OwnerGroup* Get() const { return owner_; }
 
 private:
@@ -122,14 +124,14 @@ public:
     void StopAllCoroutines();
 
 #if !MOVENEXT_FREESTANDING
-    // The same, and gives their finally blocks this much real time to wait, after which they are cut short. The handle
-    // ends when they all have.
+    // Stops this owner's coroutines, and gives their finally blocks this much real time to wait, after which they are
+    // cut short. The returned handle ends when they have all ended.
     Coroutine StopGracefully(detail::Length limit);
 #endif
 
     // Deactivating stops its coroutines and its hooks, and refuses new starts.
     void SetActive(bool active);
-    // False after SetActive(false), and once it is destroyed.
+    // False after SetActive(false), and once the owner is destroyed.
     bool IsActive() const { return inside_.active && !inside_.closed; }
 
     // Pausing holds its coroutines, its hooks and its time, until it is resumed. A coroutine that is started meanwhile
@@ -140,9 +142,9 @@ public:
 
     // Multiplies the scheduler's scale, for this owner's WaitForSeconds, Time() and DeltaTime().
     void SetTimeScale(double scale);
-    // Its own scale, without the scheduler's.
+    // The owner's scale, without the scheduler's.
     double TimeScale() const { return inside_.clock.scale; }
-    // Its own game time, in seconds, which its scale and its pauses affect.
+    // The owner's game time, in seconds, which its scale and its pauses affect.
     double Time() const;
     // How far Time() has moved in this frame, or in this fixed step.
     double DeltaTime() const { return inside_.DeltaTime(GetScheduler().DeltaTime()); }

@@ -35,7 +35,7 @@ struct OwnerIndexLinks {
     OwnerGroup* enclosing = nullptr;  // the smallest owner around it
 };
 
-// A treap through the owners themselves, so that it needs no memory. It is built when it is first asked.
+// A treap whose nodes are the owners themselves, so that it needs no memory. It is built at the first query.
 class OwnerIndex {
 public:
     explicit OwnerIndex(List<Group>& groups) : groups_(groups) {}
@@ -44,15 +44,15 @@ public:
     void Add(OwnerGroup& owner) noexcept;
     void Remove(Group& group) noexcept;
 
-    // The smallest owner that holds these bytes. `enclosing` leads from it to the others.
+    // The smallest owner that holds these bytes. `enclosing` leads from that owner to the larger ones.
     OwnerGroup* Around(uintptr_t address, size_t size);
-    // The first owner inside `outer` that sorts after `after`, which need not be there any more.
+    // The first owner inside `outer` that sorts after `after`, which may have been removed.
     OwnerGroup* NextInside(const OwnerExtent& outer, const OwnerExtent& after);
     // Whether an owner that held these bytes has been deleted since `serial` was the next one.
     bool DeletedSince(uintptr_t address, size_t size, uint64_t serial) const;
 
     size_t count = 0;
-    size_t embeddable = 0;  // of those, how many were not made by Create, and so may be members of others
+    size_t embeddable = 0;  // how many owners were not made by Create, and so may be members of others
 
 private:
     void Build();
@@ -63,7 +63,7 @@ private:
     List<Group>& groups_;
     OwnerGroup* root_ = nullptr;
     bool built_ = false;
-    uintptr_t lowest_ = ~uintptr_t{0};  // no owner has ever been outside these
+    uintptr_t lowest_ = ~uintptr_t{0};  // no owner has ever been outside these bounds
     uintptr_t highest_ = 0;
     DeletedOwners* deleted_ = nullptr;
     uint64_t last_deletion_ = 0;

@@ -11,7 +11,7 @@ class Behaviour;
 
 namespace detail {
 
-// Those up to LateUpdate are called by the frame, and each has a list.
+// The hooks up to LateUpdate are called by the frame, and each has a list.
 enum class Hook : uint8_t { Start, FixedUpdate, Update, LateUpdate, OnEnable, OnDisable, OnDestroy };
 
 struct HookLink : ListLink {
@@ -70,11 +70,11 @@ public:
     List<Group> groups;
 #if !MOVENEXT_FREESTANDING
     OwnerIndex index{groups};
-    const char* running_hook = nullptr;   // its name
-    bool suppress_notifications = false;  // a load is building objects that it may yet drop, so none is notified
+    const char* running_hook = nullptr;   // the name of the hook that is running, or null
+    bool suppress_notifications = false;  // set while a load builds objects that it may yet destroy
     uint64_t start_hook_serial = 0;       // the serial of the Behaviour whose Start() is running
 #endif
-    MOVENEXT_DETAIL_OPTIONAL(NotifyBehaviour) notify;  // enabled by the first Behaviour that overrides one of the three
+    MOVENEXT_DETAIL_OPTIONAL(NotifyBehaviour) notify;  // enabled once OnEnable, OnDisable or OnDestroy is overridden
     Group ownerless;                                   // the coroutines that the scheduler itself started
     List<HookLink> hooks[static_cast<size_t>(Hook::LateUpdate) + 1];
 

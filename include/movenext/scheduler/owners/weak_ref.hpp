@@ -10,7 +10,8 @@
 namespace movenext {
 namespace detail {
 
-// What outlives an owner for as long as anything refers to it. It is also the wait for that owner's destruction.
+// The control block of WeakRefs: it outlives an owner for as long as anything refers to it. It is also the wait behind
+// WaitForDestroy.
 class Lifetime final : public Wait {
 public:
     static constexpr WaitType kType = WaitType::Lifetime;
@@ -49,8 +50,8 @@ private:
 
 }  // namespace detail
 
-// It tests false from the moment that its target is destroyed, even if another object comes to have that address. It
-// belongs to the thread of its target's scheduler.
+// A reference to a Behaviour. It tests false from the moment that its target is destroyed, even if another object comes
+// to have that address. It belongs to the thread of its target's scheduler.
 template <class T>
 class WeakRef {
 public:
@@ -78,7 +79,7 @@ public:
         a.target_ = detail::Exchange(b.target_, a.target_);
     }
 
-    // They compare as Get() does, so all whose targets are destroyed are equal.
+    // WeakRefs compare as Get() does, so all WeakRefs whose targets are destroyed are equal.
     friend bool operator==(const WeakRef& a, const WeakRef& b) { return a.Get() == b.Get(); }
     friend bool operator!=(const WeakRef& a, const WeakRef& b) { return a.Get() != b.Get(); }
 

@@ -25,7 +25,8 @@ public:
     virtual std::string ResultText() { return {}; }
     virtual bool MustBePolled() const { return false; }
 
-    // Has the waiter's scheduler told of the end. False if there is no memory for that, or it may be too late.
+    // Arranges for the waiter's scheduler to be told of the end. False if there is no memory, or the operation may
+    // already have ended.
     bool Subscribe(Subscription::Waiter& waiter);
 
     // `write` fills in the outcome, which no reader sees until it is whole.
@@ -47,10 +48,10 @@ public:
     }
 
     Cause Outcome() const;
-    // Fails it if it is waited for, and no copy is left that could end it: see OperationCopy.
+    // Fails the operation if it is waited for, and no copy is left that could end it: see OperationCopy.
     void FailIfAbandoned() noexcept;
 
-    std::atomic<size_t> free_copies{1};  // those that no waiter has claimed
+    std::atomic<size_t> free_copies{1};  // the copies that no waiter has claimed
     std::atomic<size_t> waits{0};
     std::atomic<const void*> yielded_variable{nullptr};  // a free copy that has been yielded
     std::atomic<bool> was_copied{false};
@@ -59,7 +60,7 @@ public:
     std::atomic<float> progress{0};
     PendingException failure;
     std::string error;
-    StepObserver::Author author = StepObserver::kUnseen;  // of its end
+    StepObserver::Author author = StepObserver::kUnseen;  // who ended the operation
     const char* name = "AsyncOperation";                  // for messages; set before any other thread has a copy
 
 private:
@@ -80,9 +81,9 @@ public:
 };
 
 // One copy of an operation. All copies are alike to users, so the waiter's are told apart by use: a wait claims its
-// own, and the listed name that was yielded. When only those are left, nothing can end the operation. A variable that
-// is not listed, such as a member, may yet be used to end it, so that counts as the waiter's only if a worker has had a
-// copy.
+// own, and the listed name that was yielded. When only claimed copies are left, nothing can end the operation. A
+// variable that is not listed, such as a member, may yet be used to end it, so such a variable counts as the waiter's
+// only if a worker has had a copy.
 class OperationCopy {
 public:
     explicit OperationCopy(AsyncState* adopted) : state_(NotNull(adopted)) {}
@@ -116,7 +117,7 @@ private:
 // A subclass may override IsDone() and Progress(), which the scheduler calls on its own thread.
 class AsyncOperation {
 public:
-    // Tells clones and saves to refuse it.
+    // Tells clones and saves to refuse this type.
     using SharedWithThreads = detail::Rank<0>;
 
     AsyncOperation() : AsyncOperation(detail::New<detail::AsyncState>()) {}
@@ -128,18 +129,18 @@ public:
     AsyncOperation& operator=(AsyncOperation&&) = default;
     virtual ~AsyncOperation() = default;
 
-    // True once it has completed or failed.
+    // True once the operation has completed or failed.
     virtual bool IsDone() const;
     // From 0 to 1.
     virtual float Progress() const;
-    // True if Fail() has ended it, or its worker has dropped it.
+    // True if Fail() has ended the operation, or its worker has dropped it.
     bool Failed() const { return AsyncOperation::IsDone() && inside_->stage >= detail::AsyncState::kFailed; }
-    // Empty unless it failed.
+    // Empty unless the operation failed.
     std::string ErrorMessage() const;
 
     // For the worker, on any thread: what Progress() is to give.
     void SetProgress(float progress) const;
-    // For the worker, on any thread: ends it, and wakes its waiters. A second end is refused.
+    // For the worker, on any thread: ends the operation, and wakes its waiters. A second end is refused.
     void Complete() const;
     // The same, but the waiters get a failure at their yields.
     void Fail(std::string message) const;
@@ -159,12 +160,12 @@ public:
     AsyncResult() : AsyncOperation(detail::New<detail::AsyncValue<T>>()) {}
     explicit AsyncResult(detail::AsyncValue<T>* adopted) : AsyncOperation(adopted) {}
 
-    // For the worker, on any thread: ends it with this result.
+    // For the worker, on any thread: ends the operation with this result.
     void Complete(T result) const {
         State().End(detail::AsyncState::kCompleted, [&] { State().result.Emplace(std::move(result)); });
     }
 
-    // Throws what it failed with, and is refused before it is done.
+    // The result. This throws what the operation failed with, and is refused before the operation is done.
     T& Result() const {
         const Cause cause = AsyncOperation::IsDone() ? State().Outcome() : Cause::NoResult;
         if (cause != Cause()) detail::Refuse(cause);
@@ -180,7 +181,7 @@ private:
 
 namespace detail {
 
-// For an operation that only its state can end, so that it need not be polled.
+// The wait for an operation that only its state can end, so that it need not be polled.
 class AsyncWait final : public Wait {
 public:
     explicit AsyncWait(const OperationCopy& yielded) : operation_(yielded, Rank<0>()) {}
@@ -199,7 +200,7 @@ private:
     Subscription::Waiter waiter_;  // last, so that it leaves its list while the operation is still held
 };
 
-// For a subclass, or one that is yielded through a pointer.
+// The wait for a subclass, or for an operation that is yielded through a pointer. Either may override IsDone().
 template <class Given>
 class PolledAsyncWait final : public Wait {
 public:
@@ -235,7 +236,7 @@ bool IsExactly(const Operation& operation) {
     return typeid(operation) == typeid(Operation);
 #else
     // In every ABI an object like this begins with the address of its class's virtual table.
-    const Operation sliced(std::move(const_cast<Operation&>(operation)));  // which only shares it
+    const Operation sliced(std::move(const_cast<Operation&>(operation)));  // a move only shares the state
     return std::memcmp(static_cast<const void*>(&operation), static_cast<const void*>(&sliced), sizeof(void*)) == 0;
 #endif
 }

@@ -20,13 +20,13 @@ struct ChannelUse : ListLink {
     void NoteWait(const Record& waiter);
     void NoteTake();
 
-    uint64_t first_sent = 0;  // when its first item came, on the scale of the owners' serials
+    uint64_t first_sent = 0;  // the serial at which the first item was sent, or 0
     bool serves_transients = false;
 };
 #endif
 
 // What a channel shares with the waits for it. A receiver that is woken has an item reserved, and a sender room for
-// one, but nothing moves until its routine resumes. So one that is stopped in between, or loses a race, has done
+// one, but nothing moves until its routine resumes. So a waiter that is stopped in between, or loses a race, has done
 // nothing.
 class ChannelState : public ChannelUse, public Counted<ChannelState> {
 public:
@@ -37,13 +37,13 @@ public:
     // Whether a receiver takes its item straight from a sender: the capacity is 0, or a WhenAll holds all of it.
     bool IsRendezvous() const { return held >= capacity; }
     bool AcceptsNow();
-    // False if it is closed and nothing more can come of it.
+    // False if the channel is closed, and no receiver can get another item.
     bool MayHaveMoreItems() const { return !closed || Unreserved() != 0 || reserved != held || reserved_room != 0; }
 
     void Push(Item& item);
     // The waiting sender whose item `receiver`, which may be null, could take straight from it. Null if there is none.
     Record* SenderFor(const Record* receiver);
-    // Commits its send. The caller wakes it.
+    // Moves the waiting sender's item into the channel. The caller must wake the sender.
     static void TakeFrom(Record& sender);
     bool TryTake(void* variable);
     // Moves the oldest item to `variable`. If that throws, the item stays.
@@ -53,7 +53,7 @@ public:
 
     void Close();
 
-    // A Channel gives up its reference. The last one closes it.
+    // Called by a Channel's destructor. The last handle closes the channel.
     void ReleaseHandle();
 
     const size_t capacity;
@@ -62,9 +62,9 @@ public:
     Items items;
     size_t size = 0;
     size_t reserved = 0;
-    size_t held = 0;  // of the reserved: by a WhenAll, which may itself be waiting for the channel to end
+    size_t held = 0;  // how many reserved items a WhenAll holds; it may itself be waiting for the close
     size_t reserved_room = 0;
-    size_t invited = 0;  // at most one
+    size_t invited = 0;  // receivers at Stage::Invited: 0 or 1
     bool closed = false;
     List<Record> senders;
     List<Record> receivers;
@@ -82,7 +82,7 @@ std::string ItemsText(ChannelState& channel);
 // What a send and a receive share.
 class ChannelWait : public OfferedWait {
 public:
-    // A receiver is Invited when it is woken to take an item straight from a sender, which may go first.
+    // A receiver is Invited when it is woken to take an item straight from a sender, which may be stopped first.
     enum class Stage : uint8_t { Waiting, Reserved, Held, Invited, Done };
 
     // Null if the request is neither a send nor a receive.
@@ -92,19 +92,19 @@ public:
         return found ? static_cast<ChannelWait*>(wait) : nullptr;
     }
 
-    // Keeps the channel's counts in step.
+    // Changes `stage`, and the channel's counts with it.
     void SetStage(Stage next_stage);
     void Finish();
     bool Reserves() const { return stage == Stage::Reserved || stage == Stage::Held; }
     void Withdraw() override;
-    // A paused waiter leaves the line, so that nothing is offered to it that another could use. This gives back what
-    // it has been offered, and puts it in the line again unless it is paused.
+    // A paused waiter leaves the wait queue, so that it is offered nothing that another waiter could use. This gives
+    // back what the waiter has been offered, and queues it again unless it is paused.
     void Rejoin(Record& record);
     List<Record>& WaitQueue() const { return sends ? channel.senders : channel.receivers; }
 
     ChannelState& channel;
     const bool sends;
-    void* variable;  // where the item goes: for a send, if it is not sent. It may then be null.
+    void* variable;  // where a received or an unsent item goes; may be null for a send
     bool* flag;      // set when the item has been sent or received; it may be null
     Stage stage = Stage::Waiting;
 
@@ -123,7 +123,7 @@ public:
 
     void PushItem();
 
-    Owned<Item> item;  // null once it is sent
+    Owned<Item> item;  // null once the item is sent
 
 private:
     void Destroy() override { Delete(this); }
@@ -202,7 +202,7 @@ struct ChannelHandle : ChannelMark {
 #endif
 };
 
-// Takes over `item`. That and `channel` may be null, for want of memory.
+// Takes over `item`. Both `item` and `channel` may be null, for want of memory.
 Yield SendTo(ChannelState* channel, Item* item, void* origin, bool* sent);
 Yield ReceiveFrom(ChannelState* channel, void* variable, bool* received);
 
@@ -213,9 +213,9 @@ Yield ReceiveFrom(ChannelState* channel, void* variable, bool* received);
 template <class T>
 class Channel {
 public:
-    // It holds any number of items.
+    // A channel that holds any number of items.
     Channel() = default;
-    // A sender waits while it holds this many. With 0, a sender waits for a receiver.
+    // A sender waits while the channel holds this many items. With 0, a sender waits for a receiver.
     explicit Channel(detail::size_t capacity) { inside_.capacity = capacity; }
 
 #if !MOVENEXT_FREESTANDING
@@ -264,9 +264,9 @@ public:
         return inside_.state != nullptr && inside_.state->TryTake(detail::RawAddressOf(variable));
     }
 
-    // No more can be sent. What it holds can still be received. Destroying it closes it.
+    // No more can be sent. The items in the channel can still be received. Destroying the channel closes it.
     void Close() { detail::NotNull(State())->Close(); }
-    // True after Close(), even while it still holds items.
+    // True after Close(), even while the channel still holds items.
     bool IsClosed() const { return inside_.state != nullptr && inside_.state->closed; }
     // How many items a receiver could take now.
     detail::size_t Size() const { return inside_.state != nullptr ? inside_.state->Unreserved() : 0; }

@@ -61,14 +61,14 @@ Composed<Outcome> Compose(RaceKind kind, Rank<1> /*rank*/, Container&& awaited) 
 
 }  // namespace detail
 
-// Waits until all have ended. The first failure stops the rest and surfaces at the yield.
-// In place of several arguments it takes one container of them, as WhenAny does.
+// Waits until all the parts have ended. The first failure stops the rest and surfaces at the yield. In place of several
+// arguments it takes one container of them, as WhenAny does.
 template <class... Awaited>
 detail::Composed<void> WhenAll(Awaited&&... awaited) {
     return detail::Compose<void>(detail::RaceKind::All, detail::Rank<1>(), static_cast<Awaited&&>(awaited)...);
 }
 
-// Waits until one has ended, and stops the others. `.Into(index)` gives the winner, as an int or a size_t.
+// Waits until one part has ended, and stops the others. `.Into(index)` gives the winner, as an int or a size_t.
 template <class... Awaited>
 detail::Composed<detail::size_t> WhenAny(Awaited&&... awaited) {
     return detail::Compose<detail::size_t>(detail::RaceKind::Any, detail::Rank<1>(),

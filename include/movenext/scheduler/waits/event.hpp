@@ -22,14 +22,14 @@ public:
 
     // Gives each listener a copy of `raised`, and wakes the waiters.
     void Raise(const Item& raised);
-    // Wakes the waiters. One that has not been given a raise fails with EventDestroyed.
+    // Wakes the waiters. A waiter that has not been given a raise fails with EventDestroyed.
     void WakeAll(bool by_raise = false);
 
     List<Record> waiters;
     List<ListenerLink> listeners;
     ListLink watchers;         // whatever else must know if the event has gone, such as idle listeners
-    Listener* kept = nullptr;  // its listener among the KeptRaises of the step that is running
-    bool stands_in = false;    // for one that has been destroyed
+    Listener* kept = nullptr;  // this event's listener among the KeptRaises of the step that is running
+    bool stands_in = false;    // true for the stand-in of a destroyed event
 #if !MOVENEXT_FREESTANDING
     Label name;
 #endif
@@ -56,8 +56,8 @@ public:
     Items raises;
     size_t count = 0;
     Stage stage = Stage::Waiting;
-    bool out_of_memory = false;  // it could not keep a raise
-    bool delivered = false;      // a raise, so its own are the ones to keep if a sibling has heard them too
+    bool out_of_memory = false;  // a raise could not be kept
+    bool delivered = false;      // it has delivered a raise, so its kept raises win over a sibling's
     Race* holder = nullptr;
 
 private:
@@ -87,7 +87,7 @@ Request ListenTo(EventState& event, void* destination);
 
 }  // namespace detail
 
-// Yield it to wait for the next Raise(). Destroying it fails those that still wait.
+// Yield it to wait for the next Raise(). Destroying it fails the coroutines that still wait.
 class Event {
 public:
     Event() = default;

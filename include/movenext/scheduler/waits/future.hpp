@@ -22,7 +22,7 @@ private:
 
     bool MustBePolled() const override { return true; }
 
-    // A future is for one thread at a time. A deferred one runs here, since nothing else would start it.
+    // A future is for one thread at a time. A deferred future runs here, since nothing else would start it.
     void Refresh() override {
         if (asking_.exchange(true, std::memory_order_acquire)) return;
         if (this->stage == AsyncState::kPending &&

@@ -7,13 +7,13 @@
 namespace movenext {
 namespace detail {
 
-// A wait that is offered something when it ends: an item, room for one, a raise or a beat. It takes that only when a
-// routine of the user's resumes from it. Until then, the races that it is a part of hold it.
+// A wait that is offered something when it ends: an item, room for one, a raise or a beat. The wait takes the offer
+// only when a routine of the user's resumes from it. Until then, any race that the wait is a part of holds it.
 class OfferedWait : public Wait, public ListLink {
 public:
     // Commits now, unless `record` is a branch that only waits: then its race holds this.
     void CommitFor(Record& record);
-    // Gives up what it was offered, since its coroutine has lost a race or is stopped. It runs none of users' code.
+    // Gives up the offer, because the coroutine has lost a race or is stopped. This runs no user code.
     virtual void Withdraw() = 0;
     // The rest of a withdrawal, when `record` is cleaned up or fails.
     virtual void GiveBack(Record& /*record*/) {}
@@ -28,7 +28,7 @@ protected:
 
 private:
     virtual void Commit() = 0;
-    // Before `race` holds it. False if it must commit at once instead.
+    // Called before `race` holds this wait. False if the wait must commit at once instead.
     virtual bool PrepareToBeHeld(Race& /*race*/) { return true; }
 };
 

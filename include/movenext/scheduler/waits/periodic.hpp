@@ -13,8 +13,8 @@ public:
     explicit PeriodicWait(Nanoseconds its_period) : period(its_period) {}
 
     Nanoseconds period;
-    Nanoseconds origin = kNotANumber;  // when it was first yielded, in its coroutine's own time
-    bool has_missed_beat = false;      // which came due, but lost a race
+    Nanoseconds origin = kNotANumber;  // the time of the first yield, in the coroutine's own time
+    bool has_missed_beat = false;      // a beat came due, but lost a race
     Watched watched;
 
 private:
@@ -30,7 +30,7 @@ public:
 
     BeatWait(PeriodicWait* its_periodic, Nanoseconds its_due) : periodic(its_periodic), due(its_due) {}
 
-    // `record` has yielded it, or waits for the race that holds it.
+    // `record` has yielded this wait, or waits for the race that holds it.
     void Attach(Record& record) {
         waiter = &record;
         if (periodic != nullptr) watcher.Watch(periodic->watched);

@@ -17,19 +17,19 @@ struct Branch : ListLink {
     explicit Branch(Race& its_race) : race(&its_race) {}
 
     Race* race;
-    Yield awaited;  // until the race begins
+    Yield awaited;  // what the part waits for; empty once the part has begun
     Coroutine coroutine;
     Coroutine joined;                // if `awaited` was a Coroutine: WhenAny stops that too
     bool only_waits = false;         // its coroutine is not a routine of the user's
     bool finished = false;           // its part has ended, though its coroutine may not have run since
-    bool failed = false;             // for Finish
-    bool already_signalled = false;  // a raise or a beat, as it began
+    bool failed = false;             // kept while the branch is in Finish's queue
+    bool already_signalled = false;  // it took a kept raise or beat as it began
 #if !MOVENEXT_FREESTANDING
     Label label;  // what `awaited` was, if a StepObserver saw it begin
 #endif
 };
 
-// It is in the list of due limits from the fall of its time limit until the verdict.
+// A timeout is linked into Queues::due_limits from the fall of its limit until ResolveLimits decides it.
 class Race final : public Wait, public ListLink {
 public:
     static constexpr WaitType kType = WaitType::Race;
@@ -46,7 +46,8 @@ public:
 
     // Connects a race that has been copied or loaded with its coroutines.
     void Reattach(Record& new_waiter);
-    // The rest of a branch's end. For a time limit it comes later in the frame.
+    // Handles the end of a branch's coroutine: stops the losers, and wakes the waiter after the last branch. For a time
+    // limit, this is put off until later in the frame.
     void Resolve(Branch& branch);
     // Takes a reference to a part that has ended, until the waiter resumes.
     void Hold(OfferedWait& offer);
@@ -56,16 +57,16 @@ public:
     bool over = false;
     bool outcome_is_int = false;
     bool has_conditions = false;        // one of its parts is polled, or is a race that has such a part
-    bool inner_limits_ordered = false;  // its due limit has let those inside its work be judged first
-    uint32_t polled_in_frame = 0;       // when a rival's step last had its conditions asked
-    uint32_t searched_in_frame = 0;     // when the search for such conditions last went outwards through it
+    bool inner_limits_ordered = false;  // the due limits nested in this race have been moved ahead of it
+    uint32_t polled_in_frame = 0;       // the last frame in which a rival's step had the conditions polled
+    uint32_t searched_in_frame = 0;     // the last frame in which the search for conditions passed this race
     size_t resolving = 0;               // how many calls of Judge are under way, which may be running users' code
     size_t finished = 0;                // how many branches have finished
     Branch* real_timer = nullptr;       // the part that is the shortest WaitForSecondsRealtime
     List<OfferedWait> held;             // one reference to each
     size_t alive = 0;                   // how many branches have not ended
     Branch* deciding_branch = nullptr;  // the winner, or the one that failed
-    void* outcome = nullptr;            // where Into() wants it: a size_t or an int, or for a timeout a bool
+    void* outcome = nullptr;            // the variable given to Into(): a size_t, an int, or for a timeout a bool
     size_t next_to_await = 0;           // see AwaitStoppedParts
     Record* waiter = nullptr;
     Race* next_visited = nullptr;  // for walking nested races on constant stack
@@ -99,13 +100,14 @@ private:
 // races that are themselves parts. It runs none of users' code: the losers are cleaned up when the winner has run.
 void Finish(Branch& branch, bool failed);
 
-// The branch of which `waiter` is the coroutine, if that only waits.
+// The branch that `waiter` is the coroutine of, or null unless that branch only waits.
 inline Branch* WaitingBranchOf(const Record& waiter) {
     Branch* const branch = waiter.FindBranch();
     return branch != nullptr && branch->only_waits ? branch : nullptr;
 }
 
-// The coroutine whose routine has yielded this one's wait: itself, unless it is a branch that only waits.
+// The coroutine whose routine yielded the wait of `record`. That is `record` itself, unless it is a branch that only
+// waits.
 inline const Record& YielderOf(const Record& record) {
     const Record* yielder = &record;
     while (const Branch* branch = WaitingBranchOf(*yielder)) yielder = branch->race->waiter;

@@ -14,7 +14,7 @@ struct Item : ListLink, Attachment {
     virtual bool CanCopy() const { return true; }
     virtual Item* Copy() const = 0;  // null when there is no memory
 
-    uint64_t order = 0;  // of a raise, among those of all events that its scheduler has heard
+    uint64_t order = 0;  // a raise's number among all the raises that its scheduler has seen
 #if !MOVENEXT_FREESTANDING
     virtual std::string Text() const { return {}; }
 
