@@ -1,3 +1,4 @@
+// ListCoroutines, and printing what it returns.
 #include <movenext/inspect/live_list.hpp>
 
 #if !MOVENEXT_FREESTANDING

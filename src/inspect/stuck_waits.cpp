@@ -1,3 +1,4 @@
+// Finds stuck coroutines in the graph of who waits for whom.
 #include "stuck_waits.hpp"
 #include <movenext/scheduler/waits/race.hpp>
 
@@ -20,7 +21,8 @@ const char* OwnReason(const Record& record) {
 
 }  // namespace
 
-// Those that can go on are found from the ends of the chains inwards. Whatever is left without a reason is in a cycle.
+// The coroutines that can go on are found from the ends of the chains inwards. Whatever is left without a reason is in
+// a cycle.
 StuckWaits::StuckWaits(Core& core) {
     std::vector<const Record*> free;
     std::vector<const Record*> stuck;

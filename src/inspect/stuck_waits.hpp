@@ -13,7 +13,7 @@
 namespace movenext {
 namespace detail {
 
-// It will take another step.
+// Whether the coroutine will take another step.
 inline bool IsLive(const Record& record) { return record.Alive() && (!record.Ending() || record.Stopping()); }
 
 // An event, a channel or a condition is taken to be able to end a wait at any time.
@@ -21,14 +21,14 @@ class StuckWaits {
 public:
     explicit StuckWaits(Core& core);
 
-    // Empty if it can go on.
+    // Why the coroutine cannot go on, or empty if it can.
     std::string Why(const Record& record) const;
 
 private:
     struct Entry {
         size_t lacks = 0;  // how many more of the coroutines that it waits for must be able to end
         const char* own_reason = nullptr;
-        const Record* held_by = nullptr;  // one that it waits for, and that is stuck outside any cycle
+        const Record* held_by = nullptr;  // an awaited coroutine that is stuck outside any cycle
         std::vector<const Record*> waiters;
     };
 

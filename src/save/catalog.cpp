@@ -1,3 +1,4 @@
+// Looking up the classes that a SaveRegistry has been given.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS

@@ -21,7 +21,7 @@ struct MigrationRules {
     std::map<std::string, std::string> moved;  // an old yield's name or text, or "" for any, to a new yield's name
     Fallback fallback = Fallback::Refuse;
 
-    // The name, and each that it has been given since.
+    // `old_name`, and then each name that it has been renamed to.
     std::vector<std::string> NamesOf(const std::string& old_name) const;
 };
 

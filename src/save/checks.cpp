@@ -38,7 +38,7 @@ bool IsAdded(const Catalog& catalog, TypeId type) {
            std::any_of(catalog.objects.begin(), catalog.objects.end(), is_object);
 }
 
-// A machine is shown by its routine.
+// Describes the first difference between two values, or gives "". A machine is named by its routine.
 std::string FindDifference(const Json& first, const Json& second, const std::string& path) {
     if (first == second) return "";
     const Json* const routine = Find(first, "routine");

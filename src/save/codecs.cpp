@@ -50,7 +50,7 @@ void EscapeAt(Json& json, size_t& depth) {
     }
 }
 
-// Exactly: converting either side to the other's type could round it or wrap it.
+// Compares exactly: converting either side to the other's type could round it or wrap it.
 bool IsSameNumber(const Json& a, const Json& b) {
     if (a.is_number_float() && b.is_number_float()) return a == b;
     if (!a.is_number_float() && !b.is_number_float())
@@ -61,7 +61,7 @@ bool IsSameNumber(const Json& a, const Json& b) {
                         real < 0 ? Json(static_cast<int64_t>(real)) : Json(static_cast<uint64_t>(real)));
 }
 
-// It is the same for any order of a list.
+// The hash is the same for any order of a list.
 size_t HashOfValues(const Json& json) {
     if (json.is_number()) return std::hash<double>()(json.get<double>());
     if (!json.is_structured()) return std::hash<Json>()(json);

@@ -1,3 +1,4 @@
+// The checks that a loaded coroutine's wait, place and queue agree.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
@@ -69,7 +70,7 @@ bool CheckWait(const CoroutineImage& image, Request& request, WaitContext contex
     const bool joins = join != nullptr && !join->target.IsDone();
     if (joins) NotNull(RecordOf(join->target)->MakeExtras());
     if ((image.flags & Record::kLost) != 0) return image.place == Place::Woken && (queued || context.is_part);
-    // It is in no queue, whatever its place, until the parts of its race have cleaned up.
+    // An ending coroutine is in no queue, whatever its place, until the parts of its race have cleaned up.
     if ((image.flags & Record::kEnding) != 0)
         return (image.flags & Record::kStopping) != 0 && context.has_parts && request.FindWait<Race>()->over && !queued;
     switch (image.place) {

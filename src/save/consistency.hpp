@@ -11,12 +11,12 @@ namespace detail {
 // What a save says of a coroutine, apart from its wait.
 struct WaitContext {
     bool queued;
-    bool is_part;     // of a race
-    bool has_parts;   // that are still running
+    bool is_part;     // it is a branch of a race
+    bool has_parts;   // it waits for a race that has live branches
     bool is_offered;  // its channel has reserved something for it, or has finished with it
 };
 
-// Leaves only a wait that a coroutine in its place can have.
+// Removes from `saved` each wait that a coroutine in this Place cannot have.
 void DropStrayWaits(Json& saved, const CoroutineImage& image, bool is_part);
 // `parts` are the coroutines of the branches that have not ended, in order.
 void CheckRace(Race& race, const CoroutineImage& waiter, const std::vector<const CoroutineImage*>& parts,

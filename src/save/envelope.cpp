@@ -1,3 +1,4 @@
+// Writes and parses the text of a save, with its checksum and its limits.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS

@@ -54,7 +54,7 @@ class SavedGame {
 public:
     explicit SavedGame(const std::string& text);
 
-    // Its list of coroutines is empty.
+    // The game, whose own list of coroutines is empty: use GetCoroutine.
     Json& Game() { return Member(envelope_.json, "game"); }
 
     size_t CoroutineCount() const { return coroutines_.Count(); }

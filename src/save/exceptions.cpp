@@ -1,3 +1,4 @@
+// Saves a coroutine's ending, and builds its exception again in a load.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
@@ -11,7 +12,7 @@ namespace movenext {
 namespace detail {
 namespace {
 
-// Those that need no AddClass.
+// The exceptions that need no AddClass.
 std::vector<Catalog::Subclass> StandardExceptions() {
 #if MOVENEXT_DETAIL_RTTI
 #define MOVENEXT_DETAIL_EXCEPTION(type) {#type, KnownSubclassOf<type>(true_type())}

@@ -77,7 +77,7 @@ std::FILE* CreateNew(const std::string& path, bool is_private) {
     return file >= 0 ? fdopen(file, "wb") : nullptr;
 }
 
-// Unlike realpath, it also follows a link whose target does not exist yet.
+// Unlike realpath, this also follows a link whose target does not exist yet.
 bool FollowLinks(std::string& path) {
     for (int links = 0; links < 40; ++links) {
         char target[4096];
@@ -90,7 +90,8 @@ bool FollowLinks(std::string& path) {
 }
 
 bool GetStatus(const std::string& path, FileStatus& status) { return stat(path.c_str(), &status) == 0; }
-// A rename asks only the folder. The mode counts for root too, whom access() lets through.
+// A rename checks only the folder's permissions, so this checks the file's. The mode counts for root too, whom access()
+// lets through.
 bool IsWritable(const std::string& path, const FileStatus& status) {
     return (status.st_mode & 0222U) != 0 && access(path.c_str(), W_OK) == 0;
 }

@@ -10,7 +10,7 @@ namespace detail {
 
 class GameReader final : public Reader {
 public:
-    // While one lives, the machines that are read may be referred to by those that follow.
+    // While a Nested lives, each machine that is read may be referred to by the machines that follow it.
     class Nested {
     public:
         explicit Nested(GameReader& reader);
@@ -34,7 +34,7 @@ public:
     void* ReadReference(const Json& saved, const Wanted& wanted) override;
     Coroutine ReadHandle(const Json& saved) const override;
 
-    // Calls `read`, and then whatever that has left for later.
+    // Calls `read`, and then the steps that it has deferred.
     template <class Read>
     void ReadWhole(Read read) {
         const size_t first = deferred_.size();
@@ -109,7 +109,7 @@ private:
     std::map<size_t, Shared> shared_;
 };
 
-// Gives the report. Without `commit` it changes nothing.
+// Loads the game, and returns the report. Without `commit` this changes nothing.
 std::vector<std::string> ReadGame(Scheduler& scheduler, const Catalog& catalog, SavedGame& saved, bool commit);
 
 }  // namespace detail

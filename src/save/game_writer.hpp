@@ -11,7 +11,7 @@ namespace detail {
 
 class GameWriter final : public Writer {
 public:
-    // While one lives, the machines that are written may be referred to by those that follow.
+    // While a Nested lives, each machine that is written may be referred to by the machines that follow it.
     class Nested {
     public:
         explicit Nested(GameWriter& writer);
@@ -33,12 +33,12 @@ public:
 
     Json WriteReference(const void* address, const Wanted& wanted) override;
     Json WriteHandle(const Coroutine& handle) override;
-    // These two give null if it has no name.
+    // These two give null if nothing that has a name holds the address.
     Json FindReference(const void* address, const Wanted& wanted);
     Json FindSignal(const void* address, Target& signal);
 
     size_t IndexOf(const Record* record) const;
-    // For what nothing else will have referred to after this.
+    // Call these three last, since writing anything else may add to their lists.
     Json WriteShared();
     Json WriteEnded();
     Json WriteOutlines() const;
@@ -78,7 +78,7 @@ private:
     struct Live {
         const Record* record;
         size_t index;
-        uint32_t handles;  // that have been written
+        uint32_t handles;  // how many handles to the coroutine have been written
         bool operator<(const Live& other) const { return std::less<const Record*>()(record, other.record); }
     };
 
@@ -121,7 +121,7 @@ private:
     std::map<std::weak_ptr<void>, Holders, std::owner_less<std::weak_ptr<void>>> holders_;
     std::unordered_set<const void*> listed_handles_;
     std::set<const ChannelState*> channels_;
-    std::vector<std::pair<Extent, Where>> objects_;  // that have been written
+    std::vector<std::pair<Extent, Where>> objects_;  // the objects that have been written
 };
 
 std::string WriteGame(Core& core, const Catalog& catalog);

@@ -1,3 +1,4 @@
+// The strict JSON readers, and the encoding of reals and text that JSON cannot hold.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS

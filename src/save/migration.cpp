@@ -1,3 +1,4 @@
+// Records the rules that a user declares through Migration and VariableMigration.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS

@@ -1,3 +1,4 @@
+// Builds a routine's Outline from the program or from a save, and writes it.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
@@ -85,8 +86,8 @@ Outline::Outline(const SaveFunctions& functions) : type(functions.node->current_
     NameScopes(noted_scopes, functions);
 }
 
-// By its variable. If a field or another kind of region has that name too, the kind is added, and a + for each region
-// around it that would still have the same.
+// Names each scope by its variable. If a field or another kind of region has that name too, the kind is appended. A +
+// is then appended for each enclosing region that would still have the same name.
 void Outline::NameScopes(const std::map<int, const SiteFacts*>& noted, const SaveFunctions& functions) {
     const auto scope_of = [&](const SiteFacts& facts) -> Scope {
         const size_t field = fields.size() + facts.slot;

@@ -31,13 +31,13 @@ struct Outline {
 
     struct Scope {
         const FieldType* type;
-        const ScopeType* storage;  // null in a lowered class, which keeps it in a field without a name
-        size_t field;              // the index of that
+        const ScopeType* storage;  // null in a lowered class, which keeps the scope in a field without a name
+        size_t field;              // the index of that field
     };
 
     // A local that the build has hoisted. These are positions in `yields`.
     struct Local {
-        size_t first;       // at which it is in scope
+        size_t first;       // the first yield at which the local is in scope
         size_t needed_end;  // from here on the body does not name it
         size_t kept_end;    // from here on nothing can use it
     };
@@ -65,7 +65,8 @@ struct Outline {
     std::map<int, std::string> slots;          // by region
     std::vector<YieldSite> yields;             // by state
     std::vector<Field> fields;                 // in the order of the list; empty in a saved outline
-    // By region: those without a slot that are around a yield. Each is in `kinds` and `slots` too, as if it had one.
+    // By number: the regions without a slot that are around a yield. Each is in `kinds` and `slots` too, as if it had
+    // one.
     std::map<int, Scope> scopes;
     std::multimap<std::string, Local> locals;  // a saved outline has only their names
 

@@ -1,3 +1,4 @@
+// The byte encoding of JSON events.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS

@@ -38,7 +38,7 @@ public:
     // A parent's count is not needed. An event outside any parent begins the next value.
     void Add(const JsonEvent& event);
     bool IsInsideAValue() const { return !open_.empty(); }
-    // Lets the last value take the place of another.
+    // Lets the last value take the place of the value at `index`.
     void MoveLastTo(size_t index);
 
     template <class Visitor>

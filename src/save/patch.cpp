@@ -84,7 +84,7 @@ const KnownRoutine& Patch::RoutineOf(const Json& machine) const {
     RefuseDamaged("routine " + Quoted(Member(machine, "routine")) + " has no outline");
 }
 
-// A rename applies if the save lacks the new name. Of a chain of them, the last that the program has counts.
+// A rename applies if the save lacks the new name. In a chain of renames, the last name that the program has counts.
 std::string Patch::PresentName(const std::vector<std::string>& names, const Kinds& old, const Kinds& now) {
     size_t present = 0;
     for (size_t i = 1; i < names.size() && old.count(names[i]) == 0; ++i) {
@@ -93,7 +93,7 @@ std::string Patch::PresentName(const std::vector<std::string>& names, const Kind
     return names[present];
 }
 
-// A rule for "enemy.health" is one for "enemy#3.health".
+// A rule for "enemy.health" also applies to "enemy#3.health".
 void Patch::MatchVariables(const Json& game) {
     const Catalog& catalog = state_.catalog;
     const MigrationRules& rules = catalog.variable_migration;

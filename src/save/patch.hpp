@@ -10,7 +10,7 @@
 namespace movenext {
 namespace detail {
 
-// Sentences in the order of their first coming, each said once.
+// Distinct messages in the order in which they were first added, each with a count.
 class MessageList {
 public:
     void Add(const std::string& sentence) {
@@ -26,7 +26,7 @@ private:
 
 class Patch {
 public:
-    // What becomes of a coroutine. After a restart it has a new wait; a stopped one has no machines.
+    // What becomes of a coroutine. After a restart it has a new wait; a stopped coroutine has no machines.
     enum class LoadResult : uint8_t { Kept, Restarted, Stopped };
 
     // Where a variable's value comes from.
@@ -37,12 +37,12 @@ public:
 
     explicit Patch(const StateList& state) : state_(state), table_(state.catalog) {}
 
-    // Notes every difference that is neither certain nor declared.
+    // Adapts the save, and notes every difference that is neither certain nor declared.
     void Apply(SavedGame& saved);
 
     void AddDifference(const std::string& sentence, Cause cause = Cause::SaveOutOfDate);
     void NoteMissing(const std::string& id);
-    // Refuses the load with all of them, if there are any.
+    // Refuses the load with all the noted differences, if there are any.
     void RequireNoDifference() const;
 
     LoadResult ResultOf(size_t coroutine) const { return results_.empty() ? LoadResult::Kept : results_[coroutine]; }
@@ -56,7 +56,7 @@ private:
     using YieldSite = Outline::YieldSite;
     using Kinds = std::map<std::string, std::string>;
 
-    // Where the machines at one saved yield go. If `to` is null, `message` say why not.
+    // Where the machines at one saved yield go. If `to` is null, `message` says why they cannot be placed.
     struct Move {
         const YieldSite* to;
         bool declared;
@@ -70,15 +70,15 @@ private:
         Outline old;
         const KnownRoutine* now = nullptr;  // null if it is gone
         const MigrationRules* rules = nullptr;
-        std::string subject;  // of its sentences
+        std::string subject;  // what the routine's messages begin with
         bool unchanged = false;
         std::unique_ptr<YieldMatcher> matcher;
         std::vector<std::string> problems;
         std::vector<std::string> problems_once_started;
         std::vector<std::string> changes;
         Kinds new_names;                      // of each old field, or "" if it is gone
-        std::map<std::string, Json> values;   // of the new ones
-        std::vector<std::string> lost_slots;  // gone, which is no matter while they are empty
+        std::map<std::string, Json> values;   // of the new fields
+        std::vector<std::string> lost_slots;  // slots that are gone, which matters only if they are in use
         std::map<int, Move> moves;
     };
 

@@ -28,7 +28,7 @@ Document Replace(Json& value, Json fresh) {
     return fresh;
 }
 
-// The old field that gives this one its value, or null.
+// The old field that gives the field `name` its value, or null.
 const std::string* SourceOf(const std::string& name, const std::map<std::string, std::string>& new_names) {
     for (const auto& each : new_names) {
         if (each.second == name) return &each.first;
@@ -66,7 +66,7 @@ void Patch::StopBranches(SavedGame& saved, std::vector<size_t> left) {
     }
 }
 
-// A machine that restarts no longer waits for those after it.
+// A machine that restarts no longer waits for the machines after it.
 Patch::LoadResult Patch::AdaptStack(Json& stack) {
     for (size_t i = 0; i < AsList(stack).size(); ++i) {
         const LoadResult result = AdaptMachine(stack[i]);
@@ -92,7 +92,7 @@ Patch::LoadResult Patch::AdaptMachine(Json& machine) {
     return result == LoadResult::Kept && delegates != nullptr ? AdaptStack(*delegates) : result;
 }
 
-// One that is stopped is left empty, and stops the routine that has it.
+// Adapts each enumerator in a value. A stopped enumerator is left empty, and stops the routine that has it.
 Patch::LoadResult Patch::AdaptEnumerators(Json& value) {
     if (!value.is_structured()) return LoadResult::Kept;
     const Json* const name = Find(value, "routine");
@@ -234,7 +234,7 @@ std::string Patch::CheckPlace(const Plan& plan, const Move& move, const Json& ma
     return "";
 }
 
-// References to its fields have the old names, so the machine is given the new ones under "renamed".
+// References to the machine's fields have the old names, so the machine is given the new names under "renamed".
 void Patch::RebuildFields(const Plan& plan, Json& machine, const Kinds& new_names) {
     Document old = Replace(Member(machine, "fields"), Json::object());
     Json& fields = machine["fields"];
@@ -250,7 +250,8 @@ void Patch::RebuildFields(const Plan& plan, Json& machine, const Kinds& new_name
     }
 }
 
-// Those that the yield is not inside; or with no yield all of them, and the locals, which a start builds.
+// Empties the slots whose regions are not around `at`. With no yield, this empties every slot, and also the locals,
+// which a start builds.
 void Patch::EmptySlots(const Plan& plan, const YieldSite* at, Json& fields) {
     const Outline& now = plan.now->GetOutline();
     for (const auto& kind : now.kinds) {

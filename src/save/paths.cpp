@@ -1,3 +1,4 @@
+// Finds the path to an address in listed state, and follows a path back to an address.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
@@ -46,7 +47,8 @@ private:
     const void* address_;
 };
 
-// C++ cannot look inside a class, but a copy of a trivially copyable one can be changed, to see what its to_json shows.
+// C++ cannot look inside a class, but a copy of a trivially copyable object can be changed, to see what its to_json
+// shows.
 class NumberFinder {
 public:
     NumberFinder(const Target& object, const Wanted& wanted)
@@ -112,7 +114,7 @@ std::string PathStep::Text() const {
     return text;
 }
 
-// Visits the parts that lie in one block, and reports those that lie outside it.
+// Visits the parts that lie in one block, and reports the parts that lie outside it.
 class PathFinder::Walker final : public PartFinder {
 public:
     using Report = std::function<void(const Target& first, size_t count, const std::vector<PathStep>& steps)>;
@@ -214,7 +216,7 @@ bool PathFinder::Find(const Goal& goal, Reach reach, Found& found) {
     return false;
 }
 
-// A conversion to a base throws, so the very type is looked for first.
+// A conversion to a base throws, so the exact type is looked for first.
 bool PathFinder::Descend(const Block& block, const Goal& goal, Found& found) {
     const size_t index = ExtentOfTargets(block.first).OffsetOf(goal.address) / block.first.type->bytes;
     found.target = ElementAt(block.first, index);

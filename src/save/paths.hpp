@@ -1,4 +1,5 @@
-// A reference into listed state is a path, such as "/units/3/health". These turn an address into one, and back.
+// A reference into listed state is a path, such as "/units/3/health". These classes turn an address into a path, and
+// back.
 #ifndef MOVENEXT_SAVE_PATHS_HPP
 #define MOVENEXT_SAVE_PATHS_HPP
 
@@ -64,7 +65,8 @@ class PathFollower {
 public:
     explicit PathFollower(const Catalog& catalog) : catalog_(catalog) {}
 
-    // Its address is null if there is none. With `wanted`, the path may end at a number inside a to_json type.
+    // The target at the end of the path, whose address is null if there is none. With `wanted`, the path may end at a
+    // number inside a to_json type.
     Target Follow(Target root, const std::string& path, const Wanted* wanted);
 
 private:

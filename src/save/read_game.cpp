@@ -26,7 +26,8 @@ private:
     Journal& journal_;
 };
 
-// Their constructors and destructors run on copies of the listed variables, so a count that they keep does not move.
+// The Behaviours that a load creates, until it is known to succeed. Their constructors and destructors run on copies of
+// the listed variables, so that a count which they keep does not change.
 class ProvisionalBehaviours {
 public:
     explicit ProvisionalBehaviours(StateList& state) : state_(state) {
@@ -34,10 +35,10 @@ public:
     }
     ProvisionalBehaviours(const ProvisionalBehaviours&) = delete;
     ProvisionalBehaviours& operator=(const ProvisionalBehaviours&) = delete;
-    // Destroys them, unless Commit() has been called.
+    // Destroys the Behaviours, and any that their constructors have created, unless Commit() has been called.
     ~ProvisionalBehaviours();
 
-    // Creates those of the ids that name an added class, and adds them to the list.
+    // Creates an object for each id that names an added class, and adds it to the StateList.
     void Create(Scheduler& scheduler, const Json& ids);
     void Commit() { first_serial_ = 0, state_.core.owners.suppress_notifications = false; }
 
@@ -63,7 +64,7 @@ void ProvisionalBehaviours::Create(Scheduler& scheduler, const Json& ids) {
     copies_.ShowOld();
 }
 
-// With any that their constructors have created.
+// Runs the destructors on the copies of the variables, as the constructors were.
 ProvisionalBehaviours::~ProvisionalBehaviours() {
     if (first_serial_ != 0) {
         copies_.ShowNew();
@@ -148,7 +149,7 @@ private:
         owner.clock.game_at_change = owner.clock.local_at_change = image_.clocks.game;
         const Record* lost = group.first;
         while (lost != nullptr && (!lost->Alive() || lost->transient)) lost = lost->next_in_group;
-        if (group.alive != 0 && lost == nullptr) return;  // its transient ones go on
+        if (group.alive != 0 && lost == nullptr) return;  // it has only transient coroutines, which go on
         const std::string which = "owner " + Quoted(id) + " is not in the save";
         if (group.behaviour != nullptr) {
             patch_.adapted.Add(which + ", and will Start() afresh");
@@ -274,7 +275,8 @@ private:
         NotNull(image.record->MakeExtras())->named.name = known;
     }
 
-    // In place of the saved wait. One that has lost a race only has its clean-up to come.
+    // Replaces the saved wait with a wait for the next frame. A coroutine that has lost a race has only its clean-up to
+    // come.
     void WaitAFrame(size_t index, bool is_part) {
         CoroutineImage& image = image_.coroutines[index];
         Access::Inside(installation_.tops[index]->current.value) = Request();
@@ -288,7 +290,7 @@ private:
         if ((image.flags & (Record::kPaused | Record::kOwnerPaused)) == 0) image_.queued.push_back(image.record);
     }
 
-    // The items that the abandoned game has left in a channel that is not listed must not reach the loaded one.
+    // The items that the abandoned game has left in a channel that is not listed must not reach the loaded game.
     void PrepareChannels() {
         std::map<const ChannelState*, size_t> reserved;
         for (const auto& each : installation_.stages) {

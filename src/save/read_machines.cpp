@@ -160,7 +160,8 @@ void GameReader::OpenRegions(const Json& saved, const Outline& outline, const Ma
     parts.handlers->suspended = parts.handlers->in_clean_up = true;
 }
 
-// A reference may lead to a field that comes later, which is then read first. One that is under way gives no object.
+// A reference may lead to a field that comes later, which is then read first. A field that is still being read gives no
+// object.
 void GameReader::ReadField(size_t level, size_t index) {
     const Field field = fields_[index];
     if (field.stage == Stage::Waiting) {

@@ -15,7 +15,8 @@ GameReader::GameReader(StateList& state, Patch& patch, Installation& installatio
       saved_shared_(Find(Member(game, "variables"), kSharedKey)),
       follower_(state.catalog) {}
 
-// One that the save lacks may lie around or inside one that it has, so those come first.
+// A variable that the save lacks may lie around or inside a saved variable, so the unsaved variables are assigned
+// first.
 void GameReader::ReadVariables() {
     for (const bool is_saved : {false, true}) {
         for (const auto& each : patch_.sources) {

@@ -49,7 +49,7 @@ private:
 
 void Transfer(JsonArchive& archive, ClockState& clocks);
 void Transfer(JsonArchive& archive, OwnerImage& owner, const ClockState& clocks);
-// In place of its number as a borrower, it has one more than its rank among the image's.
+// In a save, a coroutine's borrower_number is one more than its rank among the image's borrowers.
 void Transfer(JsonArchive& archive, CoroutineImage& coroutine, size_t coroutine_count);
 // The plain wait in a routine's `current`, and how far a stop of that routine has come.
 Json WriteRequest(const Request& request);

@@ -1,3 +1,4 @@
+// SaveRegistry: adding objects, classes and routines, and the entry points of saves and loads.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS

@@ -1,3 +1,4 @@
+// Names each Saveable routine, and finds the routine that a saved name means.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
@@ -17,8 +18,7 @@ std::string OwnName(const SaveFunctions& functions) {
     if (!IsLambda(functions) && functions.class_of_this() != TypeIdOf<void>())
         return functions.class_name() + std::string(".") + functions.origin().name;
     std::vector<std::string> scopes = ScopesIn(functions.signature());
-    scopes.resize(scopes.size() > 2 ? scopes.size() - 2
-                                    : 0);  // the class of its fields, and the function that says this
+    scopes.resize(scopes.size() > 2 ? scopes.size() - 2 : 0);  // drops the fields' class and its signature function
     if (scopes.size() > 2) scopes.erase(scopes.begin(), scopes.end() - 2);
     if (IsLambda(functions) || scopes.empty())
         scopes.emplace_back(IsLambda(functions) ? "lambda" : functions.origin().name);

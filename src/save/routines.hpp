@@ -15,7 +15,7 @@ public:
     const Outline& GetOutline() const;
     // Its function, file and line, for a message.
     std::string Describe() const;
-    // Whether it is the same source, compiled into another file or module.
+    // Whether `other` is the same source, compiled into another file or module.
     bool HasSameSourceAs(const KnownRoutine& other) const;
 
     const SaveFunctions& functions;
@@ -32,7 +32,7 @@ class RoutineTable {
 public:
     explicit RoutineTable(const Catalog& catalog);
 
-    // For saving it. This refuses one that cannot be told from another.
+    // The routine, with its name in a save. This refuses a routine that cannot be told from another.
     const KnownRoutine& Of(const SaveFunctions& functions);
     // The routine that a save means, or null.
     const KnownRoutine* Find(const std::string& saved_name, const Outline& old) const;

@@ -24,7 +24,7 @@ public:
         });
     }
 
-    bool lost = false;  // so a wait that would not go on listening is left out
+    bool lost = false;  // the coroutine has lost a race, so a wait that does not listen on is left out
 
 private:
     void Handle(const char* key, Coroutine& handle) override { Put(key, writer_.WriteHandle(handle)); }
@@ -85,7 +85,7 @@ private:
         }
     }
 
-    // One that has been answered needs nothing more of its channel, which may be gone.
+    // A send or a receive that has been answered needs nothing more of its channel, which may be gone.
     void Simplify(const ChannelWait& offer, Request& wait) {
         if (!FindChannel(offer.channel).json.is_null()) return;
         if (offer.sends && !static_cast<const SendWait&>(offer).item) {

@@ -1,3 +1,4 @@
+// Builds the list of a game's state from the Catalog and the scheduler's owners.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
@@ -169,7 +170,7 @@ bool StateList::IsUnlistedChannel(const ChannelState& channel) const {
     return true;
 }
 
-// A snapshot finds the Members() of a Behaviour by itself, and listing one twice does no harm.
+// A snapshot finds the Members() of a Behaviour by itself, and listing a member twice does no harm.
 Roots StateList::AsRoots() const {
     Roots all;
     all.names = std::make_shared<std::list<std::string>>();

@@ -15,13 +15,13 @@ public:
 
         const Json* as_added;  // null if it has none
     };
-    // Of the roots of `paths`.
+    // The name of one root of `paths`.
     struct RootName {
         const std::string* name;
         bool is_variable;
     };
 
-    // With what has been added by name.
+    // Starts with the objects and variables that have been added by name.
     StateList(Core& its_core, const Catalog& its_catalog);
 
     // The objects of the added classes, which a load replaces.
@@ -30,9 +30,9 @@ public:
     void AddReplaceable(const std::string& id, const OwnerGroup& owner);
     void AddAllReplaceable();
 
-    // Nothing that was added by name may lie in what a load replaces. This is for before any replaceable is added.
+    // Nothing that was added by name may lie in what a load replaces. Call this before any AddReplaceable.
     void RequireNoneIsReplaced();
-    // The same for a value whose parts are not known, given an equal one.
+    // The same check inside a value whose parts are not known, given an equal copy of it.
     void RequireNoneIsHidden(const void* value, const void* copy, size_t bytes) const;
 
     // Fills `paths` and `owners`. An owner that lies in listed state has its path for its id.

@@ -1,4 +1,4 @@
-// Each coroutine becomes text as soon as it is written, so the game is never in memory as a whole.
+// Writes a whole game. Each coroutine becomes text as soon as it is written, so the game is never in memory as a whole.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS

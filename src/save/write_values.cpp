@@ -151,7 +151,7 @@ Json GameWriter::WriteTarget(const Shared& target) {
     return std::move(saved.json);
 }
 
-// From a list and not by recursion, since shared pointers may form a long chain.
+// Works from a list and not by recursion, since shared pointers may form a long chain.
 Json GameWriter::WriteShared() {
     Document saved(Json::array());
     while (saved.json.size() < shared_.size()) {

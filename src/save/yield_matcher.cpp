@@ -1,3 +1,4 @@
+// Matches the yields of two versions of a routine. The yields that are unique in both serve as anchors, as in a diff.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
@@ -38,7 +39,7 @@ size_t YieldMatcher::FindReordered(size_t position) const {
     return kNoMatch;
 }
 
-// A yield must still stand between the same two landmarks, or else steps have changed places.
+// A yield must still stand between the same two anchors, or else steps have changed places.
 void YieldMatcher::MatchBetweenAnchors(const Candidates& candidates, size_t position, size_t new_count) {
     Interval old = {0, old_.size()};
     Interval now = {0, new_count};

@@ -13,10 +13,10 @@ public:
 
     // The position in `now` of the yield at this position in `old`, or kNoMatch.
     size_t Identify(size_t position) const { return matches_[position]; }
-    // Whether `now` has any yield with its name or text.
+    // Whether `now` has any yield with the same name or text as the old yield at this position.
     bool HasCandidate(size_t position) const { return !old_[position]->now.empty(); }
 
-    // The old position of a yield that was on one side of this one, and is now on the other; or kNoMatch.
+    // The old position of a yield that was on one side of this yield, and is now on the other; or kNoMatch.
     size_t FindReordered(size_t position) const;
 
     enum : size_t { kNoMatch = ~size_t{0} };
@@ -39,7 +39,7 @@ private:
 
     std::map<std::string, Candidates> by_key_;
     std::vector<const Candidates*> old_;
-    std::vector<size_t> anchors_;  // the old positions of the unique ones
+    std::vector<size_t> anchors_;  // the old positions of the yields that are unique in both versions
     std::vector<size_t> matches_;
     std::vector<bool> tried_;
 };

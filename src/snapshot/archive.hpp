@@ -13,7 +13,7 @@ namespace detail {
 // Each call stores a value under a key, or loads it from there. An element of a list has a null key.
 class Archive {
 public:
-    // What a reference leads to. A Value is that of the last event or channel.
+    // What a reference leads to. A Value has the item type of the last event or channel.
     enum class Referent : uint8_t { Index, Int, Flag, Value };
 
     struct Names {
@@ -33,7 +33,7 @@ public:
     virtual void Close() {}
 
     virtual void Boolean(const char* key, bool& value) = 0;
-    // If `least` is -1, that stands for none.
+    // If `least` is -1, a value of -1 stands for none.
     virtual void Integer(const char* key, int64_t& value, int64_t least, int64_t most) = 0;
     virtual void Choice(const char* key, size_t& index, Names names) = 0;
     virtual void Handle(const char* key, Coroutine& handle) = 0;
@@ -41,8 +41,8 @@ public:
     virtual void Beat(const char* key, PeriodicWait*& periodic) = 0;
     virtual void Target(const char* key, WeakRef<Behaviour>& behaviour) = 0;
 
-    // These two are a part of the object that is open. An event is null if it has gone, and `needed` says that it may
-    // not have.
+    // These two add their keys to the open object. `event` is null if the event is gone, which is an error if it is
+    // `needed`.
     virtual void Event(EventState*& event, bool needed) = 0;
     virtual void Channel(Ref<ChannelState>& channel, bool waits) = 0;
     // A raise of the last event, or an item of the last channel. `stored` is null when loading.
@@ -54,7 +54,7 @@ public:
     // An archive that cannot name what the wait is for may store a simpler one that does the same.
     virtual void Simplify(Request& /*wait*/) {}
 
-    // One that is stored only if it is true.
+    // A bool that is stored only if it is true.
     void Flag(const char* key, bool& value) { Has(key, value) ? Boolean(key, value) : void(value = false); }
 
     template <class Number>
@@ -85,7 +85,7 @@ constexpr const char* kCauseNames[] = {MOVENEXT_DETAIL_CAUSES(MOVENEXT_DETAIL_CA
 #undef MOVENEXT_DETAIL_CAUSE
 // clang-format on
 
-// The wait of a coroutine, if it has one that is more than a timer. One that is not plain data is left out.
+// Stores or loads a coroutine's wait, if that is more than a timer. A wait that is not plain data is left out.
 void Transfer(Archive& archive, Request& wait, const CoroutineImage& waiter);
 void Transfer(Archive& archive, GracefulStop& stop);
 

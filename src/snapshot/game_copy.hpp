@@ -19,7 +19,7 @@ public:
 private:
     struct OwnerNote {
         OwnerHold hold;
-        const char* needed_by;  // a routine that it owns, or that refers to it
+        const char* needed_by;  // the name of a routine that the owner runs, or that refers to the owner
     };
 
     void CopyOwners(Core& core, StateCopy::Capture& cloner);
@@ -27,7 +27,7 @@ private:
     void NoteNeededOwners(const Cloner& cloner);
     void RequireOwners();
 
-    std::vector<OwnerNote> owners_;  // for the image's, after the first; they outlive the copies of their routines
+    std::vector<OwnerNote> owners_;  // for image_.owners, without its first; must outlive the copied routines
     Roots roots_;
     StateCopy state_;
     Tape tape_;
@@ -38,8 +38,8 @@ private:
     bool complete_ = false;
 };
 
-// Calls Start() again for its transient routines, and undoes all else that it does to the game's state. A failure goes
-// to the error handler, since the restore or the load has already happened.
+// Calls each owner's Start() again for its transient routines, and undoes all else that Start() does to the game's
+// state. A failure goes to the error handler, since the restore or the load has already happened.
 void BeginTransientsAgain(Core& core, const std::function<Roots()>& roots,
                           const std::vector<WeakRef<Behaviour>>& owners) noexcept;
 

@@ -1,3 +1,4 @@
+// The tree of snapshots, and the endings that each one keeps.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING
@@ -25,9 +26,10 @@ struct Ended {
     Ending ending;
 };
 
-// It is in its parent's list of children. One whose snapshot has gone stays only while two lines part there.
+// A node is linked into its parent's list of children. After its snapshot has gone, a node stays only while the tree
+// forks there.
 struct HistoryNode : ListLink {
-    uint64_t number = 0;  // above its parent's
+    uint64_t number = 0;  // higher than the parent's number
     HistoryNode* parent = nullptr;
     List<HistoryNode> children;
     bool has_snapshot = true;
@@ -60,7 +62,7 @@ public:
         return added;
     }
 
-    // A coroutine ends once on any line, so the order of the endings does not matter.
+    // A coroutine ends at most once on any path through the tree, so the order of the endings does not matter.
     void ReturnTo(HistoryNode& node) {
         const HistoryNode* from = base_;
         for (const HistoryNode* to = &node; to != from && to != nullptr;) {
@@ -82,7 +84,7 @@ public:
     std::shared_ptr<History> of_scheduler;  // the scheduler's reference to this
 
 private:
-    // The line that the scheduler is running on counts as a child of the base.
+    // Removes the nodes that are no longer needed. The scheduler's present state counts as a child of `base_`.
     void Prune(HistoryNode* node) {
         while (node != nullptr && !node->has_snapshot) {
             HistoryNode* const child = node->children.Empty() ? nullptr : &node->children.Front();
@@ -95,8 +97,8 @@ private:
         }
     }
 
-    // The child takes the node's place, and forgets the coroutines that no snapshot above it can bring back. Those get
-    // their endings for good, since the scheduler may be on another line now.
+    // The child takes the node's place, and forgets the coroutines that no snapshot above it can bring back. Those
+    // coroutines get their endings for good, since the scheduler may now be on another path through the tree.
     static void Splice(HistoryNode& node, HistoryNode& child) {
         child.Unlink();
         child.parent = node.parent;
@@ -118,7 +120,7 @@ private:
     }
 
     Core& core_;
-    HistoryNode* base_ = nullptr;  // the last that was taken or restored, or its nearest ancestor that is left
+    HistoryNode* base_ = nullptr;  // the last snapshot taken or restored, or its nearest remaining ancestor
     uint64_t last_number_ = 0;
 };
 

@@ -1,8 +1,8 @@
 // How coroutines had ended, as of each snapshot. A restore makes ended coroutines run again, and they may then end
 // otherwise, so going forward to a later snapshot must put their first endings back for their handles.
 //
-// Snapshots form a tree: the parent of one is the last that was taken or restored before it. Each keeps the endings of
-// only those coroutines that were alive in its parent, so a restore costs its distance in the tree.
+// Snapshots form a tree: a snapshot's parent is the last snapshot that was taken or restored before it. Each keeps the
+// endings of only those coroutines that were alive in its parent, so a restore costs its distance in the tree.
 #ifndef MOVENEXT_SNAPSHOT_HISTORY_HPP
 #define MOVENEXT_SNAPSHOT_HISTORY_HPP
 

@@ -1,3 +1,4 @@
+// Captures a scheduler's Image, and gives each owner its part back.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING
@@ -37,7 +38,7 @@ void RequirePlainWait(const Record& record, Cause refusal) {
                         ", which is not plain data: try in a later frame, or wait with CO_WAIT_UNTIL");
 }
 
-// True for one coroutine of each list, so that the list is read once.
+// True for only one coroutine of each list, so that the list is read once.
 bool IsFirstNonTransient(const Record& record, const List<Record>& list) {
     const ListLink* before = record.previous;
     while (before != &list && static_cast<const Record*>(before)->transient) before = before->previous;

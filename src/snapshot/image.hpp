@@ -16,10 +16,12 @@ struct OwnerImage {
     explicit OwnerImage(Group& its_group);
 
     void Install() const;
-    // Gives a Behaviour its flags ahead of Install(), if that calls its OnEnable or OnDisable. True if it did.
+    // Gives a Behaviour its flags ahead of Install(), if that calls its OnEnable or OnDisable. True if the flags were
+    // given.
     bool Notify() const;
 
-    // Undoes Destroy() on an owner that has not been deleted. Its hooks go last, until OrderHooks.
+    // Undoes Destroy() on an owner that has not been deleted. The owner's hooks are last in their lists until
+    // OrderHooks runs.
     static void Revive(OwnerGroup& owner);
     static void OrderHooks(Core& core);
     // Calls Start() once more, as if it had never been called.
@@ -31,17 +33,16 @@ struct OwnerImage {
     bool active = true;
     bool enabled = true;
     bool started = true;
-    bool has_hooks_or_weak_refs =
-        false;                    // it has hooks or weak references, so the game would miss it even without coroutines
-    bool has_transients = false;  // its Start() began a transient routine that is still running
-    size_t coroutines = 0;        // how many of the image's, in order, are its own
-    std::vector<const RoutineName*> names;  // that the game has registered
+    bool has_hooks_or_weak_refs = false;    // so the game would miss the owner even without coroutines
+    bool has_transients = false;            // its Start() began a transient routine that is still running
+    size_t coroutines = 0;                  // how many of Image::coroutines, in order, are this owner's
+    std::vector<const RoutineName*> names;  // the names that the game has registered
 };
 
 // Release(), without the call in the usual case: a restore does this twice for each coroutine.
 inline void DropReference(Record& record) { record.references > 1 ? void(--record.references) : Release(record); }
 
-// How a coroutine has ended, or will have when its clean-up has.
+// How a coroutine has ended, or will have ended after its clean-up.
 struct Ending {
     Ending() = default;
     explicit Ending(const Record& record);
@@ -53,8 +54,8 @@ struct Ending {
     PendingException failure;
 };
 
-// The records are those that handles point at, so once an image is installed, those handles refer to running
-// coroutines.
+// One live coroutine. The image keeps the very record that handles point at, so those handles are live again once the
+// image is installed.
 struct CoroutineImage {
     explicit CoroutineImage(Record& source)
         : record(&source), deadline(source.deadline), place(source.place), flags(source.flags) {
@@ -68,7 +69,7 @@ struct CoroutineImage {
 
     Record* record;  // one reference
     Nanoseconds deadline;
-    Nanoseconds paused_time = kNotANumber;  // unless it keeps a beat
+    Nanoseconds paused_time = kNotANumber;  // kNotANumber unless the record has_periodic
     uint64_t borrower_number = 0;
     uint32_t condition_resume_frame = 0;
     Place place;
@@ -86,12 +87,12 @@ struct Image {
     ClockState clocks;
     std::vector<OwnerImage> owners;
     std::vector<CoroutineImage> coroutines;
-    std::map<size_t, Ending> stopping;  // by index: those with the flag kStopping
+    std::map<size_t, Ending> stopping;  // by index: the coroutines with the flag kStopping
     std::vector<Record*> queued;        // the coroutines that are in a list, each list in its order
-    uint64_t serial = ~uint64_t{0};     // in a snapshot: owners with a higher one were created later
+    uint64_t serial = ~uint64_t{0};     // in a snapshot: owners with a higher serial were created later
 };
 
-// Calls `visit` for the wait of a coroutine, if that is an offered one, and for those that its race holds.
+// Calls `visit` for the wait of a coroutine, if that is an OfferedWait, and for the waits that its race holds.
 template <class Visitor>
 void ForEachOffer(const Request& request, Visitor visit) {
     if (OfferedWait* const own = request.GetWait() != nullptr ? request.GetWait()->AsOffer() : nullptr) visit(*own);

@@ -1,3 +1,4 @@
+// Replaces the running game: drops its coroutines, ends and revives owners, and installs the new coroutines.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING
@@ -9,7 +10,7 @@ namespace movenext {
 namespace detail {
 namespace {
 
-// Running it, or dropping it with the scheduler, lets go of the owners.
+// A job that releases the owners when it runs, or is dropped with the scheduler.
 struct ReleaseHolds {
     void operator()() { holds.clear(); }
     std::vector<OwnerHold> holds;
@@ -29,7 +30,7 @@ void StopListening(const Record& record) {
     });
 }
 
-// Ends every coroutine that is not transient, and gives their routines as one stack, the later ones on top.
+// Ends every coroutine that is not transient, and gives their routines as one stack, the later routines on top.
 Node<Yield>* DetachAll(Core& core) {
     Transients::DequeueAll(core);
     Node<Yield>* routines = nullptr;
@@ -68,7 +69,7 @@ Node<Yield>* DetachAll(Core& core) {
 
 constexpr int kMaxRounds = 16;
 
-// A hook may enable or disable other objects, so this goes on until none is called. True if any was.
+// A hook may enable or disable other objects, so this goes on until no hook is called. True if any hook was called.
 bool NotifyAll(Core& core, const Image& image) {
     int rounds = 0;
     for (; core.owners.notify && rounds < kMaxRounds; ++rounds) {
@@ -133,7 +134,8 @@ void ReattachWait(Record& waiter) {
 
 void Requeue(Core& core, Record& record) {
     if (record.place == Place::Elsewhere) {
-        const bool is_dequeued = record.Paused() && ChannelWait::In(record.GetRequest()) != nullptr;  // an old save
+        // Only an old save queues a paused channel waiter.
+        const bool is_dequeued = record.Paused() && ChannelWait::In(record.GetRequest()) != nullptr;
         if (!is_dequeued) WaitListOf(record.GetRequest())->PushBack(record);
     } else if (IsTimer(record.place)) {
         core.queues.TimersOf(record.place).Insert(record);
@@ -142,7 +144,7 @@ void Requeue(Core& core, Record& record) {
     }
 }
 
-// The contents get the channel's old items.
+// Swaps the items: `contents` is left with the channel's old items.
 void Install(ChannelContents& contents) {
     ChannelState& channel = *contents.channel;
     List<Item> old;
@@ -201,7 +203,8 @@ void Installation::Prepare(Image& image, const std::function<bool(const OwnerGro
     if (is_loaded) OrderOwners(image);
 }
 
-// A program may still destroy a Behaviour by hand that is no state object, so that one is deleted in the next frame.
+// A program may still destroy a Behaviour by hand that is no state object, so such a Behaviour is deleted only in the
+// next frame.
 void Installation::ChooseEnding(const std::function<bool(const OwnerGroup&)>& is_state) {
     ReleaseHolds later;
     for (Group& group : core.owners.groups) {
@@ -231,7 +234,8 @@ void Installation::OrderOwners(const Image& image) const {
     }
 }
 
-// What its destructors and hooks do, such as lowering a count, happens to the old values. True if a hook was called.
+// What the old game's destructors and hooks do, such as lowering a count, happens to the old values. True if a hook was
+// called.
 bool Installation::EndOldGame(const Image& image) {
     const uint64_t serial = SharedRuntime().last_serial;
     transients_.Redirect();
@@ -255,7 +259,7 @@ bool Installation::EndOldGame(const Image& image) {
 
 void Installation::InstallCoroutines(const Image& image) {
     size_t next = 0;
-    List<Record> waiting;  // those that may wait for a race, kept until every branch is alive
+    List<Record> waiting;  // coroutines that may wait for a race, kept until every branch is alive
     for (const OwnerImage& owner : image.owners) {
         owner.Install();
         owner.group->alive += owner.coroutines;

@@ -36,23 +36,23 @@ public:
     explicit Installation(Core& its_core) : core(its_core) {}
     ~Installation();
 
-    // Chooses the Behaviours that are to end: those that the image lacks, if the game created them or
-    // `is_state(owner)`. The image must have an owner's group only if that is in memory, and `tops` a stack for each of
-    // its coroutines.
+    // Chooses the Behaviours that are to end: any that the image lacks, if the game created it or `is_state(owner)`.
+    // Every owner in the image must still be in memory, and `tops` must have a stack for each of the image's
+    // coroutines.
     void Prepare(Image& image, const std::function<bool(const OwnerGroup&)>& is_state, bool is_loaded);
 
     // Replaces every coroutine that is not transient.
     void Commit(const Image& image) noexcept;
 
     Core& core;
-    std::vector<std::shared_ptr<void>> targets;  // that the journal may have changed
+    std::vector<std::shared_ptr<void>> targets;  // shared objects that the journal may have changed
     Journal journal;
     std::list<ChannelContents> channels;
     std::vector<Node<Yield>*> tops;
     // Until the commit, a new wait reserves nothing and a new HeldTimeScale holds nothing.
     std::vector<std::pair<ChannelWait*, ChannelWait::Stage>> stages;
     std::vector<HeldScale*> held_scales;
-    // Afterwards: those whose Start() began a transient routine that is not running now.
+    // For after the commit: the Behaviours whose Start() began a transient routine that is not running now.
     std::vector<WeakRef<Behaviour>> to_start_again;
 
 private:

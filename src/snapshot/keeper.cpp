@@ -1,3 +1,4 @@
+// Keeps a destroyed owner in memory, and ends its events, channels and inner owners as its destructor would have.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING
@@ -12,7 +13,7 @@ namespace {
 
 // Something that a destructor would end.
 struct MemberEnd {
-    const void* position;  // in the object: its own, or that of the member which holds it on the heap
+    const void* position;  // the member's address, or that of the direct member which holds it on the heap
     void* member;
     void (*end)(void* member);
 };

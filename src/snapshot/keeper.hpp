@@ -7,7 +7,7 @@
 namespace movenext {
 namespace detail {
 
-// One for each owner that a snapshot has seen. It lives as long as the owner, or any hold on it.
+// Each owner that a snapshot has seen has a Keeper, which lives as long as the owner or any OwnerHold on it.
 class Keeper final : public OwnerKeeper {
 public:
     static Keeper& Of(OwnerGroup& owner);
@@ -16,13 +16,13 @@ public:
 
     explicit Keeper(OwnerGroup& its_owner) : owner(&its_owner) {}
 
-    // Undoes Destroy(). Its hooks go last, until OwnerImage::OrderHooks.
+    // Undoes Destroy(). The owner's hooks are last in their lists until OwnerImage::OrderHooks runs.
     void Revive() noexcept;
 
-    OwnerGroup* owner;               // null once it is deleted
-    bool is_state = false;           // a restore brings it back, whoever has destroyed it
-    bool ended_by_restore = false;   // so a restore of a later snapshot brings it back
-    const void* in_image = nullptr;  // of the installation that is being prepared
+    OwnerGroup* owner;               // null once the owner is deleted
+    bool is_state = false;           // a restore revives the owner, whoever has destroyed it
+    bool ended_by_restore = false;   // so a restore of a later snapshot revives the owner
+    const void* in_image = nullptr;  // the Installation being prepared, if its image has this owner
 
 private:
     friend class OwnerHold;
@@ -31,7 +31,7 @@ private:
     struct Signal {
         ~Signal() { in_event.Unlink(); }
 
-        ListLink in_event;  // which unlinks it when it goes
+        ListLink in_event;  // unlinked by the event's destructor
         EventState* event = nullptr;
         Ref<ChannelState> channel;
     };
@@ -50,7 +50,7 @@ public:
     explicit OwnerHold(OwnerGroup& owner) : keeper_(&Keeper::Of(owner)) { ++keeper_->holds_; }
     OwnerHold(OwnerHold&& other) noexcept : keeper_(Exchange<Keeper*>(other.keeper_, nullptr)) {}
     OwnerHold& operator=(OwnerHold&&) = delete;
-    // The last one deletes a destroyed owner.
+    // Releasing the last hold deletes a destroyed owner.
     ~OwnerHold();
 
     Keeper* operator->() const { return keeper_; }

@@ -1,3 +1,4 @@
+// Taking a Snapshot and restoring it.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING
@@ -9,7 +10,7 @@ namespace movenext {
 namespace detail {
 namespace {
 
-// The scheduler's own routines. What a GracefulStop holds goes on the tape.
+// Copies one of the scheduler's own routines, or gives null for any other. What a GracefulStop holds goes on the tape.
 MOVENEXT_DETAIL_NOINLINE Node<Yield>* CopyOwnRoutine(Node<Yield>& node) {
     const bool is_graceful = GracefulStop::In(node) != nullptr;
     if (!is_graceful && !IsWaitingBranch(node)) return nullptr;

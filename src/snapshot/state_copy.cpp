@@ -1,3 +1,4 @@
+// Copies listed members, shared objects and channel items into a snapshot, and back out of it.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING
@@ -23,7 +24,7 @@ const TargetFunctions* FindIn(const std::vector<Subclass>& all, const std::type_
                                        ">(name) on a SaveRegistry, and take the Snapshot of that");
 }
 
-// A transient routine goes on through a restore, so the channel cannot be taken back under it.
+// A transient routine goes on through a restore, so a channel that it waits on cannot be rewound.
 void RequireNoTransient(const ChannelState& channel, Cause refusal) {
     if (channel.serves_transients) Refuse(refusal, "a transient routine waits on a Channel that snapshots rewind");
 }
@@ -134,7 +135,7 @@ std::shared_ptr<void> StateCopy::Capture::Share(const std::shared_ptr<void>& tar
 void StateCopy::Capture::NoteChannel(ChannelState& channel, ItemFunctions items) {
     RequireNoTransient(channel, Cause::CannotClone);
     if (items.complete != nullptr)
-        channel.first_sent = ~uint64_t{0};  // it is listed, so no snapshot can miss its items
+        channel.first_sent = ~uint64_t{0};  // the channel is listed, so no snapshot can miss its items
     const auto added =
         copy_.channels_.emplace(std::piecewise_construct, std::make_tuple(&channel), std::tie(channel, items));
     if (added.second) pending_channels_.emplace_back(&added.first->second, field);
@@ -150,7 +151,7 @@ ItemFunctions StateCopy::Capture::RaisesOf(const EventState* event) const {
     return found != raises_.end() ? found->second : ItemFunctions();
 }
 
-// From a list and not by recursion, since shared pointers may form a long chain.
+// Works from a list and not by recursion, since shared pointers may form a long chain.
 void StateCopy::Capture::CopyPending() {
     while (!pending_targets_.empty() || !pending_channels_.empty()) {
         if (!pending_targets_.empty()) {
@@ -169,7 +170,8 @@ void StateCopy::Capture::CopyPending() {
     }
 }
 
-// Each holder of a target that was not copied now has a copy, which holds it too.
+// Refuses an uncopied shared object that only the game's state holds. Each listed pointer to it now has a copy, so its
+// use count is then twice the number of listed pointers.
 void StateCopy::Capture::End() {
     for (const auto& each : holders_) {
         if (each.second.copy != nullptr || each.first.use_count() != 2 * each.second.count) continue;
@@ -262,7 +264,7 @@ void StateCopy::Restore::NoteHeldScale(HeldScale& held) {
     if (held.core == &installation_.core) installation_.held_scales.push_back(&held);
 }
 
-// A channel that the game has begun to use since is emptied.
+// A channel that the game has begun to use since the snapshot is emptied.
 void StateCopy::Restore::PrepareChannels() {
     std::list<ChannelContents>& prepared = installation_.channels;
     for (const auto& each : copy_.channels_) {

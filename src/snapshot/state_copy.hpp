@@ -27,7 +27,7 @@ struct Roots {
     std::vector<Subclass> subclasses;
     std::shared_ptr<std::list<std::string>> names;  // of the variables
 
-    // Whether a restore decides if it exists, whoever has created it.
+    // Whether a restore decides if the owner exists, whoever has created it.
     bool ManagesLifetimeOf(const OwnerGroup& owner) const;
 };
 
@@ -82,7 +82,7 @@ public:
     Capture(StateCopy& copy, std::vector<Subclass> subclasses);
 
     void Add(const Root& root);
-    // Adds a Behaviour that has a Members(), and says whether it has.
+    // Adds the owner if it is a Behaviour with a Members(). True if it was added.
     bool Add(const OwnerGroup& owner);
     // Copies what the values so far share, and the items of their channels.
     void CopyPending();
@@ -113,7 +113,7 @@ private:
     std::map<const EventState*, ItemFunctions> raises_;
 };
 
-// It changes the game only through the installation.
+// Puts the copied state back. This changes the game only through the installation.
 class StateCopy::Restore final : public GameCloner, MemberVisitor {
 public:
     Restore(StateCopy& copy, Installation& installation);

@@ -1,3 +1,4 @@
+// Records and plays the parts of a wait that point at something: events, channels, items and Periodics.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING
@@ -8,7 +9,7 @@ namespace movenext {
 namespace detail {
 namespace {
 
-// Null if it lay outside the snapshot, and has gone.
+// The pointer's restored target. Null if the target lay outside the snapshot, and has been destroyed.
 void* Surviving(const Tape::Pointer& pointer) {
     const bool was_copied = pointer.target != pointer.original;
     return was_copied || pointer.in_event.Linked() || pointer.of_periodic.IsAlive() ? pointer.restored : nullptr;

@@ -1,4 +1,4 @@
-// The waits of a snapshot. They are kept as plain records, so that holding one changes nothing in the game.
+// The waits of a snapshot. They are kept as plain records, so that holding a snapshot changes nothing in the game.
 #ifndef MOVENEXT_SNAPSHOT_TAPE_HPP
 #define MOVENEXT_SNAPSHOT_TAPE_HPP
 
@@ -12,7 +12,7 @@ struct Tape {
     template <class T>
     struct Track {
         std::vector<T> values;
-        size_t next = 0;  // to be played
+        size_t next = 0;  // the index of the next value to play
     };
 
     // An event or a Periodic that lies outside the snapshot may be gone by the time of a restore, and so is watched.
@@ -38,10 +38,11 @@ struct Tape {
 
 class TapeArchive final : public Archive {
 public:
-    // Records.
+    // Records onto the tape.
     TapeArchive(Tape& tape, Core& its_core, StateCopy::Capture& capture)
         : Archive(its_core, nullptr), tape_(tape), capture_(&capture) {}
-    // Plays, once the cloner has finished with what this gives it.
+    // Plays the tape. This gives the cloner the tape's pointers and items, so call the cloner's Finish() before any
+    // Transfer.
     TapeArchive(Tape& tape, Installation& its_installation, Cloner& cloner);
 
 private:

@@ -16,7 +16,8 @@ using Stage = ChannelWait::Stage;
 constexpr const char* kRaceNames[] = {"WhenAll", "WhenAny", "WithTimeout"};
 constexpr const char* kStageNames[] = {"Waiting", "Reserved", "Held"};
 
-// Each function is true if the wait is of its kind. It has stored that, or has put the loaded one in `request`.
+// There is a function for each kind of wait, which returns true if the wait is of that kind. The function has then
+// stored the wait, or put the loaded wait in `request`.
 class WaitTransfer {
 public:
     WaitTransfer(Archive& archive, Request& request, bool waits)
@@ -34,7 +35,7 @@ public:
     }
 
 private:
-    // When loading, it gives null.
+    // Whether the wait is an AnyWait. `wait` is set to it when storing, and to null when loading.
     template <class AnyWait>
     bool Has(const char* key, AnyWait*& wait) {
         wait = archive_.IsLoading() ? nullptr : request_.FindWait<AnyWait>();
@@ -125,7 +126,7 @@ private:
         return Close();
     }
 
-    // A raise is known by how many have come since.
+    // The order of a raise is stored as its age: how many raises have come since.
     void Raises(Listener& wait) {
         constexpr uint64_t kOldest = 0xFFFFFFFF;
         const uint64_t last = archive_.core.runner.last_raise;
@@ -257,7 +258,7 @@ private:
 
     Archive& archive_;
     Request& request_;
-    bool waits_;  // it is not over yet
+    bool waits_;  // the wait is not over yet
 };
 
 }  // namespace

@@ -1,3 +1,4 @@
+// Carries transient coroutines across a restore or a load, and redirects their references.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING
@@ -16,7 +17,7 @@ class Transients::Collector final : public TieVisitor {
 public:
     Collector(Record& record, std::vector<Reference>& all) : record_(record), all_(all) {}
 
-    // Where its waits are to put their results.
+    // Collects the pointers through which the coroutine's waits and Tasks will write their results.
     void SeeResults() {
         for (Node<Yield>* node = record_.top; node != nullptr; node = node->parent) {
             if (const auto* const task = node->Find<TaskFunctions>()) SeePointer(task->destination(node));
@@ -99,7 +100,7 @@ void Transients::Prepare(Core& core, const Image& image, const Journal& journal,
     }
 }
 
-// Their finally blocks cannot wait, since what they refer to is about to go.
+// The finally blocks cannot wait, since what the routines refer to is about to go.
 void Transients::StopObsolete() const { StopWithoutWaiting(stopping_); }
 
 void Transients::Redirect() const {

@@ -10,21 +10,23 @@ namespace detail {
 
 class Transients {
 public:
-    // Finds where their references into replaced values are to lead. Those that Start() will begin again, or whose
-    // target is gone, are to stop. `ending` has the serials of the owners that end, in order.
+    // Finds the new target of each reference that a transient coroutine has into a replaced value. A coroutine is to
+    // stop if such a target is gone, or if the restore undoes the Start() that began it. `ending` has the serials of
+    // the owners that end, in order.
     void Prepare(Core& core, const Image& image, const Journal& journal, const std::vector<uint64_t>& ending);
 
-    // Whether one that this owner's Start() began goes on.
+    // Whether a transient coroutine that this owner's Start() began goes on.
     bool AnyStartedBy(uint64_t serial) const { return std::binary_search(starters_.begin(), starters_.end(), serial); }
 
-    // These come before any of users' code has run, while their routines are as Prepare found them.
+    // Call these two before any user code runs, while the routines are as Prepare found them.
     void Redirect() const;
     void StopObsolete() const;
 
-    // These take them out of the scheduler's queues, as a pause would, and put them back.
+    // These take the transient coroutines out of the scheduler's queues, as a pause would, and put them back.
     static void DequeueAll(Core& core);
     static void EnqueueAll(Core& core);
-    // One may have been waiting for a coroutine that is gone, or belong to an owner that is now inactive or paused.
+    // Stops or wakes each transient coroutine as the new game requires. It may have been waiting for a coroutine that
+    // is gone, or belong to an owner that is now inactive or paused.
     static void Revalidate(Core& core);
 
 private:
@@ -33,7 +35,7 @@ private:
         void* field;
         Coroutine coroutine;
         bool replaced;
-        void* target;  // null if it has none now
+        void* target;  // null if the new value has no such part
     };
     class Collector;
     class Matcher;

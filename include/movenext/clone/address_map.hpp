@@ -39,8 +39,9 @@ Iterator FindExtent(Iterator first, Iterator last, const void* address) {
     return first != last && first->Holds(address) ? first : last;
 }
 
-// C++ cannot look inside a class. But a vector in one is two adjacent words that differ in a copy, and are as far apart
-// in both. This calls `found(elements)` for each such pair. It may read padding.
+// C++ cannot look inside a class. But a vector inside a class shows as two adjacent words, its begin and its end, which
+// differ in a copy and are equally far apart there. This calls `found(elements)` for each such pair. It may read
+// padding.
 template <class Found>
 MOVENEXT_DETAIL_READS_PADDING void ForEachOwnedArray(const void* original, const void* copy, size_t bytes,
                                                      Found found) {
@@ -54,7 +55,8 @@ MOVENEXT_DETAIL_READS_PADDING void ForEachOwnedArray(const void* original, const
     }
 }
 
-// An unlisted member may point back at its own object, as a constructor set it. This may read padding.
+// A constructor may have pointed an unlisted member at its own object. This redirects each such word to the copy. It
+// may read padding.
 MOVENEXT_DETAIL_READS_PADDING inline void RedirectSelfPointers(void* copy, const void* original, size_t bytes) {
     for (size_t offset = 0; offset + sizeof(void*) <= bytes; offset += sizeof(void*)) {
         char* word = nullptr;

@@ -96,6 +96,7 @@ void CloneResult(Head<T>* copy, Head<T>* original, Cloner& cloner, true_type /*m
 }
 inline void CloneResult(const void* /*copy*/, const void* /*original*/, Cloner& /*cloner*/, false_type /*may_keep*/) {}
 
+// A snapshot's machines must never run their finally blocks, so it notes each machine whose regions it must drop.
 template <class AnyFrame>
 void NoteRegions(AnyFrame& frame, Cloner& cloner, true_type /*has_regions*/) {
     if (cloner.purpose != Cloner::Purpose::Snapshot) return;
@@ -109,7 +110,7 @@ void NoteRegions(AnyFrame& /*frame*/, Cloner& /*cloner*/, false_type /*has_regio
 template <class Fields>
 using HasOwnHandlerFields = decltype(&Fields::movenext_handler);
 
-// `copy` is new. If this throws, it is left in a state in which it can be destroyed.
+// `copy` is new. If this throws, `copy` is left in a state in which it can be destroyed.
 template <class Base, class P>
 MOVENEXT_DETAIL_INLINE void CloneEngine(Engine<Base, P>& copy, Engine<Base, P>& original, Cloner& cloner) {
     if (original.state < 0) RequireFinished(original.state);
@@ -253,7 +254,7 @@ private:
 template <class... Types>
 All<Copier<Types>::kFlaw == int{kNoFlaw}...> CanCloneAll(TypeList<void, Types...> fields);
 
-// See machine/helper_feature.hpp. `WhyNotSaved` is the advice for one that can be cloned.
+// See machine/helper_feature.hpp. `WhyNotSaved` is the advice for a helper that can be cloned.
 template <class Advice, class WhyNotSaved = IncludeAdvice>
 struct CloneableIfAble : MachineFeature {
     template <class MachineNode>
@@ -280,7 +281,7 @@ struct Cloneable {
         return detail::CloneFeature::FindForMachine<MachineNode>(extension);
     }
 
-    // For the library: the same for what a CO_USING or a CO_FOREACH holds.
+    // For the library: the same, for what a CO_USING or a CO_FOREACH holds.
     template <class ScopeNode>
     static const void* FindForScope(detail::Extension extension) {
         static_assert(detail::RequireNoGuard<typename ScopeNode::Stored>::value, "");

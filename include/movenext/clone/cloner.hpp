@@ -38,7 +38,7 @@ struct CopyFunctions {
     void (*complete)(void* copy, void* original, Cloner& cloner);
 };
 
-// The same for the target of a smart pointer.
+// How to copy and share the target of a smart pointer.
 struct TargetFunctions {
     const CopyFunctions* copy;
     std::shared_ptr<void> (*share)(void* made);
@@ -119,13 +119,14 @@ public:
         // NOLINTNEXTLINE(modernize-use-emplace): g++ does not inline that
         links_.push_back({rule, target, pointer, field, static_cast<uint32_t>(stride)});
     }
-    // A key stays as it is, since its container is sorted by it.
+    // Notes a pointer in a copy, to be redirected. A pointer inside a key cannot be, since the container is sorted by
+    // its keys.
     MOVENEXT_DETAIL_INLINE void Follow(void* pointer_in_copy, size_t stride = 0) {
         const void* target = nullptr;
         std::memcpy(static_cast<void*>(&target), pointer_in_copy, sizeof target);
         AddLink(key_depth == 0 ? Rule::Redirect : Rule::NotCopied, target, pointer_in_copy, stride);
     }
-    // For a value that has parts on the heap, perhaps, and no Members() to list them.
+    // Notes a value that has no Members(), and may own parts on the heap.
     void NoteOpaque(const void* original, const void* copy, size_t bytes) {
         if (purpose != Purpose::Restore) opaque_.push_back({original, copy, bytes, field});
     }
@@ -153,7 +154,8 @@ public:
         return all_outside;
     }
 
-    // Null if it has not been copied. Nothing more may be mapped after the first call.
+    // The place in a copy that matches `address`, or null if that was not copied. Nothing more may be mapped after the
+    // first call.
     MOVENEXT_DETAIL_INLINE void* CopyOf(const void* address, size_t bytes = 1) {
         const AddressMap::Block* const block = blocks_.Find(address);
         if (block != nullptr) return block->Holds(address, bytes) ? block->copy + block->OffsetOf(address) : nullptr;
@@ -216,8 +218,9 @@ public:
     }
 
     FieldName field = {nullptr, nullptr};  // of what is being copied, for messages
-    bool self_contained = false;           // nothing pointed at anything when these originals were copied
+    bool self_contained = false;           // nothing in the originals points at anything else in them
     const Purpose purpose;
+    // How many container keys enclose the value that is being copied.
     size_t key_depth = 0;
     std::vector<RangeLoop> loops;
     std::vector<MachineWithRegions> machines_with_regions;  // each after the machine that holds it
@@ -259,7 +262,7 @@ private:
         return found != elements_.end() ? found->loop : nullptr;
     }
 
-    // Positions every copied loop. A loop over the element of another loop is positioned after that one.
+    // Positions every copied loop. A loop over the element of another loop is positioned after that other loop.
     MOVENEXT_DETAIL_NOINLINE void SeekAll() {
         std::vector<Element> all(loops.begin(), loops.end());
         std::sort(all.begin(), all.end(), [](const Element& a, const Element& b) {

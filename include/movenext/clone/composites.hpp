@@ -175,7 +175,7 @@ template <class T>
 struct TargetFunctionsOf {
     MOVENEXT_DETAIL_PER_MODULE static const TargetFunctions kFunctions;
 
-    // Those of the object's own class.
+    // The functions for the object's own class.
     static const TargetFunctions& For(const WholeObject& whole, const Cloner& cloner) {
         const TargetFunctions* const found =
             whole.subclass != nullptr ? cloner.FindSubclass(*whole.subclass) : &kFunctions;
@@ -204,7 +204,7 @@ T* SameBase(T* base, const void* original, void* copy) {
     return static_cast<T*>(static_cast<void*>(static_cast<char*>(copy) + ExtentOf(original, 0).OffsetOf(base)));
 }
 
-// Whether the target of a smart pointer is copied. An owner is not, since it belongs to its scheduler.
+// Whether the target of a smart pointer is copied. An owner is never copied, since it belongs to its scheduler.
 template <class T, bool = IsFollowable<T>::value>
 struct IsCopiedTarget : false_type {};
 template <class T>

@@ -22,7 +22,7 @@ constexpr int FirstCopyFlaw(int first, Rest... rest) {
 
 template <class T, bool ByConstructor, int Flaw = kNoFlaw, bool Value = true>
 struct CopierBase {
-    static constexpr bool kByConstructor = ByConstructor;  // or else the first value is an empty one
+    static constexpr bool kByConstructor = ByConstructor;  // otherwise First() gives a default-constructed value
     static constexpr bool kPlain = false;                  // its bytes are all there is to copy
     static constexpr bool kValue = Value;                  // copying and destroying it has no effect on the game
     enum : int { kFlaw = Flaw };
@@ -48,7 +48,8 @@ using ToJsonFunction = decltype(to_json(declval<AnyJson&>(), declval<const T&>()
 template <class T>
 using OfThisLibrary = decltype(Access::Inside(declval<T&>()));
 
-// Argument-dependent lookup finds this only for a type of the standard library, or one made from those.
+// Argument-dependent lookup finds this only for a type of the standard library, or a template instantiated with such a
+// type.
 template <class T>
 using OfStandardLibrary = decltype(addressof(declval<T&>()));
 

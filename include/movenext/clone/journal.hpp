@@ -22,7 +22,7 @@ protected:
     ~PartVisitor() = default;
 };
 
-// What destroying a value does for those who wait for it. The scheduler's events and channels specialise this.
+// What destroying a value does to the coroutines that wait for it. The scheduler's events and channels specialise this.
 template <class T>
 struct SignalEnd {
     static constexpr void (*Function())(void* signal) { return nullptr; }
@@ -84,13 +84,13 @@ void KeepCapacity(std::vector<Element, Allocator>& fresh, const std::vector<Elem
 template <class T>
 void KeepCapacity(T& /*fresh*/, const T& /*live*/) {}
 
-// Its destructor puts the old values back, unless Commit() has been called.
+// A log of replaced values. The destructor puts the old values back, unless Commit() has been called.
 class Journal {
 public:
     // A value that has been replaced.
     struct Entry {
         virtual void Destroy() noexcept = 0;
-        // Exchanges the live value and the kept one. If that could throw, it is done only for good.
+        // Swaps the live value and the kept value. A swap that could throw is done only if `is_final`.
         virtual void Exchange(bool is_final) noexcept = 0;
 
         void* live;
@@ -177,7 +177,7 @@ private:
         std::swap_ranges(a, a + size, b);
     }
 
-    // Backwards to the old values, since one may have been replaced twice.
+    // Going to the old values runs backwards through the log, since a value may have been replaced twice.
     void Exchange(bool to_new, bool is_final) noexcept {
         if (detail::Exchange(shows_new_, to_new) == to_new) return;
         size_t entry = to_new ? 0 : entries_.size();
@@ -197,7 +197,7 @@ private:
     struct Span {
         char* first;
         size_t size;
-        size_t entries;  // how many came before it
+        size_t entries;  // how many entries came before this span
     };
 
     std::vector<Entry*> entries_;

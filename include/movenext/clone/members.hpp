@@ -1,5 +1,6 @@
-// State that stays where it is, such as a Behaviour's or a global's. It is listed down to its leaves, which are copied
-// and replaced one by one, so whatever is not listed is never touched.
+// State that is restored in place, such as a Behaviour's or a global's. Members() is followed down to the leaves, which
+// are copied and replaced one by one, so an unlisted member of such an object keeps its value. A leaf, such as a
+// container or a unique_ptr, is replaced whole, with the unlisted members of any object in it.
 #ifndef MOVENEXT_CLONE_MEMBERS_HPP
 #define MOVENEXT_CLONE_MEMBERS_HPP
 
@@ -21,12 +22,12 @@ protected:
 // With neither `list` nor `copy`, the member is plain bytes.
 struct MemberType {
     const Layout* layout;
-    void (*list)(void* value, void* other, MemberVisitor& visitor);  // for one that is no leaf
+    void (*list)(void* value, void* other, MemberVisitor& visitor);  // null for a leaf
     const CopyFunctions* copy;
-    // With a copy that has yet to be completed. Null if it has no assignment.
+    // Replaces the live value with a copy that has yet to be completed. Null if the type has no assignment.
     void (*replace)(void* live, void* original, Journal& journal);
     bool copies_whole;  // `replace` alone gives an equal value, and undoing that cannot throw
-    bool is_handle;     // nothing lies in it, or depends on where it is
+    bool is_handle;     // a Coroutine or a WeakRef: nothing points into it, and it may be anywhere
 };
 
 // The scheduler specialises this.
@@ -81,7 +82,7 @@ private:
                 swapping::IsSafe<T>::value && Copier<T>::kByConstructor,
                 IsHandle<T>::value};
     }
-    // Completing a channel does all the work. Anything else that has no assignment is refused.
+    // For a channel, Complete() does all the work. Anything else that has no assignment is refused.
     template <class Same>
     static constexpr MemberType Describe(Rank<0> /*left*/) {
         return {&LayoutOf<T>::kLayout,

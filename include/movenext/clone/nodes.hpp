@@ -11,7 +11,7 @@ namespace detail {
 
 [[noreturn]] inline void RefuseWith(Cause cause, const std::string& message) { Refuse(cause, message.c_str()); }
 
-// An extension of the node or, if it is a wrapper, the one that the wrapped coroutine has for its wrappers.
+// An extension of the node or, if the node is a wrapper, the extension that the wrapped coroutine has for its wrappers.
 template <class Functions, class T>
 const Functions* FindThroughWrapper(const Node<T>& node) {
     if (const auto* functions = node.template Find<Functions>()) return functions;
@@ -26,7 +26,8 @@ std::string WhyNotOptedIn(const Node<T>& node, const std::string& feature) {
     return "it does not begin with CO_BEGIN_WITH(" + feature + ", ...)";
 }
 
-// Owns a stack of nodes that no program runs yet. If it is not taken, it is destroyed without its finally blocks.
+// Owns a stack of nodes that no program runs yet. Unless Take() is called, the stack is destroyed without its finally
+// blocks.
 template <class T>
 class DetachedStack {
 public:

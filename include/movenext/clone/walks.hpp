@@ -23,7 +23,7 @@ void CompleteElementCache(ElementCache<Element>& copy, ElementCache<Element>& or
 template <class Element>
 void CompleteElementCache(ElementCache<Element&>& /*copy*/, ElementCache<Element&>& /*original*/, Cloner& /*cloner*/) {}
 
-// Two loops cannot share one enumerator, so a borrowed one must be among what is copied.
+// Two loops cannot share one enumerator, so a borrowed enumerator must be among what is copied.
 template <class Pass>
 void CompletePass(EnumeratorWalk<Pass>& copy, EnumeratorWalk<Pass>& original, Cloner& cloner) {
     static_assert(is_same<Bare<decltype(detail::Pointee(declval<Pass&>(), Rank<1>()))>, Bare<Pass>>::value,

@@ -18,7 +18,7 @@ namespace detail {
 
 #if MOVENEXT_DETAIL_EXCEPTIONS
 
-// Inside a handler.
+// The name of the current exception's type. Call this inside a catch block.
 inline std::string TypeOfCaught() {
 #if MOVENEXT_DETAIL_GNU
     const std::type_info* const type = abi::__cxa_current_exception_type();

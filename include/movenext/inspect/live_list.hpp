@@ -32,14 +32,14 @@ struct WaitInfo {
 // One live coroutine.
 struct CoroutineInfo : WaitInfo {
     Coroutine coroutine;          // with which to stop, pause or resume it
-    std::string owner;            // its class, and which of those it is, as in "Enemy #2"; empty if it has none
-    std::vector<WaitInfo> parts;  // of the race that it waits for. Each is followed by those of its own race.
+    std::string owner;            // its class, and its number within that class, as in "Enemy #2"; empty if it has none
+    std::vector<WaitInfo> parts;  // of the race that it waits for. Nested parts follow their parent.
 };
 
-// By owner, and then in order of starting.
+// Every live coroutine, by owner and then in order of starting.
 std::vector<CoroutineInfo> ListCoroutines(Scheduler& scheduler, detail::ContainerSettings settings = {});
 
-// Prints it as a tree, in whole lines.
+// Prints the coroutine as a tree, in whole lines.
 std::ostream& operator<<(std::ostream& out, const CoroutineInfo& info);
 
 }  // namespace movenext

@@ -53,7 +53,8 @@ struct MachineText {
     }
 };
 
-// Without the fields. A finished machine's `current` is left out, since it may point at a field that is gone.
+// A machine's text without the fields. A finished machine's `current` is left out, since it may point at a field that
+// is gone.
 template <class T>
 MachineText TextOfHead(Head<T>& head, Origin origin) {
     const bool has_current = head.state != kFinished && head.state != kMovedFrom && head.current.Readable();

@@ -30,13 +30,13 @@ inline bool StartRecordingAll() {
     return true;
 }
 
-// One in each file, so that recording starts before that file's own statics.
+// Each file has its own copy, so that recording starts before that file's own statics.
 static const bool recording_all MOVENEXT_DETAIL_UNUSED = StartRecordingAll();
 
 }  // namespace detail
 }  // namespace movenext
 
-// So that the trace says which of a body's ends it took.
+// CO_BREAK and CO_END are redefined, so that the trace says where a body ended.
 #ifndef MOVENEXT_NO_SHORT_MACROS
 #undef CO_BREAK
 #undef CO_END

@@ -14,7 +14,8 @@ namespace detail {
 struct Recording;
 }  // namespace detail
 
-// Records each step of each Inspectable machine, on the thread that created it. If a thread has two, the later records.
+// Records each step of each Inspectable machine, on the thread that created it. If a thread has two recorders, only the
+// later one records.
 class TraceRecorder final : private detail::StepObserver {
 public:
     // It writes to `out` as it goes, and stops after `max_steps`.
@@ -37,9 +38,9 @@ private:
     // What is known of a machine between its steps.
     struct Notes {
         std::size_t number = 0;        // 0 until its first step is written
-        const char* ending = nullptr;  // how it ends, if it does so now
+        const char* ending = nullptr;  // the "end" to write if the machine finishes now
         bool is_disposed = false;      // though its finally blocks may still wait
-        std::string stopped;           // why
+        std::string stopped;           // the reason for a stop, or empty
         std::string result;            // of a Task that has yielded Return
         Json next = Json::object();    // keys for its next step
     };
@@ -90,7 +91,7 @@ private:
         if (notes != nullptr && notes->stopped.empty()) notes->stopped = reason;
     }
 
-    // A body with no region is not called for this, and so ends without saying how.
+    // A body with no region is not entered for an exception that is thrown in, so the ending is set here.
     void NoteThrown(const void* machine, const detail::PendingException& exception) override {
         Notes* const notes = Find(machine);
         if (notes == nullptr) return;

@@ -14,7 +14,7 @@ struct Saveable;
 
 namespace detail {
 
-// Adds the object behind `this`, if it can be printed. It is often what a body's choices depend on.
+// Adds the object behind `this`, if it can be printed. That object is often what a body's choices depend on.
 struct ObjectText {
     template <class T>
     void operator()(const char* /*name*/, const ThisField<T>& field) const {
@@ -74,7 +74,7 @@ struct Recording {
         if (std::find(handlers.begin(), handlers.end(), handler) == handlers.end()) handlers.push_back(handler);
     }
 
-    // The same from a macro that may also stand in a body which is not recorded.
+    // Reach(line), for a macro that may also stand in a body which is not recorded.
     static void Reach(const void* machine, long line) {
         const TraceRecorder* recorder = TraceRecorder::Listening();
         if (recorder != nullptr && recorder->running_ == machine) Reach(line);

@@ -161,7 +161,7 @@ private:
     static std::string Text(const T& number, Rank<4> /*rank*/) {
         return Streamed(+number);
     }
-    // With as many digits as tell it from its neighbours.
+    // With as many digits as tell the number from its neighbours.
     template <class T, Require<std::is_floating_point<T>::value> = 0, class = void, class = void>
     static std::string Text(const T& number, Rank<4> /*rank*/) {
         for (int digits = 6;; ++digits) {

@@ -23,7 +23,7 @@
 namespace movenext {
 namespace detail {
 
-// A part is known by its name, by its index, or by one of these.
+// A part is known by its name, by its index, or by a ByKey or a ByPointer.
 template <class Key>
 struct ByKey {
     const Key& key;
@@ -80,7 +80,7 @@ private:
     };
 };
 
-// Row by row, at any rank.
+// The parts of an array of any rank are its innermost elements, row by row.
 template <class T, class Element, size_t Count>
 struct PartsOfArray {
     static constexpr bool kInPlace = true;
@@ -118,7 +118,7 @@ template <class T>
 using IsContainer =
     BoolConstant<Has<ElementsByReference, T>::value && !ListsMembers<T>::value && !IsStdArray<T>::value>;
 
-// They are listed by name, since a class that merely looks like one may hold more than its elements.
+// The standard containers are listed by name, since a class that merely looks like one may hold more than its elements.
 template <class T>
 using IsStdContainer = IsInstanceOfAny<T, std::vector, std::deque, std::list, std::set, std::multiset, std::map,
                                        std::multimap, std::unordered_set, std::unordered_map>;

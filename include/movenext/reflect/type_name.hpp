@@ -41,7 +41,8 @@ inline std::string ClassNameIn(const std::string& signature) {
     return scopes.empty() ? "" : scopes.back();
 }
 
-// Without its namespace and its template arguments. It is never freed, so that a global's destructor can use it.
+// The class's name, without its namespace and its template arguments. The text is never freed, so that a global's
+// destructor can use it.
 template <class T>
 MOVENEXT_DETAIL_PER_MODULE const char* ClassName() {
     static const std::string& name = *new std::string(ClassNameIn(MOVENEXT_DETAIL_SIGNATURE));

@@ -65,7 +65,8 @@ void BuildValue(const Json& saved, Reader& reader, Build build) {
 template <class T>
 using ReadsOver = decltype(Codec<T>::ReadOver(declval<T&>(), declval<const Json&>(), declval<Reader&>()));
 
-// Gives a saved value to a variable that exists. If that is the running game's, the journal can undo it.
+// Gives a saved value to a variable that exists. If the variable is part of the running game, the journal can undo the
+// change.
 template <class T>
 class Assignment {
 public:
@@ -112,7 +113,7 @@ struct ValueType {
     const TargetType* target;
     Json (*write)(void* value, Writer& writer);
     Reader::Step complete;
-    void* (*make)(const Json& saved, Reader& reader);  // its first value, on the heap; null if it cannot be built
+    void* (*make)(const Json& saved, Reader& reader);  // on the heap; null if the type cannot be built
     void (*destroy)(void* made);
     std::shared_ptr<void> (*share)(void* made);
 };

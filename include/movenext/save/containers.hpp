@@ -96,7 +96,7 @@ struct Codec<T, typename enable_if<IsAdapter<T>::value>::type>
     }
 };
 
-// Lists the parts of an array or a tuple. A const one is the key of a map.
+// Lists the parts of an array or a tuple. A const part is the key of a map.
 struct WritePart {
     template <class Part>
     void operator()(size_t /*index*/, Part& part, Part* /*none*/) const {

@@ -39,7 +39,7 @@ private:
 template <class Field>
 const FieldType FieldTypeOf<Field>::kType = {Codec<Field>::Kind, Content, Write, Complete};
 
-// Empty, or a list of one.
+// A slot is saved as a list of no value or one.
 template <class T>
 struct Codec<Slot<T>> : FilledCodec<Slot<T>, Codec<Bare<T>>::kFlaw> {
     static std::string Kind() { return "slot for " + Codec<Bare<T>>::Kind(); }
@@ -89,7 +89,7 @@ struct CurrentCodec<T&, false> : Flawless {
     }
 };
 
-// The compiled code saves a request.
+// A routine's `current` is a Request, which src/save/ writes and reads itself.
 template <class T>
 struct CurrentCodec<T, true> : Flawless {
     static std::string Kind() { return "wait"; }

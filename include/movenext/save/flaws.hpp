@@ -1,5 +1,5 @@
-// Why a type cannot be saved. Each codec has a kFlaw, and none that has a flaw is compiled any further, so that the
-// user sees one error.
+// Why a type cannot be saved. Each codec has a kFlaw, and a codec with a flaw is compiled no further, so that the user
+// sees one error.
 #ifndef MOVENEXT_SAVE_FLAWS_HPP
 #define MOVENEXT_SAVE_FLAWS_HPP
 

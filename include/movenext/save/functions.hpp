@@ -9,7 +9,7 @@
 namespace movenext {
 namespace detail {
 
-// The parts of one machine. Those that it lacks are null.
+// The parts of one machine. A part that the machine lacks is null.
 struct MachineParts {
     int16_t* state;
     int16_t* open_try;
@@ -32,12 +32,12 @@ struct TaskType {
     Wanted (*result)();
     TaskParts (*parts)(Node<Yield>* wrapper);
     Node<Yield>* (*wrap)(void* inner, void* destination);  // takes `inner` over
-    const FieldType* pending_result_type;                  // the result, while its finally blocks wait
+    const FieldType* pending_result_type;  // of the result while finally blocks wait; null if it is not saveable
     void* (*pending_result)(void* inner);
     bool (*has_pending_result)(void* inner);
 };
 
-// Each `void*` is a Node<T>*, and T is known to these.
+// Each `void*` is a Node<T>*, and these functions know T.
 struct NodeType {
     TypeId (*yield_type)();
     std::string (*current_kind)();
@@ -50,7 +50,8 @@ struct NodeType {
     void (*read_current)(void* node, const Json& saved, Reader& reader);
 };
 
-// What stands in for a hoisted local that is out of scope, or that a patch has added. A load builds an empty one.
+// What stands in for a hoisted local that is out of scope, or that a patch has added. A load gives such a local an
+// empty value.
 Json AbsentValue();
 bool IsAbsent(const Json& value);
 

@@ -27,7 +27,7 @@ template <class... Types>
 All<(Codec<Types>::kFlaw == Flaw::NoFlaw && (!Codec<Types>::kStartsEmpty || is_default_constructible<Types>::value))...>
 CanSaveAll(TypeList<void, Types...> fields);
 
-// Its fields are judged only when the file has ended, so a to_json may be declared below the call.
+// The helper's fields are checked only when the file has ended, so a to_json may be declared below the call.
 template <class Advice, class... Parts>
 struct SaveableIfAble : MachineFeature {
     template <class MachineNode>

@@ -20,7 +20,7 @@ enum : size_t { kMaximumSaveBytes = size_t{64} << 20U, kMaximumSaveValues = 4000
 
 using Json = nlohmann::json;
 
-// Owns a value. The library's own destructor allocates, and so would end the program when memory is short.
+// Owns a value. nlohmann/json's own destructor allocates, and so would end the program when memory is short.
 struct Document {
     Document() = default;
     Document(Json its_json) noexcept : json(std::move(its_json)) {}
@@ -35,7 +35,7 @@ struct Document {
 };
 
 [[noreturn]] void RefuseDamaged(const std::string& what);
-// "<value> <problem>", as SaveOutOfDate.
+// Refuses with Cause::SaveOutOfDate and the message "<value> <problem>".
 [[noreturn]] void RefuseOutdated(const Json& value, const std::string& problem);
 [[noreturn]] void RefusePastLimit(Cause refusal, const char* limit);
 
@@ -62,7 +62,7 @@ struct JsonKey {
     size_t size;
 };
 
-// Null if `object` is none, or has no such member.
+// Null if `object` is not an object, or has no such member.
 const Json* Find(const Json& object, JsonKey key);
 Json* Find(Json& object, JsonKey key);
 const Json& Member(const Json& object, JsonKey key);
@@ -74,7 +74,7 @@ Json ListOf(Json only);
 Json ObjectOf(const char* key, Json only);
 
 uint64_t BitsOf(double value);
-// It looks at the bits, which -ffast-math cannot assume anything of.
+// Tests the bits, since -ffast-math lets the compiler assume that every double is finite.
 bool IsFinite(double value);
 // JSON has no number for NaN and the infinities, so they become text.
 Json WriteReal(double value);

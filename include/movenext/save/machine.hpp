@@ -81,7 +81,7 @@ template <class Result>
 const TaskType TaskTypeOf<Returns<Result>>::kType = {
     Want<Result>, Parts, Wrap, PendingResultType<Result>(Rank<1>()), PendingResult, HasPendingResult};
 
-// What follows the function's name in a save. Only a ready-made routine has any: see helpers.hpp.
+// What follows the function's name in a save. This is empty except for a ready-made routine: see helpers.hpp.
 template <class TheFeatures>
 struct VariantOf {
     static std::string Get() { return {}; }

@@ -46,9 +46,9 @@ class VariableMigration {
 public:
     // A variable or a member has a new name.
     VariableMigration& Rename(const std::string& old_name, const std::string& new_name);
-    // It is gone, and what a save has of it is ignored.
+    // A variable or a member is gone, and what a save has of it is ignored.
     VariableMigration& Drop(const std::string& old_name);
-    // Its value when a save lacks it.
+    // The value of a variable or a member when a save lacks it.
     template <class T>
     VariableMigration& Add(const std::string& name, T value) {
         return AddDeclared(name, detail::Declare(value));
@@ -69,7 +69,7 @@ class Migration {
 public:
     // A listed variable, or that of a region, has a new name.
     Migration& Rename(const std::string& old_name, const std::string& new_name);
-    // It is gone, and what a save has of it is ignored.
+    // A listed variable is gone, and what a save has of it is ignored.
     Migration& Drop(const std::string& old_name);
 
     // The value of a listed variable that the save lacks. For `this` or a CO_REF, pass std::ref(object).
@@ -81,12 +81,12 @@ public:
 
     // A machine whose yield cannot be identified finishes its wait, and goes on from the CO_YIELD_AS of this name.
     Migration& GoOnFrom(const std::string& new_yield) { return GoOnFrom(new_yield, std::string()); }
-    // The same, only for one that waited at the yield with this name or text.
+    // The same, only for a machine that waited at the yield with this name or text.
     Migration& GoOnFrom(const std::string& new_yield, const std::string& old_yield);
 
     // For a machine that no other rule can place: it runs again from CO_BEGIN, with the variables that it has.
     void OrRestart();
-    // For one that no other rule can load, or whose routine is gone: its whole coroutine is loaded as stopped.
+    // For a machine that no other rule can load, or whose routine is gone: its whole coroutine is loaded as stopped.
     void OrStop();
 
 private:

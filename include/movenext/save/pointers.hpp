@@ -37,7 +37,7 @@ struct Codec<Field, typename enable_if<IsInstanceOfAny<Field, RefField, ThisFiel
     }
 };
 
-// One whose target is destroyed is loaded empty, which behaves the same.
+// A WeakRef whose target is destroyed is loaded empty, which behaves the same.
 template <class T>
 struct Codec<WeakRef<T>> : ReferenceCodec<WeakRef<T>, Codec<WeakRef<T>>> {
     static std::string Kind() { return "WeakRef"; }

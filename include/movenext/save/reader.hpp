@@ -17,7 +17,7 @@ class Reader {
 public:
     using Step = void (*)(void* at, const Json& saved, Reader& reader);
 
-    // While one lives, what is read is a new value, and no part of the running game.
+    // While an InNewValue lives, what is read is a new value, and no part of the running game.
     class InNewValue {
     public:
         explicit InNewValue(Reader& reader) : reader_(reader), journal_(Exchange<Journal*>(reader.journal, nullptr)) {}
@@ -52,18 +52,18 @@ public:
         return saved.is_null() ? nullptr : static_cast<T*>(ReadReference(saved, Want<T>()));
     }
 
-    // Null only for an address that a Writer wrote, if that is in nothing which has been added.
+    // Null only for an address that a Writer wrote, if the address lies in nothing that has been added.
     virtual void* ReadReference(const Json& saved, const Wanted& wanted) = 0;
     virtual Coroutine ReadHandle(const Json& saved) const = 0;
     // A Node of that yield type, which the caller owns.
     virtual void* ReadEnumerator(const Json& saved, TypeId yield_type) = 0;
-    // Calls `step` when the variables, or the field, that it may refer into have their values.
+    // Defers `step` until the variables, or the field, that the value may refer into have been read.
     virtual void Defer(Step step, void* at, const Json& saved) = 0;
 
-    // Completes a key, which is about to be moved, and so may leave nothing for later.
+    // Completes a key, which is about to be moved, and so must not defer anything.
     virtual void ReadKey(void* key, const Json& saved, Step complete) = 0;
 
-    // A new object of this type or a subclass. `wanted` is the type of the pointer, and the result is such a one.
+    // A new object of this type or a subclass. `wanted` is the type of the pointer, and the result points at that type.
     virtual std::shared_ptr<void> ReadShared(const Json& saved, const ValueType& type, const Wanted& wanted) = 0;
     virtual void ReadUnique(const Json& saved, const ValueType& type, const Wanted& wanted, void* pointer,
                             void (*reset)(void* pointer, void* target)) = 0;
@@ -78,9 +78,9 @@ public:
     virtual void NoteOpaque(const void* value, const void* copy, size_t bytes) = 0;
 
     Journal* journal = nullptr;        // null unless what is being read is a part of the running game
-    const Json* as_added = nullptr;    // its value when it was given to the registry
-    bool is_declared = false;          // it comes from a migration, and not from the file
-    std::vector<const char*> members;  // the names of those that are being read, outermost first
+    const Json* as_added = nullptr;    // the current variable's value when it was given to the registry
+    bool is_declared = false;          // the value comes from a migration, and not from the file
+    std::vector<const char*> members;  // the names of the members that are being read, outermost first
 
 protected:
     Reader() = default;

@@ -36,8 +36,9 @@ private:
     detail::KnownClass* known_;
 };
 
-// The list of a game's state: its roots and its classes. Give it the same before saving and before loading. It borrows
-// all that it is given. Use it between frames. A call that throws changes no coroutine, variable or file.
+// The list of a game's state: its roots and its classes. Give it the same objects and classes before saving and before
+// loading. It borrows all that it is given. Use it between frames. A call that throws changes no coroutine, variable or
+// file.
 class SaveRegistry {
 public:
     // What SetResolver takes.
@@ -54,7 +55,7 @@ public:
     void AddObject(const std::string& id, T& object) {
         AddKnownObject(id, detail::KnownObjectOf(object, detail::SerialOf(detail::AddressOf(object))));
     }
-    // The same, for one whose coroutines are owned by a scope that lies outside it.
+    // The same, for an object whose coroutines are owned by a scope that lies outside it.
     template <class T>
     void AddObject(const std::string& id, T& object, const CoroutineScope& scope) {
         AddKnownObject(id, detail::KnownObjectOf(object, detail::SerialOf(&scope)));
@@ -72,8 +73,8 @@ public:
         AddObject(name, owner);
     }
 
-    // Every object that Scheduler::Create<T> has made. A load destroys those that exist, and creates the saved ones
-    // with these arguments. They are copied, so pass std::ref for a reference.
+    // Every object that Scheduler::Create<T> has made. A load destroys the objects that exist, and creates the saved
+    // objects with these arguments. The arguments are copied, so pass std::ref for a reference.
     template <class T, class... Arguments, detail::Require<detail::is_base_of<Behaviour, T>::value> = 0>
     MOVENEXT_DETAIL_PER_MODULE SavedClass<T> AddClass(const std::string& name, Arguments... arguments) {
         const auto create = [arguments...](Scheduler& its_scheduler) -> Behaviour& {
@@ -91,8 +92,8 @@ public:
     // saving program added them. It may create the object and add it.
     void SetResolver(Resolver resolver);
 
-    // Routines name themselves. This gives one a name that survives a rename, or that tells it from another. `function`
-    // is its name in the source. With a class, it is a member that lists `this`.
+    // Routines name themselves. This gives a routine a name that survives a rename, or that tells it from another.
+    // `function` is its name in the source. With a class, it is a member that lists `this`.
     template <class Class = void>
     MOVENEXT_DETAIL_PER_MODULE void AddRoutine(const std::string& name, const char* function) {
         AddFunction(name, function, detail::TypeIdOf<Class>(), detail::ThisProgram());

@@ -52,7 +52,7 @@ struct Sites<TheFeatures, typename enable_if<HasFeature<Saveable, TheFeatures>::
         (void)&Noted<AnySite>::kNote;
     }
 
-    // In a function's body, which is compiled last, so a to_json may be declared below the coroutine.
+    // The check is in a function's body, which is compiled last, so a to_json may be declared below the coroutine.
     template <class Field, class Variable>
     MOVENEXT_DETAIL_INLINE static void Note(const FieldSite<Field, Variable>* /*site*/) {
         (void)sizeof(RequireSaveable<Variable, Codec<typename VisitedAs<Field>::Type>::kFlaw>);
@@ -73,7 +73,7 @@ private:
     MOVENEXT_DETAIL_INLINE static void NoteScope(const void* /*slot*/) {}
 };
 
-// CheckProgram learns through these two of each routine, and each Behaviour that is created.
+// Through NotedRoutine and NotedClass, CheckProgram learns of each routine and of each Behaviour class that is created.
 template <class Fields>
 struct NotedRoutine {
     MOVENEXT_DETAIL_PER_MODULE static const Note<BodyFacts> kNote;

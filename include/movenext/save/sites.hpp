@@ -33,7 +33,7 @@ struct ScopeType {
 struct RegionAround {
     int number;
     Block block;
-    int inner_region;  // its index in the machine's array, if it has one there
+    int inner_region;  // an index in the machine's array of inner regions, if it has one
 };
 
 struct SiteFacts {

@@ -19,7 +19,8 @@ struct Items;
 // The type of a reference.
 struct Wanted {
     TypeId (*type)();
-    void* (*convert)(void* address, void (*throw_pointer)(void* address));  // to a base; null if it is none
+    // To a base; null if this type is no base of the target.
+    void* (*convert)(void* address, void (*throw_pointer)(void* address));
     size_t bytes;
     Json (*number)(const void* address);  // null unless it is a number, a bool or an enum
 };
@@ -37,7 +38,7 @@ struct TargetType {
     size_t bytes;
     TypeId (*type)();
     void (*throw_pointer)(void* address);
-    void (*parts)(void* value, PartFinder& finder);  // null if it has none that are known
+    void (*parts)(void* value, PartFinder& finder);  // null if the type has no known parts
     const char* (*class_name)();                     // null unless it has a Members()
     Json (*to_json)(const void* value);              // null unless it is trivially copyable, and saved by that
     const SignalType* signal;
@@ -117,7 +118,7 @@ Wanted Want() {
     return {TypeIdOf<Bare<T>>, CatchPointer<T>, sizeof(T), NumberFunction<Bare<T>>(Rank<1>())};  // NOLINT(*-sizeof-*)
 }
 
-// The target as the wanted type, or null if it is none.
+// The target as the wanted type, or null if it is not of that type.
 inline void* Convert(const Target& target, const Wanted& wanted) {
     if (target.address == nullptr || target.type->type() == wanted.type()) return target.address;
     return wanted.convert(target.address, target.type->throw_pointer);

@@ -77,7 +77,7 @@ private:
 
 // Replaces what JSON text cannot hold: NaN, infinity, and text that is not UTF-8.
 void Escape(Json& json);
-// The reverse. It gives `saved` itself if nothing in that was replaced, and otherwise fills `copy`.
+// The reverse of Escape. This gives `saved` itself if nothing in it was replaced, and otherwise fills `copy`.
 const Json& Unescaped(const Json& saved, Document& copy);
 // nlohmann/json narrows numbers silently, so this compares them after loading. Members that were added or removed are
 // left to from_json.
@@ -89,7 +89,7 @@ template <class T>
 struct JsonCodec : WholeCodec<T, Has<JsonConversions, T>::value ? Flaw::NoFlaw : Flaw::UnknownType> {
     static std::string Kind() { return "user type"; }
 
-    // It is read back at once, so that no save is written which cannot be loaded.
+    // The value is read back at once, so that no save is written which cannot be loaded.
     static Json Write(const T& value, Writer& writer) {
         Document saved = Converted(value);
         if (!writer.is_for_a_save) return std::move(saved.json);
@@ -136,7 +136,7 @@ private:
     }
 };
 
-// Recognised by its members, since <random> is slow to compile.
+// A random engine is recognised by its members, since <random> is slow to compile.
 template <class T>
 using RandomEngineParts =
     decltype(declval<T&>().discard(1), declval<T&>().seed(), typename T::result_type(declval<T&>()()),

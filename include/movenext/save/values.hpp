@@ -41,7 +41,7 @@ struct Codec<T, typename enable_if<std::is_integral<T>::value>::type> : IntegerC
 template <class T>
 using JsonConversions = decltype(Json(declval<const T&>()), declval<const Json&>().template get<T>());
 
-// By its number, or by its name if NLOHMANN_JSON_SERIALIZE_ENUM gives it one.
+// An enum is saved by its number, or by its name if NLOHMANN_JSON_SERIALIZE_ENUM gives it one.
 template <class T>
 struct Codec<T, typename enable_if<is_enum<T>::value>::type> : WholeCodec<T> {
     using Number = IntegerCodec<T, Portable<typename std::underlying_type<T>::type>>;

@@ -31,7 +31,7 @@ using PlainWait = decltype(detail::WaitName(TypeList<T>()));
 
 inline Nanoseconds AsLength(const Json& saved) { return AsBetween(saved, kNotANumber, kNever); }
 
-// One that holds a length.
+// A wait that holds a length.
 template <class T>
 struct Codec<T, typename enable_if<Has<PlainWait, T>::value && !is_empty<T>::value>::type> : WholeCodec<T> {
     static std::string Kind() { return WaitName(TypeList<T>()); }
@@ -89,7 +89,7 @@ struct Codec<Event> : EventCodec<Event> {
     static constexpr SignalType Signal() { return {EventIn, nullptr, nullptr, nullptr, nullptr}; }
 };
 
-// Its values need be saveable only while raises are kept for a routine.
+// The event's values need be saveable only while raises are kept for a routine.
 template <class T>
 struct Codec<ValueEvent<T>> : EventCodec<ValueEvent<T>> {
     static std::string Kind() { return "ValueEvent"; }

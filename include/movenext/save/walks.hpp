@@ -98,7 +98,7 @@ struct ForeachCodec {
     using Element = decltype(detail::CodecOfCache(declval<Foreach<Source>*>()));
 };
 
-// Null, or an object.
+// A foreach is saved as null, or as an object while its loop is open.
 template <class Source>
 struct Codec<Slot<Foreach<Source>>>
     : ForeachCodec<Source>,

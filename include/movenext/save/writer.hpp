@@ -11,7 +11,7 @@ namespace detail {
 struct SaveFunctions;
 struct ValueType;
 
-// Those of a Node<T>, or of the Task inside it. Null if it is not Saveable.
+// Finds the SaveFunctions of a Node<T>, or of the Task inside it. Null if the routine is not Saveable.
 using FindFunctions = const SaveFunctions* (*)(void* node, bool& wrapped, const char*& name, std::string& why_not);
 
 // The Writer itself writes a value apart from any game, for this process only: a reference is then an address, and a
@@ -60,16 +60,17 @@ public:
     virtual Json WritePointee(const WholeObject& whole, const ValueType& type, const std::shared_ptr<void>* holder);
     // For each shared_ptr, and with `holds` false for each weak_ptr.
     virtual void NoteHolder(const std::shared_ptr<void>& /*target*/, bool /*holds*/, bool /*is_const*/) {}
-    // For one with a Members(), which may have left something out.
+    // For an object with a Members(), which may have left something out.
     virtual void NoteObject(const void* /*object*/, size_t /*bytes*/) {}
     virtual void NoteChannel(const ChannelState& /*channel*/) {}
-    // For a value whose parts are not known, and an equal one.
+    // For a value whose parts are not known, and an equal copy of it.
     virtual void NoteOpaque(const void* /*value*/, const void* /*copy*/, size_t /*bytes*/) {}
 
     bool is_for_a_save = false;
     size_t depth = 0;
+    // How many container keys or exceptions enclose the value that is being written.
     size_t key_depth = 0;
-    std::vector<const char*> members;  // the names of those that are being written, outermost first
+    std::vector<const char*> members;  // the names of the members that are being written, outermost first
 
 private:
     size_t values_ = 0;

@@ -53,7 +53,7 @@ public:
         return static_cast<GameCloner&>(cloner);
     }
 
-    // A snapshot is told of these two, and a restore of the third.
+    // A snapshot overrides the first two, and a restore the third.
     virtual void NoteChannel(ChannelState& /*channel*/, ItemFunctions /*items*/) {}
     virtual void NoteValueEvent(const EventState& /*event*/, ItemFunctions /*raises*/) {}
     virtual void NoteHeldScale(HeldScale& /*held*/) {}
@@ -105,7 +105,7 @@ struct Copier<Channel<T>> : CopierBase<Channel<T>, false> {
     }
 };
 
-// A copy holds nothing until its restore is committed. Until then, `core` says whether it is to.
+// A copy holds no scale until its restore is committed. Until then, `core` is set if the copy is to hold one.
 template <>
 struct Copier<HeldTimeScale> : CopierBase<HeldTimeScale, false> {
     static void Complete(HeldTimeScale& copy, HeldTimeScale& original, Cloner& cloner) {

@@ -8,8 +8,8 @@
 
 namespace movenext {
 
-// A Behaviour whose very existence is state: a restore destroys those that were created since, whoever created them.
-// It lists what changes, as any Behaviour may:
+// A Behaviour whose very existence is state: a restore destroys any Rewindables that were created since, whoever
+// created them. It lists what changes, as any Behaviour may:
 //
 //     template <class Keep>
 //     void Members(Keep& keep) { keep("health", health); keep("target", target); }
@@ -26,12 +26,12 @@ struct ValueParts<T, typename enable_if<is_base_of<Owner, ClassOrInt<T>>::value 
     static void Each(T& /*owner*/, T* /*other*/, Visitor& /*visit*/) {}
 };
 
-// For a message.
+// The name of a class, for a message.
 std::string NameOfType(const std::type_info& type);
 
 // The extension of a BehaviourClass.
 struct StateClass {
-    Origin (*origin)();         // its name
+    Origin (*origin)();         // gives the class's name
     const MemberType* members;  // null if it has no Members()
     bool rewindable;
 };

@@ -25,13 +25,13 @@ public:
     Snapshot& operator=(Snapshot&& other) noexcept = default;
     ~Snapshot() = default;
 
-    // Any number of times, into the scheduler that it was taken from. If you copy objects yourself, put them back
-    // first: each CO_FOREACH over one finds its place again here. What was running is dropped: its destructors run, and
-    // its finally blocks do not.
+    // Rewinds the scheduler that the snapshot was taken from, any number of times. If you copy objects yourself, put
+    // them back first: each CO_FOREACH over such an object finds its place again here. What was running is dropped: its
+    // destructors run, and its finally blocks do not.
     void Restore(Scheduler& scheduler) const;
 
 private:
-    std::shared_ptr<detail::GameCopy> inside_;  // shared with a Restore under way, which may drop whatever has this
+    std::shared_ptr<detail::GameCopy> inside_;  // shared, since a Restore may destroy whatever holds this Snapshot
 };
 
 }  // namespace movenext

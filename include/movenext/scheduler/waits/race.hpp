@@ -60,7 +60,7 @@ public:
     bool inner_limits_ordered = false;  // the due limits nested in this race have been moved ahead of it
     uint32_t polled_in_frame = 0;       // the last frame in which a rival's step had the conditions polled
     uint32_t searched_in_frame = 0;     // the last frame in which the search for conditions passed this race
-    size_t resolving = 0;               // how many calls of Judge are under way, which may be running users' code
+    size_t resolving = 0;               // how many calls of Resolve are under way, which may be running users' code
     size_t finished = 0;                // how many branches have finished
     Branch* real_timer = nullptr;       // the part that is the shortest WaitForSecondsRealtime
     List<OfferedWait> held;             // one reference to each
