@@ -1,4 +1,4 @@
-// Matches the yields of two versions of a routine. The yields that are unique in both serve as anchors, as in a diff.
+// Matches the yields of two versions of a routine. The yields that are unique in both are the landmarks.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
@@ -21,35 +21,35 @@ YieldMatcher::YieldMatcher(const Outline& old, const Outline& now)
         old_.push_back(&candidates);
     }
     for (size_t i = 0; i < old_.size(); ++i) {
-        if (old_[i]->IsUnique()) anchors_.push_back(i);
+        if (old_[i]->IsUnique()) landmarks_.push_back(i);
     }
     for (size_t i = 0; i < old_.size(); ++i) {
         if (now.Named(old.yields[i].name) != nullptr) {
             matches_[i] = old_[i]->now.front();
         } else if (!tried_[i]) {
-            MatchBetweenAnchors(*old_[i], i, now.yields.size());
+            MatchBetweenLandmarks(*old_[i], i, now.yields.size());
         }
     }
 }
 
 size_t YieldMatcher::FindReordered(size_t position) const {
-    for (const size_t other : anchors_) {
+    for (const size_t other : landmarks_) {
         if (other != position && (other < position) != (old_[other]->now.front() < matches_[position])) return other;
     }
     return kNoMatch;
 }
 
-// A yield must still stand between the same two anchors, or else steps have changed places.
-void YieldMatcher::MatchBetweenAnchors(const Candidates& candidates, size_t position, size_t new_count) {
+// A yield must still stand between the same two landmarks, or else steps have changed places.
+void YieldMatcher::MatchBetweenLandmarks(const Candidates& candidates, size_t position, size_t new_count) {
     Interval old = {0, old_.size()};
     Interval now = {0, new_count};
-    const auto from = std::lower_bound(anchors_.begin(), anchors_.end(), position);
-    const auto after = std::upper_bound(from, anchors_.end(), position);
-    if (from != anchors_.begin()) {
+    const auto from = std::lower_bound(landmarks_.begin(), landmarks_.end(), position);
+    const auto after = std::upper_bound(from, landmarks_.end(), position);
+    if (from != landmarks_.begin()) {
         old.begin = from[-1] + 1;
         now.begin = old_[from[-1]]->now.front() + 1;
     }
-    if (after != anchors_.end()) {
+    if (after != landmarks_.end()) {
         old.end = *after;
         now.end = old_[*after]->now.front();
     }

@@ -34,12 +34,12 @@ private:
         size_t end;
     };
 
-    void MatchBetweenAnchors(const Candidates& candidates, size_t position, size_t new_count);
+    void MatchBetweenLandmarks(const Candidates& candidates, size_t position, size_t new_count);
     void MatchWithin(const Candidates& candidates, Interval old, Interval now);
 
     std::map<std::string, Candidates> by_key_;
     std::vector<const Candidates*> old_;
-    std::vector<size_t> anchors_;  // the old positions of the yields that are unique in both versions
+    std::vector<size_t> landmarks_;  // the old positions of the yields that are unique in both versions
     std::vector<size_t> matches_;
     std::vector<bool> tried_;
 };
