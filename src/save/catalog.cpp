@@ -1,3 +1,4 @@
+// Looking up the classes that a SaveRegistry has been given.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
@@ -23,7 +24,7 @@ const Catalog::Class* Catalog::ClassOf(const std::string& id) const {
 
 const Catalog::Class* Catalog::ClassOf(const OwnerGroup& owner) const {
     for (const Class& each : classes) {
-        if (owner.its_class != nullptr && each.second.type == owner.its_class->type()) return &each;
+        if (owner.class_info != nullptr && each.second.type == owner.class_info->type()) return &each;
     }
     return nullptr;
 }
@@ -36,9 +37,9 @@ const Catalog::Subclass* Catalog::SubclassOf(const std::type_info& type) const {
 }
 
 std::string Catalog::WithoutNumber(const std::string& name) const {
-    const Class* const its_class = ClassOf(name);
-    const size_t dot = its_class != nullptr ? name.find('.', its_class->first.size()) : std::string::npos;
-    return dot != std::string::npos ? its_class->first + name.substr(dot) : name;
+    const Class* const known_class = ClassOf(name);
+    const size_t dot = known_class != nullptr ? name.find('.', known_class->first.size()) : std::string::npos;
+    return dot != std::string::npos ? known_class->first + name.substr(dot) : name;
 }
 
 }  // namespace detail

@@ -50,7 +50,7 @@ void EscapeAt(Json& json, size_t& depth) {
     }
 }
 
-// Exactly: converting either side to the other's type could round it or wrap it.
+// Compares exactly: converting either side to the other's type could round it or wrap it.
 bool IsSameNumber(const Json& a, const Json& b) {
     if (a.is_number_float() && b.is_number_float()) return a == b;
     if (!a.is_number_float() && !b.is_number_float())
@@ -61,7 +61,7 @@ bool IsSameNumber(const Json& a, const Json& b) {
                         real < 0 ? Json(static_cast<int64_t>(real)) : Json(static_cast<uint64_t>(real)));
 }
 
-// It is the same for any order of a list.
+// The hash is the same for any order of a list.
 size_t HashOfValues(const Json& json) {
     if (json.is_number()) return std::hash<double>()(json.get<double>());
     if (!json.is_structured()) return std::hash<Json>()(json);
@@ -118,8 +118,8 @@ bool HaveTheSameValues(const Json& a, const Json& b) { return a == b || HashOfVa
 void RequireSameNumbers(const Json& saved, const Json& loaded) {
     const NumberPair changed = FindChangedNumber(saved, loaded);
     if (changed.first == nullptr) return;
-    Outdated(*changed.first,
-             "would be loaded as " + (changed.second->is_number() ? Quoted(*changed.second) : "infinity"));
+    RefuseOutdated(*changed.first,
+                   "would be loaded as " + (changed.second->is_number() ? Quoted(*changed.second) : "infinity"));
 }
 
 float ReadFloat(const Json& saved, const Reader& reader) {
@@ -128,7 +128,7 @@ float ReadFloat(const Json& saved, const Reader& reader) {
     const volatile float narrow = fits ? static_cast<float>(real) : 0;
     if (!fits ||
         (!reader.members.empty() && !reader.is_declared && IsFinite(real) && static_cast<double>(narrow) != real))
-        Outdated(saved, "does not fit a float");
+        RefuseOutdated(saved, "does not fit a float");
     return narrow;
 }
 

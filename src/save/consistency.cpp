@@ -1,3 +1,4 @@
+// The checks that a loaded coroutine's wait, place and queue agree.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
@@ -11,7 +12,7 @@ namespace {
 void CheckListener(const Wait& wait) {
     if (wait.Type() != WaitType::Event) return;
     const auto& listener = static_cast<const Listener&>(wait);
-    if (listener.stage == Listener::Stage::Woken && listener.count == 0) Damaged("a waiter is woken by no raise");
+    if (listener.stage == Listener::Stage::Woken && listener.count == 0) RefuseDamaged("a waiter is woken by no raise");
 }
 
 }  // namespace
@@ -40,7 +41,7 @@ void DropStrayWaits(Json& saved, const CoroutineImage& image, bool is_part) {
 void CheckRace(Race& race, const CoroutineImage& waiter, const std::vector<const CoroutineImage*>& parts,
                const Installation& installation) {
     NotNull(waiter.record->MakeExtras());
-    if (race.kind == RaceKind::Timeout && race.Size() != 2) Damaged("a timeout does not have two parts");
+    if (race.kind == RaceKind::Timeout && race.Size() != 2) RefuseDamaged("a timeout does not have two parts");
     auto part = parts.begin();
     for (const Branch& branch : race) {
         if (branch.coroutine.IsDone()) continue;
@@ -48,7 +49,7 @@ void CheckRace(Race& race, const CoroutineImage& waiter, const std::vector<const
         const bool has_lost = race.over && &branch != race.deciding_branch;
         const bool cleans_up = (flags & (Record::kStopping | Record::kInCleanUp)) != 0;
         if ((flags & Record::kLost) != 0 ? !has_lost : has_lost && !cleans_up)
-            Damaged("a branch does not belong to its race");
+            RefuseDamaged("a branch does not belong to its race");
     }
     for (OfferedWait& held : race.held) {
         CheckListener(held);
@@ -57,7 +58,7 @@ void CheckRace(Race& race, const CoroutineImage& waiter, const std::vector<const
         };
         if (held.Type() == WaitType::Send &&
             std::none_of(installation.stages.rbegin(), installation.stages.rend(), is_reserved))
-            Damaged("a race holds a send that has no room");
+            RefuseDamaged("a race holds a send that has no room");
     }
 }
 
@@ -69,7 +70,7 @@ bool CheckWait(const CoroutineImage& image, Request& request, WaitContext contex
     const bool joins = join != nullptr && !join->target.IsDone();
     if (joins) NotNull(RecordOf(join->target)->MakeExtras());
     if ((image.flags & Record::kLost) != 0) return image.place == Place::Woken && (queued || context.is_part);
-    // It is in no queue, whatever its place, until the parts of its race have cleaned up.
+    // An ending coroutine is in no queue, whatever its place, until the parts of its race have cleaned up.
     if ((image.flags & Record::kEnding) != 0)
         return (image.flags & Record::kStopping) != 0 && context.has_parts && request.FindWait<Race>()->over && !queued;
     switch (image.place) {
@@ -85,7 +86,7 @@ bool CheckWait(const CoroutineImage& image, Request& request, WaitContext contex
             return !context.is_offered && offer->channel.handles != 0 &&
                    (offer->sends ? queued || paused : queued != paused);
         if (request.FindWait<Race>() != nullptr) return context.has_parts && !queued;
-        return queued && (joins || request.FindWait<Listener>() != nullptr || request.FindWait<Life>() != nullptr);
+        return queued && (joins || request.FindWait<Listener>() != nullptr || request.FindWait<Lifetime>() != nullptr);
     default:
         return image.place != Place::Async && image.place != Place::Pending && !context.has_parts && !joins &&
                queued != paused;

@@ -10,7 +10,7 @@ namespace detail {
 
 class GameReader final : public Reader {
 public:
-    // While one lives, the machines that are read may be referred to by those that follow.
+    // While a Nested lives, each machine that is read may be referred to by the machines that follow it.
     class Nested {
     public:
         explicit Nested(GameReader& reader);
@@ -34,12 +34,12 @@ public:
     void* ReadReference(const Json& saved, const Wanted& wanted) override;
     Coroutine ReadHandle(const Json& saved) const override;
 
-    // Calls `read`, and then whatever that has left for later.
+    // Calls `read`, and then the steps that it has deferred.
     template <class Read>
     void ReadWhole(Read read) {
-        const size_t first = later_.size();
+        const size_t first = deferred_.size();
         read();
-        RunLater(first);
+        RunDeferred(first);
     }
 
     Where where = {nullptr, "the game", nullptr};
@@ -74,7 +74,7 @@ private:
     class First;
 
     void* ReadEnumerator(const Json& saved, TypeId yield_type) override;
-    void Later(Step step, void* at, const Json& saved) override { later_.push_back({step, at, &saved, where}); }
+    void Defer(Step step, void* at, const Json& saved) override { deferred_.push_back({step, at, &saved, where}); }
     void ReadKey(void* key, const Json& saved, Step complete) override;
     std::shared_ptr<void> ReadShared(const Json& saved, const ValueType& type, const Wanted& wanted) override;
     void ReadUnique(const Json& saved, const ValueType& type, const Wanted& wanted, void* pointer,
@@ -87,7 +87,7 @@ private:
         state_.RequireNoneIsHidden(value, copy, bytes);
     }
 
-    void RunLater(size_t first);
+    void RunDeferred(size_t first);
     void* MakeTarget(const Json& saved, const ValueType*& type);
     void* ReadMachine(const Json& saved, TypeId yield_type, int& state);
     void ReadFields(const Json& saved, const Outline& outline, const MachineParts& parts, const FieldEntry* entries);
@@ -104,12 +104,12 @@ private:
     std::vector<Level> levels_;
     std::vector<Field> fields_;
     size_t nesting_ = 0;
-    std::vector<Pending> later_;
+    std::vector<Pending> deferred_;
     std::vector<Pending> unfilled_;  // targets of shared pointers
     std::map<size_t, Shared> shared_;
 };
 
-// Gives the report. Without `commit` it changes nothing.
+// Loads the game, and returns the report. Without `commit` this changes nothing.
 std::vector<std::string> ReadGame(Scheduler& scheduler, const Catalog& catalog, SavedGame& saved, bool commit);
 
 }  // namespace detail

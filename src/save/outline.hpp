@@ -4,7 +4,6 @@
 
 #include <map>
 #include <movenext/save/functions.hpp>
-#include <set>
 #include <vector>
 
 namespace movenext {
@@ -32,13 +31,13 @@ struct Outline {
 
     struct Scope {
         const FieldType* type;
-        const ScopeType* storage;  // null in a lowered class, which keeps it in a field without a name
-        size_t field;              // the index of that
+        const ScopeType* storage;  // null in a lowered class, which keeps the scope in a field without a name
+        size_t field;              // the index of that field
     };
 
     // A local that the build has hoisted. These are positions in `yields`.
     struct Local {
-        size_t first;       // at which it is in scope
+        size_t first;       // the first yield at which the local is in scope
         size_t needed_end;  // from here on the body does not name it
         size_t kept_end;    // from here on nothing can use it
     };
@@ -57,14 +56,17 @@ struct Outline {
     // These take a field, or the variable of a region. `yield` is null before the start.
     bool IsHoisted(const std::string& name) const;
     bool Needs(const YieldSite* yield, const std::string& name) const { return Spans(yield, name, &Local::needed_end); }
-    bool Keeps(const YieldSite* yield, const std::string& name) const { return Spans(yield, name, &Local::kept_end); }
+    bool MustSave(const YieldSite* yield, const std::string& name) const {
+        return Spans(yield, name, &Local::kept_end);
+    }
 
     std::string type;
     std::map<std::string, std::string> kinds;  // of the fields
     std::map<int, std::string> slots;          // by region
     std::vector<YieldSite> yields;             // by state
     std::vector<Field> fields;                 // in the order of the list; empty in a saved outline
-    // By region: those without a slot that are around a yield. Each is in `kinds` and `slots` too, as if it had one.
+    // By number: the regions without a slot that are around a yield. Each is in `kinds` and `slots` too, as if it had
+    // one.
     std::map<int, Scope> scopes;
     std::multimap<std::string, Local> locals;  // a saved outline has only their names
 
@@ -74,9 +76,9 @@ private:
 };
 
 // Whether this is the kind of a slot or a foreach.
-bool IsRoom(const std::string& kind);
+bool IsSlotKind(const std::string& kind);
 // A slot is saved as a list of none or one, and a foreach as null or an object.
-inline bool IsFull(const Json& room) { return room.is_structured() && !room.empty(); }
+inline bool IsFull(const Json& slot) { return slot.is_structured() && !slot.empty(); }
 // What stands in for a value of this kind that has yet to be built.
 Json EmptyValue(const std::string& kind);
 

@@ -3,15 +3,15 @@
 #define MOVENEXT_SAVE_PATCH_HPP
 
 #include "envelope.hpp"
-#include "identify.hpp"
 #include "routines.hpp"
 #include "state_list.hpp"
+#include "yield_matcher.hpp"
 
 namespace movenext {
 namespace detail {
 
-// Sentences in the order of their first coming, each said once.
-class Sentences {
+// Distinct messages in the order in which they were first added, each with a count.
+class MessageList {
 public:
     void Add(const std::string& sentence) {
         if (counts_[sentence]++ == 0) order_.push_back(sentence);
@@ -26,8 +26,8 @@ private:
 
 class Patch {
 public:
-    // What becomes of a coroutine. After a restart it has a new wait; a stopped one has no machines.
-    enum class Fate : uint8_t { Kept, Restarted, Stopped };
+    // What becomes of a coroutine. After a restart it has a new wait; a stopped coroutine has no machines.
+    enum class LoadResult : uint8_t { Kept, Restarted, Stopped };
 
     // Where a variable's value comes from.
     struct Source {
@@ -37,18 +37,18 @@ public:
 
     explicit Patch(const StateList& state) : state_(state), table_(state.catalog) {}
 
-    // Notes every difference that is neither certain nor declared.
+    // Adapts the save, and notes every difference that is neither certain nor declared.
     void Apply(SavedGame& saved);
 
-    void Differs(const std::string& sentence, Cause cause = Cause::SaveOutOfDate);
+    void AddDifference(const std::string& sentence, Cause cause = Cause::SaveOutOfDate);
     void NoteMissing(const std::string& id);
-    // Refuses the load with all of them, if there are any.
+    // Refuses the load with all the noted differences, if there are any.
     void RequireNoDifference() const;
 
-    Fate FateOf(size_t coroutine) const { return fates_.empty() ? Fate::Kept : fates_[coroutine]; }
+    LoadResult ResultOf(size_t coroutine) const { return results_.empty() ? LoadResult::Kept : results_[coroutine]; }
     const KnownRoutine& RoutineOf(const Json& machine) const;
 
-    Sentences adapted;
+    MessageList adapted;
     std::map<std::string, Source> sources;                 // by variable
     std::map<std::string, std::string> renamed_variables;  // old to new, or to "" if it is gone
 
@@ -56,11 +56,11 @@ private:
     using YieldSite = Outline::YieldSite;
     using Kinds = std::map<std::string, std::string>;
 
-    // Where the machines at one saved yield go. If `to` is null, `words` say why not.
+    // Where the machines at one saved yield go. If `to` is null, `message` says why they cannot be placed.
     struct Move {
         const YieldSite* to;
         bool declared;
-        std::string words;
+        std::string message;
     };
 
     // What is the same for all machines of a routine.
@@ -70,15 +70,15 @@ private:
         Outline old;
         const KnownRoutine* now = nullptr;  // null if it is gone
         const MigrationRules* rules = nullptr;
-        std::string subject;  // of its sentences
+        std::string subject;  // what the routine's messages begin with
         bool unchanged = false;
         std::unique_ptr<YieldMatcher> matcher;
         std::vector<std::string> problems;
         std::vector<std::string> problems_once_started;
         std::vector<std::string> changes;
         Kinds new_names;                      // of each old field, or "" if it is gone
-        std::map<std::string, Json> values;   // of the new ones
-        std::vector<std::string> lost_slots;  // gone, which is no matter while they are empty
+        std::map<std::string, Json> values;   // of the new fields
+        std::vector<std::string> lost_slots;  // slots that are gone, which matters only if they are in use
         std::map<int, Move> moves;
     };
 
@@ -93,22 +93,22 @@ private:
     static void MatchRegions(const Plan& plan, const Move& move, const Json& machine, Kinds& new_names);
     static std::string CheckPlace(const Plan& plan, const Move& move, const Json& machine, const Kinds& new_names);
     static void RebuildFields(const Plan& plan, Json& machine, const Kinds& new_names);
-    Fate AdaptCoroutine(SavedGame& saved, size_t index, size_t depth);
+    LoadResult AdaptCoroutine(SavedGame& saved, size_t index, size_t depth);
     void StopBranches(SavedGame& saved, std::vector<size_t> left);
-    Fate AdaptStack(Json& stack);
-    Fate AdaptMachine(Json& machine);
-    Fate AdaptOwnParts(Plan& plan, Json& machine);
-    Fate AdaptEnumerators(Json& value);
-    Fate GiveUp(const Plan& plan, const std::vector<std::string>& problems);
+    LoadResult AdaptStack(Json& stack);
+    LoadResult AdaptMachine(Json& machine);
+    LoadResult AdaptOwnParts(Plan& plan, Json& machine);
+    LoadResult AdaptEnumerators(Json& value);
+    LoadResult GiveUp(const Plan& plan, const std::vector<std::string>& problems);
     void EmptySlots(const Plan& plan, const YieldSite* at, Json& fields);
 
     const StateList& state_;
     RoutineTable table_;
     std::map<std::string, Plan> plans_;
-    std::vector<Fate> fates_;  // empty if no routine has changed
+    std::vector<LoadResult> results_;  // empty if no routine has changed
     std::vector<bool> visited_;
     const MigrationRules no_rules_{};
-    Sentences differences_;
+    MessageList differences_;
     Cause cause_ = Cause::NotAdded;
 };
 

@@ -1,3 +1,4 @@
+// Finds the path to an address in listed state, and follows a path back to an address.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
@@ -34,8 +35,8 @@ public:
     Target found = {};
 
 private:
-    void Part(const PathStep& its_step, const Target& part) override {
-        if (found.address == nullptr && ExtentOfTargets(part).Holds(address_)) step = its_step, found = part;
+    void Part(const PathStep& part_step, const Target& part) override {
+        if (found.address == nullptr && ExtentOfTargets(part).Holds(address_)) step = part_step, found = part;
     }
     void Elements(const Target& first, size_t count) override {
         const size_t index = ExtentOfTargets(first).OffsetOf(address_) / first.type->bytes;
@@ -46,7 +47,8 @@ private:
     const void* address_;
 };
 
-// C++ cannot look inside a class, but a copy of a trivially copyable one can be changed, to see what its to_json shows.
+// C++ cannot look inside a class, but a copy of a trivially copyable object can be changed, to see what its to_json
+// shows.
 class NumberFinder {
 public:
     NumberFinder(const Target& object, const Wanted& wanted)
@@ -112,7 +114,7 @@ std::string PathStep::Text() const {
     return text;
 }
 
-// Visits the parts that lie in one block, and reports those that lie outside it.
+// Visits the parts that lie in one block, and reports the parts that lie outside it.
 class PathFinder::Walker final : public PartFinder {
 public:
     using Report = std::function<void(const Target& first, size_t count, const std::vector<PathStep>& steps)>;
@@ -214,14 +216,14 @@ bool PathFinder::Find(const Goal& goal, Reach reach, Found& found) {
     return false;
 }
 
-// A conversion to a base throws, so the very type is looked for first.
+// A conversion to a base throws, so the exact type is looked for first.
 bool PathFinder::Descend(const Block& block, const Goal& goal, Found& found) {
     const size_t index = ExtentOfTargets(block.first).OffsetOf(goal.address) / block.first.type->bytes;
     found.target = ElementAt(block.first, index);
     found.path = block.count != 0 ? PathStep{nullptr, index, nullptr, nullptr}.Text() : "";
     std::vector<std::pair<Target, size_t>> around;  // each with the length of its path
     for (;;) {
-        if (found.target.address == goal.address && goal.is_its_type(*found.target.type)) return true;
+        if (found.target.address == goal.address && goal.matches_type(*found.target.type)) return true;
         around.emplace_back(found.target, found.path.size());
         PartAround inner(goal.address);
         if (found.target.type->parts != nullptr) found.target.type->parts(found.target.address, inner);
@@ -291,8 +293,9 @@ Target PathFollower::Follow(Target root, const std::string& path, const Wanted* 
     const bool probes = root.type->to_json != nullptr && wanted != nullptr && wanted->number != nullptr;
     void* const number = probes ? NumberFinder(root, *wanted).Follow(path.substr(start)) : nullptr;
     if (number == nullptr && root.type->is_opaque)
-        Outdated(path,
-                 "leads into a type whose parts are not known: give that a Members(keep) with the keys of its to_json");
+        RefuseOutdated(
+            path,
+            "leads into a type whose parts are not known: give that a Members(keep) with the keys of its to_json");
     number_.type = probes ? wanted->type : nullptr;
     return {number, &number_};
 }

@@ -18,7 +18,7 @@ struct NamedFlag {
 };
 
 constexpr NamedFlag kRecordFlags[] = {
-    {"lost", Record::kLost}, {"hurried", Record::kHurried}, {"in_clean_up", Record::kInCleanUp}};
+    {"lost", Record::kLost}, {"hurried", Record::kMustNotWait}, {"in_clean_up", Record::kInCleanUp}};
 constexpr NamedFlag kRoutineFlags[] = {{"in_clean_up", static_cast<uint8_t>(RoutineFlag::InCleanUp)},
                                        {"stops_after_chain", static_cast<uint8_t>(RoutineFlag::StopsAfterChain)},
                                        {"stops_after_child", static_cast<uint8_t>(RoutineFlag::StopsAfterChild)}};
@@ -29,7 +29,7 @@ size_t AsOneOf(const Json& value, Archive::Names names) {
     for (size_t i = 0; i < names.count; ++i) {
         if (AsText(value) == names.first[i]) return i;
     }
-    Damaged(Quoted(value) + " is no known name");
+    RefuseDamaged(Quoted(value) + " is no known name");
 }
 
 Json& JsonArchive::At(const char* key) {
@@ -105,7 +105,7 @@ void Transfer(JsonArchive& archive, OwnerImage& owner, const ClockState& clocks)
     archive.Boolean("active", owner.active);
     archive.Boolean("enabled", owner.enabled);
     archive.Boolean("started", owner.started);
-    archive.Flag("transients", owner.transients);
+    archive.Flag("transients", owner.has_transients);
     archive.Flag("paused", owner.clock.paused);
     archive.Integer("game_at_change", owner.clock.game_at_change, 0, clocks.game);
     archive.Integer("local_at_change", owner.clock.local_at_change, 0, kEndOfTime);

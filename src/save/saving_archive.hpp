@@ -24,7 +24,7 @@ public:
         });
     }
 
-    bool lost = false;  // so a wait that would not go on listening is left out
+    bool lost = false;  // the coroutine has lost a race, so a wait that does not listen on is left out
 
 private:
     void Handle(const char* key, Coroutine& handle) override { Put(key, writer_.WriteHandle(handle)); }
@@ -77,15 +77,15 @@ private:
                 wait = Request();
         } else if (Exchange(lost, false) && wait.FindWait<Race>() == nullptr) {
             wait = Request();
-        } else if (const auto* const life = wait.FindWait<Life>()) {
-            if (!life->Alive()) return void(wait = Request());
-            if (life->owner->behaviour == nullptr) Writer::Refuse("it waits for the end of no Behaviour");
+        } else if (const auto* const lifetime = wait.FindWait<Lifetime>()) {
+            if (!lifetime->Alive()) return void(wait = Request());
+            if (lifetime->owner->behaviour == nullptr) Writer::Refuse("it waits for the end of no Behaviour");
         } else if (const ChannelWait* const offer = ChannelWait::In(wait)) {
             Simplify(*offer, wait);
         }
     }
 
-    // One that has been answered needs nothing more of its channel, which may be gone.
+    // A send or a receive that has been answered needs nothing more of its channel, which may be gone.
     void Simplify(const ChannelWait& offer, Request& wait) {
         if (!FindChannel(offer.channel).json.is_null()) return;
         if (offer.sends && !static_cast<const SendWait&>(offer).item) {
@@ -115,11 +115,11 @@ private:
 
     Document FindChannel(const ChannelState& channel) {
         detail::Target target = {};
-        Document reference(channel.handles != 0 ? writer_.FindSignal(channel.home, target) : Json());
+        Document reference(channel.handles != 0 ? writer_.FindSignal(channel.handle_address, target) : Json());
         signal = target.address != nullptr ? target.type->signal : nullptr;
-        const bool is_it =
+        const bool matches =
             signal != nullptr && signal->channel != nullptr && signal->channel(target.address) == &channel;
-        return is_it ? std::move(reference) : Document();
+        return matches ? std::move(reference) : Document();
     }
 
     bool CanWriteRaises(const Listener& listener) {

@@ -1,4 +1,4 @@
-// Each coroutine becomes text as soon as it is written, so the game is never in memory as a whole.
+// Writes a whole game. Each coroutine becomes text as soon as it is written, so the game is never in memory as a whole.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING && MOVENEXT_DETAIL_EXCEPTIONS
@@ -61,7 +61,7 @@ private:
     // An owner without an id is left out, if the game would not miss it.
     void RequireSaveable(const OwnerImage& image, const OwnerGroup& owner) {
         const auto id = ids_.find(&owner);
-        const bool lists_members = owner.its_class != nullptr && owner.its_class->lists_members;
+        const bool lists_members = owner.class_info != nullptr && owner.class_info->lists_members;
         if (id != ids_.end()) {
             writer_.where = {"owner", id->second->c_str(), nullptr};
             if (!image.names.empty())
@@ -71,17 +71,17 @@ private:
             if (!lists_members || object == state_.objects.end() || state_.catalog.ClassOf(owner) != nullptr) return;
             const TargetType& type = *object->second.target.type;
             const bool is_attached = owner.embeddable && object->second.has_members && type.bytes == owner.object_size;
-            if (type.type() == owner.its_class->type() || is_attached) return;
+            if (type.type() == owner.class_info->type() || is_attached) return;
             Writer::Refuse("it has a Members(keep): give it to AddObject as a " + ClassNameOf(owner) +
                            ", and not as a base of that");
         }
-        const auto is_its_base = [&owner](const Catalog::Class& each) {
+        const auto is_base_class = [&owner](const Catalog::Class& each) {
             return each.second.is_base_of(*owner.behaviour);
         };
         const auto& classes = state_.catalog.classes;
         const bool is_missed =
             owner.behaviour != nullptr && (lists_members || (owner.made_by_game && !owner.embeddable) ||
-                                           std::any_of(classes.begin(), classes.end(), is_its_base));
+                                           std::any_of(classes.begin(), classes.end(), is_base_class));
         if (!is_missed && image.coroutines == 0) return;
         const Record* record = owner.first;
         while (record != nullptr && writer_.IndexOf(record) == GameWriter::kNotListed) record = record->next_in_group;

@@ -13,7 +13,7 @@ Nanoseconds RoundWithCarry(double nanoseconds, double& remainder) {
     return whole;
 }
 
-// It checks the phase and the length first, so that a tick refused for either leaves the carry alone.
+// The phase and the length are checked first, so that a refused tick leaves the remainder unchanged.
 Nanoseconds RoundTick(Core& core, double nanoseconds) {
     core.RequireNext(Phase::BetweenFrames);
     double remainder = core.clock.real_remainder;
@@ -73,7 +73,7 @@ Nanoseconds Clock::SinceTick(Place timer) const {
     const Nanoseconds now = source->Read();
     const Nanoseconds since = now > read_at_ ? now - read_at_ : 0;
     if (timer != Place::GameTimer) return since;
-    const Nanoseconds scaled = Multiplied(since < Allowance() ? since : Allowance(), scale);
+    const Nanoseconds scaled = Multiplied(since < DeltaBudget() ? since : DeltaBudget(), scale);
     return scaled < kEndOfTime - game ? scaled : 0;
 }
 

@@ -1,9 +1,11 @@
+// Captures a scheduler's Image, and gives each owner its part back.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING
 
 #include <algorithm>
 #include <movenext/scheduler/waits/channel.hpp>
+#include <string>
 #include "image.hpp"
 #include "keeper.hpp"
 
@@ -36,8 +38,8 @@ void RequirePlainWait(const Record& record, Cause refusal) {
                         ", which is not plain data: try in a later frame, or wait with CO_WAIT_UNTIL");
 }
 
-// True for one coroutine of each list, so that the list is read once.
-bool IsFirstKept(const Record& record, const List<Record>& list) {
+// True for only one coroutine of each list, so that the list is read once.
+bool IsFirstNonTransient(const Record& record, const List<Record>& list) {
     const ListLink* before = record.previous;
     while (before != &list && static_cast<const Record*>(before)->transient) before = before->previous;
     return before == &list;
@@ -48,16 +50,16 @@ void NoteQueued(Record& record, Image& image) {
 }
 
 // What few coroutines have: a wait, joiners, or a clean-up under way.
-void CaptureRest(Record& record, Image& image, Cause refusal) {
+void CaptureUncommonState(Record& record, Image& image, Cause refusal) {
     const Request& request = record.GetRequest();
     if (record.Stopping()) image.stopping.emplace(image.coroutines.size(), Ending(record));
     if (request.GetWait() != nullptr) RequirePlainWait(record, refusal);
     List<Record>* const list = record.place == Place::Elsewhere ? WaitListOf(request) : nullptr;
-    if (list != nullptr && request.FindWait<JoinWait>() == nullptr && IsFirstKept(record, *list)) {
+    if (list != nullptr && request.FindWait<JoinWait>() == nullptr && IsFirstNonTransient(record, *list)) {
         for (Record& waiter : *list) NoteQueued(waiter, image);
     }
     if (!record.has_extras) return;
-    if (!record.FindExtras()->notices.Empty())
+    if (!record.FindExtras()->pending_unwinds.Empty())
         RefuseCoroutine(record, refusal,
                         "it has yet to see the last signal of a destroyed owner: try in a later frame");
     for (Record& joiner : record.FindExtras()->joiners) NoteQueued(joiner, image);
@@ -66,12 +68,13 @@ void CaptureRest(Record& record, Image& image, Cause refusal) {
 void NoteTransients(Core& core, Image& image) {
     std::vector<uint64_t> starters;
     core.ForEachTransient([&starters](const Record& record) {
-        if (record.has_extras && record.FindExtras()->begun_by != 0) starters.push_back(record.FindExtras()->begun_by);
+        if (record.has_extras && record.FindExtras()->start_hook_serial != 0)
+            starters.push_back(record.FindExtras()->start_hook_serial);
     });
     if (starters.empty()) return;
     std::sort(starters.begin(), starters.end());
     for (OwnerImage& owner : image.owners)
-        owner.transients = std::binary_search(starters.begin(), starters.end(), owner.serial);
+        owner.has_transients = std::binary_search(starters.begin(), starters.end(), owner.serial);
 }
 
 }  // namespace
@@ -85,15 +88,15 @@ OwnerImage::OwnerImage(Group& its_group) : group(&its_group), clock(its_group.cl
     if (Behaviour* behaviour = BehaviourOf(its_group)) {
         enabled = behaviour->IsEnabled();
         started = !behaviour->Link(Hook::Start).Linked();
-        matters = owner->life != nullptr && owner->life->References() > 1;
+        has_hooks_or_weak_refs = owner->lifetime != nullptr && owner->lifetime->References() > 1;
         for (const HookLink& link : behaviour->links_)
-            matters = matters || (owner->its_class->has_hooks && link.Linked());
+            has_hooks_or_weak_refs = has_hooks_or_weak_refs || (owner->class_info->has_hooks && link.Linked());
     }
 }
 
 void OwnerImage::Revive(OwnerGroup& owner) {
     owner.closed = false;
-    owner.when_idle.Enable(false);
+    owner.on_last_unpin.Enable(false);
     if (owner.behaviour == nullptr) return;
     Behaviour::Notified& notified = owner.behaviour->notified_;
     if (notified == Behaviour::Notified::Destroyed) notified = Behaviour::Notified::Disabled;
@@ -143,7 +146,7 @@ void OwnerImage::Install() const {
     if (behaviour == nullptr) return;
     behaviour->enabled_ = enabled;
     behaviour->Link(Hook::Start).Unlink();
-    if (!started) group->core->owners.With(Hook::Start).PushBack(behaviour->Link(Hook::Start));
+    if (!started) group->core->owners.HooksFor(Hook::Start).PushBack(behaviour->Link(Hook::Start));
 }
 
 Ending::Ending(const Record& record) : status(record.GetStatus()), cause(record.cause) {
@@ -159,9 +162,9 @@ void Ending::GiveTo(Record& record) const {
 List<Record>* WaitListOf(const Request& request) {
     if (const auto* join = request.FindWait<JoinWait>()) return &RecordOf(join->target)->FindExtras()->joiners;
     if (const auto* listener = request.FindWait<Listener>()) return &listener->GetEvent()->waiters;
-    if (auto* life = request.FindWait<Life>()) return &life->waiters;
+    if (auto* lifetime = request.FindWait<Lifetime>()) return &lifetime->waiters;
     const ChannelWait* const wait = ChannelWait::In(request);
-    return wait != nullptr ? &wait->Line() : nullptr;
+    return wait != nullptr ? &wait->WaitQueue() : nullptr;
 }
 
 void CaptureImage(Core& core, Image& image, Cause refusal) {
@@ -179,7 +182,7 @@ void CaptureImage(Core& core, Image& image, Cause refusal) {
         const size_t before = image.coroutines.size();
         for (Record* record = group.first; record != nullptr; record = record->next_in_group) {
             if (!record->Alive() || record->transient) continue;
-            if (MayHaveAWait(*record) || record->flags != 0) CaptureRest(*record, image, refusal);
+            if (MayHaveAWait(*record) || record->flags != 0) CaptureUncommonState(*record, image, refusal);
             image.coroutines.emplace_back(*record);
         }
         image.owners.back().coroutines = image.coroutines.size() - before;

@@ -1,3 +1,4 @@
+// Replaces the running game: drops its coroutines, ends and revives owners, and installs the new coroutines.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING
@@ -9,7 +10,7 @@ namespace movenext {
 namespace detail {
 namespace {
 
-// Running it, or dropping it with the scheduler, lets go of the owners.
+// A job that releases the owners when it runs, or is dropped with the scheduler.
 struct ReleaseHolds {
     void operator()() { holds.clear(); }
     std::vector<OwnerHold> holds;
@@ -29,9 +30,9 @@ void StopListening(const Record& record) {
     });
 }
 
-// Ends every coroutine that is not transient, and gives their routines as one stack, the later ones on top.
+// Ends every coroutine that is not transient, and gives their routines as one stack, the later routines on top.
 Node<Yield>* DetachAll(Core& core) {
-    Transients::Lift(core);
+    Transients::DequeueAll(core);
     Node<Yield>* routines = nullptr;
     for (Group& group : core.owners.groups) {
         group.last = &group.first;
@@ -52,7 +53,7 @@ Node<Yield>* DetachAll(Core& core) {
                 if (record.has_extras || record.place >= Place::Woken) StopListening(record);
                 if (record.has_extras) {
                     record.FindExtras()->branch = nullptr;
-                    core.runner.CleanUpLater(record.FindExtras()->notices);
+                    core.runner.CleanUpLater(record.FindExtras()->pending_unwinds);
                 }
                 Push(routines, Exchange<Node<Yield>*>(record.top, nullptr));
             }
@@ -62,16 +63,16 @@ Node<Yield>* DetachAll(Core& core) {
         group.pins -= Exchange(group.alive, kept) - kept;
     }
     EmptyQueues(core);
-    Transients::PutBack(core);
+    Transients::EnqueueAll(core);
     return routines;
 }
 
-constexpr int kMostRounds = 16;
+constexpr int kMaxRounds = 16;
 
-// A hook may enable or disable other objects, so this goes on until none is called. True if any was.
+// A hook may enable or disable other objects, so this goes on until no hook is called. True if any hook was called.
 bool NotifyAll(Core& core, const Image& image) {
     int rounds = 0;
-    for (; core.owners.notify && rounds < kMostRounds; ++rounds) {
+    for (; core.owners.notify && rounds < kMaxRounds; ++rounds) {
         bool any = false;
         for (const OwnerImage& owner : image.owners) any = owner.Notify() || any;
         if (!any) break;
@@ -85,7 +86,7 @@ void DropAll(Core& core) {
     const SkipFinallyBlocks skip_finally;
     int rounds = 0;
     while (Node<Yield>* routines = DetachAll(core)) {
-        core.runner.closing = ++rounds >= kMostRounds;
+        core.runner.closing = ++rounds >= kMaxRounds;
         DestroyStack(routines);
         core.runner.closing = false;
     }
@@ -106,7 +107,7 @@ MOVENEXT_DETAIL_INLINE void Reinstall(const CoroutineImage& image, Group& group,
         if (record.has_periodic) extras.paused_time = image.paused_time;
         extras.group = &group;
         extras.failure.Clear();
-        extras.met_in_frame = image.met_in_frame;
+        extras.condition_resume_frame = image.condition_resume_frame;
         extras.borrower_number = image.borrower_number;
         if (extras.named.name != nullptr) extras.named.name->Add(record);
     } else {
@@ -133,8 +134,9 @@ void ReattachWait(Record& waiter) {
 
 void Requeue(Core& core, Record& record) {
     if (record.place == Place::Elsewhere) {
-        const bool out_of_line = record.Paused() && ChannelWait::In(record.GetRequest()) != nullptr;  // an old save
-        if (!out_of_line) WaitListOf(record.GetRequest())->PushBack(record);
+        // Only an old save queues a paused channel waiter.
+        const bool is_dequeued = record.Paused() && ChannelWait::In(record.GetRequest()) != nullptr;
+        if (!is_dequeued) WaitListOf(record.GetRequest())->PushBack(record);
     } else if (IsTimer(record.place)) {
         core.queues.TimersOf(record.place).Insert(record);
     } else {
@@ -142,7 +144,7 @@ void Requeue(Core& core, Record& record) {
     }
 }
 
-// The contents get the channel's old items.
+// Swaps the items: `contents` is left with the channel's old items.
 void Install(ChannelContents& contents) {
     ChannelState& channel = *contents.channel;
     List<Item> old;
@@ -189,8 +191,9 @@ void Installation::Prepare(Image& image, const std::function<bool(const OwnerGro
 
     size_t next = 0;
     for (const OwnerImage& owner : image.owners) {
-        Behaviour* const starter = owner.transients && owner.serial != 0 ? AsOwner(*owner.group)->behaviour : nullptr;
-        if (starter != nullptr && !transients_.AnyBegunBy(owner.serial)) to_start_again.emplace_back(starter);
+        Behaviour* const starter =
+            owner.has_transients && owner.serial != 0 ? AsOwner(*owner.group)->behaviour : nullptr;
+        if (starter != nullptr && !transients_.AnyStartedBy(owner.serial)) to_start_again.emplace_back(starter);
         for (const size_t end = next + owner.coroutines; next < end; ++next) {
             CoroutineImage& each = image.coroutines[next];
             if (is_loaded || each.borrower_number != 0)
@@ -200,7 +203,8 @@ void Installation::Prepare(Image& image, const std::function<bool(const OwnerGro
     if (is_loaded) OrderOwners(image);
 }
 
-// A program may still destroy a Behaviour by hand that is no state object, so that one is deleted in the next frame.
+// A program may still destroy a Behaviour by hand that is no state object, so such a Behaviour is deleted only in the
+// next frame.
 void Installation::ChooseEnding(const std::function<bool(const OwnerGroup&)>& is_state) {
     ReleaseHolds later;
     for (Group& group : core.owners.groups) {
@@ -230,12 +234,13 @@ void Installation::OrderOwners(const Image& image) const {
     }
 }
 
-// What its destructors and hooks do, such as lowering a count, happens to the old values. True if a hook was called.
+// What the old game's destructors and hooks do, such as lowering a count, happens to the old values. True if a hook was
+// called.
 bool Installation::EndOldGame(const Image& image) {
     const uint64_t serial = SharedRuntime().last_serial;
     transients_.Redirect();
     journal.ShowOld();
-    transients_.StopSome();
+    transients_.StopObsolete();
     DropAll(core);
     for (const WeakRef<Behaviour>& each : ending_) {
         if (!each) continue;
@@ -254,7 +259,7 @@ bool Installation::EndOldGame(const Image& image) {
 
 void Installation::InstallCoroutines(const Image& image) {
     size_t next = 0;
-    List<Record> waiting;  // those that may wait for a race, kept until every branch is alive
+    List<Record> waiting;  // coroutines that may wait for a race, kept until every branch is alive
     for (const OwnerImage& owner : image.owners) {
         owner.Install();
         owner.group->alive += owner.coroutines;
@@ -289,7 +294,7 @@ void Installation::Commit(const Image& image) noexcept {
     if (reordered) OwnerImage::OrderHooks(core);
     for (ChannelContents& each : channels) Install(each);
 
-    Transients::Lift(core);
+    Transients::DequeueAll(core);
     Clock& clock = core.clock;
     static_cast<ClockState&>(clock) = image.clocks;
     (clock.scale_setter.IsDone() ? clock.base_scale : clock.game_scale) = image.clocks.scale;
@@ -298,8 +303,8 @@ void Installation::Commit(const Image& image) noexcept {
     EmptyQueues(core);
     for (Group& group : core.owners.groups) group.clock.game_at_change = group.clock.local_at_change = clock.game;
     InstallCoroutines(image);
-    Transients::PutBack(core);
-    Transients::Settle(core);
+    Transients::EnqueueAll(core);
+    Transients::Revalidate(core);
     for (const OwnerImage& owner : image.owners) owner.group->Unpin();
 }
 

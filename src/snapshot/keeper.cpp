@@ -1,3 +1,4 @@
+// Keeps a destroyed owner in memory, and ends its events, channels and inner owners as its destructor would have.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING
@@ -12,7 +13,7 @@ namespace {
 
 // Something that a destructor would end.
 struct MemberEnd {
-    const void* position;  // in the object: its own, or that of the member which holds it on the heap
+    const void* position;  // the member's address, or that of the direct member which holds it on the heap
     void* member;
     void (*end)(void* member);
 };
@@ -61,7 +62,7 @@ void Keeper::NoteWait(Core& core, Wait& wait) noexcept {
     if (!is_event && wait.Type() != WaitType::Send && wait.Type() != WaitType::Receive) return;
     EventState* const event = is_event ? static_cast<Listener&>(wait).GetEvent() : nullptr;
     ChannelState* const channel = is_event ? nullptr : &static_cast<ChannelWait&>(wait).channel;
-    const void* const address = is_event ? event : channel->home;
+    const void* const address = is_event ? event : channel->handle_address;
     OwnerGroup* owner = core.owners.index.Around(reinterpret_cast<uintptr_t>(address), 1);
     while (owner != nullptr && owner->embeddable) owner = owner->links.enclosing;
     if (owner == nullptr || !owner->keeper) return;
@@ -91,13 +92,13 @@ void Keeper::EndMembers() {
     Core& core = *owner->core;
     const Extent object = ExtentOf(owner->object, owner->object_size);
     std::vector<MemberEnd> ends;
-    const StateClass* const its = StateClassOf(*owner);
+    const StateClass* const state_class = StateClassOf(*owner);
     EndFinder finder(object, ends);
-    if (its != nullptr && its->members != nullptr)
-        its->members->layout->parts(const_cast<void*>(owner->object), nullptr, finder);
+    if (state_class != nullptr && state_class->members != nullptr)
+        state_class->members->layout->parts(const_cast<void*>(owner->object), nullptr, finder);
     for (const auto& each : waited_for_) {
         const Signal& signal = each.second;
-        if (signal.channel && signal.channel->home == each.first)
+        if (signal.channel && signal.channel->handle_address == each.first)
             ends.push_back({each.first, signal.channel.Get(), CloseChannel});
         if (signal.in_event.Linked())
             ends.push_back({each.first, signal.event, [](void* event) { static_cast<EventState*>(event)->WakeAll(); }});
@@ -129,7 +130,7 @@ void Keeper::Destroy() noexcept {
 OwnerHold::~OwnerHold() {
     if (keeper_ == nullptr || --keeper_->holds_ != 0) return;
     if (keeper_->owner != nullptr) {
-        const Pin deletes_it(*keeper_->owner);
+        const Pin delete_on_unpin(*keeper_->owner);
     } else {
         Delete(keeper_);
     }

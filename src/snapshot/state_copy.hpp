@@ -27,8 +27,8 @@ struct Roots {
     std::vector<Subclass> subclasses;
     std::shared_ptr<std::list<std::string>> names;  // of the variables
 
-    // Whether a restore decides if it exists, whoever has created it.
-    bool Cover(const OwnerGroup& owner) const;
+    // Whether a restore decides if the owner exists, whoever has created it.
+    bool ManagesLifetimeOf(const OwnerGroup& owner) const;
 };
 
 class StateCopy {
@@ -42,7 +42,7 @@ public:
     ~StateCopy();
 
     // Called before any of the snapshot's machines is destroyed, so that none of them runs a finally block.
-    void Disarm();
+    void DropRegions();
 
 private:
     struct Leaf {
@@ -56,7 +56,8 @@ private:
         const TargetFunctions* functions;
     };
     struct ChannelCopy : ChannelContents {
-        ChannelCopy(ChannelState& state, ItemFunctions its) : ChannelContents(state, state.closed), functions(its) {}
+        ChannelCopy(ChannelState& state, ItemFunctions item_functions)
+            : ChannelContents(state, state.closed), functions(item_functions) {}
 
         ItemFunctions functions;
     };
@@ -71,7 +72,7 @@ private:
     std::map<const ChannelState*, ChannelCopy> channels_;
     uint64_t serial_ = 0;
     std::vector<const void*> elements_;  // of each foreach over a range
-    std::vector<Cloner::Armed> armed_;
+    std::vector<Cloner::MachineWithRegions> machines_with_regions_;
     bool self_contained_ = false;  // nothing in the snapshot points at anything else in it
     bool complete_ = false;
 };
@@ -81,7 +82,7 @@ public:
     Capture(StateCopy& copy, std::vector<Subclass> subclasses);
 
     void Add(const Root& root);
-    // Adds a Behaviour that has a Members(), and says whether it has.
+    // Adds the owner if it is a Behaviour with a Members(). True if it was added.
     bool Add(const OwnerGroup& owner);
     // Copies what the values so far share, and the items of their channels.
     void CopyPending();
@@ -112,7 +113,7 @@ private:
     std::map<const EventState*, ItemFunctions> raises_;
 };
 
-// It changes the game only through the installation.
+// Puts the copied state back. This changes the game only through the installation.
 class StateCopy::Restore final : public GameCloner, MemberVisitor {
 public:
     Restore(StateCopy& copy, Installation& installation);

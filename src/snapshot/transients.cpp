@@ -1,3 +1,4 @@
+// Carries transient coroutines across a restore or a load, and redirects their references.
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING
@@ -16,7 +17,7 @@ class Transients::Collector final : public TieVisitor {
 public:
     Collector(Record& record, std::vector<Reference>& all) : record_(record), all_(all) {}
 
-    // Where its waits are to put their results.
+    // Collects the pointers through which the coroutine's waits and Tasks will write their results.
     void SeeResults() {
         for (Node<Yield>* node = record_.top; node != nullptr; node = node->parent) {
             if (const auto* const task = node->Find<TaskFunctions>()) SeePointer(task->destination(node));
@@ -74,7 +75,7 @@ void Transients::Prepare(Core& core, const Image& image, const Journal& journal,
             ForEachIn(record.top, [&collector](AnyRoutine each) { each.VisitTies(collector); });
             collector.SeeResults();
         }
-        const uint64_t starter = record.has_extras ? record.FindExtras()->begun_by : 0;
+        const uint64_t starter = record.has_extras ? record.FindExtras()->start_hook_serial : 0;
         if (starter == 0) return;
         if (started.empty()) {
             for (Group& group : core.owners.groups) {
@@ -84,8 +85,8 @@ void Transients::Prepare(Core& core, const Image& image, const Journal& journal,
             for (const OwnerImage& owner : image.owners) started[owner.serial] = owner.started;
         }
         const auto known = started.find(starter);
-        const bool goes_on = known != started.end() ? known->second : starter <= image.serial;
-        goes_on ? starters_.push_back(starter) : stopping_.push_back(HandleTo(record));
+        const bool survives = known != started.end() ? known->second : starter <= image.serial;
+        survives ? starters_.push_back(starter) : stopping_.push_back(HandleTo(record));
     });
     std::sort(starters_.begin(), starters_.end());
     if (references_.empty()) return;
@@ -99,8 +100,8 @@ void Transients::Prepare(Core& core, const Image& image, const Journal& journal,
     }
 }
 
-// Their finally blocks cannot wait, since what they refer to is about to go.
-void Transients::StopSome() const { StopWithoutWaiting(stopping_); }
+// The finally blocks cannot wait, since what the routines refer to is about to go.
+void Transients::StopObsolete() const { StopWithoutWaiting(stopping_); }
 
 void Transients::Redirect() const {
     for (const Reference& each : references_) {
@@ -109,23 +110,23 @@ void Transients::Redirect() const {
 }
 
 // A Periodic's time stands still meanwhile, which keeps its beat across the jump of the clocks.
-void Transients::Lift(Core& core) {
+void Transients::DequeueAll(Core& core) {
     core.ForEachTransient([&core](Record& record) {
         if (record.place != Place::Elsewhere) core.queues.Suspend(record);
-        if (!OwnTimeStands(record)) ToggleOwnTime(record);
+        if (!IsOwnTimeFrozen(record)) ToggleOwnTimeFrozen(record);
     });
 }
 
-void Transients::PutBack(Core& core) {
+void Transients::EnqueueAll(Core& core) {
     core.ForEachTransient([&core](Record& record) {
-        if (!OwnTimeStands(record)) ToggleOwnTime(record);
+        if (!IsOwnTimeFrozen(record)) ToggleOwnTimeFrozen(record);
         if (!record.Ending())
             record.flags = static_cast<uint8_t>((record.flags & ~Record::kOwnerPaused) | OwnerPausedFlag(record));
         if (record.place != Place::Elsewhere && !record.Paused()) core.queues.Enqueue(record);
     });
 }
 
-void Transients::Settle(Core& core) {
+void Transients::Revalidate(Core& core) {
     List<Record> stopped;
     core.ForEachTransient([&](Record& record) {
         if (!record.GetGroup().active) return core.runner.MarkStopped(record, stopped);

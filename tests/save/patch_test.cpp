@@ -1,7 +1,7 @@
 // Loading the saves of an earlier version of the program.
 #include <movenext/movenext.hpp>
 #include <movenext/save.hpp>
-#include "../../src/save/identify.hpp"
+#include "../../src/save/yield_matcher.hpp"
 
 #include "common/refusal.hpp"
 #include "forge.hpp"
@@ -181,7 +181,7 @@ std::string Matches(const std::string& old, const std::string& now) {
     const detail::YieldMatcher matcher(outline(old), outline(now));
     std::string matches;
     for (std::size_t i = 0; i < old.size(); ++i) {
-        matches += matcher.Identify(i) == detail::YieldMatcher::kInDoubt ? "?" : std::to_string(matcher.Identify(i));
+        matches += matcher.Identify(i) == detail::YieldMatcher::kNoMatch ? "?" : std::to_string(matcher.Identify(i));
     }
     return matches;
 }

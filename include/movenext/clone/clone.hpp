@@ -72,8 +72,8 @@ struct CompleteFields {
     MOVENEXT_DETAIL_INLINE void operator()(const char* name, Field& field) const {
         if (is_arithmetic<Field>::value) return;
         cloner.field = {origin, name};
-        void* const its_copy = static_cast<char*>(copy) + ExtentOf(original, 0).OffsetOf(RawAddressOf(field));
-        Copier<Field>::Complete(*static_cast<Field*>(its_copy), field, cloner);
+        void* const field_copy = static_cast<char*>(copy) + ExtentOf(original, 0).OffsetOf(RawAddressOf(field));
+        Copier<Field>::Complete(*static_cast<Field*>(field_copy), field, cloner);
     }
 
     void* copy;
@@ -96,36 +96,38 @@ void CloneResult(Head<T>* copy, Head<T>* original, Cloner& cloner, true_type /*m
 }
 inline void CloneResult(const void* /*copy*/, const void* /*original*/, Cloner& /*cloner*/, false_type /*may_keep*/) {}
 
+// A snapshot's machines must never run their finally blocks, so it notes each machine whose regions it must drop.
 template <class AnyFrame>
-void NoteArmed(AnyFrame& frame, Cloner& cloner, true_type /*has_regions*/) {
+void NoteRegions(AnyFrame& frame, Cloner& cloner, true_type /*has_regions*/) {
     if (cloner.purpose != Cloner::Purpose::Snapshot) return;
-    cloner.armed.push_back({&frame, [](void* machine) { static_cast<AnyFrame*>(machine)->DropRegions(); }});
+    cloner.machines_with_regions.push_back(
+        {&frame, [](void* machine) { static_cast<AnyFrame*>(machine)->DropRegions(); }});
 }
 template <class AnyFrame>
-void NoteArmed(AnyFrame& /*frame*/, Cloner& /*cloner*/, false_type /*has_regions*/) {}
+void NoteRegions(AnyFrame& /*frame*/, Cloner& /*cloner*/, false_type /*has_regions*/) {}
 
 // A lowered class keeps the state of its handlers in fields that it does not list.
 template <class Fields>
-using KeepsItsHandlers = decltype(&Fields::movenext_handler);
+using HasOwnHandlerFields = decltype(&Fields::movenext_handler);
 
-// `copy` is new. If this throws, it is left in a state in which it can be destroyed.
+// `copy` is new. If this throws, `copy` is left in a state in which it can be destroyed.
 template <class Base, class P>
 MOVENEXT_DETAIL_INLINE void CloneEngine(Engine<Base, P>& copy, Engine<Base, P>& original, Cloner& cloner) {
     if (original.state < 0) RequireFinished(original.state);
     cloner.field = {P::Fields::movenext_origin, "Current()"};
     CloneCurrent(copy.current, original.current, cloner, Has<CarriesRequest, typename P::T>());
     if (original.state < 0) return;
-    if (Has<KeepsItsHandlers, typename P::Fields>::value && original.Handlers() != nullptr &&
+    if (Has<HasOwnHandlerFields, typename P::Fields>::value && original.Handlers() != nullptr &&
         original.Handlers()->suspended)
         cloner.RefuseHere("a lowered class is not copied while it waits in a handler");
-    using ItsHead = Head<typename P::T>;
-    CloneResult(static_cast<ItsHead*>(&copy), static_cast<ItsHead*>(&original), cloner, MayKeepResult<P>());
-    NoteArmed<Frame<Base, typename P::T, P::kMarks, P::kSlots>>(copy, cloner, BoolConstant<P::kMarks != 0>());
+    using MachineHead = Head<typename P::T>;
+    CloneResult(static_cast<MachineHead*>(&copy), static_cast<MachineHead*>(&original), cloner, MayKeepResult<P>());
+    NoteRegions<Frame<Base, typename P::T, P::kMarks, P::kSlots>>(copy, cloner, BoolConstant<P::kMarks != 0>());
     const FieldsOf<typename P::Fields> fields(original.GetFields());
     fields.Build(copy.GetFields(), FirstValues());
     copy.state = original.state;
     copy.place = original.place;
-    copy.CopyPlaceFrom(original);
+    copy.CopyOpenRegionsFrom(original);
     if (copy.Handlers() != nullptr && original.Handlers()->suspended) *copy.Handlers() = *original.Handlers();
     fields.Visit(CompleteFields{&copy, &original, P::Fields::movenext_origin, cloner});
 
@@ -178,7 +180,7 @@ struct Include_movenext_clone_hpp<Machine<P>> {
             Engine<Head<typename P::T>, P>* engine;
             ~Unfinished() {
                 const SkipFinallyBlocks skip_finally;
-                if (engine != nullptr) engine->EndLife();
+                if (engine != nullptr) engine->TearDown();
             }
         } unfinished = {&copy};
         Cloner cloner;
@@ -252,15 +254,15 @@ private:
 template <class... Types>
 All<Copier<Types>::kFlaw == int{kNoFlaw}...> CanCloneAll(TypeList<void, Types...> fields);
 
-// See machine/helper_feature.hpp. `WhyNotSaved` is the advice for one that can be cloned.
+// See machine/helper_feature.hpp. `WhyNotSaved` is the advice for a helper that can be cloned.
 template <class Advice, class WhyNotSaved = IncludeAdvice>
 struct CloneableIfAble : MachineFeature {
     template <class MachineNode>
     static const void* FindForMachine(Extension extension) {
         using Able = decltype(detail::CanCloneAll(FieldTypes<typename MachineNode::P::Fields>()));
         const void* const found =
-            If<Able::value, CloneFeature, Explains<Advice>>::template FindForMachine<MachineNode>(extension);
-        return found != nullptr ? found : Explains<WhyNotSaved>::template FindForMachine<MachineNode>(extension);
+            If<Able::value, CloneFeature, AdviceFeature<Advice>>::template FindForMachine<MachineNode>(extension);
+        return found != nullptr ? found : AdviceFeature<WhyNotSaved>::template FindForMachine<MachineNode>(extension);
     }
 };
 
@@ -279,7 +281,7 @@ struct Cloneable {
         return detail::CloneFeature::FindForMachine<MachineNode>(extension);
     }
 
-    // For the library: the same for what a CO_USING or a CO_FOREACH holds.
+    // For the library: the same, for what a CO_USING or a CO_FOREACH holds.
     template <class ScopeNode>
     static const void* FindForScope(detail::Extension extension) {
         static_assert(detail::RequireNoGuard<typename ScopeNode::Stored>::value, "");

@@ -22,7 +22,7 @@ protected:
     ~PartVisitor() = default;
 };
 
-// What destroying a value does for those who wait for it. The scheduler's events and channels specialise this.
+// What destroying a value does to the coroutines that wait for it. The scheduler's events and channels specialise this.
 template <class T>
 struct SignalEnd {
     static constexpr void (*Function())(void* signal) { return nullptr; }
@@ -84,14 +84,14 @@ void KeepCapacity(std::vector<Element, Allocator>& fresh, const std::vector<Elem
 template <class T>
 void KeepCapacity(T& /*fresh*/, const T& /*live*/) {}
 
-// Its destructor puts the old values back, unless Commit() has been called.
+// A log of replaced values. The destructor puts the old values back, unless Commit() has been called.
 class Journal {
 public:
     // A value that has been replaced.
     struct Entry {
         virtual void Destroy() noexcept = 0;
-        // Exchanges the live value and the kept one. If that could throw, it is done only for good.
-        virtual void Exchange(bool for_good) noexcept = 0;
+        // Swaps the live value and the kept value. A swap that could throw is done only if `is_final`.
+        virtual void Exchange(bool is_final) noexcept = 0;
 
         void* live;
         void* old;
@@ -146,10 +146,10 @@ private:
             layout = &LayoutOf<T>::kLayout;
         }
         void Destroy() noexcept override { Delete(this); }
-        void Exchange(bool for_good) noexcept override {
+        void Exchange(bool is_final) noexcept override {
             if (Safe) return swapping::Swap(*static_cast<T*>(live), kept);
             MOVENEXT_DETAIL_TRY {
-                if (for_good) *static_cast<T*>(live) = std::move(kept);
+                if (is_final) *static_cast<T*>(live) = std::move(kept);
             } MOVENEXT_DETAIL_CATCH_ALL {  // the first exception is already on its way out
             }
         }
@@ -177,12 +177,12 @@ private:
         std::swap_ranges(a, a + size, b);
     }
 
-    // Backwards to the old values, since one may have been replaced twice.
-    void Exchange(bool to_new, bool for_good) noexcept {
+    // Going to the old values runs backwards through the log, since a value may have been replaced twice.
+    void Exchange(bool to_new, bool is_final) noexcept {
         if (detail::Exchange(shows_new_, to_new) == to_new) return;
         size_t entry = to_new ? 0 : entries_.size();
         const auto exchange_until = [&](size_t end) {
-            while (entry != end) entries_[to_new ? entry++ : --entry]->Exchange(for_good);
+            while (entry != end) entries_[to_new ? entry++ : --entry]->Exchange(is_final);
         };
         char* kept = bytes_.data() + (to_new ? 0 : bytes_.size());
         for (size_t i = 0; i < spans_.size(); ++i) {
@@ -197,7 +197,7 @@ private:
     struct Span {
         char* first;
         size_t size;
-        size_t entries;  // how many came before it
+        size_t entries;  // how many entries came before this span
     };
 
     std::vector<Entry*> entries_;

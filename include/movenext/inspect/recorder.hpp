@@ -14,12 +14,13 @@ namespace detail {
 struct Recording;
 }  // namespace detail
 
-// Records each step of each Inspectable machine, on the thread that created it. If a thread has two, the later records.
+// Records each step of each Inspectable machine, on the thread that created it. If a thread has two recorders, only the
+// later one records.
 class TraceRecorder final : private detail::StepObserver {
 public:
-    // It writes to `out` as it goes, and stops after `most_steps`.
-    explicit TraceRecorder(std::ostream& out, std::size_t most_steps = 10000)
-        : out_(out), most_steps_(most_steps), outer_(detail::Exchange<StepObserver*>(Innermost(), this)) {
+    // It writes to `out` as it goes, and stops after `max_steps`.
+    explicit TraceRecorder(std::ostream& out, std::size_t max_steps = 10000)
+        : out_(out), max_steps_(max_steps), outer_(detail::Exchange<StepObserver*>(Innermost(), this)) {
         WriteLine({{"format", "movenext-trace"}, {"version", 2}});
     }
     TraceRecorder(const TraceRecorder&) = delete;
@@ -37,9 +38,9 @@ private:
     // What is known of a machine between its steps.
     struct Notes {
         std::size_t number = 0;        // 0 until its first step is written
-        const char* ending = nullptr;  // how it ends, if it does so now
+        const char* ending = nullptr;  // the "end" to write if the machine finishes now
         bool is_disposed = false;      // though its finally blocks may still wait
-        std::string stopped;           // why
+        std::string stopped;           // the reason for a stop, or empty
         std::string result;            // of a Task that has yielded Return
         Json next = Json::object();    // keys for its next step
     };
@@ -56,7 +57,7 @@ private:
 
     static TraceRecorder* Listening() {
         TraceRecorder* recorder = At(Innermost());
-        return recorder != nullptr && recorder->steps_ <= recorder->most_steps_ ? recorder : nullptr;
+        return recorder != nullptr && recorder->steps_ <= recorder->max_steps_ ? recorder : nullptr;
     }
 
     // Null for a machine that is not recorded.
@@ -90,7 +91,7 @@ private:
         if (notes != nullptr && notes->stopped.empty()) notes->stopped = reason;
     }
 
-    // A body with no region is not called for this, and so ends without saying how.
+    // A body with no region is not entered for an exception that is thrown in, so the ending is set here.
     void NoteThrown(const void* machine, const detail::PendingException& exception) override {
         Notes* const notes = Find(machine);
         if (notes == nullptr) return;
@@ -122,7 +123,7 @@ private:
     }
 
     void Write(Notes& notes, long line, const detail::MachineText& text) {
-        if (steps_++ == most_steps_) return WriteLine({{"stopped_after", most_steps_}});
+        if (steps_++ == max_steps_) return WriteLine({{"stopped_after", max_steps_}});
         if (notes.number == 0) {
             names_.emplace_back(text.origin.name);
             notes.number = names_.size();
@@ -145,7 +146,7 @@ private:
     }
 
     std::ostream& out_;
-    std::size_t most_steps_;
+    std::size_t max_steps_;
     std::size_t steps_ = 0;
     std::vector<std::string> names_;         // of the machines, by number
     std::map<const void*, Notes> machines_;  // by the address of the head, which a machine keeps while it runs

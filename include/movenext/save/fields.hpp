@@ -39,7 +39,7 @@ private:
 template <class Field>
 const FieldType FieldTypeOf<Field>::kType = {Codec<Field>::Kind, Content, Write, Complete};
 
-// Empty, or a list of one.
+// A slot is saved as a list of no value or one.
 template <class T>
 struct Codec<Slot<T>> : FilledCodec<Slot<T>, Codec<Bare<T>>::kFlaw> {
     static std::string Kind() { return "slot for " + Codec<Bare<T>>::Kind(); }
@@ -89,7 +89,7 @@ struct CurrentCodec<T&, false> : Flawless {
     }
 };
 
-// The compiled code saves a request.
+// A routine's `current` is a Request, which src/save/ writes and reads itself.
 template <class T>
 struct CurrentCodec<T, true> : Flawless {
     static std::string Kind() { return "wait"; }
@@ -133,7 +133,7 @@ struct Codec<Enumerator<T>> : FilledCodec<Enumerator<T>> {
         return enumerator ? writer.WriteEnumerator(Access::Inside(enumerator).Get(), FindSaveFunctions<T>) : Json();
     }
     static void Complete(Enumerator<T>& enumerator, const Json& saved, Reader& reader) {
-        if (!saved.is_null()) reader.Later(Read, &enumerator, saved);
+        if (!saved.is_null()) reader.Defer(Read, &enumerator, saved);
     }
 
 private:

@@ -15,8 +15,9 @@ struct Saveable {
         using P = typename MachineNode::P;
         using Yields = detail::RequireSaveable<typename P::T, detail::CurrentCodec<typename P::T>::kFlaw>;
         // A field with a flaw has been reported under its own name.
-        using Sound = detail::BoolConstant<Yields::value && detail::MachineCodec<P>::kFlaw == detail::Flaw::Sound>;
-        return Find<MachineNode>(extension, Sound());
+        using IsSaveable =
+            detail::BoolConstant<Yields::value && detail::MachineCodec<P>::kFlaw == detail::Flaw::NoFlaw>;
+        return Find<MachineNode>(extension, IsSaveable());
     }
 
     // For the library: the same for what a CO_USING or a CO_FOREACH holds.
@@ -27,14 +28,14 @@ struct Saveable {
 
 private:
     template <class MachineNode>
-    static const void* Find(detail::Extension extension, detail::true_type /*sound*/) {
+    static const void* Find(detail::Extension extension, detail::true_type /*saveable*/) {
         if (extension == detail::SaveFunctions::kExtension || extension == detail::SaveFunctions::kForWrapper) {
             return detail::MachineCodec<typename MachineNode::P>::Functions();
         }
         return detail::CloneFeature::FindForMachine<MachineNode>(extension);
     }
     template <class MachineNode>
-    static const void* Find(detail::Extension /*extension*/, detail::false_type /*sound*/) {
+    static const void* Find(detail::Extension /*extension*/, detail::false_type /*saveable*/) {
         return nullptr;
     }
 };
@@ -51,10 +52,10 @@ struct Sites<TheFeatures, typename enable_if<HasFeature<Saveable, TheFeatures>::
         (void)&Noted<AnySite>::kNote;
     }
 
-    // In a function's body, which is compiled last, so a to_json may be declared below the coroutine.
+    // The check is in a function's body, which is compiled last, so a to_json may be declared below the coroutine.
     template <class Field, class Variable>
     MOVENEXT_DETAIL_INLINE static void Note(const FieldSite<Field, Variable>* /*site*/) {
-        (void)sizeof(RequireSaveable<Variable, Codec<typename Shown<Field>::Type>::kFlaw>);
+        (void)sizeof(RequireSaveable<Variable, Codec<typename VisitedAs<Field>::Type>::kFlaw>);
     }
 
     template <class Fields, int Number, class Guard, class Name>
@@ -72,7 +73,7 @@ private:
     MOVENEXT_DETAIL_INLINE static void NoteScope(const void* /*slot*/) {}
 };
 
-// CheckProgram learns through these two of each routine, and each Behaviour that is created.
+// Through NotedRoutine and NotedClass, CheckProgram learns of each routine and of each Behaviour class that is created.
 template <class Fields>
 struct NotedRoutine {
     MOVENEXT_DETAIL_PER_MODULE static const Note<BodyFacts> kNote;
@@ -86,7 +87,7 @@ const Note<BodyFacts> NotedRoutine<Fields>::kNote MOVENEXT_DETAIL_EARLY(ThisProg
 template <class TheFeatures>
 struct IsReadyMade : false_type {};
 template <class Advice>
-struct IsReadyMade<Features<Explains<Advice>>> : true_type {};
+struct IsReadyMade<Features<AdviceFeature<Advice>>> : true_type {};
 
 template <class P, Require<!IsReadyMade<typename P::Features>::value && YieldTraits<typename P::T>::kIsRoutine &&
                            !HasFeature<Saveable, typename P::Features>::value> = 0>

@@ -31,7 +31,7 @@ using PlainWait = decltype(detail::WaitName(TypeList<T>()));
 
 inline Nanoseconds AsLength(const Json& saved) { return AsBetween(saved, kNotANumber, kNever); }
 
-// One that holds a length.
+// A wait that holds a length.
 template <class T>
 struct Codec<T, typename enable_if<Has<PlainWait, T>::value && !is_empty<T>::value>::type> : WholeCodec<T> {
     static std::string Kind() { return WaitName(TypeList<T>()); }
@@ -89,11 +89,11 @@ struct Codec<Event> : EventCodec<Event> {
     static constexpr SignalType Signal() { return {EventIn, nullptr, nullptr, nullptr, nullptr}; }
 };
 
-// Its values need be saveable only while raises are kept for a routine.
+// The event's values need be saveable only while raises are kept for a routine.
 template <class T>
 struct Codec<ValueEvent<T>> : EventCodec<ValueEvent<T>> {
     static std::string Kind() { return "ValueEvent"; }
-    static constexpr SignalType Signal() { return Signal(BoolConstant<Codec<T>::kFlaw == Flaw::Sound>()); }
+    static constexpr SignalType Signal() { return Signal(BoolConstant<Codec<T>::kFlaw == Flaw::NoFlaw>()); }
 
 private:
     static constexpr SignalType Signal(false_type /*has_saveable_values*/) {
@@ -120,7 +120,7 @@ struct Codec<Channel<T>> : FilledCodec<Channel<T>, Codec<T>::kFlaw> {
         reader.ReadChannel(*StateOf(&channel), saved, Signal());
     }
 
-    template <class Same = T, Require<Codec<Same>::kFlaw == Flaw::Sound> = 0>
+    template <class Same = T, Require<Codec<Same>::kFlaw == Flaw::NoFlaw> = 0>
     static constexpr SignalType Signal() {
         return {nullptr, StateOf, Want<T>, ItemCodec<ChannelItemOf<T>>::Write, ItemCodec<ChannelItemOf<T>>::Read};
     }

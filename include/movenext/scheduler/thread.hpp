@@ -18,7 +18,7 @@ struct RunningCore {
 
 inline void WatchForExit() {}
 constexpr bool IsExiting() { return false; }
-MOVENEXT_DETAIL_INLINE void RequireLasting(const void* /*variable*/) {}
+MOVENEXT_DETAIL_INLINE void RequireNotLocal(const void* /*variable*/) {}
 MOVENEXT_DETAIL_INLINE bool MayBeListed(const void* /*variable*/) { return true; }
 
 #else
@@ -82,11 +82,11 @@ private:
 bool IsInRunningBody(const void* variable);
 // The same for a variable that is known to be on the stack, and whose function may have returned.
 bool IsBelowScheduler(const void* variable);
-// Whether the variable is a listed name of the routine that is running.
+// Whether the variable lies inside the machine of the running routine, as a listed name does.
 bool MayBeListed(const void* variable);
 
-// Refuses a variable of a body's own as the place for a wait's result, since it would be gone when the result came.
-MOVENEXT_DETAIL_INLINE void RequireLasting(const void* variable) {
+// Refuses a body's local variable as the place for a wait's result, since it would be gone when the result came.
+MOVENEXT_DETAIL_INLINE void RequireNotLocal(const void* variable) {
     if (IsInRunningBody(variable)) Refuse(Cause::ResultInLocal);
 }
 

@@ -43,7 +43,8 @@ void VisitTiesOfNode(void* node, TieVisitor& visitor) {
 
 // For a routine that the running body is about to yield. RefersToLocal if the routine is tied to that body's stack.
 Cause CheckYieldedTies(void* routine, void (*visit)(void* routine, TieVisitor& visitor));
-// Ties the running coroutine to the owners that a child of its CO_YIELD_FROM refers to. Refuses it if one has gone.
+// Ties the running coroutine to the owners that a child of its CO_YIELD_FROM refers to. Refuses the child if such an
+// owner is gone.
 void NoteDelegate(void* child, void (*visit)(void* child, TieVisitor& visitor));
 
 struct RoutinePlace {
@@ -87,7 +88,7 @@ struct YieldTraits<Yield> {
     static void EnableStopping();
     static void NoteChild(const void* /*child*/) {}
     static void NoteMade(const void* /*machine*/) {}
-    static void NoteWalks() {}
+    static void NoteHeldEnumerator() {}
     static void NoteFailed(const void* /*child*/, const PendingException& /*exception*/) {}
 #else
     // An exception has ended a child of a CO_YIELD_FROM.
@@ -121,7 +122,7 @@ struct YieldTraits<Yield> {
     }
 
     // The running routine yields while it holds an enumerator, which may refer to other owners than before.
-    static void NoteWalks();
+    static void NoteHeldEnumerator();
 #endif
 
     using Advice = void;
@@ -167,7 +168,7 @@ struct FramePerElementAdvice {
 template <class Source>
 Routine FramePerElement(OwnedOrBorrowed<Source> kept) {
     using Walk = Foreach<Unreferenced<Source>&>;
-    MOVENEXT_BEGIN_WITH(Explains<FramePerElementAdvice>, Yield, kept, MOVENEXT_SLOT(Walk, walk))
+    MOVENEXT_BEGIN_WITH(AdviceFeature<FramePerElementAdvice>, Yield, kept, MOVENEXT_SLOT(Walk, walk))
     MOVENEXT_FOREACH_IN(walk, element, kept.Get()) MOVENEXT_YIELD(nullptr);
     MOVENEXT_END
 }

@@ -8,8 +8,8 @@
 
 namespace movenext {
 
-// A Behaviour whose very existence is state: a restore destroys those that were created since, whoever created them.
-// It lists what changes, as any Behaviour may:
+// A Behaviour whose very existence is state: a restore destroys any Rewindables that were created since, whoever
+// created them. It lists what changes, as any Behaviour may:
 //
 //     template <class Keep>
 //     void Members(Keep& keep) { keep("health", health); keep("target", target); }
@@ -26,12 +26,12 @@ struct ValueParts<T, typename enable_if<is_base_of<Owner, ClassOrInt<T>>::value 
     static void Each(T& /*owner*/, T* /*other*/, Visitor& /*visit*/) {}
 };
 
-// For a message.
+// The name of a class, for a message.
 std::string NameOfType(const std::type_info& type);
 
 // The extension of a BehaviourClass.
 struct StateClass {
-    Origin (*origin)();         // its name
+    Origin (*origin)();         // gives the class's name
     const MemberType* members;  // null if it has no Members()
     bool rewindable;
 };
@@ -54,13 +54,13 @@ template <class T>
 MOVENEXT_DETAIL_PER_MODULE const void* ExtensionOfClass(BehaviourGuard<T>* /*null*/) {
     static_assert(ListsMembers<T>::value || !is_base_of<Rewindable, T>::value,
                   "a Rewindable lists what changes in a public `template <class Keep> void Members(Keep& keep)`");
-    static const StateClass its = {OriginOfClass<T>, MembersOf<T>(), is_base_of<Rewindable, T>::value};
-    return &its;
+    static const StateClass state_class = {OriginOfClass<T>, MembersOf<T>(), is_base_of<Rewindable, T>::value};
+    return &state_class;
 }
 
 // Null for a CoroutineScope, and for a Behaviour that was built in a file without this header.
 inline const StateClass* StateClassOf(const OwnerGroup& owner) {
-    return owner.its_class != nullptr ? static_cast<const StateClass*>(owner.its_class->extension()) : nullptr;
+    return owner.class_info != nullptr ? static_cast<const StateClass*>(owner.class_info->extension()) : nullptr;
 }
 
 }  // namespace detail

@@ -1,3 +1,4 @@
+// Each owner's table of named routines, and starting and stopping by name.
 #include <movenext/scheduler/owners/names.hpp>
 
 #if !MOVENEXT_FREESTANDING
@@ -24,17 +25,17 @@ struct NameTable final : Attachment {
     Refuse(cause, ('"' + name + "\": " + Describe(cause) + more).c_str());
 }
 
-Entry& Known(const Group& group, const std::string& name) {
+Entry& RegisteredEntry(const Group& group, const std::string& name) {
     RoutineName* const found = FindName(group, name);
     if (found != nullptr && found->registered) return *static_cast<Entry*>(found);
-    const size_t most_listed = 50;
+    const size_t max_listed = 50;
     size_t count = 0;
     std::string known;
     for (const RoutineName* each = FirstName(group); each != nullptr; each = each->next) {
-        if (!each->registered || ++count > most_listed) continue;
+        if (!each->registered || ++count > max_listed) continue;
         known.append(count == 1 ? "; known names: \"" : ", \"").append(each->text).append("\"");
     }
-    if (count > most_listed) known += " and " + std::to_string(count - most_listed) + " more";
+    if (count > max_listed) known += " and " + std::to_string(count - max_listed) + " more";
     RefuseName(Cause::UnknownName, name, count != 0 ? known : "; there are none: call RegisterRoutine");
 }
 
@@ -66,7 +67,7 @@ RoutineName* FirstName(const Group& group) {
 }
 
 Coroutine StartByName(Group& group, const std::string& name, const NamedArgument* argument) {
-    Entry& named = Known(group, name);
+    Entry& named = RegisteredEntry(group, name);
     Routine routine;
     if (!named.factory->Make(argument, routine)) RefuseName(Cause::WrongArgument, name);
     if (group.core == nullptr) return RefuseUnattached(group);
@@ -74,7 +75,7 @@ Coroutine StartByName(Group& group, const std::string& name, const NamedArgument
 }
 
 void StopByName(Group& group, const std::string& name) {
-    Entry& named = Known(group, name);
+    Entry& named = RegisteredEntry(group, name);
     if (group.core == nullptr) return;
     List<Record> stopped;
     while (const RoutineName::Link* link = named.started.PopFront())

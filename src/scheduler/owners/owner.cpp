@@ -1,12 +1,13 @@
+// An owner's life from attachment to deletion, and its active flag and time scale.
 #include <movenext/scheduler/owners/weak_ref.hpp>
 
 namespace movenext {
 
 void detail::OwnerGroup::Attach(Scheduler& to) {
-    detail::Core& its_core = detail::Access::Inside(to);
-    if (its_core.runner.closing) detail::Refuse(Cause::NoScheduler);
+    detail::Core& new_core = detail::Access::Inside(to);
+    if (new_core.runner.closing) detail::Refuse(Cause::NoScheduler);
     scheduler = &to;
-    core = &its_core;
+    core = &new_core;
     clock.game_at_change = clock.local_at_change = core->clock.game;
     core->owners.groups.PushBack(*this);
 #if !MOVENEXT_FREESTANDING
@@ -17,7 +18,7 @@ void detail::OwnerGroup::Attach(Scheduler& to) {
 
 namespace {
 
-// Its finally blocks run before its OnDisable.
+// The owner's finally blocks run before its OnDisable.
 void Deactivate(detail::OwnerGroup& owner) {
     owner.active = false;
     if (owner.core == nullptr) return;
@@ -41,7 +42,7 @@ void detail::OwnerGroup::End(bool /*may_wait*/) noexcept {
 namespace detail {
 namespace {
 
-// The owners that are members of this one lose their coroutines with it, since those may use its other members.
+// Deactivates the owners that are members of `outer`, since their coroutines may use its other members.
 void StopMembers(const OwnerGuard& outer) {
     const OwnerExtent extent = outer.Get()->Extent();
     Core& core = *outer.Get()->core;
@@ -72,12 +73,12 @@ void Disown(OwnerGroup& owner) {
     owner.pins -= Exchange<size_t>(owner.alive, 0);
 }
 
-// Unwinding one may end others, and so change the list.
+// Unwinding one coroutine may end others, and so change the list.
 void OrphanAll(OwnerGroup& owner) {
     for (Record* record = owner.first; record != nullptr;) {
         const bool done = record->has_extras && record->FindExtras()->deleted_owner == owner.Extent().begin;
         const size_t alive = owner.alive;
-        const Coroutine keeps_the_record = HandleTo(*record);
+        const Coroutine keep_alive = HandleTo(*record);
         if (record->Alive() && !done) Orphan(*record, owner);
         record = owner.alive == alive ? record->next_in_group : owner.first;
     }
@@ -88,7 +89,7 @@ void OrphanAll(OwnerGroup& owner) {
 
 void detail::OwnerGroup::End(bool may_wait) noexcept {
     const OwnerGuard guard(*this);
-    if (life != nullptr) life->WakeWaiters();
+    if (lifetime != nullptr) lifetime->WakeWaiters();
     if (core != nullptr) core->runner.Stop(*this);
     if (IsAlive(guard) && core != nullptr) core->owners.Notify(*this);
     if (IsAlive(guard) && core != nullptr) StopMembers(guard);
@@ -99,11 +100,11 @@ void detail::OwnerGroup::End(bool may_wait) noexcept {
 
 void detail::OwnerGroup::Close() noexcept {
     closed = true;
-    when_idle.Enable(false);
+    on_last_unpin.Enable(false);
     End(false);
 #if !MOVENEXT_FREESTANDING
     for (; guards != nullptr; guards = guards->outer_, --pins) guards->owner_ = nullptr;
-    if (keeps != nullptr) --keeps->pins;
+    if (pinned_outer != nullptr) --pinned_outer->pins;
 #endif
     if (core != nullptr && pins != 0) core->runner.RunDeferredCleanUps();
 #if !MOVENEXT_FREESTANDING
@@ -119,7 +120,7 @@ void detail::OwnerGroup::Close() noexcept {
 
 #if !MOVENEXT_FREESTANDING
 detail::OwnerGroup::~OwnerGroup() {
-    if (life != nullptr) life->Detach();
+    if (lifetime != nullptr) lifetime->Detach();
 }
 #endif
 
@@ -143,11 +144,11 @@ Scheduler& Owner::GetScheduler() const {
 double detail::Group::Time() const { return InSeconds(clock.At(core->Time())); }
 
 double Owner::Time() const {
-    GetScheduler();  // which refuses an owner that has none
+    GetScheduler();  // refuses an owner that has no scheduler
     return inside_.Time();
 }
 
-// The owner's timers are restarted at the new scale. One that is already due is left alone, or a scale that changes
+// The owner's timers are restarted at the new scale. A timer that is already due is left alone, or a scale that changes
 // every frame would keep it from ever running.
 void Owner::SetTimeScale(double scale) {
     detail::RequireTimeScale(scale);

@@ -30,7 +30,8 @@ private:
         if (named != nullptr && named->core != &core_) return Borrow(*named, tie);
         OwnerGroup* owner = index_.Around(tie.address, tie.size);
         if (owner == nullptr && IsDerivedFromOwn(tie)) Refuse(Cause::ScopeOfBase);
-        // The owners around its own will stop that one's coroutines anyway.
+        // The owners that enclose the coroutine's own owner will stop the coroutine anyway, so it does not borrow from
+        // them.
         for (; owner != nullptr && owner != own_; owner = owner->links.enclosing) Borrow(*owner, tie);
         // The type may be larger than the object, if a derived class has reused its padding.
         if (named != nullptr) Borrow(*named, tie);
@@ -42,9 +43,9 @@ private:
                (tie.size == own.size || index_.embeddable == size_t{own_->embeddable});
     }
 
-    // Its later members are destroyed before the scope is.
+    // Whether `this` is of a class derived from the scope's class. The derived members are destroyed before the scope.
     bool IsDerivedFromOwn(const Tie& tie) const {
-        if (!tie.is_this || walked.enumerator != nullptr || own_ == nullptr || own_->behaviour != nullptr) return false;
+        if (!tie.is_this || held.enumerator != nullptr || own_ == nullptr || own_->behaviour != nullptr) return false;
         const OwnerExtent own = own_->Extent();
         return tie.address <= own.begin && tie.address + tie.size > own.begin + own.size;
     }
@@ -84,19 +85,19 @@ void NoteDelegate(void* child, void (*visit)(void* child, TieVisitor& visitor)) 
     if (noter.refusal != Cause()) Refuse(noter.refusal);
 }
 
-void YieldTraits<Yield>::NoteWalks() {
+void YieldTraits<Yield>::NoteHeldEnumerator() {
     Record* const record = RunningRecord();
     if (record != nullptr && record->GetCore().owners.index.count != 0) record->flags |= Record::kHasNewTies;
 }
 
-// Only its enumerators can have changed. If the routine itself is tied to an owner that has ended, a notice is on its
-// way.
+// Only the routine's enumerators can have changed. If the routine itself is tied to an owner that has ended, its
+// unwinding is already pending.
 Cause NoteNewTies(Record& record) {
-    struct OnlyWalked final : TieVisitor {
-        explicit OnlyWalked(TieVisitor& its_noter) : noter(its_noter) {}
+    struct HeldTiesOnly final : TieVisitor {
+        explicit HeldTiesOnly(TieVisitor& its_noter) : noter(its_noter) {}
         void See(const Tie& tie) override {
-            noter.walked = walked;
-            if (walked.enumerator != nullptr) noter.See(tie);
+            noter.held = held;
+            if (held.enumerator != nullptr) noter.See(tie);
         }
         TieVisitor& noter;
     };
@@ -104,8 +105,8 @@ Cause NoteNewTies(Record& record) {
     CheckOrphan(record);
     if (record.Ending()) return Cause();
     TieNoter noter(record);
-    OnlyWalked only_walked(noter);
-    ForEachIn(RoutineIn(*record.top), [&only_walked](AnyRoutine each) { each.VisitTies(only_walked); });
+    HeldTiesOnly held_only(noter);
+    ForEachIn(RoutineIn(*record.top), [&held_only](AnyRoutine each) { each.VisitTies(held_only); });
     return noter.refusal;
 }
 

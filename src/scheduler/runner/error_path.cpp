@@ -1,4 +1,5 @@
-#include "../error_path.hpp"
+// Gathers error paths, and remembers where each coroutine was started.
+#include "error_path.hpp"
 #include <movenext/scheduler/waits/race.hpp>
 #include "../describe.hpp"
 
@@ -14,8 +15,8 @@ namespace {
 class Lines {
 public:
     void Add(const std::string& line) {
-        if (++count_ <= kMostAtEachEnd) return void(first_ += "    " + line + '\n');
-        if (count_ > 2 * kMostAtEachEnd) last_.erase(0, last_.find('\n') + 1);
+        if (++count_ <= kMaxLinesAtEachEnd) return void(first_ += "    " + line + '\n');
+        if (count_ > 2 * kMaxLinesAtEachEnd) last_.erase(0, last_.find('\n') + 1);
         last_ += "    " + line + '\n';
     }
     void Add(const RoutinePlace& routine) {
@@ -24,12 +25,12 @@ public:
         Add(routine.origin.file != nullptr && routine.line != 0 ? line + ':' + std::to_string(routine.line) : line);
     }
     std::string Text() const {
-        if (count_ <= 2 * kMostAtEachEnd) return first_ + last_;
-        return first_ + "    ... " + std::to_string(count_ - 2 * kMostAtEachEnd) + " more\n" + last_;
+        if (count_ <= 2 * kMaxLinesAtEachEnd) return first_ + last_;
+        return first_ + "    ... " + std::to_string(count_ - 2 * kMaxLinesAtEachEnd) + " more\n" + last_;
     }
 
 private:
-    static constexpr size_t kMostAtEachEnd = 16;
+    static constexpr size_t kMaxLinesAtEachEnd = 16;
     std::string first_;
     std::string last_;
     size_t count_ = 0;
@@ -40,8 +41,8 @@ struct ErrorPath final : Attachment {
 
     Lines lines;
     PendingException exception;  // none while the failure is only a Cause
-    bool is_whole = false;       // its coroutine has failed
-    bool may_be_held = false;    // a handler may be waiting with it
+    bool is_whole = false;       // the coroutine has failed, so the path includes its whole stack
+    bool may_be_held = false;    // a handler that waits may still hold the exception
 };
 
 ErrorPath* FindPath(const Record& record) {
@@ -56,7 +57,7 @@ ErrorPath* FindPath(const Record& record, const PendingException& exception MOVE
     return path;
 }
 
-// Lets `write` add to the path of this failure, which replaces that of any other.
+// Lets `write` add to the path of this failure, which replaces the path of any other failure.
 template <class Writer>
 void Extend(Record& record, const PendingException& exception, Writer write) noexcept {
     MOVENEXT_DETAIL_TRY {
@@ -130,7 +131,8 @@ void AddStack(const Record& record, Lines& lines) {
 }  // namespace
 
 void NoteFailedWait(Record& record, const PendingError& error) noexcept {
-    if (error.failure.Pending() && FindPath(record, error.failure) != nullptr) return;  // it was only put off
+    // This failure was only delayed, and has its path.
+    if (error.failure.Pending() && FindPath(record, error.failure) != nullptr) return;
     if (ErrorPath* const old = FindPath(record)) old->may_be_held = false;
     DropErrorPath(record);
     const Request& request = record.GetRequest();

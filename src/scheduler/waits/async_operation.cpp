@@ -1,5 +1,6 @@
+// AsyncOperation: publishing its end across threads, and noticing that a worker has abandoned it.
 #include <movenext/support/config.hpp>
-#include "../narration.hpp"
+#include "../describe.hpp"
 
 #if !MOVENEXT_FREESTANDING
 
@@ -15,7 +16,8 @@ AsyncState::~AsyncState() {
     for (Subscription* next = subscriptions_; next != nullptr;) Delete(Exchange(next, next->next_of_operation));
 }
 
-// This adds and then reads the stage, and Publish does the reverse, so at least one of them sees the other.
+// This adds the subscription and then reads the stage, and Publish does the reverse, so at least one of them sees the
+// other.
 bool AsyncState::Subscribe(Subscription::Waiter& waiter) {
     Inbox* const inbox = MustBePolled() ? nullptr : waiter.record->GetCore().inbox.Make();
     if (inbox == nullptr) return false;
@@ -34,7 +36,7 @@ bool AsyncState::Subscribe(Subscription::Waiter& waiter) {
 }
 
 void AsyncState::Publish(int how) noexcept {
-    const Ref<AsyncState> keeps_this(
+    const Ref<AsyncState> keep_alive(
         *this);  // a waiter that sees the stage may destroy the copy that the worker is using
     stage = how;
     for (Subscription* each = subscriptions_; each != nullptr; each = each->next_of_operation) {

@@ -1,21 +1,22 @@
+// Periodic: working out the next beat, and keeping a beat that has lost a race.
 #include <movenext/scheduler/waits/periodic.hpp>
 
 namespace movenext {
 namespace detail {
 namespace {
 
-// The owner's time, less what the coroutine has spent paused. Branches come and go, so they use their waiter's.
+// The owner's time, less what the coroutine has spent paused. Branches come and go, so they use their waiter's time.
 Nanoseconds OwnTime(Record& waiter) {
     Record* outermost = &waiter;
     while (const Branch* branch = outermost->FindBranch()) outermost = branch->race->waiter;
     const Nanoseconds now = waiter.GetGroup().clock.At(waiter.GetCore().clock.Now(Place::GameTimer));
     if (!outermost->has_periodic && outermost->MakeExtras() != nullptr) {
         outermost->has_periodic = true;
-        outermost->FindExtras()->paused_time = OwnTimeStands(*outermost) ? now : 0;
+        outermost->FindExtras()->paused_time = IsOwnTimeFrozen(*outermost) ? now : 0;
     }
     if (!outermost->has_periodic) return now;
     const Nanoseconds kept = outermost->FindExtras()->paused_time;
-    return OwnTimeStands(*outermost) ? kept : now - kept;
+    return IsOwnTimeFrozen(*outermost) ? kept : now - kept;
 }
 
 }  // namespace
@@ -39,7 +40,7 @@ Place PeriodicWait::Begin(Record& waiter) {
         if (beat == nullptr) return Place::Over;
         beat->Attach(waiter);
     }
-    return Exchange(has_missed_beat, false) && !waiter.Paused() ? Place::Taken : Place::GameTimer;
+    return Exchange(has_missed_beat, false) && !waiter.Paused() ? Place::AlreadySignalled : Place::GameTimer;
 }
 
 void BeatWait::Withdraw() {

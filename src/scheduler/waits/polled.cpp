@@ -1,3 +1,4 @@
+// Waits for a condition, and the rule that keeps a loop of conditions that hold from hanging the frame.
 #include <movenext/scheduler/waits/polled.hpp>
 #include <movenext/scheduler/waits/race.hpp>
 
@@ -5,11 +6,12 @@ namespace movenext {
 namespace detail {
 namespace {
 
-// Notes that a condition resumes the coroutine in this frame. False if one already has, or that cannot be noted.
-bool MeetsFirstCondition(Record& waiter) {
+// Notes that a condition resumes the coroutine in this frame. False if a condition already has, or there is no memory
+// for the note.
+bool ClaimConditionResume(Record& waiter) {
     RecordExtras* const extras = waiter.MakeExtras();
     const auto frame = static_cast<uint32_t>(waiter.GetCore().clock.frames + 1);
-    return extras != nullptr && Exchange(extras->met_in_frame, frame) != frame;
+    return extras != nullptr && Exchange(extras->condition_resume_frame, frame) != frame;
 }
 
 }  // namespace
@@ -17,11 +19,11 @@ bool MeetsFirstCondition(Record& waiter) {
 Place ConditionWait::Begin(Record& waiter) {
     if (KeepWaiting()) return Place::Polled;
     if (WaitingBranchOf(waiter) != nullptr) return Place::Over;
-    return !waiter.Paused() && MeetsFirstCondition(waiter) ? Place::Holds : Place::Polled;
+    return !waiter.Paused() && ClaimConditionResume(waiter) ? Place::AlreadyTrue : Place::Polled;
 }
 
 bool ConditionWait::Confirm(Record& waiter) {
-    MeetsFirstCondition(waiter);
+    ClaimConditionResume(waiter);
     return true;
 }
 

@@ -1,6 +1,6 @@
 // Which part of a race ended first. That is decided when the part ends, and not when the scheduler gets round to it.
 #include <movenext/scheduler/waits/race.hpp>
-#include "../narration.hpp"
+#include "../describe.hpp"
 
 namespace movenext {
 namespace detail {
@@ -49,16 +49,16 @@ void Win(Branch& winner) {
 
 bool IsLimit(const Branch& branch) { return branch.race->kind == RaceKind::Timeout && &branch != branch.race->begin(); }
 
-// The part that this race is of another, if any.
+// The branch of an outer race that only waits for this race, or null.
 Branch* AsPart(const Race& race) { return race.waiter->Ending() ? nullptr : WaitingBranchOf(*race.waiter); }
 
-// Moves to `unseen` the conditions among the race's parts that have not been asked in this frame.
+// Moves to `unseen` the conditions among the race's parts that have not been polled in this frame.
 void CollectConditions(Race& race, uint32_t frame, List<Record>& unseen) {
     ForEachBranch(race, [frame, &unseen](Branch& branch) -> Race* {
         Record* const record = RecordOf(branch.coroutine);
         if (!branch.only_waits || branch.finished || record->Ending()) return nullptr;
-        if (WaitsForCondition(*record) && record->Linked() && record->FindExtras()->asked_in_frame != frame) {
-            record->FindExtras()->asked_in_frame = frame;
+        if (WaitsForCondition(*record) && record->Linked() && record->FindExtras()->polled_in_frame != frame) {
+            record->FindExtras()->polled_in_frame = frame;
             record->Unlink();
             unseen.PushBack(*record);
         }
@@ -69,14 +69,14 @@ void CollectConditions(Race& race, uint32_t frame, List<Record>& unseen) {
 
 void CollectIfAny(Race& race, uint32_t frame, List<Record>& unseen) {
     if (race.kind != RaceKind::Any || !race.has_conditions || race.over) return;
-    if (Exchange(race.asked_in_frame, frame) != frame) CollectConditions(race, frame, unseen);
+    if (Exchange(race.polled_in_frame, frame) != frame) CollectConditions(race, frame, unseen);
 }
 
-// Collects from every WhenAny that the coroutine is inside, and from those in which its outermost waiter is a joined
-// part. Each race is passed once a frame, so that a deep nest costs no more than its size.
+// Collects from every WhenAny that the coroutine is inside, and from every WhenAny in which its outermost waiter is a
+// joined part. Each race is passed once a frame, so that a deep nest costs no more than its size.
 void CollectRivals(const Record* record, uint32_t frame, List<Record>& unseen) {
     for (; const Branch* branch = record->FindBranch(); record = branch->race->waiter) {
-        if (Exchange(branch->race->passed_in_frame, frame) == frame) return;
+        if (Exchange(branch->race->searched_in_frame, frame) == frame) return;
         CollectIfAny(*branch->race, frame, unseen);
     }
     if (!record->has_extras || !record->FindExtras()->joined_by_a_race) return;
@@ -88,7 +88,8 @@ void CollectRivals(const Record* record, uint32_t frame, List<Record>& unseen) {
     }
 }
 
-// Game timers run before real ones, so this finds a real timer that fell earlier in the frame than its rival's.
+// Game timers run before real-time timers. This finds a rival's real-time timer that fell earlier in the frame than
+// this branch's game timer.
 Record* EarlierRealTimer(const Record& record, const Clock& clock) {
     const Branch* const branch = record.FindBranch();
     if (branch == nullptr || record.place != Place::GameTimer) return nullptr;
@@ -101,20 +102,20 @@ Record* EarlierRealTimer(const Record& record, const Clock& clock) {
     return rival->deadline - (clock.real - clock.real_delta) + kTolerance < own ? rival : nullptr;
 }
 
-// Looks through the work of a race whose limit is due. Limits inside it that are due too move to the front of `due`,
-// innermost first, since their end may end the work. True if some of the work has a turn later in the frame.
-// A transient race must not change the order of the game's, so it goes to the back of `due` instead.
-bool SurveyWork(Race& race, List<ListLink>& due) {
-    bool later = false;
-    const auto survey = [&](const Record* record) -> Race* {
+// For a timeout whose limit is due. Due limits that are nested in its work move to the front of `due`, innermost first,
+// since their end may end the work. A transient race must not reorder the game's races, so it moves itself to the back
+// instead. True if some of the work still runs later in this frame.
+bool OrderNestedLimits(Race& race, List<ListLink>& due) {
+    bool runs_later = false;
+    const auto visit = [&](const Record* record) -> Race* {
         if (record == nullptr || record->Ending() || record->Paused()) return nullptr;
-        later = later || record->place == Place::EndOfFrame || record->place == Place::Woken;
+        runs_later = runs_later || record->place == Place::EndOfFrame || record->place == Place::Woken;
         Race* const inner = record->GetRequest().FindWait<Race>();
-        if (inner != nullptr && inner->Linked() && !inner->inner_limits_judged) {
-            const bool gives_way = !MOVENEXT_FREESTANDING && race.waiter->transient && !record->transient;
-            Race& moved = gives_way ? race : *inner;
+        if (inner != nullptr && inner->Linked() && !inner->inner_limits_ordered) {
+            const bool defer_outer = !MOVENEXT_FREESTANDING && race.waiter->transient && !record->transient;
+            Race& moved = defer_outer ? race : *inner;
             moved.Unlink();
-            moved.LinkBefore(gives_way ? due : *due.next);
+            moved.LinkBefore(defer_outer ? due : *due.next);
         }
         return inner;
     };
@@ -122,10 +123,10 @@ bool SurveyWork(Race& race, List<ListLink>& due) {
         const Record* const record = RecordOf(branch.coroutine);
         if (record == nullptr || record->Ending() || record->Paused()) return nullptr;
         const auto* join = record->GetRequest().FindWait<JoinWait>();
-        if (join != nullptr && record->place == Place::Elsewhere) survey(RecordOf(join->target));
-        return survey(record);
+        if (join != nullptr && record->place == Place::Elsewhere) visit(RecordOf(join->target));
+        return visit(record);
     });
-    return later;
+    return runs_later;
 }
 
 void DecideOutwards(Branch& branch, bool failed) {
@@ -134,7 +135,7 @@ void DecideOutwards(Branch& branch, bool failed) {
         const bool known = Exchange(part->finished, true);
         if (race.over || (known && !failed)) return;
         if (race.kind != RaceKind::All || failed) {
-            MOVENEXT_DETAIL_IF_HOSTED(if (IsObserved()) TellVerdict(*part, failed);)
+            MOVENEXT_DETAIL_IF_HOSTED(if (IsObserved()) TellRaceResult(*part, failed);)
             Win(*part);
         } else if (++race.finished < race.Size()) {
             return;
@@ -145,7 +146,8 @@ void DecideOutwards(Branch& branch, bool failed) {
 
 }  // namespace
 
-// What a loser withdraws may end a part of another race, which then waits its turn.
+// What a loser withdraws may end a part of another race, and that part is queued until this call has finished with the
+// first.
 void Finish(Branch& branch, bool failed) {
     List<Branch>*& queue = branch.race->waiter->GetCore().runner.finished_parts;
     branch.failed = failed;
@@ -165,8 +167,8 @@ void RaceDriver::WaitEnded(Record& record) {
     Finish(*branch, wait != nullptr ? wait->Fails() : record.GetRequest().GetKind() == Kind::Failed);
 }
 
-// A limit that falls waits for its verdict, so that the work has the rest of the frame. The race as a whole is sure to
-// end in this frame, so to an outer race it has ended now.
+// A limit that falls is resolved later, so that the work has the rest of the frame. The race as a whole is sure to end
+// in this frame, so to an outer race it has ended now.
 void RaceDriver::BranchEnded(Branch& branch) {
     Race& race = *branch.race;
     KeptRaises* const kept = race.waiter->GetCore().runner.kept_raises;
@@ -175,7 +177,7 @@ void RaceDriver::BranchEnded(Branch& branch) {
         listener.GetWait()->Skip(race);
     }
     if (!IsLimit(branch) || race.over || branch.coroutine.GetStatus() != CoroutineStatus::Completed) {
-        return race.Judge(branch);
+        return race.Resolve(branch);
     }
     race.waiter->GetCore().queues.due_limits.PushBack(race);
     if (Branch* part = AsPart(race)) Finish(*part, false);
@@ -187,7 +189,7 @@ void RaceDriver::BeforeStep(Record& record) {
     const Branch* const waiting = WaitingBranchOf(record);
     if (record.Ending() || (waiting != nullptr && (waiting->finished || WaitsForCondition(record)))) return;
 
-    // They are all collected before any is asked, since a predicate may do anything.
+    // The rivals are all collected before any is polled, since a predicate may do anything.
     List<Record> unseen;
     CollectRivals(&record, static_cast<uint32_t>(core.clock.frames), unseen);
     if (Record* timer = EarlierRealTimer(record, core.clock)) {
@@ -199,29 +201,29 @@ void RaceDriver::BeforeStep(Record& record) {
     }
 }
 
-void RaceDriver::JudgeLimits(Core& core, List<Record>& round) {
+void RaceDriver::ResolveLimits(Core& core, List<Record>& round) {
     List<ListLink> due;
     core.queues.due_limits.MoveAllBefore(due);
     while (!due.Empty()) {
         Race& race = static_cast<Race&>(due.Front());
-        race.inner_limits_judged = true;
-        const bool later = !race.over && SurveyWork(race, due);
+        race.inner_limits_ordered = true;
+        const bool runs_later = !race.over && OrderNestedLimits(race, due);
         if (&due.Front() != &race) continue;
         race.Unlink();
-        if (later && core.CurrentPhase() != Phase::EndOfFrame) {
+        if (runs_later && core.CurrentPhase() != Phase::EndOfFrame) {
             core.queues.due_limits.PushBack(race);
             continue;
         }
         {
-            const Runner::Call judging(core.runner, nullptr);
-            race.Judge(race.begin()[1]);
+            const Runner::Call resolving(core.runner, nullptr);
+            race.Resolve(race.begin()[1]);
         }
         core.runner.RunWoken(round);
     }
 }
 
 const RaceDriver kRaceDriver = {RaceDriver::WaitEnded, RaceDriver::BranchEnded, RaceDriver::BeforeStep,
-                                RaceDriver::JudgeLimits};
+                                RaceDriver::ResolveLimits};
 
 }  // namespace detail
 }  // namespace movenext
