@@ -13,9 +13,6 @@
 namespace movenext {
 namespace detail {
 
-// Whether the coroutine will take another step.
-inline bool IsLive(const Record& record) { return record.Alive() && (!record.Ending() || record.Stopping()); }
-
 // An event, a channel or a condition is taken to be able to end a wait at any time.
 class StuckWaits {
 public:

@@ -77,12 +77,6 @@ std::string TextOf(const WaitDescription& wait) {
 
 std::string TextOf(const Request& request) { return Text(request, 2); }
 
-Nanoseconds TimeLeft(const Record& record) {
-    if (!record.Linked()) return record.deadline;
-    const Nanoseconds left = std::max<Nanoseconds>(0, record.deadline - record.GetCore().clock.Now(record.place));
-    return record.place == Place::GameTimer ? record.GetGroup().clock.ToLocal(left) : left;
-}
-
 std::string WaitingFor(const Record& record) {
     if (record.GetCore().runner.IsRunning(record)) return "nothing: it is running";
     const Request& request = record.GetRequest();

@@ -19,9 +19,6 @@ std::string SecondsText(Nanoseconds length);
 // The same as TextOf(request), but for a wait that has begun: a timer then says how long it has left.
 std::string WaitingFor(const Record& record);
 
-// A timer's time left, on its owner's clock.
-Nanoseconds TimeLeft(const Record& record);
-
 // Calls `visit(place)` for each of a coroutine's routines, innermost first.
 template <class Visitor>
 void ForEachRoutine(const Record& record, Visitor visit) {

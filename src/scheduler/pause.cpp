@@ -51,9 +51,7 @@ public:
 private:
     // Returns the race that the coroutine waits for, if its branches must be paused or resumed too.
     Race* ApplyTo(Record* record) {
-        if (record == nullptr || !record->Alive() || (record->Ending() && !record->Stopping()) ||
-            record->PausedItself() == paused_)
-            return nullptr;
+        if (record == nullptr || !IsLive(*record) || record->PausedItself() == paused_) return nullptr;
         Toggle(*record, Record::kPaused);
         if (!SkipsFrame(*record)) ToggleOwnTimeFrozen(*record);
         const bool waits = record->place == Place::Elsewhere && !record->GetCore().runner.IsRunning(*record);
@@ -75,7 +73,7 @@ void Coroutine::Resume() const { detail::Pausing(false).ApplyTo(*this); }
 
 bool Coroutine::IsPaused() const {
     const detail::Record* record = detail::RecordOf(*this);
-    return record != nullptr && record->Alive() && (!record->Ending() || record->Stopping()) && record->PausedItself();
+    return record != nullptr && IsLive(*record) && record->PausedItself();
 }
 
 void Owner::SetPaused(bool paused) {

@@ -1,5 +1,5 @@
 // Putting a suspended coroutine in the queue where it waits, and taking it out.
-#include <movenext/scheduler/queues.hpp>
+#include <movenext/scheduler/core.hpp>
 
 namespace movenext {
 namespace detail {
@@ -48,13 +48,16 @@ void Queues::Wake(Record& record) {
         .PushBack(record);
 }
 
-void Queues::Suspend(Record& record) {
-    if (!record.Linked()) return;
-    Dequeue(record);
-    if (!IsTimer(record.place)) return;
-    const Nanoseconds now = clock.Now(record.place);
+Nanoseconds TimeLeft(const Record& record) {
+    if (!record.Linked()) return record.deadline;
+    const Nanoseconds now = record.GetCore().clock.Now(record.place);
     const Nanoseconds left = record.deadline > now ? record.deadline - now : 0;
-    record.deadline = record.place == Place::GameTimer ? record.GetGroup().clock.ToLocal(left) : left;
+    return record.place == Place::GameTimer ? record.GetGroup().clock.ToLocal(left) : left;
+}
+
+void Queues::Suspend(Record& record) {
+    if (IsTimer(record.place)) record.deadline = TimeLeft(record);
+    if (record.Linked()) Dequeue(record);
 }
 
 }  // namespace detail

@@ -293,6 +293,7 @@ void Installation::Commit(const Image& image) noexcept {
     }
     if (reordered) OwnerImage::OrderHooks(core);
     for (ChannelContents& each : channels) Install(each);
+    for (ChannelHandle* each : new_channel_handles) each->RegisterAddress();
 
     Transients::DequeueAll(core);
     Clock& clock = core.clock;

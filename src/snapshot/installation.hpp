@@ -52,6 +52,8 @@ public:
     // Until the commit, a new wait reserves nothing and a new HeldTimeScale holds nothing.
     std::vector<std::pair<ChannelWait*, ChannelWait::Stage>> stages;
     std::vector<HeldScale*> held_scales;
+    // Copies of Channels. Until the commit, their states keep the addresses of the originals.
+    std::vector<ChannelHandle*> new_channel_handles;
     // For after the commit: the Behaviours whose Start() began a transient routine that is not running now.
     std::vector<WeakRef<Behaviour>> to_start_again;
 

@@ -260,6 +260,8 @@ void StateCopy::Restore::CopyPending() {
     }
 }
 
+void StateCopy::Restore::NoteNewHandle(ChannelHandle& copy) { installation_.new_channel_handles.push_back(&copy); }
+
 void StateCopy::Restore::NoteHeldScale(HeldScale& held) {
     if (held.core == &installation_.core) installation_.held_scales.push_back(&held);
 }

@@ -129,6 +129,7 @@ private:
     const TargetFunctions* FindSubclass(const std::type_info& type) const override;
     std::shared_ptr<void> Share(const std::shared_ptr<void>& target, const TargetFunctions* functions) override;
     void NoteHeldScale(HeldScale& held) override;
+    void NoteNewHandle(ChannelHandle& copy) override;
 
     struct Pending {
         const SharedTarget* saved;

@@ -144,5 +144,31 @@ TEST_CASE("a restore or a load is all or nothing, whichever call of operator new
                     [&] { return testing::FailHeapAllocation(0), testing::HeapAllocations() >= last; });
 }
 
+Routine ReadsItsOwnChannel() {
+    Channel<int> channel;
+    int item = 0;
+    CO_BEGIN_WITH(Saveable, Yield, channel, item)
+    CO_YIELD(channel.Receive(item));
+    CO_END
+}
+
+Routine WaitsForBell(Event* bell) {
+    CO_BEGIN_WITH(Cloneable, Yield, bell)
+    CO_YIELD(*bell);
+    CO_END
+}
+
+TEST_CASE_FIXTURE(testing::KeptGame, "a refused restore leaves a routine's channel where a save can find it") {
+    std::unique_ptr<Event> bell(new Event);
+    Start(ReadsItsOwnChannel());
+    const Coroutine listener = Start(WaitsForBell(bell.get()));
+    const Snapshot snapshot(scheduler);
+    listener.Stop();
+    bell.reset();
+    const std::string before = save.SaveText();
+    testing::CheckRefused(Cause::CannotRestore, "has been destroyed", [&] { snapshot.Restore(scheduler); });
+    CHECK(save.SaveText() == before);
+}
+
 }  // namespace failing
 }  // namespace

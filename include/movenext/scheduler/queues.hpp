@@ -93,6 +93,9 @@ private:
     List<Record>* running_round_ = nullptr;
 };
 
+// A timer's time left, on its owner's clock.
+Nanoseconds TimeLeft(const Record& record);
+
 }  // namespace detail
 }  // namespace movenext
 

@@ -138,6 +138,9 @@ struct RecordExtras : Context {
     bool joined_by_a_race = false;
 };
 
+// Whether the coroutine has steps to come: it is running, or waits in the finally blocks of a stop.
+inline bool IsLive(const Record& record) { return record.Alive() && (!record.Ending() || record.Stopping()); }
+
 inline RecordExtras* Record::FindExtras() const { return has_extras ? static_cast<RecordExtras*>(context) : nullptr; }
 inline Branch* Record::FindBranch() const { return has_extras ? FindExtras()->branch : nullptr; }
 

@@ -53,10 +53,11 @@ public:
         return static_cast<GameCloner&>(cloner);
     }
 
-    // A snapshot overrides the first two, and a restore the third.
+    // A snapshot overrides the first two, and a restore the others.
     virtual void NoteChannel(ChannelState& /*channel*/, ItemFunctions /*items*/) {}
     virtual void NoteValueEvent(const EventState& /*event*/, ItemFunctions /*raises*/) {}
     virtual void NoteHeldScale(HeldScale& /*held*/) {}
+    virtual void NoteNewHandle(ChannelHandle& /*copy*/) {}
 
 protected:
     using Cloner::Cloner;
@@ -101,7 +102,9 @@ struct Copier<Channel<T>> : CopierBase<Channel<T>, false> {
         handle.state = state.Retain();
         handle.capacity = state.capacity;
         handle.borrows = cloner.purpose == Cloner::Purpose::Snapshot;
-        if (!handle.borrows) ++state.handles, handle.RegisterAddress();
+        if (handle.borrows) return;
+        ++state.handles;
+        static_cast<GameCloner&>(cloner).NoteNewHandle(handle);
     }
 };
 

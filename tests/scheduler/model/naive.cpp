@@ -311,7 +311,7 @@ private:
         while (!limits_.empty() && !limits_.front()->race.postponed) {
             Co& leader = *limits_.front();
             leader.race.gave_way = true;
-            const bool later = !leader.race.over && SurveyWork(leader);
+            const bool later = !leader.race.over && OrderNestedLimits(leader);
             if (limits_.front() != &leader) continue;
             limits_.erase(limits_.begin());
             leader.race.postponed = later && !last_of_frame;
@@ -319,11 +319,11 @@ private:
                 limits_.push_back(&leader);
                 continue;
             }
-            Call([&] { Judge(*leader.race.branches[1], leader); });
+            Call([&] { Resolve(*leader.race.branches[1], leader); });
             RunJoiners(began, 0);
         }
     }
-    bool SurveyWork(const Co& leader) {
+    bool OrderNestedLimits(const Co& leader) {
         bool later = false;
         const auto survey = [&](Co* co) {
             if (!IsLive(co) || !Going(co) || Held(*co)) return false;
@@ -584,11 +584,11 @@ private:
 
     void BranchEnded(Co& branch, Co& leader) {
         if (!IsLimit(branch) || leader.race.over || branch.status != CoroutineStatus::Completed)
-            return Judge(branch, leader);
+            return Resolve(branch, leader);
         limits_.push_back(&leader);
         if (leader.only_waits && Going(&leader)) Finish(leader, false);
     }
-    void Judge(Co& branch, Co& leader) {
+    void Resolve(Co& branch, Co& leader) {
         Finish(branch, branch.fault != 0);
         if (leader.race.decider == &branch) {
             StopBranches(leader);
