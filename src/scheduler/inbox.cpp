@@ -63,7 +63,7 @@ void Inbox::Send(Message& message) noexcept {
 
 void Inbox::Wake() noexcept {
     ++waking_;
-    const Inbox* const outer = Exchange<const Inbox*>(Running().waking, this);
+    const auto* const outer = Exchange<const Inbox*>(Running().waking, this);
     MOVENEXT_DETAIL_TRY {
         if (Job* handler = wake_handler_) handler->Run();
     } MOVENEXT_DETAIL_CATCH_ALL {

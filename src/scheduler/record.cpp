@@ -27,6 +27,8 @@ public:
         }
     }
 
+    void Destroy() { Delete(this); }
+
     Record* Take() {
         if (free_ == nullptr && !Grow(next_bytes_) && !Grow(kSmallestSlab)) return nullptr;
         Retain();

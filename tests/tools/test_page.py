@@ -353,6 +353,15 @@ def test_a_recording_of_the_first_format_opens(page: Page, tmp_path: Path) -> No
     assert "Frame 2, 0.5 s Blink #3, nested in Door #1, has run none of its body" in "\n".join(story)
 
 
+def test_a_recording_of_the_second_format_opens(page: Page, tmp_path: Path) -> None:
+    lower("--html", "--trace", SAMPLES / "format2/run.trace", "-o", tmp_path / "page.html", SAMPLES / "format2/bell.cc")
+    page.open(tmp_path / "page.html")
+    story = whole_story(page)
+    assert len(story) == len((SAMPLES / "format2/run.trace").read_text().splitlines()) - 1
+    for words in ('Event "bell" was raised by Ringer', "The item 7 was sent by", "it lost its race"):
+        assert words in "\n".join(story)
+
+
 def recorded_page(source: Path) -> Path:
     folder = source.parent
     run(build(source, folder / "program", "-include", "movenext/record_all.hpp"), env={"MOVENEXT_TRACE": "run.trace"},

@@ -77,6 +77,8 @@ private:
 // An inbox is reference-counted, since an operation may end after the scheduler has gone.
 class Inbox : public Counted<Inbox, std::atomic<size_t>> {
 public:
+    void Destroy() { Delete(this); }
+
     // Any thread may call this. It takes over the message, and discards it if the scheduler has gone.
     void Send(Message& message) noexcept;
 

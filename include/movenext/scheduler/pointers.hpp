@@ -51,7 +51,6 @@ public:
         if (--references_ == 0) static_cast<Derived*>(this)->Destroy();
     }
     size_t References() const { return references_; }
-    void Destroy() { Delete(static_cast<Derived*>(this)); }
 
 protected:
     Counted() = default;

@@ -32,7 +32,7 @@ using AtomicCount = std::atomic<size_t>;
 struct LayerState {
     template <class State>
     MOVENEXT_DETAIL_INLINE State& As() {
-        static_assert(sizeof(State) <= sizeof bytes && alignof(State) <= alignof(void*), "");
+        static_assert(sizeof(State) <= sizeof bytes && alignof(State) <= alignof(void*), "it does not fit");
         return *static_cast<State*>(static_cast<void*>(bytes));
     }
 

@@ -31,6 +31,7 @@ struct ChannelUse : ListLink {
 class ChannelState : public ChannelUse, public Counted<ChannelState> {
 public:
     explicit ChannelState(size_t its_capacity) : capacity(its_capacity) {}
+    void Destroy() { Delete(this); }
 
     size_t Unreserved() const { return size - reserved; }
     bool HasRoom() const { return size + reserved_room < capacity; }
