@@ -1,7 +1,9 @@
 // The timing wheel, and the heap that finds its earliest deadline.
-#include <algorithm>
+#include <movenext/scheduler/timers.hpp>
 
 #if !MOVENEXT_FREESTANDING
+
+#include <algorithm>
 
 namespace movenext {
 namespace detail {

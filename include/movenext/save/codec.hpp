@@ -3,6 +3,7 @@
 #ifndef MOVENEXT_SAVE_CODEC_HPP
 #define MOVENEXT_SAVE_CODEC_HPP
 
+#include <movenext/reflect/builders.hpp>
 #include <movenext/reflect/type_name.hpp>
 #include <movenext/save/flaws.hpp>
 #include <movenext/save/reader.hpp>
