@@ -122,7 +122,7 @@ void Inbox::TakeArrivals(Queues& queues) {
     }
     if (due.Empty()) return;
     queues.due_async.MoveAllBefore(*due.next);
-    SortFirstBatch(due, queues.due_async, kAllBits);
+    while (!due.Empty()) SortFirstBatch(due, queues.due_async, kAllBits);
 }
 
 void Inbox::ReleaseOperations() { DiscardAll(Exchange<Message*>(read_subscriptions_, nullptr)); }

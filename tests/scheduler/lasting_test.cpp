@@ -43,6 +43,12 @@ Routine Passes(std::string how, int* seen) {
     CO_END
 }
 
+Routine Delegates(const int& number, int* seen) {
+    CO_BEGIN(Yield, CO_REF(number), seen)
+    CO_YIELD_FROM(Reads(number, seen));
+    CO_END
+}
+
 template <class Variable>
 Cause CauseOfWait(std::function<Yield(Variable&)> wait) {
     World world;
@@ -76,6 +82,16 @@ TEST_CASE("a child that refers to a temporary of its parent's body is refused") 
         CHECK(parent.Why() == (how == "listed" ? Cause::None : Cause::RefersToLocal));
         CHECK(seen == (how == "listed" ? 7 : 0));
     }
+}
+
+TEST_CASE_FIXTURE(World, "a routine that a body steps to its end by hand may refer to that body's locals") {
+    int seen = 0;
+    Start(AtOnce([&seen] {
+        const int local = 5;
+        for (Routine skipped = Delegates(local, &seen); skipped.MoveNext();) {
+        }
+    }));
+    CHECK(seen == 5);
 }
 
 TEST_CASE("a variable of the scheduler's caller, or of a body that runs a scheduler of its own, will do") {

@@ -39,6 +39,8 @@ TEST_CASE_FIXTURE(World, "a trace nests steps in frames, and changes no order") 
     CHECK(End(events[2]) <= End(events[0]) + 1e-6);
     CHECK(events[5]["args"]["frame"] == 2);
     CHECK(events[5]["args"]["resumed_at_line"] > 0);
+    CHECK(events[5]["args"]["waits_for"] == "nullptr");
+    CHECK_FALSE(events[3]["args"].contains("waits_for"));
 }
 
 TEST_CASE("a name stays text, and a trace outlives its scheduler") {

@@ -67,11 +67,11 @@ struct Inner {
 
 template <class... Each, class T, class Source>
 void Delegate(Inner<T>& inner, Source&& source, bool literal = false) {
-    inner.sequence = NewChild<T, Features<Each...>>(Evaluated(static_cast<Source&&>(source)), literal);
+    inner.sequence = NewChild<T, Features<Each...>>(Evaluated(static_cast<Source&&>(source)), literal, &inner);
 }
 template <class... Each, class T, class Element, size_t N>
 void Delegate(Inner<T>& inner, Element (&&list)[N]) {
-    inner.sequence = NewChild<T, Features<Each...>>(MaybeEvaluated<Element[N]>(&list), false);
+    inner.sequence = NewChild<T, Features<Each...>>(MaybeEvaluated<Element[N]>(&list), false, &inner);
 }
 
 // The object of a using, and the state of a foreach.

@@ -25,7 +25,7 @@ template <class T>
 struct YieldTraits {
     static constexpr bool kIsRoutine = false;
     MOVENEXT_DETAIL_INLINE static void SetLine(const void* /*current*/, uint32_t /*line*/) {}
-    MOVENEXT_DETAIL_INLINE static void NoteChild(const void* /*child*/) {}
+    MOVENEXT_DETAIL_INLINE static void NoteChild(const void* /*child*/, const void* /*parent*/) {}
     MOVENEXT_DETAIL_INLINE static void NoteMade(const void* /*machine*/) {}
     MOVENEXT_DETAIL_INLINE static uint64_t MadeAt(const void* /*machine*/) { return 0; }
     MOVENEXT_DETAIL_INLINE static void NoteHeldEnumerator() {}

@@ -45,7 +45,7 @@ void VisitTiesOfNode(void* node, TieVisitor& visitor) {
 Cause CheckYieldedTies(void* routine, void (*visit)(void* routine, TieVisitor& visitor));
 // Ties the running coroutine to the owners that a child of its CO_YIELD_FROM refers to. Refuses the child if such an
 // owner is gone.
-void NoteDelegate(void* child, void (*visit)(void* child, TieVisitor& visitor));
+void NoteDelegate(void* child, const void* parent, void (*visit)(void* child, TieVisitor& visitor));
 
 struct RoutinePlace {
     Origin origin;
@@ -86,7 +86,7 @@ struct YieldTraits<Yield> {
 #if MOVENEXT_FREESTANDING
     // Called by whatever needs runner/stopping.cpp, so that other firmware does not link it.
     static void EnableStopping();
-    static void NoteChild(const void* /*child*/) {}
+    static void NoteChild(const void* /*child*/, const void* /*parent*/) {}
     static void NoteMade(const void* /*machine*/) {}
     static void NoteHeldEnumerator() {}
     static void NoteFailed(const void* /*child*/, const PendingException& /*exception*/) {}
@@ -106,8 +106,8 @@ struct YieldTraits<Yield> {
 
     // A CO_YIELD_FROM is about to take over this node.
     template <class T>
-    static void NoteChild(OwnedNode<T>* child) {
-        if (child->Get()->descriptor->visit_ties != nullptr) NoteDelegate(child->Get(), VisitTiesOfNode<T>);
+    static void NoteChild(OwnedNode<T>* child, const void* parent) {
+        if (child->Get()->descriptor->visit_ties != nullptr) NoteDelegate(child->Get(), parent, VisitTiesOfNode<T>);
     }
 
     // A routine may be kept unstarted for longer than an owner that it refers to, so it notes when it was made.

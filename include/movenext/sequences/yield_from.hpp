@@ -51,11 +51,11 @@ struct Child<T, TheFeatures, Source, Enumerator<T>> : TakenOver<T, Source> {};
 template <class T, class TheFeatures, class Source, class Fields, class Body, class ItsFeatures, size_t Marks>
 struct Child<T, TheFeatures, Source, Machine<Program<T, Fields, Body, ItsFeatures, Marks>>> : TakenOver<T, Source> {};
 
-// The node that a CO_YIELD_FROM delegates to.
+// The node that a CO_YIELD_FROM delegates to. `parent` is any address in the machine that delegates.
 template <class T, class TheFeatures, class Source>
-MOVENEXT_DETAIL_INLINE Node<T>* NewChild(MaybeEvaluated<Source> source, bool literal) {
+MOVENEXT_DETAIL_INLINE Node<T>* NewChild(MaybeEvaluated<Source> source, bool literal, const void* parent) {
     Enumerator<T> child = Child<T, TheFeatures, Source>::From(static_cast<Source&&>(*source.source), literal);
-    YieldTraits<T>::NoteChild(&Access::Inside(child));
+    YieldTraits<T>::NoteChild(&Access::Inside(child), parent);
     return WithItsChildren(Access::Inside(child).Release());
 }
 
@@ -79,7 +79,7 @@ MOVENEXT_DETAIL_INLINE Node<T>* NewChild(MaybeEvaluated<Source> source, bool lit
         MOVENEXT_DETAIL_DECLARE_STATE(number, "CO_YIELD_FROM(" text ")") \
         movenext_delegation.Use(); \
         movenext_context.child = ::movenext::detail::NewChild<MoveNextYielded, MoveNextFeatures>( \
-            ::movenext::detail::Evaluated(__VA_ARGS__), MOVENEXT_DETAIL_IS_LITERAL(__VA_ARGS__)); \
+            ::movenext::detail::Evaluated(__VA_ARGS__), MOVENEXT_DETAIL_IS_LITERAL(__VA_ARGS__), &movenext_machine); \
         MOVENEXT_DETAIL_SUSPEND(Delegated) \
     } while (false)
 

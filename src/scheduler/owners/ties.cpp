@@ -75,12 +75,13 @@ Cause NoteTies(Record& record, Node<Yield>& routine) {
     return noter.refusal;
 }
 
-void NoteDelegate(void* child, void (*visit)(void* child, TieVisitor& visitor)) {
+void NoteDelegate(void* child, const void* parent, void (*visit)(void* child, TieVisitor& visitor)) {
     Record* const record = RunningRecord();
     if (record == nullptr) return;
     CheckOrphan(*record);
     TieNoter noter(*record);
-    noter.refusal = CheckYieldedTies(child, visit);
+    // A routine that the body steps by hand may well refer to that body's locals.
+    if (YieldingRoutine(*record).Holds(parent)) noter.refusal = CheckYieldedTies(child, visit);
     visit(child, noter);
     if (noter.refusal != Cause()) Refuse(noter.refusal);
 }
