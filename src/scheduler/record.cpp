@@ -74,6 +74,8 @@ Record* NewRecord(RecordStore*& store) noexcept {
     return store != nullptr ? store->Take() : nullptr;
 }
 
+size_t CountRecords(const RecordStore& store) { return store.References() - 1; }
+
 void Release(RecordStore* store) noexcept {
     if (store != nullptr) store->Release();
 }

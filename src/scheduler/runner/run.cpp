@@ -378,7 +378,7 @@ MOVENEXT_DETAIL_NOINLINE bool Runner::RunWhileYieldingNull(StepContext& step) {
 void Runner::RunNextFrameQueue() {
     const ListLink* const end = &queues_.At(Place::NextFrame);
     if (queues_.cursor == end) return;
-    BeginPrefetching(queues_);
+    BeginPrefetching(queues_, *store);
     do {
         auto& first = *static_cast<Record*>(queues_.cursor);
         // A branch may have lost its race to one of these waits since its last step. Every branch has extras.
