@@ -19,7 +19,8 @@ git -C "$copy" init -q -b main
 git -C "$copy" add -A
 git -C "$copy" -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm "A copy"
 
-first_block() { awk -v fence="\`\`\`$1" 'inside && $0 == "```" { exit } inside; $0 == fence { inside = 1 }'; }
+# It reads to the end, or the command that feeds it could die of SIGPIPE.
+first_block() { awk -v fence="\`\`\`$1" '$0 == "```" { inside = 0 } inside; $0 == fence && !seen++ { inside = 1 }'; }
 cp -r "$root/tests/install/consumer" "$user"
 first_block cpp <"$root/README.md" >"$user/example.cpp"
 sed -n '/^```cpp$/,$p' "$root/README.md" | first_block text >"$user/expected.txt"
