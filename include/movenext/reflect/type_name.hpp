@@ -35,6 +35,7 @@ inline std::vector<std::string> ScopesIn(const std::string& name) {
 }
 
 inline std::string ClassNameIn(const std::string& signature) {
+    if (signature.find('(') == std::string::npos) return "object";  // only __func__
     size_t start = signature.find("T = ");
     start = start != std::string::npos ? start + 4 : signature.find('<') + 1;
     const std::vector<std::string> scopes = ScopesIn(signature.substr(start, signature.find(';', start) - start));
