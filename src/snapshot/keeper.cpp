@@ -1,4 +1,5 @@
 // Keeps a destroyed owner in memory, and ends its events, channels and inner owners as its destructor would have.
+#include <list>
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING
@@ -20,7 +21,7 @@ struct MemberEnd {
 
 class EndFinder final : public PartVisitor {
 public:
-    EndFinder(Extent object, std::vector<MemberEnd>& found) : object_(object), found_(found) {}
+    EndFinder(Extent object, std::list<MemberEnd>& found) : object_(object), found_(found) {}
 
 private:
     // What is shared, and a global that Members() lists, outlive the object.
@@ -33,7 +34,7 @@ private:
     }
 
     Extent object_;
-    std::vector<MemberEnd>& found_;
+    std::list<MemberEnd>& found_;
     const void* position_ = nullptr;
 };
 
@@ -91,7 +92,7 @@ void Keeper::EndMembers() {
     owner->End(false);
     Core& core = *owner->core;
     const Extent object = ExtentOf(owner->object, owner->object_size);
-    std::vector<MemberEnd> ends;
+    std::list<MemberEnd> ends;
     const StateClass* const state_class = StateClassOf(*owner);
     EndFinder finder(object, ends);
     if (state_class != nullptr && state_class->members != nullptr)
@@ -110,9 +111,7 @@ void Keeper::EndMembers() {
     OwnerGroup* inner = index.embeddable != 0 ? index.NextInside(owner->Extent(), owner->Extent()) : nullptr;
     for (; inner != nullptr; inner = index.NextInside(owner->Extent(), inner->Extent()))
         ends.push_back({inner, inner, EndInnerOwner});
-    std::stable_sort(ends.begin(), ends.end(), [](const MemberEnd& a, const MemberEnd& b) {
-        return std::less<const void*>()(b.position, a.position);
-    });
+    ends.sort([](const MemberEnd& a, const MemberEnd& b) { return std::less<const void*>()(b.position, a.position); });
     for (const MemberEnd& each : ends) each.end(each.member);
 }
 

@@ -158,6 +158,18 @@ struct NoOrder {
     static int Compare(NoOrder /*a*/, NoOrder /*b*/) { return 0; }
 };
 
+// A merge sort. With libstdc++ 12, std::stable_sort draws a deprecation warning from clang in C++17 and later.
+template <class Less>
+void StableSort(std::vector<size_t>& all, Less less) {
+    std::vector<size_t> merged(all.size());
+    const auto at = [&all](size_t index) { return all.data() + (index < all.size() ? index : all.size()); };
+    for (size_t run = 1; run < all.size(); run *= 2) {
+        for (size_t i = 0; i < all.size(); i += 2 * run)
+            std::merge(at(i), at(i + run), at(i + run), at(i + 2 * run), merged.data() + i, less);
+        all.swap(merged);
+    }
+}
+
 // Gives its copies as const, so that nobody changes a copy in mistake for the original.
 template <class Source, class TheOrder>
 struct OrderByCursor : ChainedCursor<Source, TheOrder> {
@@ -186,8 +198,7 @@ struct OrderByCursor : ChainedCursor<Source, TheOrder> {
         for (Entry& entry : entries) keys.push_back(this->argument.KeysOf(entry.value));
         order.resize(entries.size());
         std::iota(order.begin(), order.end(), size_t{0});
-        std::stable_sort(order.begin(), order.end(),
-                         [&keys](size_t a, size_t b) { return TheOrder::Compare(keys[a], keys[b]) < 0; });
+        StableSort(order, [&keys](size_t a, size_t b) { return TheOrder::Compare(keys[a], keys[b]) < 0; });
     }
 
     std::vector<Entry> entries;
