@@ -153,7 +153,9 @@ void GameReader::OpenRegions(const Json& saved, const Outline& outline, const Ma
         }
         if (own != nullptr) *Exchange(outer, own) = *own = static_cast<int16_t>(region.number);
     }
-    if (parts.open_try != nullptr) *parts.open_try = static_cast<int16_t>(yield.enclosing_try);
+    // A lowered class notes a try for any region: see lowered/support.hpp.
+    const bool in_lowered_region = yield.depth != 0 && yield.facts->region_at(0).block == Block::Body;
+    if (parts.open_try != nullptr) *parts.open_try = static_cast<int16_t>(in_lowered_region ? 1 : yield.enclosing_try);
     if (yield.facts->finallies == 0 || parts.handlers == nullptr) return;
     parts.handlers->tries.jumps =
         static_cast<uint16_t>(AsBetween(Member(Member(saved, "finally"), "jumps"), 0, 2 * kStopped - 1));

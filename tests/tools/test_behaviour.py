@@ -14,10 +14,11 @@ EXAMPLES = sorted({path.stem for path in (ROOT / "examples").glob("*.cpp")} - NO
 SANITIZED = "-fsanitize=address,undefined -fno-sanitize-recover=all"
 # These test sizes, allocations, lines and the causes in a trace, which lowering changes, or need more of the build.
 NOT_LOWERED = {"inplace_enumerator_test.cpp", "market_test.cpp", "play_test.cpp", "story_test.cpp",
-               "all_or_nothing_test.cpp", "checks_test.cpp", "clean_up_test.cpp", "options_test.cpp"}
+               "all_or_nothing_test.cpp", "checks_test.cpp", "clean_up_test.cpp", "options_test.cpp",
+               "assumptions_test.cpp"}
 CASES_NOT_LOWERED = r"BOOST_PP_REPEAT|sizeof\(count_to|kFibonacciLine|runs out of memory|__FILE__"
-# A lowered loop refuses a moved vector sooner, as docs/tools.md says.
-CASES_NOT_LOWERED += r"|is left after the change|never an element that has been freed"
+# As docs/tools.md says, a lowered loop refuses a changed container sooner, and a lowered call does not check its list.
+CASES_NOT_LOWERED += r"|is left after the change|never an element that has been freed|and then break|kPointsAtName"
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +83,7 @@ def test_random_programs(first: int, count: int, flags: str, tmp_path: Path) -> 
 
 
 @pytest.mark.parametrize("name", [
-    in_full(str(path.relative_to(ROOT / "tests")))
+    (str if path.name == "snapshot_test.cpp" else in_full)(str(path.relative_to(ROOT / "tests")))
     for folder in ("machine", "regions", "sequences", "conformance", "inspect", "clone", "snapshot", "save")
     for path in sorted((ROOT / "tests" / folder).glob("*_test.cpp")) if path.name not in NOT_LOWERED])
 def test_the_librarys_own_tests_pass_when_lowered(name: str, support: list[Word], tmp_path: Path) -> None:
@@ -90,7 +91,7 @@ def test_the_librarys_own_tests_pass_when_lowered(name: str, support: list[Word]
     source = ROOT / "tests" / name
     flags: list[Word] = ["-I", ROOT / "tests", "-I", source.parent]
     (tmp_path / "original.cpp").write_text(re.sub(
-        r"^TEST_CASE\(.*?^}$", lambda case: "" if re.search(CASES_NOT_LOWERED, case[0]) else case[0],
+        r"^TEST_CASE(_FIXTURE)?\(.*?^}$", lambda case: "" if re.search(CASES_NOT_LOWERED, case[0]) else case[0],
         source.read_text(), flags=re.M | re.S))
     done = attempt(LOWER, tmp_path / "original.cpp", "-o", tmp_path / source.name, "--", "-std=c++11", *flags)
     assert done.returncode == 0 or (done.returncode == 1 and "is left as it is" in done.stderr), done.stderr

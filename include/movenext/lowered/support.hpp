@@ -79,6 +79,10 @@ struct Body {
         const auto controls = machine.movenext_controls();
         Unwinding* const unwinding = context.has_regions ? context.unwinding : nullptr;
         if (unwinding != nullptr && unwinding->from == kUnstarted) return context.Leave();
+        // The class keeps its own regions, so the engine's note of an open try says only that they have not been
+        // dropped, as a restore and the end of a snapshot do.
+        const bool is_dropped = context.has_regions && Exchange<int16_t>(*context.open_try, 0) == 0;
+        if (is_dropped && unwinding != nullptr && unwinding->reason.disposing) return context.Leave();
         const BoolConstant<Has<HasHandler, Class>::value> waits_in_handlers = {};
         if (unwinding == nullptr) controls.state = context.label;
         if (unwinding != nullptr && !(waits_in_handlers.value && controls.state > 0)) controls.state = unwinding->from;
@@ -94,6 +98,7 @@ struct Body {
         context.child = controls.inner != nullptr ? Exchange<Node<T>*>(controls.inner->sequence, nullptr) : nullptr;
         if (context.child == nullptr) Publish(controls.current, head);
         head.state = static_cast<int16_t>(controls.state);
+        if (context.has_regions) *context.open_try = 1;
         YieldTraits<T>::SetLine(&head.current, static_cast<uint32_t>(Class::movenext_line(controls.state)));
         return BodyResult(context.child != nullptr ? Outcome::Delegated : Outcome::Yielded);
     }
