@@ -5,7 +5,7 @@
 
 #include "state_copy.hpp"
 
-#if MOVENEXT_DETAIL_GNU && !defined(_MSC_VER)
+#if defined(__GXX_ABI_VERSION) && !defined(_MSC_VER)
 #include <cxxabi.h>
 
 #include <cstdlib>
@@ -32,7 +32,7 @@ void RequireNoTransient(const ChannelState& channel, Cause refusal) {
 }  // namespace
 
 std::string NameOfType(const std::type_info& type) {
-#if MOVENEXT_DETAIL_GNU && !defined(_MSC_VER)
+#if defined(__GXX_ABI_VERSION) && !defined(_MSC_VER)
     const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr),
                                                       std::free);
     if (name != nullptr) return ScopesIn(name.get()).back();
