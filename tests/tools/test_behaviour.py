@@ -89,7 +89,7 @@ def test_random_programs(first: int, count: int, flags: str, tmp_path: Path) -> 
 def test_the_librarys_own_tests_pass_when_lowered(name: str, support: list[Word], tmp_path: Path) -> None:
     """Those that misuse a macro on purpose keep it, which exit status 1 says."""
     source = ROOT / "tests" / name
-    flags: list[Word] = ["-I", ROOT / "tests", "-I", source.parent]
+    flags: list[Word] = ["-I", ROOT / "tests", "-I", source.parent, f'-DFIXTURES="{source.parent}/fixtures"']
     (tmp_path / "original.cpp").write_text(re.sub(
         r"^TEST_CASE(_FIXTURE)?\(.*?^}$", lambda case: "" if re.search(CASES_NOT_LOWERED, case[0]) else case[0],
         source.read_text(), flags=re.M | re.S))
