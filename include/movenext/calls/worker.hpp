@@ -77,6 +77,26 @@ void Submit(Executor& executor, std::unique_ptr<Call> call, const typename Call:
     executor(std::function<void()>([shared, operation] { Call::Run(std::move(*shared), operation); }));
 }
 
+template <class T>
+struct IsReferenceWrapper : false_type {};
+template <class T>
+struct IsReferenceWrapper<std::reference_wrapper<T>> : true_type {};
+
+// A stop frees a routine's variables while the worker runs on, so nothing that a worker is given may point at one.
+template <class T>
+bool RequireNoRoutineVariable(const T& given) {
+    const size_t words = IsReferenceWrapper<T>::value ? 1 : AddressWords<T, Rank<0>>::value;
+    for (size_t i = 0; i != words; ++i) {
+        const uintptr_t word = WordsOf<T>::Reader()(RawAddressOf(given), i);
+        const auto* const target = reinterpret_cast<const void*>(word);  // NOLINT(*-int-to-ptr)
+        if (!MayBeListed(target) && !IsInRunningBody(target)) continue;
+        Refuse(Cause::RefersToLocal,
+               "a worker is given a reference to a variable of the routine, which a stop would free while the worker "
+               "runs: pass a copy or a shared_ptr, and return the result");
+    }
+    return true;
+}
+
 struct WorkerAdvice {
     static const char* Text() { return "its function runs on another thread: try in a later frame"; }
 };
@@ -114,6 +134,8 @@ detail::WorkerTask<Function, Arguments...> RunOn(Executor&& executor, Function f
     using Call = detail::WorkerCall<Function, Arguments...>;
     using Kept = detail::If<std::is_function<detail::Unreferenced<Executor>>::value,
                             typename std::decay<Executor>::type, Executor>;
+    const bool checked[] = {detail::RequireNoRoutineVariable(function), detail::RequireNoRoutineVariable(arguments)...};
+    (void)checked;
     std::unique_ptr<Call> call(new Call(std::move(function), std::move(arguments)...));
     return detail::RunOnWorker(detail::OwnedOrBorrowed<Kept>(std::forward<Executor>(executor), detail::Rank<0>()),
                                std::move(call));
