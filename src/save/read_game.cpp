@@ -262,7 +262,8 @@ private:
             image_.stopping[index] = ReadEnding(*stopping, state_.catalog, reader_);
             image.flags |= Record::kStopping;
         }
-        if (stopping != nullptr || image.borrower_number != 0 || image.paused_time != kNotANumber)
+        if (stopping != nullptr || image.borrower_number != 0 || image.paused_time != kNotANumber ||
+            image.resumed_by_condition)
             NotNull(image.record->MakeExtras());
         const Json* const name = Find(saved, "name");
         if (name == nullptr) return;

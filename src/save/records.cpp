@@ -130,6 +130,7 @@ void Transfer(JsonArchive& archive, CoroutineImage& coroutine, size_t coroutine_
     if (paused && !lost) flags |= Record::kPaused;
     if (archive.IsLoading()) coroutine.flags = flags;
 
+    archive.Flag("resumed_by_condition", coroutine.resumed_by_condition);
     archive.Name("place", coroutine.place, kPlaceNames);
     if (IsTimer(coroutine.place)) archive.Integer("deadline", coroutine.deadline, 0, kNever);
     if (archive.Has("paused_time", coroutine.paused_time != kNotANumber))

@@ -54,7 +54,8 @@ struct Ending {
     PendingException failure;
 };
 
-// One live coroutine. The image keeps the very record that handles point at, so those handles are live again once the
+// One live coroutine. A snapshot copies this whole, and a save names each member: see Transfer in save/records.cpp.
+// The image keeps the very record that handles point at, so those handles are live again once the
 // image is installed.
 struct CoroutineImage {
     explicit CoroutineImage(Record& source)
@@ -62,7 +63,7 @@ struct CoroutineImage {
         if (MOVENEXT_DETAIL_UNLIKELY(source.has_extras)) {
             if (source.has_periodic) paused_time = source.FindExtras()->paused_time;
             borrower_number = source.FindExtras()->borrower_number;
-            condition_resume_frame = source.FindExtras()->condition_resume_frame;
+            resumed_by_condition = source.FindExtras()->condition_resume_frame == ConditionFrame(source.GetCore());
         }
         ++source.references;
     }
@@ -71,7 +72,7 @@ struct CoroutineImage {
     Nanoseconds deadline;
     Nanoseconds paused_time = kNotANumber;  // kNotANumber unless the record has_periodic
     uint64_t borrower_number = 0;
-    uint32_t condition_resume_frame = 0;
+    bool resumed_by_condition = false;  // in the last frame, or since
     Place place;
     uint8_t flags;
 };

@@ -107,7 +107,7 @@ MOVENEXT_DETAIL_INLINE void Reinstall(const CoroutineImage& image, Group& group,
         if (record.has_periodic) extras.paused_time = image.paused_time;
         extras.group = &group;
         extras.failure.Clear();
-        extras.condition_resume_frame = image.condition_resume_frame;
+        extras.condition_resume_frame = image.resumed_by_condition ? ConditionFrame(*group.core) : 0;
         extras.borrower_number = image.borrower_number;
         if (extras.named.name != nullptr) extras.named.name->Add(record);
     } else {

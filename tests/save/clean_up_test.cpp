@@ -56,6 +56,33 @@ TEST_CASE("a save of format 4 loads whole, and goes on as the game that was save
     CHECK(loaded.trace == unbroken.trace);
 }
 
+Routine Hasty(int& steps) {
+    CO_BEGIN_WITH(Saveable, Yield, CO_REF(steps))
+    CO_TRY {
+        CO_YIELD(WaitUntil([] { return true; }));
+        CO_YIELD(WaitForSeconds(10));
+    } CO_FINALLY {
+        CO_YIELD(WaitUntil([] { return true; }));
+        ++steps;
+    } CO_END_TRY
+    CO_END
+}
+
+TEST_CASE_FIXTURE(KeptGame,
+                  "a coroutine that a condition has just resumed waits a frame for the next, as it would have") {
+    int steps = 0;
+    Coroutine hasty = Start(Hasty(steps));
+    save.AddVariable("steps", steps);
+    save.AddVariable("hasty", hasty);
+    const auto bring_back = Keep();
+    Run(2);
+    bring_back();
+    hasty.Stop();
+    CHECK(steps == 0);
+    Run(1);
+    CHECK(steps == 1);
+}
+
 Routine Fail(bool is_caught) {
     CO_BEGIN_WITH(Saveable, Yield, is_caught)
     CO_TRY {

@@ -148,6 +148,9 @@ inline void ToggleOwnTimeFrozen(Record& record) {
     time = record.GetGroup().clock.At(record.GetCore().clock.game) - time;
 }
 
+// What RecordExtras::condition_resume_frame holds if a condition has resumed the coroutine since this frame began.
+inline uint32_t ConditionFrame(const Core& core) { return static_cast<uint32_t>(core.clock.frames + 1); }
+
 // How long the host may sleep. Work that is polled every frame is allowed to wait for `poll_interval`.
 Nanoseconds NextDeadline(Core& core, Nanoseconds poll_interval = 0);
 

@@ -10,7 +10,7 @@ namespace {
 // for the note.
 bool ClaimConditionResume(Record& waiter) {
     RecordExtras* const extras = waiter.MakeExtras();
-    const auto frame = static_cast<uint32_t>(waiter.GetCore().clock.frames + 1);
+    const uint32_t frame = ConditionFrame(waiter.GetCore());
     return extras != nullptr && Exchange(extras->condition_resume_frame, frame) != frame;
 }
 
