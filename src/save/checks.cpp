@@ -61,14 +61,17 @@ std::string FindDifference(const Json& first, const Json& second, const std::str
 
 void RequireSameGame(const std::string& first_text, const std::string& second_text, int frame, const char* when) {
     if (first_text == second_text) return;
-    SavedGame first(first_text);
-    SavedGame second(second_text);
-    std::string difference =
-        FindDifference(Member(first.Game(), "variables"), Member(second.Game(), "variables"), "variables");
-    for (size_t i = 0; difference.empty() && i < first.CoroutineCount() && i < second.CoroutineCount(); ++i)
+    const Json first = Json::parse(first_text).at("game");
+    const Json second = Json::parse(second_text).at("game");
+    std::string difference = FindDifference(first.at("variables"), second.at("variables"), "variables");
+    const Json& before = first.at("coroutines");
+    const Json& after = second.at("coroutines");
+    for (size_t i = 0; difference.empty() && i < before.size() && i < after.size(); ++i)
+        difference = FindDifference(before[i], after[i], "coroutine " + std::to_string(i));
+    if (difference.empty() && before.size() != after.size())
         difference =
-            FindDifference(first.GetCoroutine(i).json, second.GetCoroutine(i).json, "coroutine " + std::to_string(i));
-    if (difference.empty()) difference = FindDifference(first.Game(), second.Game(), "game");
+            "it had " + std::to_string(before.size()) + " coroutines, and now has " + std::to_string(after.size());
+    if (difference.empty()) difference = FindDifference(first, second, "game");
     RefuseWith(Cause::CannotSave, "frame " + std::to_string(frame) + " differs " + when + ": " + difference +
                                       ". It depends on something that is not listed");
 }

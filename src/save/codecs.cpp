@@ -188,12 +188,7 @@ Json WriteChannel(ChannelState& channel, const SignalType& type, Writer& writer)
     return std::move(saved.json);
 }
 
-// No text is parsed as binary, so a file cannot forge an address.
-Json Writer::WriteReference(const void* address, const Wanted& /*wanted*/) {
-    std::vector<uint8_t> bytes(sizeof address);
-    std::memcpy(bytes.data(), static_cast<const void*>(&address), sizeof address);
-    return Json::binary(std::move(bytes));
-}
+Json Writer::WriteReference(const void* address, const Wanted& /*wanted*/) { return ToBinary(address); }
 
 Json Writer::WritePointee(const WholeObject& whole, const ValueType& type, const std::shared_ptr<void>* /*holder*/) {
     if (whole.subclass != nullptr || !whole.known) Refuse("it points at a subclass");

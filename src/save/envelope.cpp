@@ -19,6 +19,10 @@ void CheckDepth(size_t depth, Cause refusal) {
     if (depth >= kMaximumSaveDepth) RefusePastLimit(refusal, "256 levels of nesting");
 }
 
+void CheckSize(const std::string& written) {
+    if (written.size() > kMaximumSaveBytes) RefusePastLimit(Cause::CannotSave, "64 MiB");
+}
+
 double RealIn(const JsonEvent& event) {
     double real = 0;
     std::memcpy(&real, &event.word, sizeof real);
@@ -35,9 +39,7 @@ struct ParserEvents {
     bool number_float(double value, const std::string& /*text*/) const { return Give(JsonEvent::kReal, BitsOf(value)); }
     bool string(const std::string& text) const { return Give(JsonEvent::kText, text.size(), text.data()); }
     bool key(const std::string& text) const { return Give(JsonEvent::kKey, text.size(), text.data()); }
-    bool binary(const Json::binary_t& bytes) const {
-        return Give(JsonEvent::kBinary, bytes.size(), reinterpret_cast<const char*>(bytes.data()));
-    }
+    static bool binary(const Json::binary_t& /*bytes*/) { return false; }  // text has none
     bool start_object(size_t /*count*/) const { return Give(JsonEvent::kObject, 0); }
     bool start_array(size_t /*count*/) const { return Give(JsonEvent::kList, 0); }
     bool end_object() const { return Give(JsonEvent::kEnd, 0); }
@@ -69,6 +71,7 @@ public:
     }
 
     std::vector<Json*> open;
+    const std::string* last_key = nullptr;
 
 private:
     static Json ValueOf(const JsonEvent& event) {
@@ -85,7 +88,7 @@ private:
         case JsonEvent::kText:
             return std::string(event.text, size);
         case JsonEvent::kBinary:
-            return Json::binary(std::vector<uint8_t>(event.text, event.text + size));
+            return BinaryOf(event.text, size);
         case JsonEvent::kList:
             return Json::value_t::array;
         case JsonEvent::kObject:
@@ -100,16 +103,17 @@ private:
         const size_t before = members.size();
         const auto member = members.emplace_hint(members.end(), std::move(key), nullptr);
         if (members.size() == before) RefuseDamaged(Quoted(member->first) + " is there twice");
+        last_key = &member->first;
         next_ = &member->second;
     }
 
     Json* next_;
 };
 
-// Packs the coroutines, builds the rest, and stops at a limit.
+// Packs the long lists, builds the rest, and stops at a limit.
 class Splitter {
 public:
-    Splitter(Json& root, PackedValues& coroutines) : root_(root), builder_(root), coroutines_(coroutines) {}
+    Splitter(Json& root, PackedValues& packed) : root_(root), builder_(root), packed_(packed) {}
 
     void operator()(const JsonEvent& event) {
         const bool ends = event.tag == JsonEvent::kEnd;
@@ -117,19 +121,33 @@ public:
             RefusePastLimit(Cause::BadSave, "4,000,000 values");
         if (event.tag == JsonEvent::kList || event.tag == JsonEvent::kObject) CheckDepth(depth_++, Cause::BadSave);
         if (ends) --depth_;
-        if (in_coroutines_ && (!ends || coroutines_.IsInsideAValue())) return coroutines_.Add(event);
+        if (is_packing_ && (!ends || packed_.IsInsideAValue())) return packed_(event);
+        if (is_packing_) ToBinary(PackedList{first_, packed_.Count() - first_}).swap(*builder_.open.back());
         builder_(event);
-        const Json* const game = event.tag == JsonEvent::kList && depth_ == 3 ? Find(root_, "game") : nullptr;
-        in_coroutines_ = game != nullptr && Find(*game, "coroutines") == builder_.open.back();
+        is_packing_ = event.tag == JsonEvent::kList && IsNewListPacked();
+        first_ = packed_.Count();
     }
 
 private:
+    // A variable is not packed if an editor has moved the kinds below the variables.
+    bool IsNewListPacked() const {
+        const Json* const game = depth_ == 3 || depth_ == 4 ? Find(root_, "game") : nullptr;
+        if (game == nullptr) return false;
+        if (depth_ == 3) return Find(*game, "coroutines") == builder_.open.back();
+        const Json* const kinds = Find(*game, "kinds");
+        if (kinds == nullptr || Find(*game, "variables") != builder_.open[2] || !builder_.open[2]->is_object())
+            return false;
+        const Json* const kind = Find(*kinds, *builder_.last_key);
+        return kind != nullptr && kind->is_string() && IsPackedKind(AsText(*kind));
+    }
+
     const Json& root_;
     Builder builder_;
-    PackedValues& coroutines_;
+    PackedValues& packed_;
     size_t values_ = 0;
     size_t depth_ = 0;
-    bool in_coroutines_ = false;
+    bool is_packing_ = false;
+    size_t first_ = 0;  // of the list that is being packed
 };
 
 }  // namespace
@@ -145,20 +163,24 @@ void Checksum::AddWord(unsigned char tag, uint64_t word) {
     hash_ = hash;
 }
 
-void Checksum::AddText(JsonKey text) {
-    AddWord('s', text.size);
+void Checksum::AddText(const JsonEvent& event) {
+    AddWord('s', event.word);
     uint64_t hash = hash_;
-    for (size_t i = 0; i < text.size; ++i) hash = (hash ^ static_cast<unsigned char>(text.text[i])) * kFnvPrime;
+    for (size_t i = 0; i < event.word; ++i) hash = (hash ^ static_cast<unsigned char>(event.text[i])) * kFnvPrime;
     hash_ = hash;
 }
 
 void Checksum::operator()(const JsonEvent& event) {
-    if (event.tag == JsonEvent::kText || event.tag == JsonEvent::kKey)
-        return AddText({event.text, static_cast<size_t>(event.word)});
+    if (event.tag == JsonEvent::kText || event.tag == JsonEvent::kKey) return AddText(event);
     if (event.tag == JsonEvent::kReal) return AddReal(RealIn(event));
-    if (event.tag != JsonEvent::kEnd)
-        AddWord(static_cast<unsigned char>(event.tag != JsonEvent::kNegative ? event.tag : JsonEvent::kInteger),
-                event.word);
+    if (event.tag == JsonEvent::kEnd) return void(--depth_);
+    if (event.tag == JsonEvent::kList || event.tag == JsonEvent::kObject) {
+        CheckDepth(depth_++, refusal_);
+        values_ += static_cast<size_t>(event.word);
+        if (values_ > kMaximumSaveValues) RefusePastLimit(refusal_, "4,000,000 values");
+    }
+    AddWord(static_cast<unsigned char>(event.tag != JsonEvent::kNegative ? event.tag : JsonEvent::kInteger),
+            event.word);
 }
 
 // JSON tools write 1.0 as 1.
@@ -168,75 +190,64 @@ void Checksum::AddReal(double real) {
     AddWord('f', BitsOf(real));
 }
 
-void Checksum::AddParent(bool is_object, size_t count) {
-    values_ += count;
-    if (values_ > kMaximumSaveValues) RefusePastLimit(refusal_, "4,000,000 values");
-    AddWord(is_object ? 'o' : 'a', count);
-}
-
-void Checksum::Add(const Json& value, size_t depth) {
-    if (value.is_structured()) {
-        CheckDepth(depth, refusal_);
-        AddParent(value.is_object(), value.size());
-    }
-    if (const auto* const members = value.get_ptr<const Json::object_t*>()) {
-        for (const auto& each : *members) AddText(each.first), Add(each.second, depth + 1);
-    } else if (const auto* const list = value.get_ptr<const Json::array_t*>()) {
-        for (const Json& each : *list) Add(each, depth + 1);
-    } else if (value.is_string()) {
-        AddText(AsText(value));
-    } else if (value.is_number_float()) {
-        AddReal(value.get<double>());
-    } else if (value.is_number()) {
-        AddWord('i', value.get<uint64_t>());
-    } else {
-        AddWord(value.is_null() ? 'n' : 'b', value.is_boolean() && value.get<bool>() ? 1 : 0);
-    }
+void WrittenValues::Add(const Document& value) {
+    ForEachEvent(value.json, events_);
+    text_ += value.json.dump();
+    starts_.push_back(text_.size());
+    CheckSize(text_);
 }
 
 EnvelopeWriter::EnvelopeWriter()
     : text_(R"({"format":"movenext-save","version":)" + std::to_string(kSaveVersion) + R"(,"game":)") {}
 
-void EnvelopeWriter::Begin(const char* key) {
+void EnvelopeWriter::Begin(JsonKey key) {
     if (closers_.empty()) return;
     if (text_.back() != '{' && text_.back() != '[') text_ += ',';
-    if (key == nullptr) return;
-    checksum_.AddText(key);
-    text_ += Json(key).dump() + ':';
+    if (closers_.back() == ']') return;
+    checksum_({JsonEvent::kKey, key.size, key.text});
+    text_ += Json(std::string(key.text, key.size)).dump() + ':';
 }
 
-void EnvelopeWriter::Open(const char* key, bool is_object, size_t count) {
+void EnvelopeWriter::Open(JsonKey key, bool is_object, size_t count) {
     Begin(key);
-    checksum_.AddParent(is_object, count);
+    checksum_({is_object ? JsonEvent::kObject : JsonEvent::kList, count, nullptr});
     text_ += is_object ? '{' : '[';
     closers_ += is_object ? '}' : ']';
 }
 
-void EnvelopeWriter::Add(const char* key, const Document& value) {
+void EnvelopeWriter::Add(JsonKey key, const Document& value) {
     Begin(key);
-    checksum_.Add(value.json, closers_.size() + 1);
+    ForEachEvent(value.json, checksum_);
     text_ += value.json.dump();
-    CheckSize();
+    CheckSize(text_);
+}
+
+void EnvelopeWriter::Add(JsonKey key, const WrittenValues& values, PackedList list) {
+    Open(key, false, list.count);
+    for (size_t i = list.first; i < list.first + list.count; ++i) {
+        Begin("");
+        values.events_.Replay(i, checksum_);
+        text_.append(values.text_, values.starts_[i], values.starts_[i + 1] - values.starts_[i]);
+    }
+    Close();
+    CheckSize(text_);
 }
 
 void EnvelopeWriter::Close() {
+    checksum_({JsonEvent::kEnd, 0, nullptr});
     text_ += closers_.back();
     closers_.pop_back();
 }
 
 std::string EnvelopeWriter::Finish() {
     text_ += R"(,"checksum":")" + checksum_.Result() + "\"}\n";
-    CheckSize();
+    CheckSize(text_);
     return std::move(text_);
-}
-
-void EnvelopeWriter::CheckSize() const {
-    if (text_.size() > kMaximumSaveBytes) RefusePastLimit(Cause::CannotSave, "64 MiB");
 }
 
 SavedGame::SavedGame(const std::string& text) {
     if (text.size() > kMaximumSaveBytes) RefusePastLimit(Cause::BadSave, "64 MiB");
-    Splitter splitter(envelope_.json, coroutines_);
+    Splitter splitter(envelope_.json, packed_);
     ParserEvents<Splitter> events = {splitter};
     Json::sax_parse(text.data(), text.data() + text.size(), &events);
 
@@ -250,38 +261,35 @@ SavedGame::SavedGame(const std::string& text) {
     }
     if (AsText(Member(envelope_.json, "checksum")) != ComputeChecksum())
         RefuseDamaged("its checksum does not match, so a value has been changed");
-    AsList(Member(Game(), "coroutines"));
+    const Json& coroutines = Member(Game(), "coroutines");
+    coroutines_ = FromBinary<PackedList>(Expect(coroutines.is_binary(), coroutines, "a list"));
 }
 
 std::string SavedGame::ComputeChecksum() {
     Checksum checksum(Cause::BadSave);
-    const Json& game = AsObject(Game());
-    checksum.AddParent(true, game.size());
-    for (auto each = game.begin(); each != game.end(); ++each) {
-        checksum.AddText(each.key());
-        if (each.key() != "coroutines" || !each->is_array()) {
-            checksum.Add(*each, 2);
-            continue;
-        }
-        checksum.AddParent(false, CoroutineCount());
-        for (size_t i = 0; i < CoroutineCount(); ++i)
-            coroutines_.IsSorted() ? coroutines_.Replay(i, checksum) : checksum.Add(GetCoroutine(i).json, 3);
-    }
+    const auto unpack = [&](const JsonEvent& event) {
+        if (event.tag != JsonEvent::kBinary) return checksum(event);
+        PackedList list = {};
+        std::memcpy(&list, event.text, sizeof list);
+        checksum({JsonEvent::kList, list.count, nullptr});
+        for (size_t i = list.first; i < list.first + list.count; ++i)
+            packed_.IsSorted() ? packed_.Replay(i, checksum) : ForEachEvent(GetPacked(i).json, checksum);
+        checksum({JsonEvent::kEnd, 0, nullptr});
+    };
+    ForEachEvent(AsObject(Game()), unpack);
     return checksum.Result();
 }
 
-Document SavedGame::GetCoroutine(size_t index) const {
-    Document coroutine;
-    Builder builder(coroutine.json);
-    coroutines_.Replay(index, builder);
-    return coroutine;
+Document SavedGame::GetPacked(size_t index) const {
+    Document value;
+    Builder builder(value.json);
+    packed_.Replay(index, builder);
+    return value;
 }
 
-void SavedGame::SetCoroutine(size_t index, const Json& coroutine) {
-    const auto add = [this](const JsonEvent& event) { coroutines_.Add(event); };
-    ParserEvents<decltype(add)> events = {add};
-    Json::sax_parse(Json::to_cbor(coroutine), &events, Json::input_format_t::cbor);  // the library's walk over a value
-    coroutines_.MoveLastTo(index);
+void SavedGame::SetPacked(size_t index, const Json& value) {
+    ForEachEvent(value, packed_);
+    packed_.MoveLastTo(index);
 }
 
 }  // namespace detail

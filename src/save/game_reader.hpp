@@ -23,7 +23,7 @@ public:
         size_t levels_;
     };
 
-    GameReader(StateList& state, Patch& patch, Installation& installation, const Json& game);
+    GameReader(StateList& state, Patch& patch, Installation& installation, SavedGame& saved);
 
     // Gives every listed variable its value, through the installation's journal.
     void ReadVariables();
@@ -73,6 +73,8 @@ private:
     };
     class First;
 
+    size_t CountOf(const Json& list) const override;
+    const Json& ElementOf(const Json& list, size_t index) override;
     void* ReadEnumerator(const Json& saved, TypeId yield_type) override;
     void Defer(Step step, void* at, const Json& saved) override { deferred_.push_back({step, at, &saved, where}); }
     void ReadKey(void* key, const Json& saved, Step complete) override;
@@ -87,6 +89,7 @@ private:
         state_.RequireNoneIsHidden(value, copy, bytes);
     }
 
+    size_t CountPending() const { return deferred_.size() + unfilled_.size(); }
     void RunDeferred(size_t first);
     void* MakeTarget(const Json& saved, const ValueType*& type);
     void* ReadMachine(const Json& saved, TypeId yield_type, int& state);
@@ -98,6 +101,7 @@ private:
     StateList& state_;
     Patch& patch_;
     Installation& installation_;
+    const SavedGame& saved_;
     const Json* saved_shared_;
     PathFollower follower_;
 
@@ -107,6 +111,8 @@ private:
     std::vector<Pending> deferred_;
     std::vector<Pending> unfilled_;  // targets of shared pointers
     std::map<size_t, Shared> shared_;
+    std::deque<Document> unpacked_;  // the last element of a packed list, and those that pending steps need
+    size_t pending_before_last_ = 0;
 };
 
 // Loads the game, and returns the report. Without `commit` this changes nothing.

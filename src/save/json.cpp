@@ -130,6 +130,13 @@ Json ObjectOf(const char* key, Json only) {
     return object;
 }
 
+// Json::binary() leaves its result broken if it runs out of memory.
+Json BinaryOf(const void* bytes, size_t size) {
+    Json binary(Json::value_t::binary);
+    binary.get_binary().assign(static_cast<const uint8_t*>(bytes), static_cast<const uint8_t*>(bytes) + size);
+    return binary;
+}
+
 uint64_t BitsOf(double value) {
     uint64_t bits = 0;
     std::memcpy(&bits, &value, sizeof bits);

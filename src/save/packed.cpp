@@ -21,6 +21,18 @@ size_t BytesOfWord(JsonEvent::Tag tag) {
 
 }  // namespace
 
+JsonEvent EventOfLeaf(const Json& value) {
+    if (const auto* const text = value.get_ptr<const std::string*>())
+        return {JsonEvent::kText, text->size(), text->data()};
+    if (value.is_number_float()) return {JsonEvent::kReal, BitsOf(value.get<double>()), nullptr};
+    if (value.is_number())
+        return {value.is_number_unsigned() ? JsonEvent::kInteger : JsonEvent::kNegative, value.get<uint64_t>(),
+                nullptr};
+    if (value.is_boolean()) return {JsonEvent::kBool, value.get<bool>() ? 1U : 0U, nullptr};
+    if (value.is_null()) return {JsonEvent::kNull, 0, nullptr};
+    return {JsonEvent::kBinary, value.get_binary().size(), reinterpret_cast<const char*>(value.get_binary().data())};
+}
+
 JsonEvent PackedValues::Read(const char*& next) {
     JsonEvent event = {static_cast<JsonEvent::Tag>(*next++), 0, nullptr};
     const size_t bytes = BytesOfWord(event.tag);
@@ -32,7 +44,7 @@ JsonEvent PackedValues::Read(const char*& next) {
     return event;
 }
 
-void PackedValues::Add(const JsonEvent& event) {
+void PackedValues::operator()(const JsonEvent& event) {
     const size_t start = bytes_.size();
     if (open_.empty()) {
         starts_.push_back(start);

@@ -29,6 +29,41 @@ struct JsonEvent {
     const char* text;  // for a text, a key or binary data
 };
 
+// For a value that is neither a list nor an object.
+JsonEvent EventOfLeaf(const Json& value);
+
+// Calls `visit` with the events of a value.
+template <class Visitor>
+void ForEachEvent(const Json& value, Visitor& visit) {
+    if (const auto* const members = value.get_ptr<const Json::object_t*>()) {
+        visit({JsonEvent::kObject, members->size(), nullptr});
+        for (const auto& each : *members) {
+            visit({JsonEvent::kKey, each.first.size(), each.first.data()});
+            ForEachEvent(each.second, visit);
+        }
+        visit({JsonEvent::kEnd, 0, nullptr});
+    } else if (const auto* const list = value.get_ptr<const Json::array_t*>()) {
+        visit({JsonEvent::kList, list->size(), nullptr});
+        for (const Json& each : *list) ForEachEvent(each, visit);
+        visit({JsonEvent::kEnd, 0, nullptr});
+    } else {
+        visit(EventOfLeaf(value));
+    }
+}
+
+// Whether a variable of this kind is a container of structs or lists. A save and a load hold the elements of such a
+// variable packed, as they do the coroutines, and have only one at a time as a Json.
+inline bool IsPackedKind(const std::string& kind) {
+    const std::string list = "list of ";
+    return kind.rfind(list, 0) == 0 && kind.find(' ', list.size()) != std::string::npos;
+}
+
+// What stands in a Json, by ToBinary, for a list whose elements are in a PackedValues.
+struct PackedList {
+    size_t first;
+    size_t count;
+};
+
 class PackedValues {
 public:
     size_t Count() const { return starts_.size(); }
@@ -36,7 +71,7 @@ public:
     bool IsSorted() const { return is_sorted_; }
 
     // A parent's count is not needed. An event outside any parent begins the next value.
-    void Add(const JsonEvent& event);
+    void operator()(const JsonEvent& event);
     bool IsInsideAValue() const { return !open_.empty(); }
     // Lets the last value take the place of the value at `index`.
     void MoveLastTo(size_t index);

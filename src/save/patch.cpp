@@ -75,7 +75,7 @@ void Patch::Apply(SavedGame& saved) {
     for (size_t i = 0; i < results_.size(); ++i) {
         if (!visited_[i]) AdaptCoroutine(saved, i, 0);
     }
-    AdaptEnumerators(Member(game, "variables"));
+    for (Json& variable : Member(game, "variables")) AdaptVariable(saved, variable);
 }
 
 const KnownRoutine& Patch::RoutineOf(const Json& machine) const {

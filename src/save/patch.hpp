@@ -98,6 +98,7 @@ private:
     LoadResult AdaptStack(Json& stack);
     LoadResult AdaptMachine(Json& machine);
     LoadResult AdaptOwnParts(Plan& plan, Json& machine);
+    void AdaptVariable(SavedGame& saved, Json& variable);
     LoadResult AdaptEnumerators(Json& value);
     LoadResult GiveUp(const Plan& plan, const std::vector<std::string>& problems);
     void EmptySlots(const Plan& plan, const YieldSite* at, Json& fields);

@@ -92,6 +92,16 @@ Patch::LoadResult Patch::AdaptMachine(Json& machine) {
     return result == LoadResult::Kept && delegates != nullptr ? AdaptStack(*delegates) : result;
 }
 
+void Patch::AdaptVariable(SavedGame& saved, Json& variable) {
+    if (!variable.is_binary()) return void(AdaptEnumerators(variable));
+    const auto list = FromBinary<PackedList>(variable);
+    for (size_t i = list.first; i < list.first + list.count; ++i) {
+        Document element = saved.GetPacked(i);
+        AdaptEnumerators(element.json);
+        saved.SetPacked(i, element.json);
+    }
+}
+
 // Adapts each enumerator in a value. A stopped enumerator is left empty, and stops the routine that has it.
 Patch::LoadResult Patch::AdaptEnumerators(Json& value) {
     if (!value.is_structured()) return LoadResult::Kept;

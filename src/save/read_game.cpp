@@ -80,7 +80,7 @@ public:
           saved_(saved),
           installation_(state.core),
           patch_(state),
-          reader_(state, patch_, installation_, saved.Game()) {}
+          reader_(state, patch_, installation_, saved) {}
 
     std::vector<std::string> Read() try {
         Json& game = saved_.Game();

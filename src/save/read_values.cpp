@@ -8,11 +8,12 @@
 namespace movenext {
 namespace detail {
 
-GameReader::GameReader(StateList& state, Patch& patch, Installation& installation, const Json& game)
+GameReader::GameReader(StateList& state, Patch& patch, Installation& installation, SavedGame& saved)
     : state_(state),
       patch_(patch),
       installation_(installation),
-      saved_shared_(Find(Member(game, "variables"), kSharedKey)),
+      saved_(saved),
+      saved_shared_(Find(Member(saved.Game(), "variables"), kSharedKey)),
       follower_(state.catalog) {}
 
 // A variable that the save lacks may lie around or inside a saved variable, so the unsaved variables are assigned
@@ -45,10 +46,22 @@ void GameReader::RunDeferred(size_t first) {
     where = outer;
 }
 
+size_t GameReader::CountOf(const Json& list) const {
+    return list.is_binary() ? FromBinary<PackedList>(list).count : AsList(list).size();
+}
+
+const Json& GameReader::ElementOf(const Json& list, size_t index) {
+    if (!list.is_binary()) return list[index];
+    if (unpacked_.empty() || CountPending() != pending_before_last_) unpacked_.emplace_back();
+    pending_before_last_ = CountPending();
+    unpacked_.back() = saved_.GetPacked(FromBinary<PackedList>(list).first + index);
+    return unpacked_.back().json;
+}
+
 void GameReader::ReadKey(void* key, const Json& saved, Step complete) {
-    const size_t pending = deferred_.size() + unfilled_.size();
+    const size_t pending = CountPending();
     complete(key, saved, *this);
-    if (deferred_.size() + unfilled_.size() != pending) RefuseDamaged("a key holds a reference");
+    if (CountPending() != pending) RefuseDamaged("a key holds a reference");
 }
 
 void GameReader::ReadMember(Object& object, const char* name, void* member, Step assign) {
@@ -120,8 +133,7 @@ Target GameReader::ReadPlace(const Json& saved, const Wanted* wanted) {
 
 void* GameReader::ReadReference(const Json& saved, const Wanted& wanted) {
     if (saved.is_binary()) {
-        void* address = nullptr;
-        std::memcpy(static_cast<void*>(&address), saved.get_binary().data(), sizeof address);
+        void* const address = FromBinary<void*>(saved);
         const auto matches_type = [&wanted](const TargetType& type) { return type.type() == wanted.type(); };
         PathFinder::Found found;
         return state_.paths.Find({address, matches_type, &wanted, nullptr}, PathFinder::Reach::InPlace, found)
@@ -190,7 +202,7 @@ std::shared_ptr<void> GameReader::ReadShared(const Json& saved, const ValueType&
 
 void GameReader::ReadChannel(ChannelState& channel, const Json& saved, const SignalType& type) {
     if (channel.serves_transients)
-        Refuse(Cause::CannotSave, "a transient routine uses this channel: give it to AddObject instead");
+        Refuse(Cause::SaveOutOfDate, "a transient routine uses this channel: give it to AddObject instead");
     installation_.channels.emplace_back(channel, AsBool(Member(saved, "closed")));
     ChannelContents& contents = *(channels[&channel] = &installation_.channels.back());
     const InNewValue in_new_value(*this);

@@ -34,7 +34,7 @@ public:
         archive.Begin(clocks.json);
         Transfer(archive, clock_state);
 
-        envelope_.Open(nullptr, true, 9);
+        envelope_.Open("", true, 9);
         envelope_.Add("clocks", clocks);
         WriteCoroutines();
         Document kinds(Json::object());
@@ -45,12 +45,12 @@ public:
         envelope_.Add("ended", writer_.WriteEnded());
         envelope_.Add("kinds", kinds);
         envelope_.Open("objects", false, state_.objects_in_order.size());
-        for (const std::string* id : state_.objects_in_order) envelope_.Add(nullptr, Json(*id));
+        for (const std::string* id : state_.objects_in_order) envelope_.Add("", Json(*id));
         envelope_.Close();
         WriteOwners(archive);
         envelope_.Add("queued", WriteQueued());
         envelope_.Add("routines", writer_.WriteOutlines());
-        envelope_.Add("variables", variables);
+        AddVariables(variables.json);
         envelope_.Close();
         return envelope_.Finish();
     } catch (const Error& error) {
@@ -97,8 +97,7 @@ private:
         envelope_.Open("coroutines", false, image_.coroutines.size());
         for (size_t i = 0; i < image_.coroutines.size(); ++i) {
             const auto early = branches_.find(i);
-            early != branches_.end() ? envelope_.Add(nullptr, early->second)
-                                     : envelope_.Add(nullptr, WriteCoroutine(i));
+            early != branches_.end() ? envelope_.Add("", early->second) : envelope_.Add("", WriteCoroutine(i));
             branches_.erase(i);
         }
         envelope_.Close();
@@ -139,15 +138,28 @@ private:
 
     // The program decides the capacity of a channel that is a variable.
     Document WriteVariables(Json& kinds) {
+        const Writer::ElementSink sink = [this](const Document& element) { elements_.Add(element); };
         Document saved(Json::object());
         for (const auto& each : state_.variables) {
             writer_.where = {"variable", each.first.c_str(), nullptr};
-            Append(kinds, each.first) = each.second.type->kind();
+            const bool packs = IsPackedKind(AsText(Append(kinds, each.first) = each.second.type->kind()));
+            const size_t first = elements_.Count();
+            writer_.element_sink = packs ? &sink : nullptr;
             Json& value = Append(saved.json, each.first);
             value = each.second.type->write(each.second.address, writer_);
+            if (elements_.Count() != first) ToBinary(PackedList{first, elements_.Count() - first}).swap(value);
             if (each.second.type->target->signal != nullptr && value.is_object()) value.erase("capacity");
         }
         return saved;
+    }
+
+    void AddVariables(Json& variables) {
+        envelope_.Open("variables", true, variables.size());
+        for (auto& each : variables.get_ref<Json::object_t&>()) {
+            each.second.is_binary() ? envelope_.Add(each.first, elements_, FromBinary<PackedList>(each.second))
+                                    : envelope_.Add(each.first, std::move(each.second));
+        }
+        envelope_.Close();
     }
 
     void WriteOwners(SavingArchive& archive) {
@@ -157,7 +169,7 @@ private:
             Document saved(ObjectOf("id", owner.serial != 0 ? Json(*ids_[owner.group]) : Json()));
             archive.Begin(saved.json);
             Transfer(archive, owner, image_.clocks);
-            envelope_.Add(nullptr, saved);
+            envelope_.Add("", saved);
         }
         envelope_.Close();
     }
@@ -179,6 +191,7 @@ private:
     std::vector<uint64_t> borrowers_;  // their numbers, in order
     GameWriter writer_;
     EnvelopeWriter envelope_;
+    WrittenValues elements_;  // of the variables of a packed kind
     std::map<const Group*, const std::string*> ids_;
     std::map<size_t, Document> branches_;  // written, and waiting for their turn in the list
 };

@@ -58,7 +58,7 @@ Json GameWriter::WriteMachine(void* node, FindFunctions find, bool is_scheduled)
     if (functions == nullptr) where = {nullptr, name_if_not, nullptr}, Refuse(why_not);
     where = {nullptr, functions->origin().name, nullptr};
     const KnownRoutine& routine = routines_.Of(*functions);
-    written_routines_.emplace(routine.saved_name, &routine);
+    written_routines_[routine.saved_name] = &routine;
     const char* const name = routine.saved_name.c_str();
     Document document(ObjectOf("routine", routine.saved_name));
     Json& saved = document.json;

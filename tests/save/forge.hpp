@@ -14,7 +14,7 @@ inline nlohmann::json Unseal(const std::string& text) {
 
 inline std::string Seal(const nlohmann::json& game) {
     movenext::detail::EnvelopeWriter envelope;
-    envelope.Add(nullptr, game);
+    envelope.Add("", game);
     return envelope.Finish();
 }
 

@@ -233,6 +233,50 @@ TEST_CASE_FIXTURE(KeptGame, "a long chain of shared pointers is kept without rec
     unlink(chain);
 }
 
+struct Follower {
+    template <class Keep>
+    void Members(Keep& keep) {
+        keep("place", place);
+        keep("leader", leader);
+    }
+    size_t place = 0;
+    Follower* leader = nullptr;
+};
+
+// Each object's keys are written in reverse, so the kinds come below the variables.
+nlohmann::ordered_json Reversed(const nlohmann::json& value) {
+    if (!value.is_structured() || value.empty()) return nlohmann::ordered_json::parse(value.dump());
+    nlohmann::ordered_json reversed;
+    if (value.is_array()) {
+        for (const nlohmann::json& each : value) reversed.push_back(Reversed(each));
+        return reversed;
+    }
+    for (auto each = value.end(); each-- != value.begin();) reversed[each.key()] = Reversed(*each);
+    return reversed;
+}
+
+TEST_CASE_FIXTURE(KeptGame, "a container is loaded an element at a time, though some refer to later ones") {
+    std::vector<Follower> line(100);
+    for (size_t i = 0; i < line.size(); ++i) line[i].place = i, line[i].leader = i % 3 == 0 ? &line[99 - i] : nullptr;
+    std::vector<Follower> nobody;
+    save.AddVariable("line", line);
+    save.AddVariable("nobody", nobody);
+    std::string text = save.SaveText();
+    const std::string written = text;
+    SUBCASE("as it was written") {}
+    SUBCASE("with its keys in another order") { text = Reversed(nlohmann::json::parse(text)).dump(); }
+    line.clear();
+    nobody.resize(1);
+    save.LoadText(text);
+    REQUIRE((line.size() == 100 && nobody.empty()));
+    for (size_t i = 0; i < line.size(); ++i)
+        CHECK((line[i].place == i && line[i].leader == (i % 3 == 0 ? &line[99 - i] : nullptr)));
+    CHECK(save.SaveText() == written);
+
+    text.replace(text.find("\"place\":42"), 10, "\"place\":43");
+    CheckRefused(Cause::BadSave, "checksum", [&] { save.LoadText(text); });
+}
+
 struct Gun : Behaviour {
     template <class Keep>
     void Members(Keep& keep) {

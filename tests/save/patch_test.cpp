@@ -218,6 +218,21 @@ TEST_CASE("so does one to an enumerator that a routine walks") {
     CHECK(now.Run(3) == "3 ");
 }
 
+TEST_CASE("and so does one to the enumerators in a container") {
+    std::vector<Enumerator<int>> passes;
+    Build old("Recite");
+    old.save.AddRoutine("digits", "Digits");
+    old.save.AddVariable("passes", passes);
+    for (int i = 0; i < 2; ++i) passes.push_back(Digits().GetEnumerator());
+    passes[0].MoveNext();
+    passes[1].MoveNext();
+    Build now("Recite");
+    now.save.AddRoutine("digits", "MoreDigits");
+    now.save.AddVariable("passes", passes);
+    CHECK(now.save.LoadText(old.save.SaveText()).size() == 1);
+    for (Enumerator<int>& pass : passes) CHECK((pass.MoveNext() && pass.Current() == 3));
+}
+
 TEST_CASE("a named yield may change its text and its place") {
     Build now("TowerRetuned");
     now.save.LoadText(Build("Tower").SaveAfter(Tower(), 1));

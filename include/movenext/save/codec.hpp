@@ -25,7 +25,7 @@ struct Codec;
 // For a type that First() reads whole.
 template <class T, Flaw TheFlaw = Flaw::NoFlaw>
 struct WholeCodec : WithFlaw<TheFlaw> {
-    static constexpr bool kStartsEmpty = false, kCompletes = false;
+    static constexpr bool kStartsEmpty = false;
 
     static void Complete(T& /*value*/, const Json& /*saved*/, Reader& /*reader*/) {}
 };
@@ -33,7 +33,7 @@ struct WholeCodec : WithFlaw<TheFlaw> {
 // For a type that is built empty, and so need not be movable.
 template <class T, Flaw TheFlaw = Flaw::NoFlaw>
 struct FilledCodec : WithFlaw<TheFlaw> {
-    static constexpr bool kStartsEmpty = true, kCompletes = true;
+    static constexpr bool kStartsEmpty = true;
 
     template <class Same = T>
     static Same First(const Json& /*saved*/, Reader& /*reader*/) {

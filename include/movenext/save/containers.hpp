@@ -33,18 +33,25 @@ struct Codec<T, typename enable_if<IsStdContainer<T>::value>::type>
         Document saved(Json::array());
         auto& list = saved.json.get_ref<Json::array_t&>();
         writer.Count(container.size(), 0);
-        list.reserve(container.size());
+        const Writer::ElementSink* sink = Exchange<const Writer::ElementSink*>(writer.element_sink, nullptr);
+        if (Has<Hasher, T>::value) sink = nullptr;
+        if (sink == nullptr) list.reserve(container.size());
         const size_t is_key = Has<KeyType, T>::value && !Has<MappedType, T>::value ? 1 : 0;
         writer.key_depth += is_key;
-        for (const auto& element : container) list.push_back(WriteValue<Element>(element, writer));
+        for (const auto& element : container) {
+            Json written = WriteValue<Element>(element, writer);
+            sink != nullptr ? (*sink)(std::move(written)) : list.push_back(std::move(written));
+        }
         writer.key_depth -= is_key;
         if (Has<Hasher, T>::value) std::sort(list.begin(), list.end());
         return std::move(saved.json);
     }
 
     static void Complete(T& container, const Json& saved, Reader& reader) {
-        Fill<T>(container, AsList(saved), reader, Rank<2>());
-        if (container.size() != saved.size()) Refuse(Cause::SaveOutOfDate, "it has keys that are now equal");
+        const size_t count = reader.CountOf(saved);
+        Reserve(container, count);
+        for (size_t i = 0; i < count; ++i) Add<T>(container, reader.ElementOf(saved, i), reader, Rank<2>());
+        if (container.size() != count) Refuse(Cause::SaveOutOfDate, "it has keys that are now equal");
     }
 
 private:
@@ -57,32 +64,30 @@ private:
         return key;
     }
 
+    // An element is completed as soon as it is built, and must not move afterwards.
+    template <class Allocator>
+    static void Reserve(std::vector<Element, Allocator>& vector, size_t count) {
+        vector.reserve(count);
+    }
+    template <class Other>
+    static void Reserve(Other& /*has_stable_elements*/, size_t /*count*/) {}
+
     template <class Map, class Mapped = MappedType<Map>>
-    static void Fill(T& map, const Json& saved, Reader& reader, Rank<2> /*map*/) {
-        for (const Json& each : saved) {
-            auto key = ReadKey<KeyType<Map>>(AsList(each, 2)[0], reader);
-            const size_t size = map.size();
-            auto position = map.end();
-            BuildValue<Mapped>(each[1], reader, BuildAtKey<T, KeyType<Map>>{map, key, position});
-            if (map.size() != size) CompleteValue(position->second, each[1], reader);
-        }
+    static void Add(T& map, const Json& saved, Reader& reader, Rank<2> /*map*/) {
+        auto key = ReadKey<KeyType<Map>>(AsList(saved, 2)[0], reader);
+        const size_t size = map.size();
+        auto position = map.end();
+        BuildValue<Mapped>(saved[1], reader, BuildAtKey<T, KeyType<Map>>{map, key, position});
+        if (map.size() != size) CompleteValue(position->second, saved[1], reader);
     }
     template <class Set, class Key = KeyType<Set>>
-    static void Fill(T& set, const Json& saved, Reader& reader, Rank<1> /*set*/) {
-        for (const Json& each : saved) set.insert(set.end(), ReadKey<Key>(each, reader));
+    static void Add(T& set, const Json& saved, Reader& reader, Rank<1> /*set*/) {
+        set.insert(set.end(), ReadKey<Key>(saved, reader));
     }
     template <class Sequence>
-    static void Fill(T& sequence, const Json& saved, Reader& reader, Rank<0> /*sequence*/) {
-        for (const Json& each : saved) BuildValue<Element>(each, reader, BuildAtEnd<T>{sequence});
-        CompleteElements(sequence, saved, reader, BoolConstant<Codec<Element>::kCompletes>());
-    }
-
-    template <class Same>
-    static void CompleteElements(Same& sequence, const Json& saved, Reader& reader, true_type /*completes*/) {
-        auto next = saved.begin();
-        for (Element& element : sequence) CompleteValue(element, *next++, reader);
-    }
-    static void CompleteElements(T& /*sequence*/, const Json& /*saved*/, Reader& /*reader*/, false_type /*completes*/) {
+    static void Add(T& sequence, const Json& saved, Reader& reader, Rank<0> /*sequence*/) {
+        BuildValue<Element>(saved, reader, BuildAtEnd<T>{sequence});
+        CompleteValue<const Element>(sequence.back(), saved, reader);  // const, for the proxy of a vector<bool>
     }
 };
 
@@ -141,7 +146,7 @@ template <class T, class Indices, class... Part>
 struct TupleCodec;
 template <class T, size_t... Index, class... Part>
 struct TupleCodec<T, IndexList<Index...>, Part...> : WithFlaw<FirstFlaw(Codec<Bare<Part>>::kFlaw...)> {
-    static constexpr bool kStartsEmpty = false, kCompletes = !All<!Codec<Bare<Part>>::kCompletes...>::value;
+    static constexpr bool kStartsEmpty = false;
 
     static Json Write(T& tuple, Writer& writer) { return WritePart::Each(tuple, sizeof...(Part), writer); }
     static T First(const Json& saved, Reader& reader) {

@@ -73,6 +73,20 @@ bool Flag(const Json& object, JsonKey key);
 Json ListOf(Json only);
 Json ObjectOf(const char* key, Json only);
 
+Json BinaryOf(const void* bytes, size_t size);
+
+// Keeps a plain struct or an address in a Json. No text is parsed as binary, so a file cannot forge one.
+template <class Plain>
+Json ToBinary(const Plain& value) {
+    return BinaryOf(static_cast<const void*>(&value), sizeof value);
+}
+template <class Plain>
+Plain FromBinary(const Json& binary) {
+    Plain value;
+    std::memcpy(static_cast<void*>(&value), binary.get_binary().data(), sizeof value);
+    return value;
+}
+
 uint64_t BitsOf(double value);
 // Tests the bits, since -ffast-math lets the compiler assume that every double is finite.
 bool IsFinite(double value);

@@ -54,6 +54,11 @@ public:
 
     // Null only for an address that a Writer wrote, if the address lies in nothing that has been added.
     virtual void* ReadReference(const Json& saved, const Wanted& wanted) = 0;
+    // A container is read through these two, since its list may be packed. Each call of ElementOf may free the element
+    // before, unless a deferred step needs that.
+    virtual size_t CountOf(const Json& list) const = 0;
+    virtual const Json& ElementOf(const Json& list, size_t index) = 0;
+
     virtual Coroutine ReadHandle(const Json& saved) const = 0;
     // A Node of that yield type, which the caller owns.
     virtual void* ReadEnumerator(const Json& saved, TypeId yield_type) = 0;

@@ -2,6 +2,7 @@
 #ifndef MOVENEXT_SAVE_WRITER_HPP
 #define MOVENEXT_SAVE_WRITER_HPP
 
+#include <functional>
 #include <movenext/save/target.hpp>
 #include <movenext/scheduler/coroutine.hpp>
 
@@ -32,6 +33,8 @@ public:
     private:
         size_t& depth_;
     };
+
+    using ElementSink = std::function<void(const Document& element)>;
 
     Writer() = default;
     Writer(const Writer&) = delete;
@@ -67,6 +70,8 @@ public:
     virtual void NoteOpaque(const void* /*value*/, const void* /*copy*/, size_t /*bytes*/) {}
 
     bool is_for_a_save = false;
+    // If this is set, the next container gives its elements to it, and is itself written empty.
+    const ElementSink* element_sink = nullptr;
     size_t depth = 0;
     // How many container keys or exceptions enclose the value that is being written.
     size_t key_depth = 0;
