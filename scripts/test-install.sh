@@ -188,6 +188,9 @@ route_settings() {
         'auto list = [](movenext::Scheduler& it) { return ListCoroutines(it); }; auto* kept = +list;' >"$outside/lists.cpp"
     refuses Build_the_library_with_these_settings "${link[0]}" "$outside/lists.cpp" "${link[@]:1}" -D_GLIBCXX_DEBUG
     passed "a library built with other settings does not link"
+    "${link[@]/ticking.cpp/churning.cpp}" -fsanitize=address -Wall -Werror
+    "$outside/ticking"
+    passed "a program built with ASan runs with a library built without"
 }
 
 route_permissive() {

@@ -1,6 +1,15 @@
 // Allocating and releasing records, and the handles to them.
 #include <movenext/scheduler/core.hpp>
 
+#if MOVENEXT_DETAIL_ASAN
+#include <sanitizer/asan_interface.h>
+#define MOVENEXT_DETAIL_POISON(block, bytes) ASAN_POISON_MEMORY_REGION(block, bytes)
+#define MOVENEXT_DETAIL_UNPOISON(block, bytes) ASAN_UNPOISON_MEMORY_REGION(block, bytes)
+#else
+#define MOVENEXT_DETAIL_POISON(block, bytes) (void)0
+#define MOVENEXT_DETAIL_UNPOISON(block, bytes) (void)0
+#endif
+
 namespace movenext {
 namespace detail {
 

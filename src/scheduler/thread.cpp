@@ -7,7 +7,7 @@
 
 #if !MOVENEXT_FREESTANDING
 
-#ifdef MOVENEXT_DETAIL_ASAN
+#if MOVENEXT_DETAIL_ASAN
 #include <sanitizer/asan_interface.h>
 #endif
 
@@ -17,7 +17,7 @@ namespace {
 
 // AddressSanitizer may keep a function's locals away from the stack, and can say where the function's frame is.
 uintptr_t StackAddress(const void* variable) {
-#ifdef MOVENEXT_DETAIL_ASAN
+#if MOVENEXT_DETAIL_ASAN
     void* const frame =
         __asan_addr_is_in_fake_stack(__asan_get_current_fake_stack(), const_cast<void*>(variable), nullptr, nullptr);
     if (frame != nullptr) variable = frame;

@@ -78,7 +78,7 @@ Routine UsesEveryWait(Scheduler& scheduler, int& count) {
 
 }  // namespace
 
-TEST_CASE("steady state allocates nothing") {
+TEST_CASE("steady state allocates nothing" * doctest::skip(MOVENEXT_DETAIL_ASAN != 0)) {  // ASan has no pool
     Scheduler scheduler;
     int rounds = 0;
     for (int i = 0; i < 20; ++i) scheduler.StartCoroutine(UsesEveryWait(scheduler, rounds));

@@ -52,12 +52,12 @@ int Sum(Enumerator<int> pass) {
     return sum;
 }
 
-TEST_CASE("the pool serves every machine after the first") {
+TEST_CASE("the pool serves every machine after the first, unless ASan is to see each one freed") {
     CHECK(Sum(UpTo(3).GetEnumerator()) == 6);
     const std::size_t before = HeapAllocations();
     int total = 0;
     for (int i = 0; i < 100; ++i) total += Sum(UpTo(3).GetEnumerator());
-    CHECK(HeapAllocations() == before);
+    CHECK((HeapAllocations() == before) == !MOVENEXT_DETAIL_ASAN);
     CHECK(total == 600);
 }
 

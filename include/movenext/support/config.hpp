@@ -255,6 +255,9 @@ End the flags with: -fno-permissive -DMOVENEXT_NO_PERMISSIVE_CHECK
 #define MOVENEXT_DETAIL_ASAN 1
 #endif
 #endif
+#ifndef MOVENEXT_DETAIL_ASAN
+#define MOVENEXT_DETAIL_ASAN 0
+#endif
 
 // In its MSVC mode, clang parses a local class's functions after the locals around them are gone, unless they are
 // constexpr. On MSVC itself they cannot be: its __LINE__ is no constant under /ZI.

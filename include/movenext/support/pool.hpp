@@ -10,15 +10,6 @@
 #define MOVENEXT_POOL_BYTES (16UL * 1024 * 1024)
 #endif
 
-#ifdef MOVENEXT_DETAIL_ASAN
-#include <sanitizer/asan_interface.h>
-#define MOVENEXT_DETAIL_POISON(block, bytes) ASAN_POISON_MEMORY_REGION(block, bytes)
-#define MOVENEXT_DETAIL_UNPOISON(block, bytes) ASAN_UNPOISON_MEMORY_REGION(block, bytes)
-#else
-#define MOVENEXT_DETAIL_POISON(block, bytes) (void)0
-#define MOVENEXT_DETAIL_UNPOISON(block, bytes) (void)0
-#endif
-
 namespace movenext {
 namespace detail {
 
@@ -34,19 +25,20 @@ public:
         Block*& list = lists_[ClassOf(bytes)];
         Block* block = list;
         if (MOVENEXT_DETAIL_UNLIKELY(block == nullptr)) return nullptr;
-        MOVENEXT_DETAIL_UNPOISON(block, Rounded(bytes));
         list = block->next;
         room_ += Rounded(bytes);
         return block;
     }
 
-    // False when the block is too large, or the pool is full or not yet open.
+    // False when the block is too large, or the pool is full or not yet open. Code built with ASan keeps nothing, so
+    // that ASan sees each use after a free. Poisoning the block would not do: a library built without ASan might take
+    // it.
     bool Keep(void* block, size_t bytes) noexcept {
+        if (MOVENEXT_DETAIL_ASAN) return false;
         if (bytes > kLargest || MOVENEXT_DETAIL_UNLIKELY(room_ < Rounded(bytes))) return false;
         Block*& list = lists_[ClassOf(bytes)];
         list = ::new (At{block}) Block{list};
         room_ -= Rounded(bytes);
-        MOVENEXT_DETAIL_POISON(static_cast<char*>(block) + sizeof(Block), Rounded(bytes) - sizeof(Block));
         return true;
     }
 
