@@ -203,6 +203,14 @@ struct CatchesByValue<void(Caught)> : BoolConstant<!is_reference<Caught>::value>
                 ::movenext::detail::BeginPart<MOVENEXT_DETAIL_SCOPE>(movenext_context); \
                 do {
 
+// With ASan, g++ takes a CO_CATCH that yields and then throws for a lambda that lacks a return.
+#if MOVENEXT_DETAIL_ASAN && defined(__GNUC__) && !defined(__clang__)
+#define MOVENEXT_DETAIL_CLOSE_PART \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wreturn-type\"") }; _Pragma("GCC diagnostic pop")
+#else
+#define MOVENEXT_DETAIL_CLOSE_PART };
+#endif
+
 #define MOVENEXT_DETAIL_END_PART \
                 MOVENEXT_DETAIL_END_BLOCK \
                 if (!::movenext::detail::EndPart<MOVENEXT_DETAIL_SCOPE>(movenext_context)) { \
@@ -212,7 +220,7 @@ struct CatchesByValue<void(Caught)> : BoolConstant<!is_reference<Caught>::value>
                 if (MOVENEXT_DETAIL_SCOPE::kBlock == ::movenext::detail::Block::Catch) { \
                     return ::movenext::detail::BodyResult(::movenext::detail::Outcome::Handled); \
                 } \
-            }; \
+            MOVENEXT_DETAIL_CLOSE_PART \
         }
 
 #define MOVENEXT_DETAIL_NEXT_PART \
