@@ -54,9 +54,8 @@ struct Ending {
     PendingException failure;
 };
 
-// One live coroutine. A snapshot copies this whole, and a save names each member: see Transfer in save/records.cpp.
-// The image keeps the very record that handles point at, so those handles are live again once the
-// image is installed.
+// One live coroutine. The image keeps the very record that handles point at, so those handles are live again once the
+// image is installed. A new member needs a line in the Transfer of save/records.cpp.
 struct CoroutineImage {
     explicit CoroutineImage(Record& source)
         : record(&source), deadline(source.deadline), place(source.place), flags(source.flags) {
