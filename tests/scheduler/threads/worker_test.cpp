@@ -34,21 +34,6 @@ Routine Await(const Future& future) {
 
 int Unbox(std::unique_ptr<int> box, int more) { return *box + more; }
 
-enum class Lent { Pointer, Reference, Capture, Local, Copy };
-
-Routine Lend(Workshop& pool, Lent how, int number) {
-    CO_BEGIN(Yield, CO_REF(pool), how, number)
-    if (how == Lent::Pointer) CO_YIELD(RunOn(pool, [](int* at) { ++*at; }, &number));
-    if (how == Lent::Reference) CO_YIELD(RunOn(pool, [](int& at) { ++at; }, std::ref(number)));
-    if (how == Lent::Capture) CO_YIELD(RunOn(pool, [&] { ++number; }));
-    if (how == Lent::Local) {
-        int local = 0;
-        pool.scheduler.StartCoroutine(RunOn(pool, [](int* at) { ++*at; }, &local));
-    }
-    if (how == Lent::Copy) CO_YIELD(RunOn(pool, [](Workshop*, int copy) { return copy; }, &pool, number).Discard());
-    CO_END
-}
-
 }  // namespace
 
 TEST_CASE_FIXTURE(Workshop, "a function runs on another thread, and its result arrives on this one") {
@@ -59,18 +44,6 @@ TEST_CASE_FIXTURE(Workshop, "a function runs on another thread, and its result a
     Finish(scheduler.StartCoroutine(RunOnWorker(Unbox, std::unique_ptr<int>(new int(2)), 3).Into(sum)));
     Finish(scheduler.StartCoroutine(RunOnWorker([](int& total) { total *= 2; }, std::ref(sum))));
     CHECK(sum == 10);
-}
-
-TEST_CASE_FIXTURE(Workshop, "a worker is not given a variable that a stop would free") {
-    std::vector<Lent> refused = {Lent::Pointer, Lent::Reference, Lent::Local};
-    if (MOVENEXT_DETAIL_CAN_IGNORE_PADDING(void*)) refused.push_back(Lent::Capture);
-    for (const Lent how : refused) {
-        CHECK(scheduler.StartCoroutine(Lend(*this, how, 1)).Why() == Cause::RefersToLocal);
-        CHECK(error.find("a worker is given a reference") != std::string::npos);
-    }
-    CHECK(jobs.empty());
-    CHECK_FALSE(scheduler.StartCoroutine(Lend(*this, Lent::Copy, 1)).IsDone());
-    CHECK(jobs.size() == 1);
 }
 
 TEST_CASE_FIXTURE(Workshop, "the user's executor gets the job, which may outlast its waiter or be dropped") {
@@ -111,6 +84,37 @@ TEST_CASE_FIXTURE(Workshop, "a future that is yielded keeps its result for get")
 }
 
 #if MOVENEXT_DETAIL_EXCEPTIONS
+namespace {
+
+enum class Lent { Pointer, Reference, Capture, Local, Copy };
+
+Routine Lend(Workshop& pool, Lent how, int number) {
+    CO_BEGIN(Yield, CO_REF(pool), how, number)
+    if (how == Lent::Pointer) CO_YIELD(RunOn(pool, [](int* at) { ++*at; }, &number));
+    if (how == Lent::Reference) CO_YIELD(RunOn(pool, [](int& at) { ++at; }, std::ref(number)));
+    if (how == Lent::Capture) CO_YIELD(RunOn(pool, [&] { ++number; }));
+    if (how == Lent::Local) {
+        int local = 0;
+        pool.scheduler.StartCoroutine(RunOn(pool, [](int* at) { ++*at; }, &local));
+    }
+    if (how == Lent::Copy) CO_YIELD(RunOn(pool, [](Workshop*, int copy) { return copy; }, &pool, number).Discard());
+    CO_END
+}
+
+}  // namespace
+
+TEST_CASE_FIXTURE(Workshop, "a worker is not given a variable that a stop would free") {
+    std::vector<Lent> refused = {Lent::Pointer, Lent::Reference, Lent::Local};
+    if (MOVENEXT_DETAIL_CAN_IGNORE_PADDING(void*)) refused.push_back(Lent::Capture);
+    for (const Lent how : refused) {
+        CHECK(scheduler.StartCoroutine(Lend(*this, how, 1)).Why() == Cause::RefersToLocal);
+        CHECK(error.find("a worker is given a reference") != std::string::npos);
+    }
+    CHECK(jobs.empty());
+    CHECK_FALSE(scheduler.StartCoroutine(Lend(*this, Lent::Copy, 1)).IsDone());
+    CHECK(jobs.size() == 1);
+}
+
 TEST_CASE_FIXTURE(Workshop, "an exception from a worker or a temporary future is thrown at the yield") {
     const auto fail = [] { throw std::runtime_error("no disk"); };
     const auto await = [](std::function<void()> work) -> Routine {
