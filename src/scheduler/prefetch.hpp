@@ -14,8 +14,6 @@ MOVENEXT_DETAIL_INLINE void PrefetchMachine(const Node<Yield>* machine) {
 
 #if !MOVENEXT_FREESTANDING
 
-size_t CountRecords(const RecordStore& store);
-
 // The coroutines in the NextFrame queue lie scattered in memory, and a list gives up their addresses one cache miss at
 // a time. But their order changes little between frames, so each record remembers the record that came a few places
 // after it. A second cursor runs that far ahead. It fetches the machine where it stands, and the record that is

@@ -83,9 +83,10 @@ def test_random_programs(first: int, count: int, flags: str, tmp_path: Path) -> 
 
 
 @pytest.mark.parametrize("name", [
-    (str if path.name == "snapshot_test.cpp" else in_full)(str(path.relative_to(ROOT / "tests")))
+    name if name == "snapshot/snapshot_test.cpp" else in_full(name)
     for folder in ("machine", "regions", "sequences", "conformance", "inspect", "clone", "snapshot", "save")
-    for path in sorted((ROOT / "tests" / folder).glob("*_test.cpp")) if path.name not in NOT_LOWERED])
+    for path in sorted((ROOT / "tests" / folder).glob("*_test.cpp")) if path.name not in NOT_LOWERED
+    for name in [f"{folder}/{path.name}"]])
 def test_the_librarys_own_tests_pass_when_lowered(name: str, support: list[Word], tmp_path: Path) -> None:
     """Those that misuse a macro on purpose keep it, which exit status 1 says."""
     source = ROOT / "tests" / name

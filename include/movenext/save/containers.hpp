@@ -33,7 +33,7 @@ struct Codec<T, typename enable_if<IsStdContainer<T>::value>::type>
         Document saved(Json::array());
         auto& list = saved.json.get_ref<Json::array_t&>();
         writer.Count(container.size(), 0);
-        const Writer::ElementSink* sink = Exchange<const Writer::ElementSink*>(writer.element_sink, nullptr);
+        const auto* sink = Exchange<const Writer::ElementSink*>(writer.element_sink, nullptr);
         if (Has<Hasher, T>::value) sink = nullptr;
         if (sink == nullptr) list.reserve(container.size());
         const size_t is_key = Has<KeyType, T>::value && !Has<MappedType, T>::value ? 1 : 0;

@@ -173,6 +173,8 @@ Coroutine RefusedHandle(Cause cause);
 Record* NewRecord(RecordStore*& store) noexcept;
 void Release(Record& record) noexcept;
 void Release(RecordStore* store) noexcept;
+// How many records are in use. A freestanding build has no store.
+size_t CountRecords(const RecordStore& store);
 
 }  // namespace detail
 }  // namespace movenext
