@@ -6,6 +6,7 @@ from pathlib import Path
 
 from conan import ConanFile
 from conan.tools.cmake import CMake, CMakeToolchain, cmake_layout
+from conan.tools.files import collect_libs
 
 
 class MoveNext(ConanFile):
@@ -41,6 +42,6 @@ class MoveNext(ConanFile):
         CMake(self).install()
 
     def package_info(self) -> None:
-        self.cpp_info.libs = ["movenext"]
+        self.cpp_info.libs = sorted(collect_libs(self), reverse=True)  # movenext_save before what it needs
         self.cpp_info.builddirs = ["lib/cmake/movenext"]
         self.cpp_info.set_property("cmake_find_mode", "none")

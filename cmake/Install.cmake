@@ -26,6 +26,10 @@ install(FILES ${movenext_package_source}/Dependencies.cmake ${movenext_package_s
         DESTINATION ${movenext_package_dir})
 
 file(RELATIVE_PATH movenext_pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+set(movenext_pc_libraries -lmovenext)
+if(movenext_has_saves)
+    string(PREPEND movenext_pc_libraries "-lmovenext_save ")
+endif()
 configure_file(${movenext_package_source}/movenext.pc.in ${PROJECT_BINARY_DIR}/package/movenext.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/package/movenext.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 

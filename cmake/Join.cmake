@@ -12,3 +12,6 @@ function(movenext_join target)
 endfunction()
 
 movenext_join(movenext)
+if(movenext_has_saves)
+    movenext_join(movenext_save)
+endif()

@@ -72,7 +72,8 @@ route_package() {
     refuses "no component 'load'" configure_user package -DCOMPONENTS=load
     quietly configure_user package -DCOMPONENTS="save;trace" -UMOVENEXT_JSON_INCLUDE_DIR
     quietly build_user package --target uses_trace
-    if [[ -f $prefix/include/movenext/save.hpp ]]; then quietly build_user package --target uses_save; fi
+    quietly build_user package --target saving
+    "$outside/package/saving"
     refuses "needs Boost.Preprocessor" configure_user package -DCOMPONENTS= -DMOVENEXT_BOOST_INCLUDE_DIR="$user"
     passed "cmake --install, then find_package"
 }
@@ -86,6 +87,7 @@ route_subdirectory() {
 
 route_fetch() {
     user_project fetch -DROUTE=fetch -DFROM="file://${copy// /%20}"
+    if find "$outside/fetch" -path '*/src/save/*.o' | grep .; then die "a user who does not save compiles the saves"; fi
     passed FetchContent
 }
 
@@ -96,6 +98,8 @@ route_pkg_config() {
     [[ ${flags[*]} != *\ -W* ]] || die "a user inherits warning flags: ${flags[*]}"
     g++ -std=c++11 "$user/example.cpp" "${flags[@]}" -o "$outside/by-pkg-config"
     prints_what_the_readme_says "$outside/by-pkg-config"
+    g++ -std=c++11 "$user/saving.cpp" "${flags[@]}" -o "$outside/by-pkg-config"
+    "$outside/by-pkg-config"
     passed pkg-config
 }
 

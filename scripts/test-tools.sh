@@ -7,7 +7,7 @@ need clang-19 gdb gcc-avr avr-libc graphviz chromium chromium-driver fonts-dejav
     python3-{pytest,pytest-xdist,selenium}
 # shellcheck source=scripts/lib/lower.sh
 source "$root/scripts/lib/lower.sh"
-build tools movenext
+build tools movenext movenext_save
 export MOVENEXT_TOOLS=$builds/tools PYTHONDONTWRITEBYTECODE=1
 
 if [[ ${1:-} == --growth ]]; then

@@ -25,11 +25,12 @@ endif()
 add_executable(example example.cpp)
 target_link_libraries(example PRIVATE movenext::movenext)
 
-foreach(component save trace)
-    file(WRITE ${CMAKE_BINARY_DIR}/${component}.cpp "#include <movenext/${component}.hpp>\n")
-    add_library(uses_${component} OBJECT EXCLUDE_FROM_ALL ${CMAKE_BINARY_DIR}/${component}.cpp)
-    target_link_libraries(uses_${component} PRIVATE movenext::${component})
-endforeach()
+add_executable(saving EXCLUDE_FROM_ALL saving.cpp)
+target_link_libraries(saving PRIVATE movenext::save)
+
+file(WRITE ${CMAKE_BINARY_DIR}/trace.cpp "#include <movenext/trace.hpp>\n")
+add_library(uses_trace OBJECT EXCLUDE_FROM_ALL ${CMAKE_BINARY_DIR}/trace.cpp)
+target_link_libraries(uses_trace PRIVATE movenext::trace)
 
 if(HOIST)
     add_executable(hoisted hoisted.cpp)
