@@ -20,8 +20,13 @@ bool IsEscape(const Json& json) {
            (Find(json, kEscapedReal) != nullptr || Find(json, kEscapedText) != nullptr);
 }
 
+// Here and below, an object is walked as its map, since Json's own iterators test the type at each step.
 bool HasEscapes(const Json& json) {
-    return json.is_structured() && (IsEscape(json) || std::any_of(json.begin(), json.end(), HasEscapes));
+    if (!json.is_object()) return json.is_array() && std::any_of(json.begin(), json.end(), HasEscapes);
+    for (const auto& each : json.get_ref<const Json::object_t&>()) {
+        if (each.second.is_structured() && HasEscapes(each.second)) return true;
+    }
+    return IsEscape(json);
 }
 
 void Unescape(Json& json) {
@@ -41,18 +46,21 @@ void EscapeAt(Json& json, size_t& depth) {
         json = ObjectOf(kEscapedText, WriteText(AsText(json)));
     } else if (json.is_binary() || IsEscape(json)) {
         Writer::Refuse("its to_json gave binary data, or an object with only the key $real or $bytes");
-    } else if (json.is_structured()) {
+    } else if (json.is_array()) {
         const Writer::Level level(depth);
-        for (auto each = json.begin(); each != json.end(); ++each) {
-            if (json.is_object() && !IsUtf8(each.key())) Writer::Refuse("its to_json gave a key that is not UTF-8");
-            EscapeAt(*each, depth);
+        for (Json& each : json) EscapeAt(each, depth);
+    } else if (json.is_object()) {
+        const Writer::Level level(depth);
+        for (auto& each : json.get_ref<Json::object_t&>()) {
+            if (!IsUtf8(each.first)) Writer::Refuse("its to_json gave a key that is not UTF-8");
+            if (!each.second.is_number_integer()) EscapeAt(each.second, depth);
         }
     }
 }
 
 // Compares exactly: converting either side to the other's type could round it or wrap it.
 bool IsSameNumber(const Json& a, const Json& b) {
-    if (a.is_number_float() && b.is_number_float()) return a == b;
+    if (a.type() == b.type()) return a == b;
     if (!a.is_number_float() && !b.is_number_float())
         return a.get<uint64_t>() == b.get<uint64_t>() && IsWithin(a, 0, ~uint64_t{0}) == IsWithin(b, 0, ~uint64_t{0});
     const auto real = (a.is_number_float() ? a : b).get<double>();
@@ -78,16 +86,19 @@ using NumberPair = std::pair<const Json*, const Json*>;
 NumberPair FindChangedNumber(const Json& saved, const Json& loaded) {
     if (saved.is_number() && (loaded.is_number() ? !IsSameNumber(saved, loaded) : IsEscape(loaded)))
         return {&saved, &loaded};
-    if (!saved.is_structured() || saved.type() != loaded.type()) return {};
-    size_t index = 0;
-    for (auto each = saved.begin(); each != saved.end(); ++each, ++index) {
-        const Json* const same = saved.is_object()       ? Find(loaded, each.key())
-                                 : index < loaded.size() ? &loaded[index]
-                                                         : nullptr;
-        const NumberPair changed = same != nullptr ? FindChangedNumber(*each, *same) : NumberPair();
-        if (changed.first == nullptr) continue;
-        const bool reordered = saved.is_array() && saved != loaded && HaveTheSameValues(saved, loaded);
-        return reordered ? NumberPair() : changed;
+    if (saved.is_object() && loaded.is_object()) {
+        for (const auto& each : saved.get_ref<const Json::object_t&>()) {
+            const Json* const same = Find(loaded, each.first);
+            const NumberPair changed = same != nullptr ? FindChangedNumber(each.second, *same) : NumberPair();
+            if (changed.first != nullptr) return changed;
+        }
+    } else if (saved.is_array() && loaded.is_array()) {
+        for (size_t i = 0; i < saved.size() && i < loaded.size(); ++i) {
+            const NumberPair changed = FindChangedNumber(saved[i], loaded[i]);
+            if (changed.first == nullptr) continue;
+            const bool reordered = saved != loaded && HaveTheSameValues(saved, loaded);
+            return reordered ? NumberPair() : changed;
+        }
     }
     return {};
 }

@@ -193,6 +193,7 @@ void Checksum::AddReal(double real) {
 void WrittenValues::Add(const Document& value) {
     ForEachEvent(value.json, events_);
     text_ += value.json.dump();
+    text_ += ',';
     starts_.push_back(text_.size());
     CheckSize(text_);
 }
@@ -224,11 +225,10 @@ void EnvelopeWriter::Add(JsonKey key, const Document& value) {
 
 void EnvelopeWriter::Add(JsonKey key, const WrittenValues& values, PackedList list) {
     Open(key, false, list.count);
-    for (size_t i = list.first; i < list.first + list.count; ++i) {
-        Begin("");
-        values.events_.Replay(i, checksum_);
-        text_.append(values.text_, values.starts_[i], values.starts_[i + 1] - values.starts_[i]);
-    }
+    const size_t end = list.first + list.count;
+    for (size_t i = list.first; i < end; ++i) values.events_.Replay(i, checksum_);
+    text_.append(values.text_, values.starts_[list.first], values.starts_[end] - values.starts_[list.first]);
+    if (text_.back() == ',') text_.pop_back();
     Close();
     CheckSize(text_);
 }

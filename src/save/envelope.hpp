@@ -37,7 +37,7 @@ private:
     friend class EnvelopeWriter;
 
     PackedValues events_;
-    std::string text_;
+    std::string text_;                  // each value has a comma after it
     std::vector<size_t> starts_ = {0};  // in the text, and then its end
 };
 

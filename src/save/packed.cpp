@@ -45,7 +45,7 @@ JsonEvent PackedValues::Read(const char*& next) {
 }
 
 void PackedValues::operator()(const JsonEvent& event) {
-    const size_t start = bytes_.size();
+    const size_t start = used_;
     if (open_.empty()) {
         starts_.push_back(start);
     } else if (event.tag == JsonEvent::kEnd) {
@@ -62,12 +62,16 @@ void PackedValues::operator()(const JsonEvent& event) {
     }
     if (event.tag == JsonEvent::kList || event.tag == JsonEvent::kObject) open_.push_back({start, 0, 0});
 
-    char head[9] = {event.tag};
-    const size_t bytes = BytesOfWord(event.tag);
+    enum : size_t { kLargestHead = 9, kSpare = 4096 };
     const auto word32 = static_cast<uint32_t>(event.word);
-    bytes == 8 ? std::memcpy(head + 1, &event.word, 8) : std::memcpy(head + 1, &word32, 4);
-    bytes_.append(head, 1 + bytes);
-    if (HasText(event.tag)) bytes_.append(event.text, word32);
+    const size_t word_bytes = BytesOfWord(event.tag);
+    const size_t text_bytes = HasText(event.tag) ? word32 : 0;
+    if (bytes_.size() - start < kLargestHead + text_bytes) bytes_.resize(start + text_bytes + kSpare);
+    char* const head = &bytes_[start];
+    head[0] = event.tag;
+    word_bytes == 8 ? std::memcpy(head + 1, &event.word, 8) : std::memcpy(head + 1, &word32, 4);
+    if (text_bytes != 0) std::memcpy(head + 1 + word_bytes, event.text, text_bytes);
+    used_ += 1 + word_bytes + text_bytes;
 }
 
 void PackedValues::MoveLastTo(size_t index) {

@@ -97,7 +97,8 @@ private:
 
     static JsonEvent Read(const char*& next);
 
-    std::string bytes_;
+    std::string bytes_;  // grown in steps, since a call of append would be most of the cost of an event
+    size_t used_ = 0;
     std::vector<size_t> starts_;
     std::vector<Parent> open_;
     bool is_sorted_ = true;
