@@ -12,4 +12,7 @@ endfunction()
 
 if(movenext_is_top_level)
     movenext_strict(movenext)
+    if(movenext_has_saves)
+        movenext_strict(movenext_save)
+    endif()
 endif()
