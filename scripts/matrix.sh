@@ -6,10 +6,14 @@ source "$(dirname "$0")/lib/header_checks.sh"
 need_to_build doctest-dev gdb python3
 link_portable_headers
 
-# build_row NAME COMPILER CMAKE_OPTION...
-build_row() {
+# configure_row NAME COMPILER CMAKE_OPTION...
+configure_row() {
     configure "matrix/$1" -DCMAKE_CXX_COMPILER="$2" -DMOVENEXT_WARNINGS_AS_ERRORS=ON \
         -DMOVENEXT_JOIN_SOURCES=ON -DMOVENEXT_PRECOMPILE=ON -DMOVENEXT_DOCTEST_INCLUDE_DIR="$portable" "${@:3}"
+}
+
+build_row() {
+    configure_row "$@"
     quietly cmake --build "$builds/matrix/$1" -j "$jobs" -- --quiet -k 0
 }
 
@@ -21,6 +25,15 @@ suite() {
 
 row_gcc7() { need_gcc7 && suite gcc7 "$gcc7"; }
 row_gcc12() { need g++-12 && suite gcc12 g++-12 -DCMAKE_CXX_FLAGS=-O2; }
+# The part of gcc12 that depends most on the optimiser, in a third of its time.
+row_optimised() {
+    need g++-12
+    local suites=(machine regions resumable sequences scheduler)
+    configure_row gcc12 g++-12 -DCMAKE_CXX_FLAGS=-O2
+    quietly build matrix/gcc12 "${suites[@]/%/_tests}"
+    quietly run_tests matrix/gcc12 -R "^($(IFS='|' && echo "${suites[*]}"))$"
+    passed optimised
+}
 # It cannot read the system's standard library, so it takes that of g++ 7. The flags go in a wrapper, since some tests
 # run the compiler themselves.
 row_clang5() {
@@ -78,7 +91,7 @@ row_mingw() {
 
 rows="headers windows-h foreign-headers msvc-mode freestanding hwasan gcc7 gcc12 gcc16 clang5 clang8 clang19 clang23"
 rows+=" cxx14 cxx17 cxx20 cxx23 clang19-cxx14 clang19-cxx17 clang19-cxx20 clang19-cxx23"
-rows+=" m32 no-exceptions portable mingw"
+rows+=" m32 no-exceptions optimised portable mingw"
 if [[ $# -eq 1 ]]; then
     run_chosen row "$rows" "$1"
     exit

@@ -86,8 +86,8 @@ route_subdirectory() {
 }
 
 route_fetch() {
-    user_project fetch -DROUTE=fetch -DFROM="file://${copy// /%20}"
-    if find "$outside/fetch" -path '*/src/save/*.o' | grep .; then die "a user who does not save compiles the saves"; fi
+    user_project fetch -DROUTE=fetch -DFROM="file://${copy// /%20}" -DMOVENEXT_JOIN_SOURCES=ON
+    if find "$outside/fetch" -path '*/movenext_save.dir/*.o' | grep .; then die "a user who does not save compiles the saves"; fi
     passed FetchContent
 }
 
@@ -139,7 +139,7 @@ route_cross() {
     need_arm
     need_avr
     local arm=(-DCMAKE_TOOLCHAIN_FILE="$copy/examples/firmware/cortex_m/toolchain.cmake")
-    install_to "$outside/arm-prefix" arm-library "${arm[@]}"
+    install_to "$outside/arm-prefix" arm-library "${arm[@]}" -DMOVENEXT_JOIN_SOURCES=ON
     quietly configure_user arm "${arm[@]}" -DROUTE=package -DCMAKE_PREFIX_PATH="$outside/arm-prefix" \
         -DCMAKE_EXE_LINKER_FLAGS=--specs=nosys.specs
     quietly build_user arm --target header_only

@@ -11,6 +11,7 @@ from harness import (LIBRARY, LOWER, ROOT, SAMPLES, SLOW_TO_COMPILE, STRICT, Wor
 # These need a window or a socket, or have no CO_BEGIN.
 NOT_RECORDED = {"echo_server", "guard_window", "keep", "line_server", "parser"}
 EXAMPLES = sorted({path.stem for path in (ROOT / "examples").glob("*.cpp")} - NOT_RECORDED)
+LARGE_EXAMPLES = SLOW_TO_COMPILE | {"custom_waits", "every_wait", "rollback", "tower_defence"}
 SANITIZED = "-fsanitize=address,undefined -fno-sanitize-recover=all"
 # These test sizes, allocations, lines and the causes in a trace, which lowering changes, or need more of the build.
 NOT_LOWERED = {"inplace_enumerator_test.cpp", "market_test.cpp", "play_test.cpp", "story_test.cpp",
@@ -166,7 +167,7 @@ def recorded_run(source: Path, program: Path, flags: Sequence[str]) -> tuple[str
                      for step in steps]
 
 
-@pytest.mark.parametrize("name", [in_full(name) if name in SLOW_TO_COMPILE else name for name in EXAMPLES])
+@pytest.mark.parametrize("name", [in_full(name) if name in LARGE_EXAMPLES else name for name in EXAMPLES])
 def test_example(name: str, tmp_path: Path) -> None:
     source = ROOT / "examples" / f"{name}.cpp"
     flags = [f'-DFILE_TO_LOAD="{ROOT}/LICENSE"']
