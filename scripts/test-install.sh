@@ -86,7 +86,7 @@ route_subdirectory() {
 }
 
 route_fetch() {
-    user_project fetch -DROUTE=fetch -DFROM="file://${copy// /%20}" -DMOVENEXT_JOIN_SOURCES=ON
+    user_project fetch -DROUTE=fetch -DFROM="file://${copy// /%20}"
     if find "$outside/fetch" -path '*/movenext_save.dir/*.o' | grep .; then die "a user who does not save compiles the saves"; fi
     passed FetchContent
 }
