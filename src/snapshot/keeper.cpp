@@ -1,10 +1,10 @@
 // Keeps a destroyed owner in memory, and ends its events, channels and inner owners as its destructor would have.
-#include <list>
 #include <movenext/support/config.hpp>
 
 #if !MOVENEXT_FREESTANDING
 
 #include <algorithm>
+#include <list>
 #include "image.hpp"
 #include "keeper.hpp"
 
