@@ -16,8 +16,10 @@ movenext_report_permissive(movenext_iterators)
 
 option(MOVENEXT_INSTALL "Add MoveNext's install rules" ${movenext_is_top_level})
 
+set(movenext_archives "")  # the compiled libraries
 function(movenext_add_archive target)
     add_library(${target} STATIC ${ARGN})
+    set(movenext_archives ${movenext_archives} ${target} PARENT_SCOPE)
     # Even in a project that joins its sources: a program would then link parts that it does not use, and their needs.
     set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
     if(NOT MSVC)
