@@ -25,7 +25,7 @@ suite() {
 
 row_gcc7() { need_gcc7 && suite gcc7 "$gcc7"; }
 row_gcc12() { need g++-12 && suite gcc12 g++-12 -DCMAKE_CXX_FLAGS=-O2; }
-# The part of gcc12 that depends most on the optimiser, in a third of its time.
+# The part of gcc12 that depends most on the optimiser, for CI.
 row_optimised() {
     need g++-12
     local suites=(machine regions resumable sequences scheduler)
